@@ -1,0 +1,90 @@
+/* All that is particular to a CPU.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef ARCH_ARCH_H
+#define ARCH_ARCH_H 1
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* DWARF numbers of the registers that unwinding uses are below this.  */
+#define ARCH_REGISTERS 32
+
+/* How many bytes of code the functions of struct arch are shown.  */
+#define ARCH_CODE_WINDOW 8
+
+enum arch_call
+{
+  ARCH_NO_CALL,
+  ARCH_DIRECT_CALL,
+  ARCH_INDIRECT_CALL
+};
+
+/* Register numbers are DWARF's unless they say otherwise.  */
+struct arch
+{
+  const char *name;
+  /* The EM_ value of its ELF files.  */
+  unsigned machine;
+  unsigned word_size;
+
+  /* What to ask perf_event_open for.  */
+  uint64_t perf_register_mask;
+  /* Where each of the first REGISTER_COUNT registers, and the pc, stand in
+     the array of a sample.  */
+  const uint8_t *perf_index;
+  unsigned register_count;
+  unsigned perf_pc_index;
+  /* The CPU that 32-bit tasks have on this one's kernel, or NULL.  */
+  const struct arch *compat;
+
+  unsigned sp;
+  unsigned fp;
+  /* The column of CFI that holds the return address.  */
+  unsigned return_column;
+  /* Whether a call leaves the return address in the register
+     RETURN_COLUMN, rather than on the stack.  */
+  bool has_link_register;
+  /* A bit for each register that a call preserves.  */
+  uint32_t callee_saved;
+  /* The bits of a return address that are not a signature.  */
+  uint64_t address_mask;
+
+  /* For a CPU whose signal trampoline has no usable CFI: its code, and how
+     far above its sp the kernel saved the registers, followed by the pc.  */
+  const unsigned char *sigreturn_code;
+  unsigned signal_registers_offset;
+
+  /* Where the kernel's _text is put in all outputs.  */
+  uint64_t kernel_text_vaddr;
+
+  /* Tell whether the code BEFORE the address RETURN_VADDR ends in a call,
+     and set *TARGET_VADDR for a direct one.  */
+  enum arch_call (*call_before) (const unsigned char *before,
+				 uint64_t return_vaddr,
+				 uint64_t *target_vaddr);
+
+  /* If the CODE about to run shows how far above sp the return address is,
+     return that many bytes, else -1.  May be NULL.  */
+  int (*return_offset) (const unsigned char *code);
+
+  /* If the SIZE bytes of CODE at VADDR start a PLT stub, set *SLOT_VADDR to
+     the GOT slot that it jumps through and return its length up to the end
+     of that jump, else zero.  GOT_VADDR is the DT_PLTGOT of the file.  */
+  size_t (*plt_stub) (const unsigned char *code, size_t size, uint64_t vaddr,
+		      uint64_t got_vaddr, uint64_t *slot_vaddr);
+};
+
+extern const struct arch arch_x86_64;
+extern const struct arch arch_i386;
+extern const struct arch arch_aarch64;
+
+/* Return the CPU that we run on, or NULL if we cannot unwind on it.  */
+extern const struct arch *arch_host (void);
+
+/* Return the CPU of an ELF file, or NULL if we do not know it.  */
+extern const struct arch *arch_find (unsigned machine, unsigned word_size);
+
+#endif

@@ -1,0 +1,162 @@
+/* x86-64, and the i386 programs that run on it.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "arch/arch.h"
+
+#include <elf.h>
+
+#include "util/cursor.h"
+
+/* AX BX CX DX SI DI BP SP IP FLAGS CS SS R8-R15; the kernel refuses the
+   other segment registers.  */
+#define PERF_MASK 0xff0fff
+#define PERF_PC 8
+
+#define CALL_RELATIVE 0xe8
+#define GROUP_5 0xff
+#define RET 0xc3
+
+static uint64_t
+displacement (const unsigned char *bytes)
+{
+  struct cursor cursor = cursor_over (bytes, 4, false);
+  return (uint64_t) (int64_t) (int32_t) cursor_u32 (&cursor);
+}
+
+/* Return the length of an instruction of one opcode byte and this MODRM
+   byte, which SIB follows.  */
+static unsigned
+operand_length (unsigned modrm, unsigned sib)
+{
+  unsigned mode = modrm >> 6;
+  unsigned base = modrm & 7;
+  if (mode == 3)
+    return 2;
+  unsigned length = base == 4 ? 3 : 2;
+  if (mode == 1)
+    return length + 1;
+  return mode == 2 || (base == 4 ? sib & 7 : base) == 5 ? length + 4 : length;
+}
+
+static enum arch_call
+call_before (const unsigned char *before, uint64_t return_vaddr,
+	     uint64_t *target_vaddr)
+{
+  const unsigned char *end = before + ARCH_CODE_WINDOW;
+  for (unsigned length = 2; length <= 7; length++)
+    {
+      const unsigned char *code = end - length;
+      if (code[0] == GROUP_5 && (code[1] >> 3 & 7) == 2
+	  && operand_length (code[1], length > 2 ? code[2] : 0) == length)
+	return ARCH_INDIRECT_CALL;
+    }
+  if (end[-5] != CALL_RELATIVE)
+    return ARCH_NO_CALL;
+  *target_vaddr = return_vaddr + displacement (end - 4);
+  return ARCH_DIRECT_CALL;
+}
+
+static int
+return_offset (const unsigned char *code)
+{
+  if (code[0] == RET)
+    return 0;
+  /* push %rbp; mov %rsp,%rbp opens a frame; we may be before either.  */
+  if (memcmp (code, "\x55\x48\x89\xe5", 4) == 0)
+    return 0;
+  if (memcmp (code, "\x48\x89\xe5", 3) == 0)
+    return 8;
+  /* add $N,%rsp; ret, as in the trampolines of Python 3.12.  */
+  if (memcmp (code, "\x48\x83\xc4", 3) == 0 && code[3] < 0x80
+      && code[4] == RET)
+    return code[3];
+  return -1;
+}
+
+/* Return the length of what may precede the jump of a PLT stub: endbr,
+   mold's load of the relocation's number, and the bnd prefix.  */
+static size_t
+stub_prefix (const unsigned char *code, size_t size)
+{
+  size_t at = 0;
+  if (size >= 4 && memcmp (code, "\xf3\x0f\x1e", 3) == 0)
+    at += 4;
+  if (size >= at + 6 && memcmp (code + at, "\x41\xbb", 2) == 0)
+    at += 6;
+  if (size > at && code[at] == 0xf2)
+    at++;
+  return at;
+}
+
+static size_t
+plt_stub_64 (const unsigned char *code, size_t size, uint64_t vaddr,
+	     uint64_t got_vaddr __attribute__ ((unused)), uint64_t *slot_vaddr)
+{
+  size_t at = stub_prefix (code, size);
+  if (size < at + 6 || code[at] != GROUP_5 || code[at + 1] != 0x25)
+    return 0;
+  *slot_vaddr = vaddr + at + 6 + displacement (code + at + 2);
+  return at + 6;
+}
+
+static size_t
+plt_stub_32 (const unsigned char *code, size_t size,
+	     uint64_t vaddr __attribute__ ((unused)), uint64_t got_vaddr,
+	     uint64_t *slot_vaddr)
+{
+  /* The jump is absolute, or relative to the GOT in %ebx.  */
+  size_t at = stub_prefix (code, size);
+  if (size < at + 6 || code[at] != GROUP_5
+      || (code[at + 1] != 0x25 && code[at + 1] != 0xa3))
+    return 0;
+  *slot_vaddr = (uint32_t) (displacement (code + at + 2)
+			    + (code[at + 1] == 0xa3 ? got_vaddr : 0));
+  return at + 6;
+}
+
+/* ax dx cx bx si di bp sp r8-r15 */
+static const uint8_t perf_index_64[]
+    = { 0, 3, 2, 1, 4, 5, 6, 7, 12, 13, 14, 15, 16, 17, 18, 19 };
+
+/* ax cx dx bx sp bp si di */
+static const uint8_t perf_index_32[] = { 0, 2, 3, 1, 7, 6, 4, 5 };
+
+const struct arch arch_x86_64 = {
+  .name = "x86_64",
+  .machine = EM_X86_64,
+  .word_size = 8,
+  .perf_register_mask = PERF_MASK,
+  .perf_index = perf_index_64,
+  .register_count = sizeof perf_index_64,
+  .perf_pc_index = PERF_PC,
+  .compat = &arch_i386,
+  .sp = 7,
+  .fp = 6,
+  .return_column = 16,
+  .callee_saved = 1 << 3 | 1 << 6 | 0xf << 12,
+  .address_mask = UINT64_MAX,
+  .kernel_text_vaddr = 0xffffffff81000000,
+  .call_before = call_before,
+  .return_offset = return_offset,
+  .plt_stub = plt_stub_64,
+};
+
+const struct arch arch_i386 = {
+  .name = "i386",
+  .machine = EM_386,
+  .word_size = 4,
+  .perf_register_mask = PERF_MASK,
+  .perf_index = perf_index_32,
+  .register_count = sizeof perf_index_32,
+  .perf_pc_index = PERF_PC,
+  .sp = 4,
+  .fp = 5,
+  .return_column = 8,
+  .callee_saved = 1 << 3 | 7 << 5,
+  .address_mask = UINT32_MAX,
+  .call_before = call_before,
+  .plt_stub = plt_stub_32,
+};

@@ -1,0 +1,74 @@
+/* Allocation that never returns NULL.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "util/alloc.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/i18n.h"
+#include "util/log.h"
+
+void
+alloc_failed (void)
+{
+  log_error (_ (
+      "out of memory; raise 'ulimit -v' or the memory limit of this cgroup"));
+  exit (log_settings.failure_status);
+}
+
+static void *
+checked (void *block)
+{
+  if (block == NULL)
+    alloc_failed ();
+  return block;
+}
+
+void *
+xmalloc (size_t size)
+{
+  return checked (malloc (size != 0 ? size : 1));
+}
+
+void *
+xcalloc (size_t count, size_t size)
+{
+  return checked (calloc (count != 0 ? count : 1, size != 0 ? size : 1));
+}
+
+void *
+xrealloc (void *block, size_t size)
+{
+  return checked (realloc (block, size != 0 ? size : 1));
+}
+
+char *
+xstrdup (const char *text)
+{
+  return checked (strdup (text));
+}
+
+char *
+xstrndup (const char *text, size_t length)
+{
+  return checked (strndup (text, length));
+}
+
+char *
+xasprintf (const char *format, ...)
+{
+  va_list arguments;
+  char *text;
+  va_start (arguments, format);
+  int length = vasprintf (&text, format, arguments);
+  va_end (arguments);
+  if (length < 0)
+    alloc_failed ();
+  return text;
+}

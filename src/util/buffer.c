@@ -1,0 +1,49 @@
+/* Building binary data and text in memory.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "util/buffer.h"
+
+#include <string.h>
+
+#include "util/vector.h"
+
+unsigned char *
+buffer_extend (struct buffer *buffer, size_t size)
+{
+  if (buffer->data == NULL || size > buffer->capacity - buffer->size)
+    buffer->data = vector_grow (buffer->data, &buffer->capacity,
+				buffer->size + size, 1);
+  buffer->size += size;
+  return buffer->data + buffer->size - size;
+}
+
+void
+buffer_add (struct buffer *buffer, const void *bytes, size_t size)
+{
+  if (size != 0)
+    memcpy (buffer_extend (buffer, size), bytes, size);
+}
+
+void
+buffer_zeros (struct buffer *buffer, size_t count)
+{
+  memset (buffer_extend (buffer, count), 0, count);
+}
+
+void
+buffer_uint (struct buffer *buffer, uint64_t value, unsigned width)
+{
+  unsigned char *bytes = buffer_extend (buffer, width);
+  for (unsigned i = 0; i < width; i++)
+    bytes[buffer->big_endian ? width - 1 - i : i]
+	= (unsigned char) (value >> 8 * i);
+}
+
+void
+buffer_align (struct buffer *buffer, size_t alignment)
+{
+  buffer_zeros (buffer, (alignment - buffer->size % alignment) % alignment);
+}

@@ -1,0 +1,35 @@
+/* Building binary data and text in memory.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef UTIL_BUFFER_H
+#define UTIL_BUFFER_H 1
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* All zeros is an empty, little-endian buffer.  Free DATA to release it.  */
+struct buffer
+{
+  unsigned char *data;
+  size_t size;
+  size_t capacity;
+  bool big_endian;
+};
+
+/* Append SIZE bytes for the caller to fill, and return them.  They move
+   when the buffer next grows.  */
+extern unsigned char *buffer_extend (struct buffer *buffer, size_t size);
+
+extern void buffer_add (struct buffer *buffer, const void *bytes, size_t size);
+extern void buffer_zeros (struct buffer *buffer, size_t count);
+
+/* Append the low WIDTH bytes of VALUE in the buffer's byte order.  */
+extern void buffer_uint (struct buffer *buffer, uint64_t value,
+			 unsigned width);
+
+/* Append zeros until the size is a multiple of ALIGNMENT.  */
+extern void buffer_align (struct buffer *buffer, size_t alignment);
+
+#endif

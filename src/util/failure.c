@@ -1,0 +1,42 @@
+/* Why an operation failed.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "util/failure.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void
+failure_set (struct failure *why, int error, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  vsnprintf (why->message, sizeof why->message, format, arguments);
+  va_end (arguments);
+
+  why->error = error;
+  size_t length = strlen (why->message);
+  if (error != 0)
+    snprintf (why->message + length, sizeof why->message - length, ": %s",
+	      strerror (error));
+}
+
+void
+failure_advise (struct failure *why, const char *format, ...)
+{
+  size_t length = strlen (why->message);
+  if (length + 3 > sizeof why->message)
+    return;
+  why->message[length++] = ';';
+  why->message[length++] = ' ';
+
+  va_list arguments;
+  va_start (arguments, format);
+  vsnprintf (why->message + length, sizeof why->message - length, format,
+	     arguments);
+  va_end (arguments);
+}

@@ -1,0 +1,196 @@
+/* Reading files that may be anything.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "util/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "util/alloc.h"
+
+#define CHUNK_SIZE 65536
+#define TEXT_LIMIT ((size_t) 256 << 20)
+
+void
+file_close (int fd)
+{
+  int error = errno;
+  if (fd >= 0)
+    close (fd);
+  errno = error;
+}
+
+static bool
+is_regular (int fd, struct stat *status)
+{
+  if (fstat (fd, status) != 0)
+    return false;
+  if (!S_ISREG (status->st_mode))
+    errno = S_ISDIR (status->st_mode) ? EISDIR : EINVAL;
+  return S_ISREG (status->st_mode);
+}
+
+int
+file_open_regular (int directory, const char *path, int flags,
+		   struct stat *status)
+{
+  int handle = openat (directory, path, O_PATH | O_CLOEXEC | flags);
+  if (handle < 0)
+    return -1;
+
+  int fd = -1;
+  if (is_regular (handle, status))
+    {
+      /* O_NONBLOCK keeps us from waiting for the holder of a lease.  */
+      int mode = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
+      char link[32];
+      snprintf (link, sizeof link, "/proc/self/fd/%d", handle);
+      fd = open (link, mode);
+      if (fd < 0 && errno == ENOENT)
+	{
+	  /* There is no /proc.  */
+	  fd = openat (directory, path, mode | flags);
+	  if (fd >= 0 && !is_regular (fd, status))
+	    {
+	      file_close (fd);
+	      fd = -1;
+	    }
+	}
+    }
+  file_close (handle);
+  return fd;
+}
+
+bool
+file_read_at (int fd, void *bytes, size_t size, uint64_t offset)
+{
+  for (size_t done = 0; done < size;)
+    {
+      ssize_t got = TEMP_FAILURE_RETRY (pread (
+	  fd, (char *) bytes + done, size - done, (off_t) (offset + done)));
+      if (got == 0)
+	errno = EIO;
+      if (got <= 0)
+	return false;
+      done += (size_t) got;
+    }
+  return true;
+}
+
+bool
+file_read_all (int fd, size_t limit, struct buffer *contents)
+{
+  for (size_t total = 0; total <= limit;)
+    {
+      size_t room = total < 4096 ? 4096 : CHUNK_SIZE;
+      unsigned char *chunk = buffer_extend (contents, room);
+      contents->size -= room;
+      ssize_t got = TEMP_FAILURE_RETRY (read (fd, chunk, room));
+      if (got <= 0)
+	{
+	  *chunk = '\0';
+	  return got == 0;
+	}
+      contents->size += (size_t) got;
+      total += (size_t) got;
+    }
+  errno = EFBIG;
+  return false;
+}
+
+char *
+file_read_text (const char *format, ...)
+{
+  char path[PATH_MAX];
+  va_list arguments;
+  va_start (arguments, format);
+  vsnprintf (path, sizeof path, format, arguments);
+  va_end (arguments);
+
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return NULL;
+  struct buffer contents = { 0 };
+  bool ok = file_read_all (fd, TEXT_LIMIT, &contents);
+  file_close (fd);
+  if (ok)
+    return (char *) contents.data;
+  free (contents.data);
+  return NULL;
+}
+
+long
+file_read_number (const char *path, long fallback)
+{
+  char *text = file_read_text ("%s", path);
+  if (text == NULL)
+    return fallback;
+  char *end;
+  long number = strtol (text, &end, 10);
+  if (end == text)
+    number = fallback;
+  free (text);
+  return number;
+}
+
+bool
+file_write_all (int fd, const void *bytes, size_t size)
+{
+  for (size_t done = 0; done < size;)
+    {
+      ssize_t put = TEMP_FAILURE_RETRY (
+	  write (fd, (const char *) bytes + done, size - done));
+      if (put < 0)
+	return false;
+      done += (size_t) put;
+    }
+  return true;
+}
+
+bool
+file_copy (int from, uint64_t size, int to)
+{
+  off_t offset = 0;
+  while ((uint64_t) offset < size)
+    {
+      uint64_t left = size - (uint64_t) offset;
+      if (sendfile (to, from, &offset,
+		    left < INT_MAX ? (size_t) left : INT_MAX)
+	  <= 0)
+	break;
+    }
+
+  /* Some file systems lack sendfile.  This also finds the cause of any
+     other failure above.  */
+  char *chunk = xmalloc (CHUNK_SIZE);
+  bool ok = true;
+  for (uint64_t at = (uint64_t) offset; ok && at < size; at += CHUNK_SIZE)
+    {
+      size_t length
+	  = size - at < CHUNK_SIZE ? (size_t) (size - at) : CHUNK_SIZE;
+      ok = file_read_at (from, chunk, length, at)
+	   && file_write_all (to, chunk, length);
+    }
+  free (chunk);
+  return ok;
+}
+
+int
+file_from_memory (const void *bytes, size_t size)
+{
+  int fd = memfd_create (PACKAGE_NAME, MFD_CLOEXEC);
+  if (fd < 0 || file_write_all (fd, bytes, size))
+    return fd;
+  file_close (fd);
+  return -1;
+}

@@ -1,0 +1,90 @@
+/* A table that numbers distinct byte strings.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "util/intern.h"
+
+#include <string.h>
+
+#include "util/alloc.h"
+#include "util/hash.h"
+
+#define BLOCK_SIZE 16384
+
+/* Look for BYTES.  If absent, *KEY is the free key of BY_HASH for them.  */
+static uint32_t
+search (const struct intern *table, const void *bytes, size_t size,
+	uint64_t *key)
+{
+  for (*key = hash_bytes (bytes, size, 0);; ++*key)
+    {
+      uint64_t found = map_get (&table->by_hash, *key);
+      if (found == 0)
+	return INTERN_ABSENT;
+      const struct intern_entry *entry = &table->entries.items[found - 1];
+      if (entry->size == size && memcmp (entry->bytes, bytes, size) == 0)
+	return (uint32_t) (found - 1);
+    }
+}
+
+static char *
+allocate (struct intern *table, size_t size)
+{
+  size = (size + 7) & ~(size_t) 7;
+  if (table->blocks.count == 0 || table->block_used + size > BLOCK_SIZE)
+    {
+      char *block = xmalloc (size > BLOCK_SIZE ? size : BLOCK_SIZE);
+      VECTOR_PUSH (&table->blocks, block);
+      table->block_used = 0;
+    }
+  char *room
+      = table->blocks.items[table->blocks.count - 1] + table->block_used;
+  table->block_used += size;
+  return room;
+}
+
+uint32_t
+intern_add (struct intern *table, const void *bytes, size_t size)
+{
+  uint64_t key;
+  uint32_t number = search (table, bytes, size, &key);
+  if (number != INTERN_ABSENT)
+    return number;
+
+  char *copy = allocate (table, size + 1);
+  memcpy (copy, bytes, size);
+  copy[size] = '\0';
+  struct intern_entry entry = { copy, size };
+  VECTOR_PUSH (&table->entries, entry);
+  *map_at (&table->by_hash, key) = table->entries.count;
+  return (uint32_t) (table->entries.count - 1);
+}
+
+uint32_t
+intern_find (const struct intern *table, const void *bytes, size_t size)
+{
+  uint64_t key;
+  return search (table, bytes, size, &key);
+}
+
+const char *
+intern_string (struct intern *table, const char *text)
+{
+  if (text == NULL)
+    return NULL;
+  uint32_t number = intern_add (table, text, strlen (text));
+  return table->entries.items[number].bytes;
+}
+
+void
+intern_clear (struct intern *table)
+{
+  for (size_t i = 0; i < table->blocks.count; i++)
+    free (table->blocks.items[i]);
+  free (table->blocks.items);
+  free (table->entries.items);
+  map_clear (&table->by_hash);
+  *table = (struct intern){ 0 };
+}

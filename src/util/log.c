@@ -1,0 +1,108 @@
+/* Messages on standard error.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "util/log.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "util/i18n.h"
+#include "util/text.h"
+
+/* Longer messages are cut; formatting them must not need the heap.  */
+#define LINE_LIMIT 8192
+
+struct log_settings log_settings = { .failure_status = EXIT_FAILURE };
+
+void
+log_flush (void)
+{
+  fflush (stderr);
+}
+
+void
+log_clear_status (void)
+{
+  if (!log_settings.status_shown)
+    return;
+  log_settings.status_shown = false;
+  fputs ("\r\033[K", stderr);
+  log_flush ();
+}
+
+/* Print a line, after the program's name and KIND unless that is NULL.  */
+static void __attribute__ ((format (printf, 2, 0)))
+print_line (const char *kind, const char *format, va_list arguments)
+{
+  char line[LINE_LIMIT];
+  vsnprintf (line, sizeof line, format, arguments);
+  log_clear_status ();
+  if (kind != NULL)
+    fprintf (stderr, "%s: %s", PACKAGE_NAME, kind);
+  text_print (stderr, line);
+  putc ('\n', stderr);
+}
+
+void
+log_line (enum log_level level, const char *format, ...)
+{
+  if (!log_wants (level))
+    return;
+  va_list arguments;
+  va_start (arguments, format);
+  print_line (NULL, format, arguments);
+  va_end (arguments);
+  if (level <= LOG_NORMAL)
+    log_flush ();
+}
+
+void
+log_warning (const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  print_line (_ ("warning: "), format, arguments);
+  va_end (arguments);
+  log_flush ();
+}
+
+void
+log_error (const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  print_line ("", format, arguments);
+  va_end (arguments);
+  log_flush ();
+}
+
+void
+log_status (const char *format, ...)
+{
+  /* A job in the background must leave the terminal alone.  */
+  struct winsize window;
+  if (!log_wants (LOG_NORMAL)
+      || ioctl (STDERR_FILENO, TIOCGWINSZ, &window) != 0
+      || tcgetpgrp (STDERR_FILENO) != getpgrp ())
+    return;
+
+  /* A line that wraps could not be erased.  */
+  char line[256];
+  size_t room = window.ws_col != 0 ? window.ws_col : 80;
+  va_list arguments;
+  va_start (arguments, format);
+  vsnprintf (line, room < sizeof line ? room : sizeof line, format, arguments);
+  va_end (arguments);
+
+  putc ('\r', stderr);
+  text_print (stderr, line);
+  fputs ("\033[K", stderr);
+  log_settings.status_shown = true;
+  log_flush ();
+}

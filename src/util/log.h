@@ -1,0 +1,56 @@
+/* Messages on standard error.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef UTIL_LOG_H
+#define UTIL_LOG_H 1
+
+#include <stdbool.h>
+
+enum log_level
+{
+  LOG_QUIET = -1,
+  LOG_NORMAL,
+  LOG_BINARIES,
+  LOG_SAMPLES,
+  LOG_FRAMES
+};
+
+struct log_settings
+{
+  enum log_level level;
+  /* What to exit with when we ourselves fail.  */
+  int failure_status;
+  /* Whether a status line is on the terminal now.  */
+  bool status_shown;
+};
+
+extern struct log_settings log_settings;
+
+static inline bool
+log_wants (enum log_level level)
+{
+  return log_settings.level >= level;
+}
+
+/* Each of these prints one line; FORMAT has no newline.  Control characters
+   and invalid UTF-8 are escaped, so the arguments may come from anywhere.  */
+extern void log_line (enum log_level level, const char *format, ...)
+    __attribute__ ((format (printf, 2, 3)));
+extern void log_warning (const char *format, ...)
+    __attribute__ ((format (printf, 1, 2)));
+extern void log_error (const char *format, ...)
+    __attribute__ ((format (printf, 1, 2)));
+
+/* If standard error is a terminal, show a line there that the next message
+   replaces.  */
+extern void log_status (const char *format, ...)
+    __attribute__ ((format (printf, 1, 2)));
+
+/* Lines above LOG_NORMAL are buffered; send them now.  */
+extern void log_flush (void);
+
+/* Take away the status line, if there is one.  */
+extern void log_clear_status (void);
+
+#endif

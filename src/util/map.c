@@ -1,0 +1,75 @@
+/* A flat hash table from 64-bit keys to 64-bit values.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "util/map.h"
+
+#include <stdlib.h>
+
+#include "util/alloc.h"
+
+static struct map_slot *
+probe (const struct map *map, uint64_t key)
+{
+  size_t at = map_home (map, key);
+  while (map->slots[at].value != 0 && map->slots[at].key != key)
+    at = (at + 1) & (map->capacity - 1);
+  return &map->slots[at];
+}
+
+static void
+grow (struct map *map)
+{
+  struct map old = *map;
+  map->capacity = old.capacity != 0 ? old.capacity * 2 : 16;
+  map->slots = xcalloc (map->capacity, sizeof *map->slots);
+  for (size_t i = 0; i < old.capacity; i++)
+    if (old.slots[i].value != 0)
+      *probe (map, old.slots[i].key) = old.slots[i];
+  free (old.slots);
+}
+
+uint64_t *
+map_at (struct map *map, uint64_t key)
+{
+  if (map->count * 3 >= map->capacity * 2)
+    grow (map);
+  struct map_slot *slot = probe (map, key);
+  if (slot->value == 0)
+    {
+      slot->key = key;
+      map->count++;
+    }
+  return &slot->value;
+}
+
+void
+map_remove (struct map *map, uint64_t key)
+{
+  if (map_get (map, key) == 0)
+    return;
+
+  /* Move up each later entry of the run that the gap would cut off from
+     its home.  */
+  size_t mask = map->capacity - 1;
+  size_t gap = (size_t) (probe (map, key) - map->slots);
+  for (size_t at = (gap + 1) & mask; map->slots[at].value != 0;
+       at = (at + 1) & mask)
+    if (((at - map_home (map, map->slots[at].key)) & mask)
+	>= ((at - gap) & mask))
+      {
+	map->slots[gap] = map->slots[at];
+	gap = at;
+      }
+  map->slots[gap].value = 0;
+  map->count--;
+}
+
+void
+map_clear (struct map *map)
+{
+  free (map->slots);
+  *map = (struct map){ 0 };
+}

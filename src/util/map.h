@@ -1,0 +1,84 @@
+/* A flat hash table from 64-bit keys to 64-bit values.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef UTIL_MAP_H
+#define UTIL_MAP_H 1
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A VALUE of zero marks a free slot, so store an index plus one.  */
+struct map_slot
+{
+  uint64_t key;
+  uint64_t value;
+};
+
+/* All zeros is the empty map.  To visit every entry, in no stable order,
+   walk the CAPACITY slots and skip the free ones.  */
+struct map
+{
+  struct map_slot *slots;
+  size_t capacity;
+  size_t count;
+};
+
+static inline uint64_t
+map_pair (uint32_t high, uint32_t low)
+{
+  return (uint64_t) high << 32 | low;
+}
+
+/* The table's own address is mixed in so that a profiled program cannot
+   choose keys that collide.  */
+static inline size_t
+map_home (const struct map *map, uint64_t key)
+{
+  uint64_t hash = (key ^ (uintptr_t) map->slots) * 0x9e3779b97f4a7c15U;
+  hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93U;
+  return (size_t) (hash >> 32) & (map->capacity - 1);
+}
+
+/* Return the value of KEY, or zero if it has none.  */
+static inline uint64_t
+map_get (const struct map *map, uint64_t key)
+{
+  if (map->count == 0)
+    return 0;
+  size_t at = map_home (map, key);
+  while (map->slots[at].value != 0 && map->slots[at].key != key)
+    at = (at + 1) & (map->capacity - 1);
+  return map->slots[at].value;
+}
+
+/* Return where the value of KEY is kept, valid until the map next changes.
+   If that holds zero the key is new, and the caller must store a value that
+   is not zero.  */
+extern uint64_t *map_at (struct map *map, uint64_t key);
+
+extern void map_remove (struct map *map, uint64_t key);
+
+/* Free the slots, leaving MAP empty and usable.  */
+extern void map_clear (struct map *map);
+
+static inline void *
+map_get_pointer (const struct map *map, uint64_t key)
+{
+  return (void *) (uintptr_t) map_get (map, key);
+}
+
+static inline void
+map_put_pointer (struct map *map, uint64_t key, void *pointer)
+{
+  *map_at (map, key) = (uintptr_t) pointer;
+}
+
+/* Return the pointer in slot INDEX, or NULL if that is free.  */
+static inline void *
+map_pointer_in_slot (const struct map *map, size_t index)
+{
+  return (void *) (uintptr_t) map->slots[index].value;
+}
+
+#endif

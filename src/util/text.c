@@ -1,0 +1,108 @@
+/* Making untrusted text safe to show.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "util/text.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "util/alloc.h"
+
+static bool
+is_harmless (uint32_t code)
+{
+  return code >= 0xa0 && code <= 0x10ffff
+	 && !(code >= 0xd800 && code <= 0xdfff)
+	 && !(code >= 0x2028 && code <= 0x202e)
+	 && !(code >= 0x2066 && code <= 0x2069);
+}
+
+/* Return the length of the safe multibyte character at BYTES, or zero.  */
+static size_t
+multibyte_length (const unsigned char *bytes)
+{
+  static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
+  if (bytes[0] < 0xc0 || bytes[0] > 0xf4)
+    return 0;
+  size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+  uint32_t code = bytes[0] & (0x7fU >> length);
+  for (size_t i = 1; i < length; i++)
+    {
+      if ((bytes[i] & 0xc0) != 0x80)
+	return 0;
+      code = code << 6 | (bytes[i] & 0x3fU);
+    }
+  return code >= least[length] && is_harmless (code) ? length : 0;
+}
+
+size_t
+text_safe_length (const char *text)
+{
+  const unsigned char *bytes = (const unsigned char *) text;
+  size_t at = 0;
+  for (;;)
+    {
+      size_t length = bytes[at] >= ' ' && bytes[at] < 0x7f
+			  ? 1
+			  : multibyte_length (bytes + at);
+      if (length == 0)
+	return at;
+      at += length;
+    }
+}
+
+void
+text_print (FILE *stream, const char *text)
+{
+  for (;;)
+    {
+      size_t length = text_safe_length (text);
+      fwrite (text, 1, length, stream);
+      if (text[length] == '\0')
+	return;
+      fprintf (stream, "\\x%02x", (unsigned char) text[length]);
+      text += length + 1;
+    }
+}
+
+char *
+text_escape (const char *text)
+{
+  if (text[text_safe_length (text)] == '\0')
+    return xstrdup (text);
+
+  char *escaped;
+  size_t size;
+  FILE *stream = open_memstream (&escaped, &size);
+  if (stream == NULL)
+    alloc_failed ();
+  text_print (stream, text);
+  if (fclose (stream) != 0)
+    alloc_failed ();
+  return escaped;
+}
+
+char *
+text_hex (const unsigned char *bytes, size_t size)
+{
+  static const char digits[] = "0123456789abcdef";
+  char *hex = xmalloc (2 * size + 1);
+  for (size_t i = 0; i < size; i++)
+    {
+      hex[2 * i] = digits[bytes[i] >> 4];
+      hex[2 * i + 1] = digits[bytes[i] & 15];
+    }
+  hex[2 * size] = '\0';
+  return hex;
+}
+
+const char *
+text_base_name (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+  return slash != NULL ? slash + 1 : path;
+}

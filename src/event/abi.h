@@ -1,0 +1,17 @@
+/* The perf_event interface, with what older headers lack.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef EVENT_ABI_H
+#define EVENT_ABI_H 1
+
+#include <linux/perf_event.h>
+#include <stdint.h>
+
+/* Linux 5.12.  */
+#define ABI_MISC_MMAP_BUILD_ID (1U << 14)
+
+/* Linux 6.0.  */
+#define ABI_FORMAT_LOST (UINT64_C (1) << 4)
+
+#endif

@@ -1,0 +1,30 @@
+/* Decoding the kernel's records.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef EVENT_DECODE_H
+#define EVENT_DECODE_H 1
+
+#include "event/event.h"
+
+/* The parts of a perf_event_attr that decide how records look.  Every record
+   is taken to have a pid and a time, through sample_id_all.  */
+struct decode_layout
+{
+  uint64_t sample_type;
+  uint64_t read_format;
+  /* The CPU whose registers were asked for, or NULL.  */
+  const struct arch *arch;
+};
+
+/* Decode the SIZE bytes of RECORD into *EVENT, which then points into them.
+   Return false if they are damaged.  */
+extern bool decode_record (const struct decode_layout *layout,
+			   const unsigned char *record, size_t size,
+			   struct event *event);
+
+/* Return just the time of RECORD, or zero if it is too short for one.  */
+extern uint64_t decode_time (const struct decode_layout *layout,
+			     const unsigned char *record, size_t size);
+
+#endif

@@ -1,0 +1,113 @@
+/* What happens in the profiled processes.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef EVENT_EVENT_H
+#define EVENT_EVENT_H 1
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "arch/arch.h"
+
+#define EVENT_NAME_SIZE 16
+#define EVENT_BUILD_ID_LIMIT 20
+
+enum event_type
+{
+  /* A record that we have no use for.  */
+  EVENT_OTHER,
+  EVENT_SAMPLE,
+  EVENT_MAP,
+  EVENT_FORK,
+  EVENT_NAME,
+  EVENT_EXIT,
+  EVENT_LOST,
+  EVENT_THROTTLE,
+  EVENT_UNTHROTTLE
+};
+
+enum event_mode
+{
+  EVENT_IN_USER,
+  EVENT_IN_KERNEL,
+  /* In a guest or a hypervisor.  */
+  EVENT_ELSEWHERE
+};
+
+/* The arrays hold 64-bit words in the host's order, perhaps unaligned.  */
+struct event_sample
+{
+  enum event_mode mode;
+  uint64_t pc;
+  /* How many events it stands for, or zero if the period is fixed.  */
+  uint64_t period;
+  /* The kernel's own frames, innermost first, among context markers.  */
+  const unsigned char *chain;
+  size_t chain_count;
+  /* Whether the task has a user side at all, as far as the sample tells.  */
+  bool has_user_side;
+  /* The CPU that REGISTERS are for, or NULL if there are none to use.  */
+  const struct arch *arch;
+  const unsigned char *registers;
+  /* The user stack from sp upwards.  */
+  const unsigned char *stack;
+  size_t stack_size;
+  /* Whether the copy used all its room, so that the stack may go on.  */
+  bool stack_is_full;
+};
+
+struct event_map
+{
+  uint64_t start_pc;
+  uint64_t size;
+  uint64_t offset;
+  /* As the process sees it.  */
+  const char *path;
+  /* The file is known by its build-id or, if that is empty, by these.  */
+  uint64_t device;
+  uint64_t inode;
+  uint64_t generation;
+  const unsigned char *build_id;
+  size_t build_id_size;
+};
+
+/* Pointers are borrowed from the source, until its next event.  */
+struct event
+{
+  enum event_type type;
+  uint32_t pid;
+  uint32_t tid;
+  /* CLOCK_MONOTONIC in nanoseconds; zero for what was read from /proc.  */
+  uint64_t time;
+  /* The ring that it came through, and the id of the perf event.  */
+  uint32_t ring;
+  uint64_t source_id;
+  union
+  {
+    struct event_sample sample;
+    struct event_map map;
+    struct
+    {
+      uint32_t parent_pid;
+      uint32_t parent_tid;
+    } fork;
+    struct
+    {
+      const char *text;
+      bool is_exec;
+    } name;
+    /* The number of records; zero if a full ring only suggests a loss.  */
+    uint64_t lost;
+  };
+};
+
+/* Something that takes events, one at a time.  */
+struct event_sink
+{
+  void (*take) (void *context, const struct event *event);
+  void *context;
+};
+
+#endif

@@ -1,0 +1,236 @@
+/* Merging the kernel's rings into one stream sorted by time.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "event/order.h"
+
+#include <string.h>
+
+#include "event/abi.h"
+#include "util/alloc.h"
+#include "util/sort.h"
+#include "util/vector.h"
+
+/* How many bytes are delivered before the kernel gets their room back.  */
+#define RELEASE_SIZE ((size_t) 1 << 20)
+
+struct ring
+{
+  struct perf_event_mmap_page *control;
+  const unsigned char *data;
+  size_t size;
+  size_t record_limit;
+  /* Positions count bytes from the start and never wrap.  Records before
+     SCANNED have been queued.  */
+  uint64_t scanned;
+  uint64_t tail;
+  uint64_t last_time;
+};
+
+struct pending
+{
+  uint64_t time;
+  uint64_t position;
+  uint32_t ring;
+  /* Zero for the sign of a full ring.  */
+  uint32_t size;
+};
+
+struct order
+{
+  struct decode_layout layout;
+  VECTOR (struct ring) rings;
+  VECTOR (struct pending) queue;
+  uint64_t newest_time;
+  uint64_t damaged;
+  /* Room for a record that wraps round the end of its ring.  */
+  unsigned char *joined;
+};
+
+struct order *
+order_begin (const struct decode_layout *layout)
+{
+  struct order *order = xcalloc (1, sizeof *order);
+  order->layout = *layout;
+  order->joined = xmalloc (UINT16_MAX);
+  return order;
+}
+
+void
+order_end (struct order *order)
+{
+  if (order == NULL)
+    return;
+  free (order->rings.items);
+  free (order->queue.items);
+  free (order->joined);
+  free (order);
+}
+
+void
+order_add_ring (struct order *order, struct perf_event_mmap_page *control,
+		const unsigned char *data, size_t size, size_t record_limit)
+{
+  struct ring ring = { .control = control,
+		       .data = data,
+		       .size = size,
+		       .record_limit = record_limit,
+		       .scanned = control->data_tail,
+		       .tail = control->data_tail };
+  VECTOR_PUSH (&order->rings, ring);
+}
+
+/* Return the SIZE bytes at POSITION in one piece.  */
+static const unsigned char *
+bytes_at (struct order *order, const struct ring *ring, uint64_t position,
+	  size_t size)
+{
+  size_t start = (size_t) (position & (ring->size - 1));
+  size_t first = ring->size - start;
+  if (size <= first)
+    return ring->data + start;
+  memcpy (order->joined, ring->data + start, first);
+  memcpy (order->joined + first, ring->data, size - first);
+  return order->joined;
+}
+
+/* Queue the new records of ring INDEX.  */
+static void
+scan (struct order *order, uint32_t index)
+{
+  struct ring *ring = &order->rings.items[index];
+  uint64_t head
+      = __atomic_load_n (&ring->control->data_head, __ATOMIC_ACQUIRE);
+  if (head == ring->scanned)
+    return;
+
+  while (ring->scanned != head)
+    {
+      struct perf_event_header header;
+      uint64_t left = head - ring->scanned;
+      memcpy (&header, bytes_at (order, ring, ring->scanned, sizeof header),
+	      sizeof header);
+      if (left > ring->size || header.size < sizeof header
+	  || header.size > left)
+	{
+	  /* Nothing tells where the next record starts.  */
+	  order->damaged++;
+	  ring->scanned = head;
+	  break;
+	}
+
+      const unsigned char *record
+	  = bytes_at (order, ring, ring->scanned, header.size);
+      struct pending pending
+	  = { decode_time (&order->layout, record, header.size), ring->scanned,
+	      index, header.size };
+      VECTOR_PUSH (&order->queue, pending);
+      ring->scanned += header.size;
+      ring->last_time = pending.time;
+      if (pending.time > order->newest_time)
+	order->newest_time = pending.time;
+    }
+
+  if (head - ring->tail + ring->record_limit >= ring->size)
+    {
+      struct pending sign = { ring->last_time, head, index, 0 };
+      VECTOR_PUSH (&order->queue, sign);
+    }
+}
+
+/* Give the kernel all room before the queued records from FIRST on.  */
+static void
+release (struct order *order, size_t first)
+{
+  for (size_t i = 0; i < order->rings.count; i++)
+    order->rings.items[i].tail = order->rings.items[i].scanned;
+  for (size_t i = first; i < order->queue.count; i++)
+    {
+      const struct pending *pending = &order->queue.items[i];
+      struct ring *ring = &order->rings.items[pending->ring];
+      if (pending->position < ring->tail)
+	ring->tail = pending->position;
+    }
+  for (size_t i = 0; i < order->rings.count; i++)
+    {
+      struct ring *ring = &order->rings.items[i];
+      if (ring->control->data_tail != ring->tail)
+	__atomic_store_n (&ring->control->data_tail, ring->tail,
+			  __ATOMIC_RELEASE);
+    }
+}
+
+static void
+deliver (struct order *order, const struct pending *pending,
+	 const struct event_sink *sink)
+{
+  const struct ring *ring = &order->rings.items[pending->ring];
+  struct event event;
+  if (pending->size == 0)
+    event = (struct event){ .type = EVENT_LOST, .time = pending->time };
+  else if (!decode_record (
+	       &order->layout,
+	       bytes_at (order, ring, pending->position, pending->size),
+	       pending->size, &event))
+    {
+      order->damaged++;
+      return;
+    }
+  event.ring = pending->ring;
+  sink->take (sink->context, &event);
+}
+
+void
+order_deliver (struct order *order, bool is_last,
+	       const struct event_sink *sink)
+{
+  /* A record is in its ring before anything that it causes is stamped.  So
+     once all rings have been looked at twice, we have every cause of every
+     record that is no newer than what the first look found.  */
+  uint64_t horizon = 0;
+  for (int pass = 0; pass < 2; pass++)
+    {
+      horizon = is_last ? UINT64_MAX : order->newest_time;
+      for (uint32_t i = 0; i < order->rings.count; i++)
+	scan (order, i);
+    }
+  sort_by_key (order->queue.items, order->queue.count,
+	       sizeof (struct pending));
+
+  /* Releasing walks the queue, so do it only a few times.  */
+  size_t done = 0;
+  size_t next_release = 0;
+  size_t held = 0;
+  for (; done < order->queue.count && order->queue.items[done].time <= horizon;
+       done++)
+    {
+      if (held >= RELEASE_SIZE && done >= next_release)
+	{
+	  release (order, done);
+	  next_release = done + order->queue.count / 8;
+	  held = 0;
+	}
+      deliver (order, &order->queue.items[done], sink);
+      held += order->queue.items[done].size;
+    }
+  release (order, done);
+
+  order->queue.count -= done;
+  if (done != 0)
+    memmove (order->queue.items, order->queue.items + done,
+	     order->queue.count * sizeof (struct pending));
+}
+
+uint64_t
+order_newest_time (const struct order *order)
+{
+  return order->newest_time;
+}
+
+uint64_t
+order_damaged (const struct order *order)
+{
+  return order->damaged;
+}

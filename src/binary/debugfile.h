@@ -1,0 +1,30 @@
+/* Finding separate debug files.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef BINARY_DEBUGFILE_H
+#define BINARY_DEBUGFILE_H 1
+
+#include "binary/binaries.h"
+
+/* Return the path of the debug file of BINARY, or NULL.  It is looked for by
+   build-id, then by .gnu_debuglink, then, with MAY_DOWNLOAD, through
+   debuginfod, and must be of the same build.  BINARY owns the path.  */
+extern const char *debugfile_path (struct binary *binary, bool may_download);
+
+/* Open that file, downloading it if the table allows.  */
+extern bool debugfile_open (struct binary *binary, struct elffile *file);
+
+/* Return the path of the file with this BUILD_ID in the .build-id folders of
+   BINARIES, or NULL.  SUFFIX is ".debug" for a debug file and "" for the
+   binary itself.  The caller frees the result.  */
+extern char *debugfile_by_id (const struct binaries *binaries,
+			      const char *build_id, const char *suffix);
+
+/* Open the file that dwz split from another, at OWNER_PATH, which calls it
+   LINK and gives its BUILD_ID.  */
+extern bool debugfile_open_shared (struct binaries *binaries,
+				   const char *owner_path, const char *link,
+				   const char *build_id, struct elffile *file);
+
+#endif

@@ -1,0 +1,60 @@
+/* What was seen during a run, and what was not.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef COLLECT_ACCOUNT_H
+#define COLLECT_ACCOUNT_H 1
+
+#include "event/event.h"
+#include "unwind/state.h"
+#include "util/intern.h"
+
+/* One process, or with PROCESSES above one, several of one name.  */
+struct account_row
+{
+  uint32_t pid;
+  char name[EVENT_NAME_SIZE];
+  uint32_t max_frames;
+  uint64_t processes;
+  uint64_t samples;
+  /* Those that lay in no code that we could identify.  */
+  uint64_t unplaced_samples;
+};
+
+struct account
+{
+  /* The stacks that ended for each reason.  */
+  uint64_t ends[UNWIND_ENDS];
+  /* Samples from outside our PID namespace, from a guest, or from a task that
+     had lost its pid.  They are in no output.  */
+  uint64_t foreign_samples;
+  /* Samples placed by mappings that a loss may have made stale.  */
+  uint64_t doubtful_samples;
+  /* Second copies of samples, from threads that have two events.  */
+  uint64_t twin_samples;
+  /* Whether a ring has filled and the kernel has not said what that cost.  */
+  uint64_t unconfirmed_losses;
+  /* Maps of JIT code that were refused for their owner.  */
+  uint64_t distrusted_maps;
+
+  /* The processes that had samples: the ROW_LIMIT with the most, and the rest
+     summed by name.  */
+  uint64_t processes;
+  size_t row_limit;
+  VECTOR (struct account_row) rows;
+  VECTOR (struct account_row) sums;
+  struct intern sum_names;
+};
+
+extern void account_add_process (struct account *account,
+				 const struct account_row *row);
+
+/* Put the rows and sums in order, most samples first.  Add no more.  */
+extern void account_sort (struct account *account);
+extern void account_clear (struct account *account);
+
+/* Add the figures of ROW to SUM.  */
+extern void account_add_to (struct account_row *sum,
+			    const struct account_row *row);
+
+#endif

@@ -1,0 +1,238 @@
+/* From events to a profile.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "collect/collect.h"
+
+#include "collect/jit.h"
+#include "collect/sample.h"
+#include "util/alloc.h"
+#include "util/clock.h"
+
+/* The kernel lifts a throttle at the next tick.  A longer gap is a task that
+   went to sleep.  */
+#define THROTTLE_LIMIT (10 * NS_PER_MS)
+
+#define SWEEP_INTERVAL (10 * NS_PER_SECOND)
+
+static void
+process_ending (void *context, struct process *process, bool is_exec)
+{
+  struct collector *collector = context;
+  jit_finish (collector->profile, process, &collector->account);
+  if (is_exec || process->samples == 0)
+    return;
+  struct account_row row = { .pid = process->pid,
+			     .max_frames = process->max_frames,
+			     .processes = 1,
+			     .samples = process->samples,
+			     .unplaced_samples = process->unplaced_samples };
+  memcpy (row.name, process->name, sizeof row.name);
+  account_add_process (&collector->account, &row);
+}
+
+struct collector *
+collect_begin (const struct collect_options *options, struct profile *profile,
+	       struct binaries *binaries)
+{
+  struct collector *collector = xcalloc (1, sizeof *collector);
+  collector->options = *options;
+  collector->profile = profile;
+  collector->account.row_limit = options->row_limit;
+  collector->tracker = tracker_begin (
+      binaries, (struct tracker_observer){ process_ending, collector });
+  collector->unwinder
+      = unwind_begin (collector->tracker, options->always_libdwfl);
+  collector->frames
+      = xcalloc ((size_t) options->max_frames + 1, sizeof *collector->frames);
+  collector->locations = xcalloc ((size_t) options->max_frames + 2,
+				  sizeof *collector->locations);
+  profile->run.max_frames = options->max_frames;
+  return collector;
+}
+
+void
+collect_finish (struct collector *collector)
+{
+  tracker_forget (collector->tracker, UINT64_MAX, NULL);
+  account_sort (&collector->account);
+  collector->account.unconfirmed_losses = collector->full_rings.count;
+}
+
+void
+collect_end (struct collector *collector)
+{
+  if (collector == NULL)
+    return;
+  unwind_end (collector->unwinder);
+  tracker_end (collector->tracker);
+  account_clear (&collector->account);
+  map_clear (&collector->throttled);
+  map_clear (&collector->full_rings);
+  free (collector->frames);
+  free (collector->locations);
+  free (collector);
+}
+
+static void
+apply_reread (void *context, const struct event *event)
+{
+  tracker_apply (context, event);
+}
+
+/* Bring the process of THREAD up to date if records about it may be missing:
+   after a loss, or when a sample lies outside its mappings, as after mremap.  */
+static void
+refresh (struct collector *collector, struct thread *thread,
+	 const struct event *event)
+{
+  struct tracker *tracker = collector->tracker;
+  struct process *process = thread->process;
+  bool is_stale = process->losses_seen != tracker->losses;
+  if (!is_stale
+      && ((process->reread_time != 0
+	   && event->time < process->reread_time + NS_PER_SECOND)
+	  || (process->name[0] != '\0'
+	      && (event->sample.mode != EVENT_IN_USER
+		  || maps_find (&process->maps, event->sample.pc) != NULL))))
+    return;
+  if (collector->options.reread == NULL || thread->has_exited)
+    return;
+
+  tracker->reread_time = collector->newest_time > event->time
+			     ? collector->newest_time
+			     : event->time;
+  bool is_there = collector->options.reread (
+      event->pid, event->tid, &(struct event_sink){ apply_reread, tracker });
+  process->is_doubtful = !is_there && (is_stale || process->is_doubtful);
+  process->losses_seen = tracker->losses;
+  process->reread_time = tracker->reread_time;
+  tracker->reread_time = 0;
+}
+
+/* A thread born while we were attaching has both an inherited event and one
+   of its own.  Only the first to be heard from on each CPU counts.  */
+static bool
+is_twin (struct thread *thread, const struct event *event)
+{
+  if (event->source_id == 0)
+    return false;
+  uint64_t *first = map_at (&thread->source_ids, event->ring);
+  if (*first == 0)
+    *first = event->source_id;
+  return *first != event->source_id;
+}
+
+static void
+take_sample (struct collector *collector, const struct event *event)
+{
+  const struct event_sample *sample = &event->sample;
+  if (event->pid == 0 || event->pid == UINT32_MAX || event->tid == 0
+      || event->tid == UINT32_MAX || sample->mode == EVENT_ELSEWHERE)
+    {
+      bool is_idle = event->pid == 0 && !sample->has_user_side
+		     && sample->mode == EVENT_IN_KERNEL;
+      collector->account.foreign_samples += !is_idle;
+      collector->profile->run.received += !is_idle;
+      return;
+    }
+
+  struct thread *thread = tracker_thread (collector->tracker, event);
+  if (is_twin (thread, event))
+    {
+      collector->account.twin_samples++;
+      return;
+    }
+  collector->profile->run.received++;
+  refresh (collector, thread, event);
+  sample_add (collector, thread, event);
+}
+
+static void
+take_gap (struct collector *collector, const struct event *event)
+{
+  struct profile_run *run = &collector->profile->run;
+  if (event->type == EVENT_LOST)
+    {
+      run->lost += event->lost;
+      if (event->lost == 0)
+	*map_at (&collector->full_rings, event->ring) = 1;
+      else
+	map_remove (&collector->full_rings, event->ring);
+      tracker_apply (collector->tracker, event);
+      return;
+    }
+
+  /* Time is counted when the throttle starts, and corrected when it ends.  */
+  uint64_t since = map_get (&collector->throttled, event->ring);
+  if (since != 0 && event->time - (since - 1) < THROTTLE_LIMIT)
+    run->throttled_ns -= THROTTLE_LIMIT - (event->time - (since - 1));
+  map_remove (&collector->throttled, event->ring);
+  if (event->type == EVENT_THROTTLE)
+    {
+      run->throttled_ns += THROTTLE_LIMIT;
+      *map_at (&collector->throttled, event->ring) = event->time | 1;
+    }
+}
+
+static bool
+is_wanted (struct collector *collector, const struct event *event)
+{
+  if (!collector->options.only_known || event->time == 0)
+    return true;
+  if (event->type == EVENT_NAME && event->name.is_exec
+      && event->pid == collector->awaited_pid)
+    {
+      collector->awaited_pid = 0;
+      return true;
+    }
+  if (event->type != EVENT_FORK)
+    return tracker_process (collector->tracker, event->pid) != NULL;
+
+  const struct process *parent
+      = tracker_process (collector->tracker, event->fork.parent_pid);
+  if (parent == NULL && event->pid != event->fork.parent_pid)
+    tracker_drop (collector->tracker, event->pid);
+  return parent != NULL;
+}
+
+static void
+take (void *context, const struct event *event)
+{
+  struct collector *collector = context;
+  struct tracker *tracker = collector->tracker;
+  if (event->type == EVENT_LOST || event->type == EVENT_THROTTLE
+      || event->type == EVENT_UNTHROTTLE)
+    take_gap (collector, event);
+  else if (event->type == EVENT_OTHER || !is_wanted (collector, event))
+    return;
+  else if (event->type == EVENT_SAMPLE)
+    take_sample (collector, event);
+  else if (event->pid != 0 && event->tid != 0)
+    {
+      collector->changes++;
+      tracker_apply (tracker, event);
+    }
+
+  if (collector->losses_swept != tracker->losses
+      && collector->options.is_alive != NULL
+      && event->time > collector->sweep_time + SWEEP_INTERVAL)
+    {
+      /* The first round only starts the clock, so that nothing goes whose
+	 samples are still waiting.  */
+      tracker_forget (tracker, collector->sweep_time,
+		      collector->options.is_alive);
+      if (collector->sweep_time != 0)
+	collector->losses_swept = tracker->losses;
+      collector->sweep_time
+	  = collector->losses_swept == tracker->losses ? 0 : event->time;
+    }
+}
+
+struct event_sink
+collect_sink (struct collector *collector)
+{
+  return (struct event_sink){ take, collector };
+}

@@ -1,0 +1,68 @@
+/* The log of each sample and each frame.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "collect/trace.h"
+
+#include <inttypes.h>
+
+#include "binary/symbols.h"
+#include "util/log.h"
+
+/* Scripts read these lines, so they are not translated.  */
+
+static void
+trace_frame (size_t index, const struct frame *frame, bool is_kernel)
+{
+  static const char *const methods[] = {
+    [FRAME_SAMPLED] = "sampled",      [FRAME_BY_RULE] = "cached rule",
+    [FRAME_BY_LIBDWFL] = "libdwfl",   [FRAME_BY_POINTER] = "frame pointer",
+    [FRAME_BY_CODE] = "machine code",
+  };
+  const char *object = frame->binary != NULL	  ? frame->binary->path
+		       : is_kernel		  ? "[kernel]"
+		       : frame->kind == FRAME_JIT ? "[jit]"
+						  : "[unknown]";
+  struct symbol_name name = { 0 };
+  uint64_t vaddr = 0;
+  if (frame->kind == FRAME_FILE)
+    {
+      symbols_name (frame->binary, frame->vaddr, &name);
+      vaddr = frame->vaddr + (frame->is_return && !frame->is_trampoline);
+    }
+
+  /* The kernel's real addresses are secret.  */
+  log_line (LOG_FRAMES,
+	    "* frame %zu: rel_pc=%" PRIx64 " raw_pc=%" PRIx64 " sp=%" PRIx64
+	    " %s %s (%s)",
+	    index, vaddr, is_kernel ? vaddr : frame->pc, frame->sp, object,
+	    name.name != NULL ? name.name : "?",
+	    is_kernel && index != 0 ? "kernel" : methods[frame->method]);
+  symbols_name_free (&name);
+}
+
+void
+trace_sample (const struct event *event, const struct process *process,
+	      const struct frame *frames, size_t count, size_t kernel_count,
+	      enum unwind_end end)
+{
+  static const char *const ends[UNWIND_ENDS] = {
+    [UNWIND_WHOLE] = "whole",
+    [UNWIND_TOO_DEEP] = "frame limit",
+    [UNWIND_STACK_CUT] = "stack size limit",
+    [UNWIND_NO_STACK] = "stack unreadable",
+    [UNWIND_NO_CFI] = "no unwind information",
+    [UNWIND_BAD_FRAME] = "bad frame",
+  };
+  log_line (LOG_SAMPLES,
+	    "sample pid %" PRIu32 " tid %" PRIu32
+	    " (%s) in %s: %zu frames, %s",
+	    event->pid, event->tid, process->name,
+	    count != 0 && frames[0].binary != NULL ? frames[0].binary->path
+						   : "no file",
+	    count, ends[end]);
+  for (size_t i = 0; i < count && log_wants (LOG_FRAMES); i++)
+    trace_frame (i, &frames[i], i < kernel_count);
+}

@@ -1,0 +1,41 @@
+/* The executable mappings of one process.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef TRACK_MAPS_H
+#define TRACK_MAPS_H 1
+
+#include "binary/binary.h"
+
+struct mapping
+{
+  uint64_t start_pc;
+  uint64_t end_pc;
+  /* In the file, of START_PC.  */
+  uint64_t offset;
+  /* Borrowed; NULL for code that has no ELF file.  */
+  struct binary *binary;
+  /* Samples before this time may belong to whatever was here earlier.  */
+  uint64_t valid_from;
+};
+
+/* All zeros is the empty set; free the items to release it.  */
+struct maps
+{
+  /* Without overlaps, and highest first: the kernel hands out addresses
+     downwards, so new mappings go near the end.  */
+  VECTOR (struct mapping) all;
+};
+
+/* Add MAPPING in place of whatever it overlaps.  Return whether there was
+   anything.  */
+extern bool maps_insert (struct maps *maps, const struct mapping *mapping);
+
+/* Return the mapping that holds PC, valid until MAPS changes, or NULL.  */
+extern struct mapping *maps_find (const struct maps *maps, uint64_t pc);
+
+/* Make TO, which is empty, a copy of FROM.  */
+extern void maps_copy (struct maps *to, const struct maps *from);
+extern void maps_clear (struct maps *maps);
+
+#endif

@@ -1,0 +1,359 @@
+/* Processes, threads and their mappings, as events tell of them.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "track/tracker.h"
+
+#include <string.h>
+
+#include "util/alloc.h"
+#include "util/clock.h"
+
+#define EXIT_GRACE (100 * NS_PER_MS)
+
+struct tracker *
+tracker_begin (struct binaries *binaries, struct tracker_observer observer)
+{
+  struct tracker *tracker = xcalloc (1, sizeof *tracker);
+  tracker->binaries = binaries;
+  tracker->observer = observer;
+  TAILQ_INIT (&tracker->exited);
+  return tracker;
+}
+
+void
+tracker_end (struct tracker *tracker)
+{
+  if (tracker == NULL)
+    return;
+  tracker_forget (tracker, UINT64_MAX, NULL);
+  map_clear (&tracker->processes);
+  map_clear (&tracker->threads);
+  free (tracker);
+}
+
+struct process *
+tracker_process (const struct tracker *tracker, uint32_t pid)
+{
+  return map_get_pointer (&tracker->processes, pid);
+}
+
+static void
+notify (struct tracker *tracker, struct process *process, bool is_exec)
+{
+  if (tracker->observer.ending != NULL)
+    tracker->observer.ending (tracker->observer.context, process, is_exec);
+  maps_clear (&process->maps);
+  map_clear (&process->hints);
+}
+
+/* Free the thread TID, if there is one, and its process with the last.  */
+static void
+free_thread (struct tracker *tracker, uint32_t tid)
+{
+  struct thread *thread = map_get_pointer (&tracker->threads, tid);
+  if (thread == NULL)
+    return;
+  struct process *process = thread->process;
+  if (thread->has_exited)
+    TAILQ_REMOVE (&tracker->exited, thread, exited);
+  else
+    process->live_threads--;
+  LIST_REMOVE (thread, siblings);
+  map_remove (&tracker->threads, tid);
+  map_clear (&thread->source_ids);
+  free (thread);
+
+  if (LIST_EMPTY (&process->threads))
+    {
+      notify (tracker, process, false);
+      map_remove (&tracker->processes, process->pid);
+      free (process);
+    }
+}
+
+/* Free all threads of process PID but SPARED, which may be NULL.  */
+static void
+free_threads (struct tracker *tracker, uint32_t pid,
+	      const struct thread *spared)
+{
+  for (struct process *process;
+       (process = tracker_process (tracker, pid)) != NULL;)
+    {
+      const struct thread *thread = LIST_FIRST (&process->threads);
+      if (thread != NULL && thread == spared)
+	thread = LIST_NEXT (thread, siblings);
+      if (thread == NULL)
+	break;
+      free_thread (tracker, thread->tid);
+    }
+}
+
+void
+tracker_drop (struct tracker *tracker, uint32_t pid)
+{
+  free_threads (tracker, pid, NULL);
+}
+
+struct thread *
+tracker_thread (struct tracker *tracker, const struct event *event)
+{
+  struct thread *thread = map_get_pointer (&tracker->threads, event->tid);
+  if (thread == NULL || thread->process->pid != event->pid)
+    {
+      free_thread (tracker, event->tid);
+      struct process *process = tracker_process (tracker, event->pid);
+      if (process == NULL)
+	{
+	  process = xcalloc (1, sizeof *process);
+	  process->pid = event->pid;
+	  map_put_pointer (&tracker->processes, event->pid, process);
+	}
+      thread = xcalloc (1, sizeof *thread);
+      thread->process = process;
+      thread->tid = event->tid;
+      memcpy (thread->name, process->name, sizeof thread->name);
+      LIST_INSERT_HEAD (&process->threads, thread, siblings);
+      process->live_threads++;
+      map_put_pointer (&tracker->threads, event->tid, thread);
+    }
+  if (event->time != 0)
+    thread->last_time = event->time;
+  return thread;
+}
+
+/* The same, for an event that proves the thread alive.  */
+static struct thread *
+live_thread (struct tracker *tracker, const struct event *event)
+{
+  struct thread *thread = tracker_thread (tracker, event);
+  if (thread->has_exited)
+    {
+      TAILQ_REMOVE (&tracker->exited, thread, exited);
+      thread->has_exited = false;
+      thread->process->live_threads++;
+    }
+  return thread;
+}
+
+uint32_t
+tracker_live_id (const struct tracker *tracker, const struct process *process)
+{
+  const struct thread *thread
+      = map_get_pointer (&tracker->threads, process->pid);
+  if (thread == NULL || thread->has_exited)
+    LIST_FOREACH (thread, &process->threads, siblings)
+      if (!thread->has_exited)
+	break;
+  return thread != NULL ? thread->tid : process->pid;
+}
+
+static void
+apply_fork (struct tracker *tracker, const struct event *event)
+{
+  /* Whatever had this pid is gone, even if we missed its exit.  */
+  bool is_process = event->pid != event->fork.parent_pid;
+  if (is_process)
+    tracker_drop (tracker, event->pid);
+
+  struct thread *thread = live_thread (tracker, event);
+  struct process *process = thread->process;
+  const struct thread *creator
+      = map_get_pointer (&tracker->threads, event->fork.parent_tid);
+  const struct process *parent
+      = tracker_process (tracker, event->fork.parent_pid);
+  if (parent == NULL)
+    return;
+  memmove (thread->name, creator != NULL ? creator->name : parent->name,
+	   sizeof thread->name);
+  thread->task = 0;
+  map_clear (&thread->source_ids);
+  if (is_process)
+    {
+      memcpy (process->name, thread->name, sizeof process->name);
+      maps_copy (&process->maps, &parent->maps);
+      process->losses_seen = parent->losses_seen;
+    }
+}
+
+static void
+apply_name (struct tracker *tracker, const struct event *event)
+{
+  struct thread *thread = live_thread (tracker, event);
+  struct process *process = thread->process;
+  if (event->name.is_exec)
+    {
+      /* A thread that calls exec takes the pid, and its old id just ends.  */
+      free_threads (tracker, event->pid, thread);
+      map_clear (&thread->source_ids);
+      notify (tracker, process, true);
+      process->awaits_program = true;
+      process->exec_time = event->time;
+      process->losses_seen = tracker->losses;
+      process->is_doubtful = false;
+    }
+
+  memset (thread->name, 0, sizeof thread->name);
+  memcpy (thread->name, event->name.text,
+	  strnlen (event->name.text, sizeof thread->name - 1));
+  thread->task = 0;
+  if (event->tid == event->pid || event->name.is_exec
+      || process->name[0] == '\0')
+    {
+      memcpy (process->name, thread->name, sizeof process->name);
+      LIST_FOREACH (thread, &process->threads, siblings)
+	thread->task = 0;
+    }
+}
+
+static bool
+has_file (const char *path)
+{
+  if (strcmp (path, "[vdso]") == 0)
+    return true;
+  return path[0] == '/' && strcmp (path, "//anon") != 0
+	 && strncmp (path, "/dev/zero", 9) != 0
+	 && strncmp (path, "/anon_hugepage", 14) != 0
+	 && strncmp (path, "/SYSV", 5) != 0;
+}
+
+static void
+apply_map (struct tracker *tracker, const struct event *event)
+{
+  const struct event_map *map = &event->map;
+  struct process *process = live_thread (tracker, event)->process;
+  struct mapping mapping
+      = { map->start_pc, map->start_pc + map->size, map->offset, NULL, 0 };
+
+  /* Reading again mostly finds what we know.  */
+  const struct mapping *old = tracker->reread_time != 0
+				  ? maps_find (&process->maps, map->start_pc)
+				  : NULL;
+  bool same_place
+      = old != NULL && old->end_pc >= mapping.end_pc
+	&& old->offset - old->start_pc == mapping.offset - mapping.start_pc;
+  if (same_place && old->binary != NULL
+      && old->binary->status.st_ino == map->inode)
+    return;
+
+  if (has_file (map->path))
+    {
+      struct mapped_file file = { tracker_live_id (tracker, process),
+				  map->start_pc,
+				  map->size,
+				  event->time,
+				  map->path,
+				  map->build_id,
+				  map->build_id_size,
+				  map->device,
+				  map->inode,
+				  map->generation };
+      mapping.binary = binaries_map (tracker->binaries, &file);
+      if (mapping.binary != NULL && process->awaits_program)
+	mapping.binary->is_program = true;
+      process->awaits_program = false;
+    }
+  bool is_news = old == NULL || old->binary != mapping.binary
+		 || (mapping.binary != NULL && !same_place);
+  if (maps_insert (&process->maps, &mapping) && is_news)
+    maps_find (&process->maps, mapping.start_pc)->valid_from
+	= tracker->reread_time;
+}
+
+static void
+apply_exit (struct tracker *tracker, const struct event *event)
+{
+  struct thread *thread = map_get_pointer (&tracker->threads, event->tid);
+  if (thread == NULL || thread->has_exited)
+    return;
+  struct process *process = thread->process;
+  thread->has_exited = true;
+  thread->last_time = event->time;
+  TAILQ_INSERT_TAIL (&tracker->exited, thread, exited);
+  tracker->exits++;
+  if (--process->live_threads != 0)
+    return;
+
+  maps_clear (&process->maps);
+  if (process->awaits_program && process->exec_time != 0
+      && process->losses_seen == tracker->losses)
+    {
+      tracker->dropped_execs++;
+      memcpy (tracker->dropped_name, process->name, sizeof process->name);
+    }
+}
+
+static void
+reap (struct tracker *tracker, uint64_t now)
+{
+  for (const struct thread *thread;
+       (thread = TAILQ_FIRST (&tracker->exited)) != NULL
+       && thread->last_time + EXIT_GRACE < now;)
+    free_thread (tracker, thread->tid);
+}
+
+static void
+sweep_binaries (struct tracker *tracker)
+{
+  for (size_t i = 0; i < tracker->processes.capacity; i++)
+    {
+      const struct process *process
+	  = map_pointer_in_slot (&tracker->processes, i);
+      for (size_t j = 0; process != NULL && j < process->maps.all.count; j++)
+	if (process->maps.all.items[j].binary != NULL)
+	  process->maps.all.items[j].binary->is_marked = true;
+    }
+  binaries_sweep (tracker->binaries);
+}
+
+void
+tracker_apply (struct tracker *tracker, const struct event *event)
+{
+  if (event->type == EVENT_FORK)
+    apply_fork (tracker, event);
+  else if (event->type == EVENT_NAME)
+    apply_name (tracker, event);
+  else if (event->type == EVENT_MAP)
+    apply_map (tracker, event);
+  else if (event->type == EVENT_EXIT)
+    apply_exit (tracker, event);
+  else if (event->type == EVENT_LOST)
+    tracker->losses++;
+
+  reap (tracker, event->time);
+  if (binaries_want_sweep (tracker->binaries))
+    sweep_binaries (tracker);
+}
+
+void
+tracker_forget (struct tracker *tracker, uint64_t time,
+		bool (*is_alive) (uint32_t tid))
+{
+  VECTOR (uint32_t) gone = { 0 };
+  for (size_t i = 0; i < tracker->threads.capacity; i++)
+    {
+      const struct thread *thread = map_pointer_in_slot (&tracker->threads, i);
+      if (thread != NULL
+	  && (is_alive == NULL
+	      || (thread->last_time < time && !is_alive (thread->tid))))
+	VECTOR_PUSH (&gone, thread->tid);
+    }
+  for (size_t i = 0; i < gone.count; i++)
+    free_thread (tracker, gone.items[i]);
+  free (gone.items);
+}
+
+size_t
+tracker_running (const struct tracker *tracker)
+{
+  size_t count = 0;
+  for (size_t i = 0; i < tracker->processes.capacity; i++)
+    {
+      const struct process *process
+	  = map_pointer_in_slot (&tracker->processes, i);
+      count += process != NULL && process->live_threads != 0;
+    }
+  return count;
+}

@@ -1,0 +1,116 @@
+/* Processes, threads and their mappings, as events tell of them.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef TRACK_TRACKER_H
+#define TRACK_TRACKER_H 1
+
+#include <sys/queue.h>
+
+#include "binary/binaries.h"
+#include "event/event.h"
+#include "track/maps.h"
+
+struct thread
+{
+  struct process *process;
+  uint32_t tid;
+  char name[EVENT_NAME_SIZE];
+  /* A thread is kept for a moment after its exit, because sampling by CPU
+     still finds it tearing itself down.  */
+  bool has_exited;
+  uint64_t last_time;
+  LIST_ENTRY (thread) siblings;
+  TAILQ_ENTRY (thread) exited;
+
+  /* For the collector.  TASK is cleared when a name changes.  */
+  uint32_t task;
+  struct map source_ids;
+};
+
+struct process
+{
+  uint32_t pid;
+  char name[EVENT_NAME_SIZE];
+  struct maps maps;
+  LIST_HEAD (, thread) threads;
+  size_t live_threads;
+  /* Whether it has called exec and mapped nothing since.  */
+  bool awaits_program;
+  uint64_t exec_time;
+  /* The tracker's LOSSES when its mappings were last known to be right.  */
+  uint64_t losses_seen;
+  /* Whether it was gone before they could be read again.  */
+  bool is_doubtful;
+  uint64_t reread_time;
+
+  /* For the unwinder: what code without a file says about its frames.  */
+  struct map hints;
+  /* For the collector.  */
+  struct jit *jit;
+  uint64_t samples;
+  uint64_t unplaced_samples;
+  uint32_t max_frames;
+};
+
+/* Told of PROCESS just before it is freed or, with IS_EXEC, before it turns
+   into another program.  */
+struct tracker_observer
+{
+  void (*ending) (void *context, struct process *process, bool is_exec);
+  void *context;
+};
+
+struct tracker
+{
+  struct binaries *binaries;
+  struct tracker_observer observer;
+  struct map processes;
+  struct map threads;
+  TAILQ_HEAD (, thread) exited;
+
+  /* How often records have been lost.  */
+  uint64_t losses;
+  /* While mappings are read again from /proc: the time now.  */
+  uint64_t reread_time;
+
+  uint64_t exits;
+  /* Tasks that seemed to exit in the middle of exec, which is how the kernel
+     stops sampling a set-uid or unreadable program; and the last one's name.  */
+  uint64_t dropped_execs;
+  char dropped_name[EVENT_NAME_SIZE];
+};
+
+/* Return a tracker that borrows BINARIES.  Release it with tracker_end, which
+   accepts NULL.  */
+extern struct tracker *tracker_begin (struct binaries *binaries,
+				      struct tracker_observer observer);
+extern void tracker_end (struct tracker *tracker);
+
+/* Apply EVENT, which is no sample.  This may free any process or thread.  */
+extern void tracker_apply (struct tracker *tracker, const struct event *event);
+
+/* Return the process PID, or NULL.  */
+extern struct process *tracker_process (const struct tracker *tracker,
+					uint32_t pid);
+
+/* Return the thread that EVENT comes from, adding it if it is new.  */
+extern struct thread *tracker_thread (struct tracker *tracker,
+				      const struct event *event);
+
+/* Return an id by which /proc leads to PROCESS, whose main thread may be gone.  */
+extern uint32_t tracker_live_id (const struct tracker *tracker,
+				 const struct process *process);
+
+/* Free the process PID, if there is one.  */
+extern void tracker_drop (struct tracker *tracker, uint32_t pid);
+
+/* Free the threads last seen before TIME that IS_ALIVE says are gone, as their
+   exits may have been lost.  With NULL, free them all.  */
+extern void tracker_forget (struct tracker *tracker, uint64_t time,
+			    bool (*is_alive) (uint32_t tid));
+
+/* Return how many processes have a thread that has not exited.  */
+extern size_t tracker_running (const struct tracker *tracker);
+
+#endif

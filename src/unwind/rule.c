@@ -1,0 +1,243 @@
+/* How to step from one address to its caller.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "unwind/rule.h"
+
+#include <dwarf.h>
+
+#include "binary/cfi.h"
+#include "binary/golang.h"
+
+/* How far past its entry point the dynamic linker, whose start has no CFI,
+   makes its last call.  */
+#define ENTRY_CODE_SIZE 80
+
+/* libdwfl looks at no more registers than this on our CPUs.  */
+#define LIBDWFL_REGISTERS 128
+
+enum whereabouts
+{
+  UNDEFINED,
+  UNCHANGED,
+  IN_SLOT,
+  IN_REGISTER,
+  IS_CFA,
+  ELSEWHERE
+};
+
+/* Return where the caller's register NUMBER is.  *DETAIL is the offset of its
+   slot from the CFA, or the register that holds it.  */
+static enum whereabouts
+locate (Dwarf_Frame *frame, unsigned number, int64_t *detail)
+{
+  Dwarf_Op room[3];
+  Dwarf_Op *ops;
+  size_t count;
+  *detail = 0;
+  if (dwarf_frame_register (frame, (int) number, room, &ops, &count) != 0)
+    return ELSEWHERE;
+  if (count == 0)
+    return ops == NULL ? UNCHANGED : UNDEFINED;
+  if (count == 1 && ops[0].atom == DW_OP_regx
+      && ops[0].number < ARCH_REGISTERS)
+    {
+      *detail = (int64_t) ops[0].number;
+      return IN_REGISTER;
+    }
+
+  if (ops[0].atom != DW_OP_call_frame_cfa || count > 2)
+    return ELSEWHERE;
+  if (count == 2 && ops[1].atom != DW_OP_plus_uconst)
+    return ops[1].atom == DW_OP_stack_value ? IS_CFA : ELSEWHERE;
+  if (count == 2)
+    *detail = (int64_t) ops[1].number;
+  return IN_SLOT;
+}
+
+/* Fill in RULE's registers.  Return false if it cannot express them.  */
+static bool
+add_registers (const struct arch *arch, Dwarf_Frame *frame, struct rule *rule)
+{
+  int64_t detail;
+  enum whereabouts sp = locate (frame, arch->sp, &detail);
+  bool is_simple = sp == IS_CFA || sp == UNDEFINED || sp == UNCHANGED;
+  for (unsigned number = 0; number < ARCH_REGISTERS; number++)
+    if ((arch->callee_saved >> number & 1) != 0)
+      {
+	/* Some versions of libdw call %rbx undefined if CFI is silent.  */
+	enum whereabouts where = locate (frame, number, &detail);
+	if (where == UNCHANGED || where == UNDEFINED)
+	  rule->kept |= 1U << number;
+	else if (where == IN_SLOT && detail == (int16_t) detail
+		 && rule->saved_count < RULE_SAVED_LIMIT)
+	  {
+	    rule->saved_registers[rule->saved_count] = (uint8_t) number;
+	    rule->saved_offsets[rule->saved_count++] = (int16_t) detail;
+	  }
+	else
+	  is_simple = false;
+      }
+  return is_simple;
+}
+
+static bool
+add_cfa (Dwarf_Frame *frame, struct rule *rule)
+{
+  Dwarf_Op *ops;
+  size_t count;
+  if (dwarf_frame_cfa (frame, &ops, &count) != 0 || count != 1
+      || ops[0].atom != DW_OP_bregx || ops[0].number >= ARCH_REGISTERS
+      || (int64_t) ops[0].number2 != (int32_t) ops[0].number2)
+    return false;
+  rule->cfa_register = (uint8_t) ops[0].number;
+  rule->cfa_offset = (int32_t) ops[0].number2;
+  return true;
+}
+
+/* Compilers and libc use none of the operations that can trap or loop.  */
+static bool
+are_harmless (const Dwarf_Op *ops, size_t count, bool is_cfa)
+{
+  for (size_t i = 0; i < count; i++)
+    if (ops[i].atom == DW_OP_div || ops[i].atom == DW_OP_mod
+	|| ops[i].atom == DW_OP_skip || ops[i].atom == DW_OP_bra
+	|| (ops[i].atom == DW_OP_call_frame_cfa && (is_cfa || i > 0)))
+      return false;
+  return count <= 64;
+}
+
+static bool
+is_harmless (Dwarf_Frame *frame)
+{
+  Dwarf_Op room[3];
+  Dwarf_Op *ops;
+  size_t count;
+  bool ok = dwarf_frame_cfa (frame, &ops, &count) == 0
+	    && are_harmless (ops, count, true);
+  for (int number = 0; ok && number < LIBDWFL_REGISTERS; number++)
+    ok = dwarf_frame_register (frame, number, room, &ops, &count) == 0
+	 && are_harmless (ops, count, false);
+  return ok;
+}
+
+static enum rule_kind
+from_cfi (const struct arch *arch, Dwarf_Frame *frame, bool for_libdwfl,
+	  struct rule *rule)
+{
+  if (dwarf_frame_info (frame, NULL, NULL, &rule->is_signal)
+      != (int) arch->return_column)
+    return RULE_STUCK;
+
+  int64_t detail;
+  enum whereabouts where = locate (frame, arch->return_column, &detail);
+  if (where == UNDEFINED)
+    return RULE_ROOT;
+  bool in_link_register = where == UNCHANGED && arch->has_link_register;
+  rule->return_offset = where == IN_SLOT ? (int32_t) detail : 0;
+  rule->return_register = in_link_register ? (uint8_t) arch->return_column
+			  : where == IN_REGISTER ? (uint8_t) detail
+						 : RULE_IN_MEMORY;
+  rule->is_from_cfi = true;
+
+  bool is_simple = add_registers (arch, frame, rule) && !rule->is_signal
+		   && add_cfa (frame, rule)
+		   && (in_link_register || where == IN_REGISTER
+		       || (where == IN_SLOT && detail == (int32_t) detail));
+  if ((!is_simple || for_libdwfl) && !is_harmless (frame))
+    return RULE_STUCK;
+  return is_simple ? RULE_SIMPLE : RULE_COMPLEX;
+}
+
+/* Go's own table also knows where its stacks start, which its CFI does not.  */
+static enum rule_kind
+from_go (struct binary *binary, const struct golang_function *function,
+	 uint64_t vaddr, struct rule *rule)
+{
+  const struct arch *arch = binary->arch;
+  int32_t size = golang_frame_size (binary, function, vaddr);
+  if (function->is_root)
+    return RULE_ROOT;
+  if (function->switches_stack || size < 0 || size > INT32_MAX / 2)
+    return RULE_STUCK;
+
+  rule->cfa_register = (uint8_t) arch->sp;
+  rule->cfa_offset
+      = arch->has_link_register ? size : size + (int32_t) arch->word_size;
+  rule->return_offset
+      = arch->has_link_register ? -size : -(int32_t) arch->word_size;
+  rule->return_register = arch->has_link_register && size == 0
+			      ? (uint8_t) arch->return_column
+			      : RULE_IN_MEMORY;
+  return RULE_SIMPLE;
+}
+
+static enum rule_kind
+from_code (struct binary *binary, uint64_t vaddr, bool is_return,
+	   struct rule *rule)
+{
+  const struct arch *arch = binary->arch;
+  unsigned char code[ARCH_CODE_WINDOW];
+  uint64_t into;
+  rule->return_offset = -1;
+  if (is_return && binary->entry_vaddr != 0
+      && vaddr - binary->entry_vaddr < ENTRY_CODE_SIZE)
+    return RULE_ROOT;
+
+  /* A stub has pushed nothing yet.  Not all linkers say so in CFI.  */
+  if (!is_return && cfi_in_plt (binary, vaddr, &into))
+    {
+      rule->return_offset = 0;
+      if (!arch->has_link_register)
+	return RULE_GUESS;
+      rule->cfa_register = (uint8_t) arch->sp;
+      rule->return_register = (uint8_t) arch->return_column;
+      rule->kept = arch->callee_saved;
+      return RULE_SIMPLE;
+    }
+  if (arch->return_offset != NULL
+      && binary_code (binary, vaddr + is_return, code, sizeof code))
+    rule->return_offset = arch->return_offset (code);
+  return RULE_GUESS;
+}
+
+static bool
+is_signal_trampoline (struct binary *binary, uint64_t vaddr)
+{
+  /* A sample may fall on either of its two instructions.  */
+  unsigned char code[ARCH_CODE_WINDOW];
+  const unsigned char *wanted = binary->arch->sigreturn_code;
+  for (unsigned back = 0; wanted != NULL && back < sizeof code;
+       back += sizeof code / 2)
+    if (binary_code (binary, vaddr - back, code, sizeof code)
+	&& memcmp (code, wanted, sizeof code) == 0)
+      return true;
+  return false;
+}
+
+void
+rule_make (struct binary *binary, uint64_t vaddr, bool is_return,
+	   bool for_libdwfl, struct rule *rule)
+{
+  struct golang_function function;
+  memset (rule, 0, sizeof *rule);
+  if (binary->kind == BINARY_VDSO
+      && is_signal_trampoline (binary, vaddr + is_return))
+    {
+      rule->kind = RULE_SIGNAL_FRAME;
+      rule->is_signal = true;
+    }
+  else if (golang_find (binary, vaddr, &function))
+    rule->kind = (uint8_t) from_go (binary, &function, vaddr, rule);
+  else
+    {
+      Dwarf_Frame *frame = cfi_frame (binary, vaddr);
+      rule->kind
+	  = (uint8_t) (frame != NULL
+			   ? from_cfi (binary->arch, frame, for_libdwfl, rule)
+			   : from_code (binary, vaddr, is_return, rule));
+      free (frame);
+    }
+}

@@ -1,0 +1,86 @@
+/* The registers of one frame, and the stack that was copied.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef UNWIND_STATE_H
+#define UNWIND_STATE_H 1
+
+#include <string.h>
+
+#include "arch/arch.h"
+
+/* Why unwinding stopped.  */
+enum unwind_end
+{
+  /* It has not.  */
+  UNWIND_GO_ON,
+  UNWIND_WHOLE,
+  /* The limit on frames.  */
+  UNWIND_TOO_DEEP,
+  /* The stack goes on past what there was room to copy.  */
+  UNWIND_STACK_CUT,
+  /* The kernel could not copy it, or it goes on elsewhere.  */
+  UNWIND_NO_STACK,
+  /* There is neither CFI nor a plausible frame pointer.  */
+  UNWIND_NO_CFI,
+  /* The CFI leads nowhere.  */
+  UNWIND_BAD_FRAME,
+  UNWIND_ENDS
+};
+
+struct state
+{
+  const struct arch *arch;
+  uint64_t pc;
+  /* Whether PC follows a call, rather than being the next instruction.  */
+  bool is_return;
+  /* Whether sp is only a lower bound, as after following a frame pointer on
+     a CPU that keeps frame records anywhere in the frame.  */
+  bool sp_is_guess;
+  /* A bit for each of REGISTERS that is known.  */
+  uint32_t valid;
+  uint64_t registers[ARCH_REGISTERS];
+
+  const unsigned char *stack;
+  uint64_t stack_start;
+  size_t stack_size;
+  bool stack_is_full;
+};
+
+static inline bool
+state_has (const struct state *state, unsigned number)
+{
+  return (state->valid >> number & 1) != 0;
+}
+
+/* Read the word at ADDRESS, if it was copied.  */
+static inline bool
+state_read (const struct state *state, uint64_t address, uint64_t *value)
+{
+  uint64_t offset = address - state->stack_start;
+  if (offset > state->stack_size
+      || state->stack_size - offset < state->arch->word_size)
+    return false;
+  if (state->arch->word_size == 8)
+    memcpy (value, state->stack + offset, 8);
+  else
+    {
+      uint32_t word;
+      memcpy (&word, state->stack + offset, 4);
+      *value = word;
+    }
+  return true;
+}
+
+/* Return why the word at ADDRESS could not be read.  */
+static inline enum unwind_end
+state_miss (const struct state *state, uint64_t address)
+{
+  /* Further away than this is another stack, or no stack at all.  */
+  const uint64_t reach = 64 << 20;
+  return state->stack_is_full && address - state->stack_start < reach
+	     ? UNWIND_STACK_CUT
+	     : UNWIND_NO_STACK;
+}
+
+#endif

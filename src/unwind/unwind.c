@@ -1,0 +1,302 @@
+/* From a sample to its frames.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "unwind/unwind.h"
+
+#include "unwind/guess.h"
+#include "unwind/rule.h"
+#include "unwind/step.h"
+#include "util/alloc.h"
+#include "util/intern.h"
+
+/* A binary's SITES map an address to its tag, in the high half, and to the
+   number of its rule plus one.  So a frame costs one lookup.  */
+struct unwinder
+{
+  struct tracker *tracker;
+  bool always_libdwfl;
+  /* Few rules are distinct, so that they stay in the cache.  The first is
+     RULE_PENDING.  */
+  VECTOR (struct rule) rules;
+  struct intern numbers;
+};
+
+static uint32_t
+number_rule (struct unwinder *unwinder, const struct rule *rule)
+{
+  uint32_t number = intern_add (&unwinder->numbers, rule, sizeof *rule);
+  if (number == unwinder->rules.count)
+    VECTOR_PUSH (&unwinder->rules, *rule);
+  return number;
+}
+
+struct unwinder *
+unwind_begin (struct tracker *tracker, bool always_libdwfl)
+{
+  struct unwinder *unwinder = xcalloc (1, sizeof *unwinder);
+  unwinder->tracker = tracker;
+  unwinder->always_libdwfl = always_libdwfl;
+  number_rule (unwinder, &(struct rule){ .kind = RULE_PENDING });
+  return unwinder;
+}
+
+void
+unwind_end (struct unwinder *unwinder)
+{
+  if (unwinder == NULL)
+    return;
+  free (unwinder->rules.items);
+  intern_clear (&unwinder->numbers);
+  free (unwinder);
+}
+
+static inline uint64_t
+site_key (const struct frame *frame)
+{
+  return (frame->vaddr - frame->is_trampoline) << 1 | frame->is_return;
+}
+
+void
+unwind_tag (const struct frame *frame, uint32_t tag)
+{
+  uint64_t *site = map_at (&frame->binary->sites, site_key (frame));
+  *site = map_pair (tag, *site != 0 ? (uint32_t) *site : 1);
+}
+
+static bool
+make_usable (struct unwinder *unwinder, const struct process *process,
+	     const struct mapping *mapping)
+{
+  struct mapped_file file
+      = { .pid = tracker_live_id (unwinder->tracker, process),
+	  .start_pc = mapping->start_pc,
+	  .size = mapping->end_pc - mapping->start_pc,
+	  .path = mapping->binary->path };
+  return mapping->binary->kind != BINARY_MISSING
+	 && binaries_use (mapping->binary, &file);
+}
+
+/* Fill FRAME from STATE, whose pc is in MAPPING.  */
+static inline void
+place (struct unwinder *unwinder, const struct process *process,
+       const struct mapping *mapping, const struct state *state,
+       struct frame *frame)
+{
+  uint64_t pc = state->pc - state->is_return;
+  struct binary *binary = mapping->binary;
+  frame->binary = binary;
+  frame->vaddr = pc;
+  if (binary == NULL)
+    frame->kind = FRAME_JIT;
+  else if (binary_vaddr (binary, pc - mapping->start_pc + mapping->offset,
+			 &frame->vaddr)
+	   && (binary->is_used || make_usable (unwinder, process, mapping)))
+    frame->kind = FRAME_FILE;
+  else
+    frame->kind = FRAME_UNKNOWN;
+}
+
+/* Return the rule for FRAME, a FRAME_FILE, and give it its tag.  Without
+   IS_NEEDED a rule may stay pending.  */
+static inline const struct rule *
+look_up (struct unwinder *unwinder, struct frame *frame, bool is_needed)
+{
+  uint64_t site = map_get (&frame->binary->sites, site_key (frame));
+  uint32_t number = site != 0 ? (uint32_t) site - 1 : 0;
+  frame->tag = (uint32_t) (site >> 32);
+  if (number == 0 && is_needed)
+    {
+      struct rule rule;
+      if (frame->binary->cfi == NULL && frame->binary->fd < 0)
+	return &unwinder->rules.items[0];
+      rule_make (frame->binary, frame->vaddr, frame->is_return,
+		 unwinder->always_libdwfl, &rule);
+      number = number_rule (unwinder, &rule);
+      *map_at (&frame->binary->sites, site_key (frame))
+	  = map_pair (frame->tag, number + 1);
+    }
+
+  const struct rule *rule = &unwinder->rules.items[number];
+  if (rule->is_signal && frame->is_return)
+    {
+      frame->is_trampoline = true;
+      frame->vaddr++;
+    }
+  return rule;
+}
+
+static enum unwind_end
+leave_signal_frame (struct state *state)
+{
+  const struct arch *arch = state->arch;
+  uint64_t slot = state->registers[arch->sp] + arch->signal_registers_offset;
+  for (unsigned number = 0; number <= arch->register_count;
+       number++, slot += arch->word_size)
+    if (!state_read (state, slot,
+		     number < arch->register_count ? &state->registers[number]
+						   : &state->pc))
+      return state_miss (state, slot);
+  state->valid = UINT32_MAX;
+  return UNWIND_GO_ON;
+}
+
+/* Move STATE from FRAME to its caller, and say how in *METHOD.  */
+static inline enum unwind_end
+step (struct unwinder *unwinder, const struct process *process,
+      const struct frame *frame, const struct rule *rule, struct state *state,
+      enum frame_method *method)
+{
+  *method = FRAME_BY_RULE;
+  if (rule->kind == RULE_SIMPLE
+      && !(unwinder->always_libdwfl && rule->is_from_cfi))
+    return rule_apply (rule, state);
+  if (rule->kind == RULE_SIGNAL_FRAME)
+    return leave_signal_frame (state);
+  if (rule->kind == RULE_SIMPLE || rule->kind == RULE_COMPLEX)
+    {
+      *method = FRAME_BY_LIBDWFL;
+      return step_by_libdwfl (
+	  frame->binary, frame->vaddr - frame->is_trampoline, rule, state);
+    }
+  if (rule->kind != RULE_GUESS)
+    return rule->kind == RULE_STUCK ? UNWIND_BAD_FRAME : UNWIND_NO_CFI;
+
+  bool used_frame_pointer;
+  enum unwind_end end
+      = guess_step (process, frame->binary, frame->vaddr, rule->return_offset,
+		    state, &used_frame_pointer);
+  *method = used_frame_pointer ? FRAME_BY_POINTER : FRAME_BY_CODE;
+  return end;
+}
+
+/* Take that step and check where it led.  */
+static inline enum unwind_end
+advance (struct unwinder *unwinder, const struct process *process,
+	 const struct frame *frame, const struct rule *rule,
+	 struct state *state, enum frame_method *method)
+{
+  enum unwind_end end = step (unwinder, process, frame, rule, state, method);
+  if (end != UNWIND_GO_ON)
+    return end;
+  const struct arch *arch = state->arch;
+  state->pc &= arch->address_mask;
+  state->is_return = !rule->is_signal;
+  state->sp_is_guess = *method == FRAME_BY_POINTER && arch->has_link_register;
+  if (state->pc == 0)
+    return rule->is_signal ? UNWIND_BAD_FRAME : UNWIND_WHOLE;
+
+  /* Only a function that has made no call can do without stack of its own.  */
+  return rule->is_signal
+		 || state->registers[arch->sp] >= frame->sp + frame->is_return
+	     ? UNWIND_GO_ON
+	     : UNWIND_BAD_FRAME;
+}
+
+static void
+load_state (const struct event_sample *sample, struct state *state)
+{
+  const struct arch *arch = sample->arch;
+  *state = (struct state){ .arch = arch,
+			   .pc = sample->pc,
+			   .stack = sample->stack,
+			   .stack_size = sample->stack_size,
+			   .stack_is_full = sample->stack_is_full };
+  if (arch == NULL)
+    return;
+
+  uint64_t mask = arch->word_size == 8 ? UINT64_MAX : UINT32_MAX;
+  for (unsigned number = 0; number < arch->register_count; number++)
+    {
+      memcpy (&state->registers[number],
+	      sample->registers + (size_t) 8 * arch->perf_index[number], 8);
+      state->registers[number] &= mask;
+    }
+  state->valid = UINT32_MAX >> (ARCH_REGISTERS - arch->register_count);
+  state->stack_start = state->registers[arch->sp];
+  memcpy (&state->pc, sample->registers + (size_t) 8 * arch->perf_pc_index, 8);
+}
+
+/* Return the rule for FRAME, which may stay pending unless IS_NEEDED.  *ROOM
+   may be used to hold it.  */
+static inline const struct rule *
+rule_for (struct unwinder *unwinder, struct process *process,
+	  const struct mapping *mapping, const struct state *state,
+	  struct frame *frame, bool is_needed, struct rule *room)
+{
+  is_needed &= state->arch != NULL;
+  if (frame->kind == FRAME_FILE)
+    {
+      /* The file may have been closed, to save descriptors.  */
+      bool is_readable = frame->binary->arch == state->arch;
+      if (is_needed && frame->binary->fd < 0
+	  && map_get (&frame->binary->sites, site_key (frame)) == 0)
+	make_usable (unwinder, process, mapping);
+      const struct rule *rule
+	  = look_up (unwinder, frame, is_needed && is_readable);
+      return is_readable ? rule : &unwinder->rules.items[0];
+    }
+  if (frame->kind == FRAME_UNKNOWN || !is_needed)
+    return &unwinder->rules.items[0];
+  *room = (struct rule){ .kind = RULE_GUESS,
+			 .return_offset = guess_return_offset (
+			     unwinder->tracker, process, state) };
+  return room;
+}
+
+size_t
+unwind_sample (struct unwinder *unwinder, struct process *process,
+	       const struct event *event, struct frame *frames, size_t limit,
+	       enum unwind_end *end)
+{
+  struct state state;
+  load_state (&event->sample, &state);
+  *end = UNWIND_NO_STACK;
+  if (state.arch == NULL && event->sample.mode != EVENT_IN_USER)
+    return 0;
+
+  const struct mapping *mapping = NULL;
+  enum frame_method method = FRAME_SAMPLED;
+  for (size_t count = 0;;)
+    {
+      struct frame *frame = &frames[count];
+      *frame = (struct frame){ .pc = state.pc,
+			       .sp = state.arch != NULL
+					 ? state.registers[state.arch->sp]
+					 : 0,
+			       .kind = FRAME_UNKNOWN,
+			       .method = (uint8_t) method,
+			       .is_return = state.is_return };
+      uint64_t pc = state.pc - state.is_return;
+      if (mapping == NULL
+	  || pc - mapping->start_pc >= mapping->end_pc - mapping->start_pc)
+	{
+	  mapping = maps_find (&process->maps, pc);
+	  if (mapping == NULL || event->time < mapping->valid_from)
+	    {
+	      /* In the kernel, this is a task in the middle of exec or exit.  */
+	      bool is_user = event->sample.mode == EVENT_IN_USER;
+	      *end
+		  = count != 0 || is_user ? UNWIND_BAD_FRAME : UNWIND_NO_STACK;
+	      return count != 0 ? count : is_user;
+	    }
+	}
+      place (unwinder, process, mapping, &state, frame);
+
+      /* Whether a stack of one or two frames is whole is not worth the CFI.  */
+      struct rule room;
+      bool is_last = ++count == limit;
+      const struct rule *rule = rule_for (unwinder, process, mapping, &state,
+					  frame, !is_last || limit > 2, &room);
+      if (rule->kind == RULE_ROOT || is_last)
+	*end = rule->kind == RULE_ROOT ? UNWIND_WHOLE : UNWIND_TOO_DEEP;
+      else
+	*end = state.arch != NULL
+		   ? advance (unwinder, process, frame, rule, &state, &method)
+		   : UNWIND_NO_STACK;
+      if (*end != UNWIND_GO_ON)
+	return count;
+    }
+}

@@ -1,0 +1,17 @@
+# Copyright (C) 2026 The eu-stackprof authors.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+SUBDIRS = . po
+ACLOCAL_AMFLAGS = -I m4
+ARFLAGS = cr
+
+AM_CPPFLAGS = -I$(top_srcdir)/src -DLOCALEDIR='"$(localedir)"'
+AM_CFLAGS = $(CHECKED_CFLAGS)
+LDADD = libstackprof.a $(LIBINTL)
+
+EXTRA_DIST = README.md
+CLEANFILES =
+BUILT_SOURCES =
+
+include src/local.mk
+include tests/local.mk

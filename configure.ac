@@ -1,0 +1,94 @@
+dnl Copyright (C) 2026 The eu-stackprof authors.
+dnl SPDX-License-Identifier: GPL-3.0-or-later
+
+AC_PREREQ([2.69])
+AC_INIT([eu-stackprof], [0.1])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.15 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AM_GNU_GETTEXT([external])
+AM_GNU_GETTEXT_VERSION([0.19.8])
+
+dnl NEED(HEADER, LIBRARY, FUNCTION, DEBIAN PACKAGE, FEDORA PACKAGE)
+dnl All that is missing is named at once.  Without LIBRARY, nothing is linked.
+missing_debian=
+missing_fedora=
+AC_DEFUN([NEED], [
+  found=yes
+  AC_CHECK_HEADER([$1], [], [found=no])
+  m4_ifval([$2], [AC_SEARCH_LIBS([$3], [$2], [], [found=no])])
+  AS_IF([test $found = no], [
+    missing_debian="$missing_debian $4"
+    missing_fedora="$missing_fedora $5"])])
+
+NEED([zlib.h], [z], [crc32], [zlib1g-dev], [zlib-devel])
+NEED([lzma.h], [lzma], [lzma_code], [liblzma-dev], [xz-devel])
+NEED([gelf.h], [elf], [elf_compress], [libelf-dev], [elfutils-libelf-devel])
+NEED([elfutils/libdwfl.h], [dw], [dwfl_frame_reg], [libdw-dev], [elfutils-devel])
+NEED([perfmon/pfmlib.h], [pfm], [pfm_initialize], [libpfm4-dev], [libpfm-devel])
+NEED([json-c/json.h], [json-c], [json_object_new_object], [libjson-c-dev], [json-c-devel])
+NEED([xxhash.h], [], [], [libxxhash-dev], [xxhash-devel])
+AC_SEARCH_LIBS([dlopen], [dl])
+AS_IF([test -n "$missing_debian"], [AC_MSG_ERROR([some libraries are missing, or elfutils is older than 0.188.
+  On Debian: apt-get install$missing_debian
+  On Fedora: dnf install$missing_fedora])])
+
+AC_CHECK_MEMBERS([struct perf_event_attr.build_id], [], [], [#include <linux/perf_event.h>])
+
+demangler=no
+AC_SEARCH_LIBS([rust_demangle_callback], [iberty],
+  [AC_CHECK_HEADERS([libiberty/demangle.h demangle.h], [demangler=yes; break], [],
+		    [#define HAVE_DECL_BASENAME 1])])
+AS_IF([test $demangler = no],
+  [AC_MSG_WARN([C++ and Rust names will stay mangled; install libiberty-dev (Fedora: binutils-devel)])])
+
+AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])
+AS_IF([test $have_cmocka = no],
+  [AC_MSG_WARN([make check will leave out the unit tests; install libcmocka-dev (Fedora: libcmocka-devel)])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings fatal])])
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+
+CHECKED_CFLAGS=
+saved_CFLAGS=$CFLAGS
+for flag in -std=gnu11 -Wall -Wextra -Wshadow -Wformat=2 -Wmissing-prototypes \
+  -Wstrict-prototypes -Wold-style-definition -Wwrite-strings -Wvla -Wundef \
+  -Wlogical-op -Wduplicated-cond -Wnull-dereference -Wimplicit-fallthrough=5 \
+  -Wtrampolines -Wuse-after-free=3 -Wstack-usage=262144 -Wconversion \
+  -Wno-sign-conversion -Wcast-align=strict; do
+  AC_MSG_CHECKING([whether $CC accepts $flag])
+  CFLAGS="$saved_CFLAGS -Werror $flag"
+  AC_COMPILE_IFELSE([AC_LANG_SOURCE([extern int probe;])],
+    [CHECKED_CFLAGS="$CHECKED_CFLAGS $flag"; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
+done
+
+dnl Fortifying needs optimisation, and must not fight a distribution's level.
+AC_MSG_CHECKING([whether to fortify])
+CFLAGS="$saved_CFLAGS -Werror"
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#ifdef _FORTIFY_SOURCE
+#error chosen already
+#endif
+#define _FORTIFY_SOURCE 3
+#include <string.h>]])], [fortify=yes], [fortify=no])
+AC_MSG_RESULT([$fortify])
+CFLAGS=$saved_CFLAGS
+
+AS_IF([test "$enable_sanitizers" = yes],
+  [CHECKED_CFLAGS="$CHECKED_CFLAGS -fsanitize=address,undefined -fno-sanitize-recover=all"],
+  [test $fortify = yes], [CHECKED_CFLAGS="$CHECKED_CFLAGS -D_FORTIFY_SOURCE=3"])
+AS_IF([test "$enable_werror" = yes], [CHECKED_CFLAGS="$CHECKED_CFLAGS -Werror"])
+AC_SUBST([CHECKED_CFLAGS])
+
+AC_CONFIG_FILES([Makefile po/Makefile.in])
+AC_OUTPUT

@@ -1,0 +1,89 @@
+/* Reading the values of options.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "cli/argument.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sysexits.h>
+
+#include "util/clock.h"
+#include "util/i18n.h"
+#include "util/log.h"
+
+#define DIGITS "0123456789"
+
+void
+argument_error (const char *format, ...)
+{
+  char message[1024];
+  va_list arguments;
+  va_start (arguments, format);
+  vsnprintf (message, sizeof message, format, arguments);
+  va_end (arguments);
+  log_error ("%s", message);
+  exit (EX_USAGE);
+}
+
+uint64_t
+argument_number (const char *option, const char *text, uint64_t least,
+		 uint64_t most)
+{
+  errno = 0;
+  uint64_t value = strtoull (text, NULL, 10);
+  if (text[0] == '\0' || text[strspn (text, DIGITS)] != '\0' || errno != 0
+      || value < least || value > most)
+    argument_error (
+	_ ("bad value '%s' for %s; give a whole number from %" PRIu64
+	   " to %" PRIu64),
+	text, option, least, most);
+  return value;
+}
+
+uint64_t
+argument_decimal (const char *option, const char *text, uint64_t least,
+		  uint64_t most, const char *wanted)
+{
+  size_t whole = strspn (text, DIGITS);
+  const char *fraction = text + whole + (text[whole] == '.');
+  size_t places = strspn (fraction, DIGITS);
+  uint64_t value = whole <= 10 ? strtoull (text, NULL, 10) * NS_PER_SECOND
+			       : UINT64_MAX / 2;
+  uint64_t unit = NS_PER_SECOND;
+  for (size_t i = 0; i < places; i++)
+    value += (unit /= 10) * (uint64_t) (fraction[i] - '0');
+  if (whole + places == 0 || fraction[places] != '\0' || value < least
+      || value > most)
+    argument_error (_ ("bad value '%s' for %s; give %s"), text, option,
+		    wanted);
+  return value;
+}
+
+uint64_t
+argument_seconds (const char *option, const char *text)
+{
+  return argument_decimal (
+      option, text, NS_PER_MS, NS_PER_SECOND * NS_PER_SECOND,
+      _ ("a positive number of seconds, such as 10 or 0.5"));
+}
+
+unsigned
+argument_choice (const char *option, const char *text, const char *choices)
+{
+  const char *choice = choices;
+  for (unsigned index = 0; *choice != '\0'; index++)
+    {
+      size_t length = strcspn (choice, ",");
+      if (strlen (text) == length && strncasecmp (text, choice, length) == 0)
+	return index;
+      choice += length + strspn (choice + length, ", ");
+    }
+  argument_error (_ ("bad value '%s' for %s; give one of: %s"), text, option,
+		  choices);
+}

@@ -1,0 +1,111 @@
+/* eu-stackprof: a sampling profiler for Linux.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include <errno.h>
+#include <locale.h>
+
+#include "cli/results.h"
+#include "cli/signals.h"
+#include "cli/summary.h"
+#include "cli/tables.h"
+#include "util/hash.h"
+#include "util/i18n.h"
+#include "util/log.h"
+
+/* With a command, the statuses below this are its own.  */
+#define STATUS_OUR_FAILURE 125
+
+static int
+report (const struct failure *why)
+{
+  log_error ("%s", why->message);
+  return log_settings.failure_status;
+}
+
+static int
+list_events (void)
+{
+  struct failure why;
+  if (!spec_list (stdout, &why))
+    return report (&why);
+  if (fflush (stdout) == 0 || errno == EPIPE)
+    return EXIT_SUCCESS;
+  failure_set (&why, errno, _ ("cannot write to %s"), _ ("standard output"));
+  return report (&why);
+}
+
+static void
+print_ending (const struct session *session)
+{
+  const struct options *options = session->options;
+  if (!options->has_gmon || log_wants (LOG_BINARIES))
+    tables_processes (&session->collector->account);
+  tables_total (session->profile, &session->collector->account);
+  if (options->has_gmon && log_wants (LOG_NORMAL))
+    tables_build_ids (session->profile);
+  summary_print (session);
+  if (options->destinations.count == 0 && log_wants (LOG_NORMAL))
+    tables_hottest (session->profile, options->output.inlines);
+}
+
+static int
+profile_live (struct options *options, struct profile *profile,
+	      struct binaries *binaries)
+{
+  struct failure why;
+  struct session session;
+  int status;
+  options->output.run_id = hash_random () | 1;
+  if (!session_begin (&session, options, profile, binaries, &why)
+      || !results_open (options, &why))
+    status = report (&why);
+  else if (!session_run (&session, &why))
+    {
+      report (&why);
+      status = session.target.launch.status;
+    }
+  else
+    {
+      results_name (options, profile, binaries);
+      print_ending (&session);
+      bool ok = results_write (options, profile, binaries);
+      log_flush ();
+      target_wait (&session.target);
+      status = ok ? session.target.launch.status : log_settings.failure_status;
+    }
+  session_end (&session);
+  return status;
+}
+
+int
+main (int argc, char **argv)
+{
+  setlocale (LC_ALL, "");
+  bindtextdomain (PACKAGE, LOCALEDIR);
+  textdomain (PACKAGE);
+
+  /* The log decides when to flush, so that -vvv is cheap and lines stay whole.  */
+  static char log_buffer[65536];
+  setvbuf (stderr, log_buffer, _IOFBF, sizeof log_buffer);
+
+  struct options options;
+  options_parse (argc, argv, &options);
+  if (options.command != NULL)
+    log_settings.failure_status = STATUS_OUR_FAILURE;
+  signals_prepare ();
+
+  struct profile *profile = profile_begin ();
+  struct binaries *binaries = binaries_begin (&access_live);
+  binaries->debug_path = options.debug_path;
+  int status = options.list_events
+		   ? list_events ()
+		   : profile_live (&options, profile, binaries);
+
+  binaries_end (binaries);
+  profile_end (profile);
+  options_free (&options);
+  return status;
+}

@@ -1,0 +1,246 @@
+/* The command line.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "cli/options.h"
+
+#include <string.h>
+
+#include "cli/argument.h"
+#include "cli/options_output.h"
+#include "perf/sampler.h"
+#include "util/alloc.h"
+#include "util/i18n.h"
+#include "util/log.h"
+
+#define NOT_GIVEN UINT32_MAX
+#define WHOLE_STACK_FRAMES 256
+
+/* The kernel can copy no deeper stack.  */
+#define FRAME_LIMIT 8192
+
+enum
+{
+  KEY_EVENT_LIST = 0x100,
+  KEY_CGROUP,
+  KEY_STACK_SIZE,
+  KEY_KERNEL,
+  KEY_SHORT_TASKS,
+  KEY_UNWINDER,
+  KEY_DEBUG_PATH
+};
+
+static const struct argp_option rows[] = {
+  { NULL, 0, NULL, 0,
+    N_ ("What to profile (CMD, or by default the whole system):"), 1 },
+  { "pid", 'p', N_ ("PID[,PID...]"), 0,
+    N_ ("Running processes, and the children that they start"), 0 },
+  { "cgroup", KEY_CGROUP, N_ ("PATH"), 0,
+    N_ ("Every process of a cgroup, such as system.slice/nginx.service"), 0 },
+
+  { NULL, 0, NULL, 0, N_ ("Sampling:"), 2 },
+  { "event", 'e', N_ ("EVENT"), 0,
+    N_ ("Sample a libpfm4 event, such as cycles or page-faults:period=1 "
+	"(default: cpu-clock)"),
+    0 },
+  { "event-list", KEY_EVENT_LIST, NULL, 0,
+    N_ ("List the names of events and exit"), 0 },
+  { "frequency", 'F', N_ ("HZ"), 0,
+    N_ ("Take HZ samples a second (default: 997)"), 0 },
+  { "duration", 't', N_ ("SECONDS"), 0, N_ ("Stop sampling after SECONDS"),
+    0 },
+  { "maxframes", 'n', "N", 0,
+    N_ ("Unwind up to N callers (default: 1 for --gmon alone, else 256)"), 0 },
+  { "stack-size", KEY_STACK_SIZE, N_ ("BYTES"), 0,
+    N_ ("Copy BYTES of stack for each sample (default: 2048 to 32768, by -n)"),
+    0 },
+  { "kernel", KEY_KERNEL, NULL, 0,
+    N_ ("Sample time in the kernel too, with its frames"), 0 },
+  { "short-tasks", KEY_SHORT_TASKS, NULL, 0,
+    N_ ("Also catch tasks that live for less than a sampling period; needs "
+	"root"),
+    0 },
+  { "unwinder", KEY_UNWINDER, N_ ("NAME"), 0,
+    N_ ("Unwind by cached (default) or libdwfl, which is slow"), 0 },
+
+  { NULL, 0, NULL, 0, N_ ("Names and messages:"), 8 },
+  { "debuginfo-path", KEY_DEBUG_PATH, N_ ("DIR[:DIR...]"), 0,
+    N_ ("Look there for debug files (default: /usr/lib/debug)"), 0 },
+  { "verbose", 'v', NULL, 0,
+    N_ ("Log each binary; twice, each sample; three times, each frame"), 0 },
+  { "quiet", 'q', NULL, 0, N_ ("Print only warnings and errors"), 0 },
+  { 0 },
+};
+
+static void
+print_version (FILE *stream, struct argp_state *state __attribute__ ((unused)))
+{
+  fprintf (stream, "%s %s\n", PACKAGE_NAME, PACKAGE_VERSION);
+  fputs (_ ("An independent implementation of the eu-stackprof interface, not "
+	    "a part of elfutils.\n"
+	    "Licence: GNU GPL version 3 or later.  There is no warranty.\n"),
+	 stream);
+}
+
+static void
+add_pids (struct options *options, const char *argument)
+{
+  char *list = xstrdup (argument);
+  for (char *rest = list, *item; (item = strsep (&rest, ", \n")) != NULL;)
+    VECTOR_PUSH (&options->pids.ids,
+		 (uint32_t) argument_number ("--pid", item, 1, INT32_MAX));
+  free (list);
+}
+
+static uint32_t
+default_stack_size (uint32_t max_frames)
+{
+  return max_frames <= 1 ? 2048 : max_frames <= 4 ? 8192 : 32768;
+}
+
+static void
+finish (struct options *options)
+{
+  bool has_pids = options->pids.ids.count != 0;
+  if (options->command != NULL && has_pids)
+    argument_error (_ ("both -p and the command '%s' were given; profile one "
+		       "or the other"),
+		    options->command[0]);
+  if (options->cgroup != NULL && (options->command != NULL || has_pids))
+    argument_error (_ ("--cgroup does not go with -p or a command; profile "
+		       "one or the other"));
+  if (options->short_tasks && options->command == NULL && !has_pids)
+    argument_error (_ ("--short-tasks needs a command or -p; the whole system "
+		       "is always sampled that way"));
+
+  if (options->max_frames == NOT_GIVEN)
+    options->max_frames = options->has_gmon && options->destinations.count == 1
+			      ? 1
+			      : WHOLE_STACK_FRAMES;
+  if (options->stack_size == 0)
+    options->stack_size = default_stack_size (options->max_frames);
+  if (options->max_frames == 0)
+    options->stack_size = 0;
+}
+
+static error_t
+parse_sampling (int key, const char *argument, struct options *options)
+{
+  switch (key)
+    {
+    case 'e':
+      options->event = argument;
+      break;
+    case KEY_EVENT_LIST:
+      options->list_events = true;
+      break;
+    case 'F':
+      options->frequency
+	  = argument_number ("--frequency", argument, 1, INT32_MAX);
+      break;
+    case 't':
+      options->duration_ns = argument_seconds ("--duration", argument);
+      break;
+    case 'n':
+      options->max_frames
+	  = (uint32_t) argument_number ("--maxframes", argument, 0, INT32_MAX);
+      if (options->max_frames > FRAME_LIMIT)
+	options->max_frames = FRAME_LIMIT;
+      break;
+    case KEY_STACK_SIZE:
+      options->stack_size
+	  = ((uint32_t) argument_number ("--stack-size", argument, 1, 65536)
+	     + 7)
+	    / 8 * 8;
+      if (options->stack_size > SAMPLER_STACK_LIMIT)
+	options->stack_size = SAMPLER_STACK_LIMIT;
+      break;
+    case KEY_KERNEL:
+      options->with_kernel = true;
+      break;
+    case KEY_SHORT_TASKS:
+      options->short_tasks = true;
+      break;
+    case KEY_UNWINDER:
+      options->always_libdwfl
+	  = argument_choice ("--unwinder", argument, "cached, libdwfl") == 1;
+      break;
+    default:
+      return ARGP_ERR_UNKNOWN;
+    }
+  return 0;
+}
+
+static error_t
+parse (int key, char *argument, struct argp_state *state)
+{
+  struct options *options = state->input;
+  switch (key)
+    {
+    case ARGP_KEY_INIT:
+      state->child_inputs[0] = options;
+      break;
+    case 'p':
+      add_pids (options, argument);
+      break;
+    case KEY_CGROUP:
+      options->cgroup = argument;
+      break;
+    case KEY_DEBUG_PATH:
+      options->debug_path = argument;
+      break;
+    case 'v':
+      if (log_settings.level < LOG_FRAMES)
+	log_settings.level = log_settings.level < LOG_NORMAL
+				 ? LOG_BINARIES
+				 : log_settings.level + 1;
+      break;
+    case 'q':
+      log_settings.level = LOG_QUIET;
+      break;
+    case ARGP_KEY_ARG:
+      /* All that follows is the command's.  */
+      options->command = state->argv + state->next - 1;
+      state->next = state->argc;
+      break;
+    case ARGP_KEY_SUCCESS:
+      finish (options);
+      break;
+    default:
+      return parse_sampling (key, argument, options);
+    }
+  return 0;
+}
+
+void
+options_parse (int argc, char **argv, struct options *options)
+{
+  struct argp *outputs = options_output_begin ();
+  const struct argp_child children[] = { { .argp = outputs }, { 0 } };
+  const struct argp argp = {
+    .options = rows,
+    .parser = parse,
+    .args_doc = N_ ("[[--] CMD [ARG...]]"),
+    .doc
+    = N_ ("Find out where programs spend CPU time, without recompiling them.\v"
+	  "With no output option, the run ends with its ten hottest "
+	  "functions.  See eu-stackprof(1) for more."),
+    .children = children,
+  };
+  *options = (struct options){ .max_frames = NOT_GIVEN,
+			       .debug_path = BINARIES_DEBUG_PATH };
+  argp_program_version_hook = print_version;
+  argp_parse (&argp, argc, argv, ARGP_IN_ORDER, NULL, options);
+  options_output_end (outputs);
+}
+
+void
+options_free (struct options *options)
+{
+  for (size_t i = 0; i < options->destinations.count; i++)
+    destination_close (&options->destinations.items[i]);
+  free (options->destinations.items);
+  free (options->pids.ids.items);
+}

@@ -1,0 +1,183 @@
+/* The options that choose and shape outputs.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "cli/options_output.h"
+
+#include <string.h>
+
+#include "cli/argument.h"
+#include "output/table.h"
+#include "util/alloc.h"
+#include "util/i18n.h"
+
+#define GROUP_FORMATS 3
+#define GROUP_DETAILS 4
+
+enum
+{
+  KEY_INLINES = 0x200,
+  KEY_THREADS,
+  /* Followed by one for each format.  */
+  KEY_FORMATS = 0x300
+};
+
+static const struct argp_option details[] = {
+  { NULL, 0, NULL, 0,
+    N_ ("Outputs, in any number (a FILE of - is standard output):"),
+    GROUP_FORMATS },
+  { NULL, 0, NULL, 0, N_ ("Details of the outputs:"), GROUP_DETAILS },
+  { "output", 'o', N_ ("DIR"), 0,
+    N_ ("Put the gmon files in DIR, not here; implies -g"), 0 },
+  { "hist-split", 'G', N_ ("METHOD"), 0,
+    N_ ("Split gmon histograms by even (default), none or flex; implies -g"),
+    0 },
+  { "force", 'f', NULL, 0,
+    N_ ("Replace earlier results instead of adding to them"), 0 },
+  { "inlines", KEY_INLINES, NULL, 0, N_ ("Show inlined functions as frames"),
+    0 },
+  { "threads", KEY_THREADS, NULL, 0,
+    N_ ("Split stacks by the name of the thread"), 0 },
+};
+
+static int
+key_of (size_t format)
+{
+  return output_formats[format].key != 0 ? output_formats[format].key
+					 : KEY_FORMATS + (int) format;
+}
+
+/* Return the destination for FORMAT, adding it if it has not been chosen.  */
+static struct destination *
+choose (struct options *options, const struct output_format *format)
+{
+  for (size_t i = 0; i < options->destinations.count; i++)
+    if (options->destinations.items[i].format == format)
+      return &options->destinations.items[i];
+  struct destination destination
+      = { .format = format,
+	  .argument = format->target == TO_FOLDER ? "." : NULL };
+  VECTOR_PUSH (&options->destinations, destination);
+  return &options->destinations.items[options->destinations.count - 1];
+}
+
+static struct destination *
+imply (struct options *options, const char *name)
+{
+  return choose (options, output_format_called (name));
+}
+
+static int
+compare_destinations (const void *first, const void *second)
+{
+  return COMPARE (((const struct destination *) first)->format,
+		  ((const struct destination *) second)->format);
+}
+
+static void
+finish (struct options *options)
+{
+  VECTOR_SORT (&options->destinations, compare_destinations);
+  const struct destination *on_stdout = NULL;
+  for (size_t i = 0; i < options->destinations.count; i++)
+    {
+      const struct destination *destination = &options->destinations.items[i];
+      options->needs |= destination->format->needs;
+      options->has_gmon |= destination->format->target == TO_FOLDER;
+      if (!destination_is_stdout (destination))
+	continue;
+
+      /* Reports for people may follow each other; data may not.  */
+      if (on_stdout != NULL
+	  && (on_stdout->format->target == TO_FILE
+	      || destination->format->target == TO_FILE))
+	argument_error (_ ("--%s and --%s would both write to standard "
+			   "output; name a file"),
+			on_stdout->format->name, destination->format->name);
+      on_stdout = destination;
+    }
+  if (options->destinations.count == 0)
+    options->needs = NEED_SYMBOLS;
+  if (options->output.inlines && (options->needs & NEED_SYMBOLS) != 0)
+    options->needs |= NEED_LINES;
+}
+
+static error_t
+parse_format (int key, const char *argument, struct options *options)
+{
+  for (size_t i = 0; i < output_format_count; i++)
+    if (key_of (i) == key)
+      {
+	struct destination *destination = choose (options, &output_formats[i]);
+	if (argument != NULL)
+	  destination->argument = argument;
+	return 0;
+      }
+  return ARGP_ERR_UNKNOWN;
+}
+
+static error_t
+parse (int key, char *argument, struct argp_state *state)
+{
+  struct options *options = state->input;
+  struct output_options *output = &options->output;
+  switch (key)
+    {
+    case 'o':
+      imply (options, "gmon")->argument = argument;
+      break;
+    case 'G':
+      imply (options, "gmon");
+      output->split = (enum gmon_split) argument_choice (
+	  "--hist-split", argument, "even, none, flex");
+      break;
+    case 'f':
+      output->force = true;
+      break;
+    case KEY_INLINES:
+      output->inlines = true;
+      break;
+    case KEY_THREADS:
+      output->threads = true;
+      break;
+    case ARGP_KEY_END:
+      finish (options);
+      break;
+    default:
+      return parse_format (key, argument, options);
+    }
+  return 0;
+}
+
+struct argp *
+options_output_begin (void)
+{
+  struct argp_option *rows
+      = xcalloc (COUNT_OF (details) + output_format_count + 1, sizeof *rows);
+  memcpy (rows, details, sizeof details);
+  for (size_t i = 0; i < output_format_count; i++)
+    {
+      const struct output_format *format = &output_formats[i];
+      rows[COUNT_OF (details) + i] = (struct argp_option){
+	format->name,
+	key_of (i),
+	format->argument,
+	format->target == TO_STDOUT ? OPTION_ARG_OPTIONAL : 0,
+	format->doc,
+	GROUP_FORMATS
+      };
+    }
+  struct argp *argp = xcalloc (1, sizeof *argp);
+  argp->options = rows;
+  argp->parser = parse;
+  return argp;
+}
+
+void
+options_output_end (struct argp *argp)
+{
+  free ((void *) argp->options);
+  free (argp);
+}

@@ -1,0 +1,17 @@
+/* The options that choose and shape outputs.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CLI_OPTIONS_OUTPUT_H
+#define CLI_OPTIONS_OUTPUT_H 1
+
+#include <argp.h>
+
+#include "cli/options.h"
+
+/* Return the parser for them, whose input is a struct options.  Its rows come
+   from the table of formats.  Release it with options_output_end.  */
+extern struct argp *options_output_begin (void);
+extern void options_output_end (struct argp *argp);
+
+#endif

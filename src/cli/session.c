@@ -1,0 +1,325 @@
+/* A live run: from opening the events to the last sample.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "cli/session.h"
+
+#include <inttypes.h>
+#include <sys/resource.h>
+
+#include "util/alloc.h"
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/i18n.h"
+#include "util/log.h"
+
+/* Rings wake us when they are a quarter full.  We also look by ourselves, so as
+   to open the files of a new process while it lives: soon after processes have
+   come or gone, and ever more rarely while none do.  */
+#define FIRST_WAIT_MS 2
+#define BUSY_WAIT_MS 10
+#define IDLE_WAIT_MS 100
+
+#define TABLE_ROWS 12
+#define VERBOSE_TABLE_ROWS 100000
+
+static void
+describe_event (struct profile *profile, const struct spec *spec,
+		const char *given)
+{
+  profile->event = (struct profile_event){
+    .name = profile_string (profile, spec->name),
+    .given = profile_string (profile, given),
+    .decoded = given != NULL ? profile_string (profile, spec->decoded) : NULL,
+    .is_time = spec->is_time,
+    .period = spec->period,
+    .frequency = spec->attr.freq ? spec->attr.sample_freq : 0,
+    .gmon_unit = spec->gmon_unit,
+  };
+}
+
+static void
+begin_collector (struct session *session, struct binaries *binaries)
+{
+  const struct options *options = session->options;
+  bool has_proc = procfs_is_ours ();
+  struct collect_options settings = {
+    .max_frames = options->max_frames,
+    .always_libdwfl = options->always_libdwfl,
+    .with_kernel = !session->spec.attr.exclude_kernel,
+    .wants_names = (options->needs & NEED_SYMBOLS) != 0,
+    .wants_ids = (options->needs & NEED_IDS) != 0,
+    .only_known = options->short_tasks,
+    .row_limit = log_wants (LOG_BINARIES) ? VERBOSE_TABLE_ROWS : TABLE_ROWS,
+    .reread = has_proc ? procfs_reread : NULL,
+    .is_alive = has_proc ? procfs_thread_is_alive : NULL,
+  };
+  session->collector = collect_begin (&settings, session->profile, binaries);
+  session->collector->awaited_pid = (uint32_t) session->target.launch.pid;
+
+  /* This takes long enough to fill a ring, so it comes before they exist.  */
+  char *text = settings.with_kernel ? file_read_text ("/proc/kallsyms") : NULL;
+  if (text != NULL)
+    session->collector->kallsyms = session->kallsyms
+	= kallsyms_begin (binaries, text, "/sys");
+}
+
+bool
+session_begin (struct session *session, const struct options *options,
+	       struct profile *profile, struct binaries *binaries,
+	       struct failure *why)
+{
+  *session = (struct session){ .options = options, .profile = profile };
+  if (!spec_parse (options->event, options->frequency, options->with_kernel,
+		   &session->spec, why)
+      || !target_begin (&session->target, options, why))
+    return false;
+  describe_event (profile, &session->spec, options->event);
+  begin_collector (session, binaries);
+
+  const struct target *target = &session->target;
+  bool with_kernel = !session->spec.attr.exclude_kernel;
+  struct sampler_request request = {
+    .spec = &session->spec,
+    .scope = target->pids.ids.count == 0 || options->short_tasks ? SCOPE_CPUS
+	     : target->is_command ? SCOPE_COMMAND
+				  : SCOPE_PROCESSES,
+    .pids = target->pids.ids.items,
+    .pid_count = target->pids.ids.count,
+    .cgroup = target->cgroup,
+    .stack_size = options->stack_size,
+    .wants_kernel_frames = with_kernel && options->max_frames != 0,
+  };
+
+  /* Among a thousand busy threads we would hardly get to read the rings.  The
+     command has been forked already, so it does not inherit this.  */
+  session->original_nice = getpriority (PRIO_PROCESS, 0);
+  setpriority (PRIO_PROCESS, 0, PRIO_MIN);
+  session->sampler = sampler_begin (&request, why);
+  session->start_time = clock_ns (CLOCK_MONOTONIC);
+  profile->run.start_ns = clock_ns (CLOCK_REALTIME);
+  if (session->sampler == NULL)
+    return false;
+
+  if (with_kernel && session->kallsyms == NULL)
+    log_warning (_ ("kernel code will have no names, as /proc/kallsyms hides "
+		    "its addresses; run with sudo, and with the sysctl "
+		    "kernel.kptr_restrict below 2"));
+  if (arch_host () == NULL && options->max_frames != 0)
+    log_warning (_ ("cannot unwind stacks on this kind of CPU, so the profile "
+		    "will be flat; -n 0 asks for just that"));
+  return true;
+}
+
+/* Scripts search for these lines, so they are not translated.  */
+static void
+announce (const struct session *session)
+{
+  const struct perf_event_attr *attr = &session->sampler->attr;
+  const struct id_list *pids = &session->target.pids;
+  log_line (LOG_NORMAL,
+	    "perf_event_attr configuration type=%" PRIx32 " config=%" PRIx64
+	    " %s=%" PRIu64,
+	    attr->type, (uint64_t) attr->config,
+	    attr->freq ? "sample_freq" : "sample_period",
+	    (uint64_t) attr->sample_period);
+  if (session->options->cgroup != NULL)
+    log_line (LOG_NORMAL, "Starting stack profile collection cgroup %s",
+	      session->options->cgroup);
+  else if (pids->ids.count == 0)
+    log_line (LOG_NORMAL, "Starting stack profile collection systemwide");
+  for (size_t i = 0; i < pids->ids.count; i++)
+    log_line (LOG_NORMAL, "Starting stack profile collection pid %" PRIu32,
+	      pids->ids.items[i]);
+}
+
+/* The events are on by now, so nothing falls between this and their records.  */
+static void
+describe_running (struct session *session)
+{
+  struct event_sink sink = collect_sink (session->collector);
+  struct id_list all = { 0 };
+  const struct id_list *pids = &session->target.pids;
+  if (pids->ids.count == 0)
+    {
+      procfs_list (0, &all);
+      pids = &all;
+    }
+  for (size_t i = 0; i < pids->ids.count; i++)
+    procfs_describe (pids->ids.items[i], &sink);
+  free (all.ids.items);
+}
+
+static void
+take_event (void *context, const struct event *event)
+{
+  struct session *session = context;
+  struct event_sink sink = collect_sink (session->collector);
+  session->collector->newest_time
+      = order_newest_time (session->sampler->order);
+  sink.take (sink.context, event);
+}
+
+static void
+drain (struct session *session, bool is_last)
+{
+  order_deliver (session->sampler->order, is_last,
+		 &(struct event_sink){ take_event, session });
+  if (log_wants (LOG_BINARIES))
+    log_flush ();
+}
+
+/* Wait up to WAIT_MS for a ring, a signal or the end of a process.  POLLS has
+   room for all of them.  */
+static void
+wait_for_work (struct session *session, struct pollfd *polls, int wait_ms)
+{
+  struct target *target = &session->target;
+  struct pollfd *rings = session->sampler->polls.items;
+  size_t ring_count = session->sampler->polls.count;
+  memcpy (polls, rings, ring_count * sizeof *polls);
+  memcpy (polls + ring_count, target->polls.items,
+	  target->polls.count * sizeof *polls);
+  poll (polls, ring_count + target->polls.count, wait_ms);
+  memcpy (target->polls.items, polls + ring_count,
+	  target->polls.count * sizeof *polls);
+
+  /* An event whose tasks have all gone would wake us for ever.  */
+  for (size_t i = 0; i < ring_count; i++)
+    if ((polls[i].revents & (POLLHUP | POLLERR)) != 0)
+      rings[i].fd = -1;
+}
+
+static void
+collect_until_over (struct session *session)
+{
+  struct pollfd *polls
+      = xcalloc (session->sampler->polls.count + session->target.polls.count,
+		 sizeof *polls);
+  const struct profile_run *run = &session->profile->run;
+  uint64_t duration = session->options->duration_ns != 0
+			  ? session->options->duration_ns
+			  : UINT64_MAX;
+  uint64_t seconds_shown = 0;
+  uint64_t wait_ms = FIRST_WAIT_MS;
+  for (uint64_t elapsed;
+       (elapsed = clock_ns (CLOCK_MONOTONIC) - session->start_time)
+       < duration;)
+    {
+      if (elapsed / NS_PER_SECOND != seconds_shown
+	  && !session->target.is_command && !log_wants (LOG_SAMPLES))
+	{
+	  seconds_shown = elapsed / NS_PER_SECOND;
+	  log_status (_ ("%" PRIu64 " s, %" PRIu64 " samples, %" PRIu64
+			 " lost; Ctrl-C to finish"),
+		      seconds_shown, run->received, run->lost);
+	}
+
+      uint64_t left_ms = (duration - elapsed) / NS_PER_MS + 1;
+      wait_for_work (session, polls,
+		     (int) (left_ms < wait_ms ? left_ms : wait_ms));
+      if (target_is_over (&session->target))
+	break;
+
+      uint64_t changes = session->collector->changes;
+      drain (session, false);
+      uint64_t longest = session->collector->changes != changes ? BUSY_WAIT_MS
+								: IDLE_WAIT_MS;
+      wait_ms = 2 * wait_ms < longest ? 2 * wait_ms : longest;
+    }
+  free (polls);
+}
+
+/* The kernel's two accounts each miss something: that of the events, what tasks
+   do as they exit; that of the process, children that nobody waited for.  */
+static void
+measure_cpu_time (struct session *session, uint64_t running_ns)
+{
+  struct cpu_time time;
+  session->knows_kernel_time = target_cpu_time (
+      &session->target, session->options->short_tasks, &time);
+  if (session->knows_kernel_time)
+    {
+      session->cpu_ns = time.user_ns + time.kernel_ns;
+      session->kernel_ns = time.kernel_ns;
+    }
+
+  bool follows_tasks
+      = session->target.pids.ids.count != 0 && !session->options->short_tasks;
+  if (follows_tasks && session->collector->account.twin_samples == 0
+      && running_ns > session->cpu_ns)
+    {
+      session->knows_kernel_time &= session->cpu_ns >= running_ns / 2;
+      session->cpu_ns = running_ns;
+    }
+}
+
+static bool
+cpus_changed (const struct session *session)
+{
+  if (session->target.pids.ids.count != 0 && !session->options->short_tasks)
+    return false;
+  struct id_list now = { 0 };
+  const struct id_list *before = &session->sampler->cpus;
+  procfs_cpus ("online", &now);
+  bool changed = now.ids.count != before->ids.count
+		 || memcmp (now.ids.items, before->ids.items,
+			    now.ids.count * sizeof (uint32_t))
+			!= 0;
+  free (now.ids.items);
+  return changed;
+}
+
+static void
+finish (struct session *session)
+{
+  struct profile_run *run = &session->profile->run;
+  sampler_stop (session->sampler);
+  run->duration_ns = clock_ns (CLOCK_MONOTONIC) - session->start_time;
+  drain (session, true);
+  log_clear_status ();
+
+  /* A loss at the very end is in no record.  */
+  struct sampler_totals totals = sampler_totals (session->sampler);
+  if (totals.lost > run->lost)
+    run->lost = totals.lost;
+  measure_cpu_time (session, totals.running_ns);
+  if (session->target.is_command && session->target.launch.pid == 0
+      && run->lost == 0)
+    session->survivors = tracker_running (session->collector->tracker);
+  collect_finish (session->collector);
+
+  session->lost_is_uncertain
+      = !totals.knows_lost
+	&& session->collector->account.unconfirmed_losses != 0;
+  session->rings_were_shrunk = session->sampler->was_shrunk;
+  session->damaged_records = order_damaged (session->sampler->order);
+  session->cpus_changed = cpus_changed (session);
+  sampler_end (session->sampler);
+  session->sampler = NULL;
+  setpriority (PRIO_PROCESS, 0, session->original_nice);
+}
+
+bool
+session_run (struct session *session, struct failure *why)
+{
+  announce (session);
+  if (!session->target.is_command)
+    describe_running (session);
+  else if (!launch_release (&session->target.launch, why))
+    return false;
+  collect_until_over (session);
+  finish (session);
+  return true;
+}
+
+void
+session_end (struct session *session)
+{
+  sampler_end (session->sampler);
+  collect_end (session->collector);
+  kallsyms_end (session->kallsyms);
+  target_end (&session->target);
+}

@@ -1,0 +1,52 @@
+/* A live run: from opening the events to the last sample.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H 1
+
+#include "cli/target.h"
+#include "collect/collect.h"
+#include "perf/sampler.h"
+
+struct session
+{
+  /* Borrowed.  */
+  const struct options *options;
+  struct profile *profile;
+
+  struct spec spec;
+  struct target target;
+  /* NULL once sampling has stopped.  */
+  struct sampler *sampler;
+  struct kallsyms *kallsyms;
+  struct collector *collector;
+  uint64_t start_time;
+  int original_nice;
+
+  /* The rest is set by session_run.  The CPU time of what was profiled, or zero
+     if not known; and the part of it in the kernel, if KNOWS_KERNEL_TIME.  */
+  uint64_t cpu_ns;
+  uint64_t kernel_ns;
+  bool knows_kernel_time;
+  /* Whether records may have been lost that the kernel is too old to count.  */
+  bool lost_is_uncertain;
+  bool rings_were_shrunk;
+  bool cpus_changed;
+  uint64_t damaged_records;
+  /* Processes that the command left running.  */
+  size_t survivors;
+};
+
+/* Open the events that OPTIONS ask for, to fill PROFILE.  A command does not
+   start yet.  Either way, release SESSION with session_end.  */
+extern bool session_begin (struct session *session,
+			   const struct options *options,
+			   struct profile *profile, struct binaries *binaries,
+			   struct failure *why);
+extern void session_end (struct session *session);
+
+/* Start any command and collect until the run is over.  Only the start can fail.  */
+extern bool session_run (struct session *session, struct failure *why);
+
+#endif

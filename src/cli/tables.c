@@ -1,0 +1,185 @@
+/* The tables that end a run.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "cli/tables.h"
+
+#include <inttypes.h>
+
+#include "output/calltree.h"
+#include "output/gmon/folder.h"
+#include "profile/flat.h"
+#include "util/alloc.h"
+#include "util/clock.h"
+#include "util/i18n.h"
+#include "util/log.h"
+#include "util/sort.h"
+#include "util/text.h"
+
+/* Without -v.  */
+#define SUM_ROWS 8
+#define BUILD_ID_ROWS 20
+
+#define HOTTEST_ROWS 10
+
+/* Sorts by falling weight, as the key is its complement.  */
+struct ranked
+{
+  uint64_t key;
+  uint64_t index;
+};
+
+static double
+percent (uint64_t part, uint64_t whole)
+{
+  return whole != 0 ? 100.0 * (double) part / (double) whole : 0;
+}
+
+/* Scripts search for the lines of the first two tables, so those are not
+   translated, and their numbers do not follow the locale.  */
+
+static void
+print_row (const char *who, const struct account_row *row)
+{
+  unsigned tenths
+      = (unsigned) (10 * percent (row->unplaced_samples, row->samples) + 0.5);
+  log_line (LOG_NORMAL,
+	    "%s %s -- max %" PRIu32 " frames, received %" PRIu64
+	    " samples, lost %" PRIu64 " samples (%u.%u%%)",
+	    who, row->name[0] != '\0' ? row->name : "?", row->max_frames,
+	    row->samples, row->unplaced_samples, tenths / 10, tenths % 10);
+}
+
+void
+tables_processes (const struct account *account)
+{
+  char who[32];
+  log_line (LOG_NORMAL, "=== pid / sample counts ===");
+  for (size_t i = 0; i < account->rows.count; i++)
+    {
+      snprintf (who, sizeof who, "%" PRIu32, account->rows.items[i].pid);
+      print_row (who, &account->rows.items[i]);
+    }
+
+  struct account_row rest = { .name = "others" };
+  for (size_t i = 0; i <= account->sums.count; i++)
+    {
+      const struct account_row *row
+	  = i < account->sums.count ? &account->sums.items[i] : &rest;
+      snprintf (who, sizeof who, "(%" PRIu64 " more)", row->processes);
+      if (row != &rest && i >= SUM_ROWS && !log_wants (LOG_BINARIES))
+	account_add_to (&rest, row);
+      else if (row->processes != 0)
+	print_row (who, row);
+    }
+}
+
+void
+tables_total (const struct profile *profile, const struct account *account)
+{
+  log_line (LOG_NORMAL,
+	    "TOTAL -- received %" PRIu64 " samples, lost %" PRIu64
+	    " samples, loaded %" PRIu64 " processes",
+	    profile->run.received, profile->run.lost, account->processes);
+}
+
+void
+tables_build_ids (const struct profile *profile)
+{
+  struct flat_object *flat = flat_begin (profile);
+  struct ranked *order = xcalloc (profile->objects.count, sizeof *order);
+  size_t count = 0;
+  for (size_t i = 0; i < profile->objects.count; i++)
+    if (gmon_is_possible (&profile->objects.items[i])
+	&& flat[i].bins.count != 0)
+      order[count++] = (struct ranked){ ~flat[i].weight, i };
+  sort_by_key (order, count, sizeof *order);
+
+  size_t shown = count > BUILD_ID_ROWS && !log_wants (LOG_BINARIES)
+		     ? BUILD_ID_ROWS
+		     : count;
+  size_t other_pcs = 0;
+  size_t other_arcs = 0;
+  log_line (LOG_NORMAL, "=== buildid / sample counts ===");
+  for (size_t i = 0; i < count; i++)
+    {
+      const struct object *object = &profile->objects.items[order[i].index];
+      const struct flat_object *part = &flat[order[i].index];
+      if (i < shown)
+	log_line (
+	    LOG_NORMAL,
+	    "buildid %s (%s) -- received %zu distinct pcs, %zu callgraph arcs",
+	    object->build_id, object->path, part->bins.count,
+	    part->arcs.count);
+      other_pcs += i < shown ? 0 : part->bins.count;
+      other_arcs += i < shown ? 0 : part->arcs.count;
+    }
+  if (shown < count)
+    log_line (LOG_NORMAL,
+	      "(%zu more) -- received %zu distinct pcs, %zu callgraph arcs",
+	      count - shown, other_pcs, other_arcs);
+  log_line (LOG_NORMAL, "TOTAL -- received %zu buildids", count);
+  free (order);
+  flat_end (flat, profile);
+}
+
+static struct ranked *
+rank_functions (const struct profile *profile, bool inlines)
+{
+  struct ranked *order = xcalloc (profile->functions.count, sizeof *order);
+  for (size_t i = 0; i < profile->functions.count; i++)
+    order[i] = (struct ranked){ UINT64_MAX, i };
+  for (uint32_t i = 0; i < profile->locations.count; i++)
+    {
+      const struct location *at = &profile->locations.items[i];
+      order[inlines ? profile->places.items[at->first_place].function
+		    : profile_real_function (profile, i)]
+	  .key
+	  -= at->weight;
+    }
+  sort_by_key (order, profile->functions.count, sizeof *order);
+  return order;
+}
+
+void
+tables_hottest (const struct profile *profile, bool inlines)
+{
+  if (profile->weight == 0)
+    return;
+  struct calltree tree;
+  calltree_make (profile, (struct calltree_options){ .inlines = inlines },
+		 &tree);
+  uint64_t *inclusive = calltree_inclusive (&tree, profile);
+  struct ranked *order = rank_functions (profile, inlines);
+
+  log_line (LOG_NORMAL, "=== %s ===", _ ("hottest functions"));
+  log_line (LOG_NORMAL, "%7s %12s %7s  %s", _ ("self"),
+	    profile->event.is_time ? _ ("seconds") : profile->event.name,
+	    _ ("total"), _ ("function (object)"));
+  for (size_t i = 0;
+       i < HOTTEST_ROWS && i < profile->functions.count && ~order[i].key != 0;
+       i++)
+    {
+      const struct function *function
+	  = &profile->functions.items[order[i].index];
+      uint64_t weight = ~order[i].key;
+      char total[16] = "-";
+      if (profile->nodes.count != 0)
+	snprintf (total, sizeof total, "%.1f%%",
+		  percent (inclusive[order[i].index], profile->weight));
+      char amount[32];
+      if (profile->event.is_time)
+	snprintf (amount, sizeof amount, "%.3f", clock_seconds (weight));
+      else
+	snprintf (amount, sizeof amount, "%" PRIu64, weight);
+      log_line (
+	  LOG_NORMAL, "%6.1f%% %12s %7s  %s (%s)",
+	  percent (weight, profile->weight), amount, total, function->name,
+	  text_base_name (profile->objects.items[function->object].path));
+    }
+  free (order);
+  free (inclusive);
+  free (tree.nodes.items);
+}

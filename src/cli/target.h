@@ -1,0 +1,47 @@
+/* What is being profiled, and when it has ended.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CLI_TARGET_H
+#define CLI_TARGET_H 1
+
+#include <poll.h>
+
+#include "cli/options.h"
+#include "perf/launch.h"
+
+struct target
+{
+  /* The command's process, those of -p, or none for the whole system.  */
+  struct id_list pids;
+  /* The folder of --cgroup, or -1.  */
+  int cgroup;
+  bool is_command;
+  struct launch launch;
+
+  /* The first is for signals; then one for each of -p's processes that is still
+     there, with no descriptor on a kernel that lacks pidfd_open.  */
+  VECTOR (struct pollfd) polls;
+  struct id_list watched;
+  /* Whether a signal has asked us to stop.  */
+  bool is_interrupted;
+  struct cpu_time start_time;
+};
+
+/* Get ready to watch what OPTIONS name; a command is left waiting for
+   launch_release.  Either way, release TARGET with target_end.  */
+extern bool target_begin (struct target *target, const struct options *options,
+			  struct failure *why);
+extern void target_end (struct target *target);
+
+/* Act on what poll has put in TARGET's POLLS.  Return whether the run is over.  */
+extern bool target_is_over (struct target *target);
+
+/* Wait for a command to end, passing signals on.  */
+extern void target_wait (struct target *target);
+
+/* Set *TIME to the CPU time used since target_begin, if that can be known.  */
+extern bool target_cpu_time (const struct target *target, bool with_children,
+			     struct cpu_time *time);
+
+#endif

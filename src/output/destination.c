@@ -1,0 +1,159 @@
+/* Where one chosen output goes.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "output/destination.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+
+#include "util/alloc.h"
+#include "util/i18n.h"
+#include "util/text.h"
+
+#define STREAM_BUFFER_SIZE 65536
+
+bool
+destination_is_stdout (const struct destination *destination)
+{
+  enum output_target target = destination->format->target;
+  return target == TO_STDOUT
+	 || (target == TO_FILE
+	     && (strcmp (destination->argument, "-") == 0
+		 || strcmp (destination->argument, "/dev/stdout") == 0));
+}
+
+/* The only links that are followed are those by which shells name pipes.  */
+static bool
+is_descriptor_name (const char *path)
+{
+  return strncmp (path, "/dev/fd/", 8) == 0
+	 || strncmp (path, "/proc/self/fd/", 14) == 0
+	 || strcmp (path, "/dev/stderr") == 0;
+}
+
+static bool
+open_parent (struct destination *destination, struct failure *why)
+{
+  const char *path = destination->argument;
+  const char *name = text_base_name (path);
+  struct stat status;
+  bool exists = lstat (path, &status) == 0;
+  int error = exists ? 0 : errno;
+  if (name[0] == '\0' || (exists && S_ISDIR (status.st_mode)))
+    return fail (why, 0,
+		 _ ("--%s needs the name of a file, which '%s' is not"),
+		 destination->format->name, path);
+  if (error == ENAMETOOLONG)
+    return fail (why, error, _ ("cannot write '%s'"), path);
+
+  destination->is_special
+      = exists
+	&& (is_descriptor_name (path) || S_ISFIFO (status.st_mode)
+	    || S_ISCHR (status.st_mode));
+  if (destination->is_special)
+    return true;
+  char *parent
+      = name != path ? xstrndup (path, (size_t) (name - path)) : xstrdup (".");
+  bool ok = folder_open (&destination->folder, parent, false, why);
+  free (parent);
+  return ok;
+}
+
+bool
+destination_open (struct destination *destination,
+		  const struct output_options *options, struct failure *why)
+{
+  const struct output_format *format = destination->format;
+  if (format->check != NULL
+      && !format->check (
+	  &(struct output_job){ .options = options,
+				.argument = destination->argument },
+	  why))
+    return false;
+  if (format->target == TO_FOLDER)
+    return folder_open (&destination->folder, destination->argument, true,
+			why);
+  return format->target != TO_FILE || destination_is_stdout (destination)
+	 || open_parent (destination, why);
+}
+
+void
+destination_close (struct destination *destination)
+{
+  folder_close (&destination->folder);
+}
+
+static bool
+write_stream (const struct destination *destination,
+	      const struct output_job *job, const char *name,
+	      struct failure *why)
+{
+  if (!destination->format->write (job, why))
+    return false;
+
+  /* A reader that has seen enough, such as head, is no failure.  */
+  if ((fflush (job->stream) == 0 && !ferror (job->stream)) || errno == EPIPE)
+    return true;
+  return fail (why, errno, _ ("cannot write to %s"), name);
+}
+
+static bool
+write_special (const struct destination *destination, struct output_job job,
+	       struct failure *why)
+{
+  const char *path = destination->argument;
+  int fd = open (path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK
+			   | (is_descriptor_name (path) ? 0 : O_NOFOLLOW));
+  if (fd < 0 && errno == ENXIO)
+    return fail (why, 0, _ ("nothing is reading '%s'; start its reader first"),
+		 path);
+  if (fd < 0 || fcntl (fd, F_SETFL, O_APPEND) != 0
+      || (job.stream = fdopen (fd, "a")) == NULL)
+    return fail (why, errno, _ ("cannot write '%s'"), path);
+  bool ok = write_stream (destination, &job, path, why);
+  fclose (job.stream);
+  return ok;
+}
+
+static bool
+write_file (const struct destination *destination, struct output_job job,
+	    struct failure *why)
+{
+  const char *name = text_base_name (destination->argument);
+  char *room = xmalloc (STREAM_BUFFER_SIZE);
+  struct draft draft;
+  bool ok = draft_begin (&draft, &destination->folder, name, 0666, why);
+  if (ok)
+    {
+      job.stream = draft.stream;
+      setvbuf (job.stream, room, _IOFBF, STREAM_BUFFER_SIZE);
+      ok = destination->format->write (&job, why)
+	   && draft_finish (&draft, name, why)
+	   && draft_replace (&draft, name, why);
+    }
+  draft_discard (&draft);
+  free (room);
+  return ok;
+}
+
+bool
+destination_write (const struct destination *destination,
+		   struct output_job job, struct failure *why)
+{
+  job.argument = destination->argument;
+  if (destination_is_stdout (destination))
+    {
+      job.stream = stdout;
+      return write_stream (destination, &job, _ ("standard output"), why);
+    }
+  if (destination->is_special)
+    return write_special (destination, job, why);
+  if (destination->format->target == TO_FILE)
+    return write_file (destination, job, why);
+  job.folder = &destination->folder;
+  return destination->format->write (&job, why);
+}

@@ -1,0 +1,36 @@
+/* Where one chosen output goes.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef OUTPUT_DESTINATION_H
+#define OUTPUT_DESTINATION_H 1
+
+#include "output/output.h"
+
+/* Set FORMAT and ARGUMENT, and leave the rest zero.  */
+struct destination
+{
+  const struct output_format *format;
+  const char *argument;
+
+  /* The folder of the output, or the one that holds its file.  */
+  struct folder folder;
+  /* Whether the file is a pipe or a device, which cannot be replaced.  */
+  bool is_special;
+};
+
+/* Check all that can be checked before there is a profile.  Either way,
+   release DESTINATION with destination_close.  */
+extern bool destination_open (struct destination *destination,
+			      const struct output_options *options,
+			      struct failure *why);
+extern void destination_close (struct destination *destination);
+
+/* Return whether the output goes to standard output.  */
+extern bool destination_is_stdout (const struct destination *destination);
+
+/* Write the output.  JOB gives the options, the profile and the binaries.  */
+extern bool destination_write (const struct destination *destination,
+			       struct output_job job, struct failure *why);
+
+#endif

@@ -1,0 +1,33 @@
+/* The bytes of a gmon.out file.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef OUTPUT_GMON_ENCODE_H
+#define OUTPUT_GMON_ENCODE_H 1
+
+#include "output/output.h"
+#include "profile/flat.h"
+
+/* The bytes of code that one record of an "even" histogram covers.  gprof can
+   sum only records that are equal or apart, so this can never change.  */
+#define GMON_GRID 1024
+
+/* What a count in a gmon file stands for.  */
+struct gmon_scale
+{
+  /* Counts divided by RATE are in units of DIMENSION.  */
+  uint32_t rate;
+  char dimension[16];
+  /* The nanoseconds or events of one count.  */
+  uint64_t unit;
+};
+
+extern struct gmon_scale gmon_choose_scale (const struct profile *profile);
+
+/* Write the histogram and the arcs of FLAT, which are in OBJECT, to STREAM.  */
+extern void gmon_encode (FILE *stream, const struct object *object,
+			 const struct flat_object *flat,
+			 const struct gmon_scale *scale,
+			 enum gmon_split split);
+
+#endif

@@ -1,0 +1,90 @@
+/* What an output format is, and what it is given.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef OUTPUT_OUTPUT_H
+#define OUTPUT_OUTPUT_H 1
+
+#include <stdio.h>
+
+#include "binary/binaries.h"
+#include "profile/profile.h"
+#include "util/draft.h"
+
+enum gmon_split
+{
+  GMON_SPLIT_EVEN,
+  GMON_SPLIT_NONE,
+  GMON_SPLIT_FLEX
+};
+
+/* The options that shape outputs.  Strings are borrowed from the command
+   line.  */
+struct output_options
+{
+  bool force;
+  bool inlines;
+  bool threads;
+  enum gmon_split split;
+  /* A random number for a live run, by which it knows its own files.  */
+  uint64_t run_id;
+  /* Whether this run may have written its outputs before.  */
+  bool is_rewrite;
+};
+
+/* What a format wants of the profile.  */
+enum output_needs
+{
+  /* It is refused for a source without stacks.  */
+  NEED_STACKS = 1,
+  /* Every location has places.  This also makes whole stacks the default.  */
+  NEED_SYMBOLS = 2,
+  /* The places have lines and inlined functions, where there is DWARF.  */
+  NEED_LINES = 4,
+  /* Tasks have pids and tids.  */
+  NEED_IDS = 8
+};
+
+/* What the argument of a format's option is.  */
+enum output_target
+{
+  /* A file, or - for standard output.  The writer gets a stream.  */
+  TO_FILE,
+  /* Something optional; the stream is standard output.  */
+  TO_STDOUT,
+  /* A folder, made if missing.  The writer gets it open.  */
+  TO_FOLDER,
+  /* Something that the writer sees to by itself.  */
+  TO_OTHER
+};
+
+struct output_job
+{
+  const struct output_options *options;
+  /* Of the format's option, or NULL.  */
+  const char *argument;
+
+  /* The rest is not set for a check.  The caller looks for errors on STREAM.  */
+  const struct profile *profile;
+  struct binaries *binaries;
+  FILE *stream;
+  const struct folder *folder;
+};
+
+struct output_format
+{
+  /* The long option, its short form or zero, what --help calls its argument or
+     NULL, and its text there.  */
+  const char *name;
+  int key;
+  const char *argument;
+  const char *doc;
+
+  enum output_target target;
+  unsigned needs;
+  /* May be NULL.  Refuse whatever is sure to fail, before any sampling.  */
+  bool (*check) (const struct output_job *job, struct failure *why);
+  bool (*write) (const struct output_job *job, struct failure *why);
+};
+
+#endif

@@ -1,0 +1,103 @@
+/* Saying why perf_event_open failed, and what to do.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "perf/explain.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util/file.h"
+#include "util/i18n.h"
+
+static bool
+is_ours (uint32_t pid)
+{
+  char path[32];
+  struct stat status;
+  snprintf (path, sizeof path, "/proc/%" PRIu32 "/status", pid);
+  return stat (path, &status) != 0 || status.st_uid == getuid ();
+}
+
+static void
+explain_refusal (const struct sampler_request *request, uint32_t pid,
+		 struct failure *why)
+{
+  long level = file_read_number ("/proc/sys/kernel/perf_event_paranoid", 2);
+  long needed = pid == 0 ? 0 : !request->spec->attr.exclude_kernel ? 1 : 2;
+  const char *what = needed == 0   ? _ ("sample whole CPUs")
+		     : needed == 1 ? _ ("sample the kernel")
+				   : _ ("sample a process");
+
+  if (pid != 0 && geteuid () != 0 && !is_ours (pid))
+    failure_set (
+	why, 0,
+	_ ("no permission to sample process %" PRIu32
+	   ", which is another user's or is protected; run with sudo"),
+	pid);
+  else if (geteuid () != 0 && level > needed)
+    failure_set (why, 0,
+		 _ ("no permission to %s: kernel.perf_event_paranoid is %ld "
+		    "and must be at most %ld; run with sudo, or set it with "
+		    "'sudo sysctl kernel.perf_event_paranoid=%ld'"),
+		 what, level, needed, needed);
+  else
+    failure_set (
+	why, 0,
+	_ ("no permission to %s, with kernel.perf_event_paranoid at %ld; a "
+	   "container needs the capability PERFMON or SYS_ADMIN and a seccomp "
+	   "filter that allows perf_event_open"),
+	what, level);
+}
+
+void
+explain_open (const struct sampler_request *request, uint32_t pid,
+	      size_t descriptors, int error, struct failure *why)
+{
+  const char *name = request->spec->name;
+  if (error == EACCES || error == EPERM)
+    explain_refusal (request, pid, why);
+  else if (request->cgroup >= 0
+	   && (error == EBADF || (error == ENOENT && request->spec->is_time)))
+    failure_set (
+	why, 0,
+	_ ("the kernel cannot sample that cgroup; name a folder of the "
+	   "hierarchy that has the perf_event controller, and enable some "
+	   "controller in its parent's cgroup.subtree_control"));
+  else if (error == ENOENT || error == ENODEV)
+    failure_set (
+	why, 0,
+	_ ("this machine cannot count '%s', as is usual for hardware events "
+	   "in a virtual machine; leave out -e to sample cpu-clock"),
+	name);
+  else if (error == EOPNOTSUPP || error == EINVAL)
+    failure_set (why, 0,
+		 _ ("the kernel cannot sample '%s' in this way; leave out the "
+		    "event's modifiers, or leave out -e to sample cpu-clock"),
+		 name);
+  else if (error == EMFILE || error == ENFILE)
+    failure_set (why, 0,
+		 _ ("too few file descriptors for an event on each thread and "
+		    "CPU; raise 'ulimit -n' to at least %zu"),
+		 descriptors);
+  else if (error == ESRCH)
+    failure_set (why, 0,
+		 _ ("no process %" PRIu32
+		    " is running; look up the pid with pgrep or ps"),
+		 pid);
+  else if (error == ENOSYS)
+    failure_set (why, 0,
+		 _ ("this kernel or sandbox has no perf_event_open; use a "
+		    "kernel with CONFIG_PERF_EVENTS"));
+  else
+    {
+      failure_set (why, error, _ ("cannot sample '%s'"), name);
+      failure_advise (
+	  why,
+	  _ ("stop other profilers, or leave out -e to sample cpu-clock"));
+    }
+}

@@ -1,0 +1,125 @@
+/* Starting the command to be profiled.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "perf/launch.h"
+
+#include <errno.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/i18n.h"
+
+#define STATUS_NOT_RUNNABLE 126
+#define STATUS_NOT_FOUND 127
+
+static void __attribute__ ((noreturn))
+run_child (int channel, char *const *arguments, void (*prepare) (void))
+{
+  char go;
+  if (TEMP_FAILURE_RETRY (read (channel, &go, 1)) != 1)
+    _exit (STATUS_NOT_RUNNABLE);
+  if (prepare != NULL)
+    prepare ();
+  execvp (arguments[0], arguments);
+  int error = errno;
+  send (channel, &error, sizeof error, MSG_NOSIGNAL);
+  _exit (error == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_RUNNABLE);
+}
+
+bool
+launch_begin (struct launch *launch, char *const *arguments,
+	      void (*prepare) (void), struct failure *why)
+{
+  int ends[2] = { -1, -1 };
+  pid_t pid = socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0
+		  ? fork ()
+		  : -1;
+  if (pid == 0)
+    {
+      close (ends[0]);
+      run_child (ends[1], arguments, prepare);
+    }
+  file_close (ends[1]);
+  if (pid < 0)
+    {
+      file_close (ends[0]);
+      failure_set (why, errno, _ ("cannot make a process for '%s'"),
+		   arguments[0]);
+      failure_advise (why, _ ("check 'ulimit -u' and 'ulimit -n'"));
+      return false;
+    }
+  *launch = (struct launch){ .pid = pid,
+			     .name = arguments[0],
+			     .channel = ends[0] };
+  return true;
+}
+
+static uint64_t
+ns_of (struct timeval time)
+{
+  return (uint64_t) time.tv_sec * NS_PER_SECOND
+	 + (uint64_t) time.tv_usec * 1000;
+}
+
+static bool
+reap (struct launch *launch, int flags)
+{
+  int status;
+  struct rusage usage;
+  if (launch->pid != 0
+      && TEMP_FAILURE_RETRY (wait4 (launch->pid, &status, flags, &usage)) > 0)
+    {
+      launch->pid = 0;
+      launch->signal = WIFSIGNALED (status) ? WTERMSIG (status) : 0;
+      launch->status = WIFSIGNALED (status) ? 128 + WTERMSIG (status)
+					    : WEXITSTATUS (status);
+      launch->time = (struct cpu_time){ ns_of (usage.ru_utime),
+					ns_of (usage.ru_stime) };
+    }
+  return launch->pid == 0;
+}
+
+bool
+launch_release (struct launch *launch, struct failure *why)
+{
+  /* A successful exec closes the child's end.  */
+  int error = 0;
+  send (launch->channel, "", 1, MSG_NOSIGNAL);
+  bool failed
+      = TEMP_FAILURE_RETRY (read (launch->channel, &error, sizeof error))
+	== sizeof error;
+  file_close (launch->channel);
+  if (!failed)
+    return true;
+
+  reap (launch, 0);
+  failure_set (why, error, _ ("cannot run '%s'"), launch->name);
+  failure_advise (why,
+		  error == ENOENT
+		      ? _ ("check the name and PATH, and write ./NAME for a "
+			   "program in this folder")
+		      : _ ("check that it is a program that you may execute"));
+  return false;
+}
+
+void
+launch_cancel (struct launch *launch)
+{
+  if (launch->pid == 0)
+    return;
+  file_close (launch->channel);
+  reap (launch, 0);
+}
+
+bool
+launch_has_ended (struct launch *launch)
+{
+  return reap (launch, WNOHANG);
+}

@@ -1,0 +1,251 @@
+/* What /proc and /sys say about processes and CPUs.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "perf/procfs.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "util/clock.h"
+#include "util/file.h"
+
+#define CPU_LIMIT 65536
+
+bool
+procfs_is_ours (void)
+{
+  char link[32] = "";
+  return readlink ("/proc/self", link, sizeof link - 1) > 0
+	 && strtol (link, NULL, 10) == getpid ();
+}
+
+void
+procfs_list (uint32_t pid, struct id_list *list)
+{
+  char path[32] = "/proc";
+  if (pid != 0)
+    snprintf (path, sizeof path, "/proc/%" PRIu32 "/task", pid);
+  DIR *folder = opendir (path);
+  if (folder == NULL)
+    return;
+  for (struct dirent *entry; (entry = readdir (folder)) != NULL;)
+    if (isdigit ((unsigned char) entry->d_name[0]))
+      VECTOR_PUSH (&list->ids, (uint32_t) strtoul (entry->d_name, NULL, 10));
+  closedir (folder);
+}
+
+void
+procfs_parse_cpus (const char *text, struct id_list *list)
+{
+  for (char *end; isdigit ((unsigned char) *text); text = end + (*end == ','))
+    {
+      unsigned long first = strtoul (text, &end, 10);
+      unsigned long last = *end == '-' ? strtoul (end + 1, &end, 10) : first;
+      for (unsigned long cpu = first; cpu <= last && cpu < CPU_LIMIT; cpu++)
+	VECTOR_PUSH (&list->ids, (uint32_t) cpu);
+    }
+}
+
+void
+procfs_cpus (const char *name, struct id_list *list)
+{
+  char *text = file_read_text ("/sys/devices/system/cpu/%s", name);
+  if (text != NULL)
+    procfs_parse_cpus (text, list);
+  free (text);
+
+  /* A chroot may lack /sys.  */
+  if (list->ids.count == 0)
+    for (long cpu = 0; cpu == 0 || cpu < sysconf (_SC_NPROCESSORS_CONF); cpu++)
+      VECTOR_PUSH (&list->ids, (uint32_t) cpu);
+}
+
+uint32_t
+procfs_process_of (uint32_t tid)
+{
+  char *text = file_read_text ("/proc/%" PRIu32 "/status", tid);
+  const char *line = text != NULL ? strstr (text, "\nTgid:") : NULL;
+  uint32_t pid = line != NULL
+		     ? (uint32_t) strtoul (line + strlen ("\nTgid:"), NULL, 10)
+		     : 0;
+  free (text);
+  return pid;
+}
+
+/* Copy the name of thread TID to NAME.  Return whether it is alive.  */
+static bool
+read_thread (uint32_t tid, char name[EVENT_NAME_SIZE])
+{
+  /* The name may hold anything, parentheses included.  */
+  char *text
+      = file_read_text ("/proc/%" PRIu32 "/task/%" PRIu32 "/stat", tid, tid);
+  const char *open = text != NULL ? strchr (text, '(') : NULL;
+  const char *close = open != NULL ? strrchr (open, ')') : NULL;
+  bool is_alive
+      = close != NULL && close[1] == ' ' && close[2] != 'Z' && close[2] != 'X';
+  snprintf (name, EVENT_NAME_SIZE, "%.*s",
+	    close != NULL ? (int) (close - open - 1) : 0,
+	    close != NULL ? open + 1 : "");
+  free (text);
+  return is_alive;
+}
+
+bool
+procfs_thread_is_alive (uint32_t tid)
+{
+  char name[EVENT_NAME_SIZE];
+  return read_thread (tid, name);
+}
+
+bool
+procfs_process_is_alive (uint32_t pid)
+{
+  struct id_list threads = { 0 };
+  bool is_alive = procfs_thread_is_alive (pid);
+  if (!is_alive)
+    procfs_list (pid, &threads);
+  for (size_t i = 0; !is_alive && i < threads.ids.count; i++)
+    is_alive = procfs_thread_is_alive (threads.ids.items[i]);
+  free (threads.ids.items);
+  return is_alive;
+}
+
+/* The kernel writes a newline in a path as \012.  */
+static void
+unescape (char *path)
+{
+  for (char *at; (at = strstr (path, "\\012")) != NULL; path = at + 1)
+    {
+      *at = '\n';
+      memmove (at + 1, at + 4, strlen (at + 4) + 1);
+    }
+}
+
+void
+procfs_parse_maps (char *text, uint32_t pid, uint32_t tid,
+		   const struct event_sink *sink)
+{
+  for (char *line; (line = strsep (&text, "\n")) != NULL;)
+    {
+      /* START-END rwxp OFFSET MAJOR:MINOR INODE PATH */
+      struct event event = { .type = EVENT_MAP, .pid = pid, .tid = tid };
+      struct event_map *map = &event.map;
+      map->start_pc = strtoull (line, &line, 16);
+      uint64_t end_pc = *line == '-' ? strtoull (line + 1, &line, 16) : 0;
+      if (end_pc <= map->start_pc || strnlen (line, 6) < 6 || line[3] != 'x')
+	continue;
+      map->size = end_pc - map->start_pc;
+      map->offset = strtoull (line + 5, &line, 16);
+      map->device = strtoull (line, &line, 16) << 32;
+      map->device |= strtoull (line + (*line == ':'), &line, 16);
+      map->inode = strtoull (line, &line, 10);
+      line += strspn (line, " ");
+      unescape (line);
+      map->path = line[0] != '\0' ? line : "//anon";
+      sink->take (sink->context, &event);
+    }
+}
+
+static bool
+describe_maps (uint32_t pid, uint32_t tid, const struct event_sink *sink)
+{
+  char *text = file_read_text ("/proc/%" PRIu32 "/maps", tid);
+  bool ok = text != NULL && text[0] != '\0';
+  if (ok)
+    procfs_parse_maps (text, pid, tid, sink);
+  free (text);
+  return ok;
+}
+
+static void
+describe_name (uint32_t pid, uint32_t tid, const char *name, bool is_exec,
+	       const struct event_sink *sink)
+{
+  struct event event = {
+    .type = EVENT_NAME, .pid = pid, .tid = tid, .name = { name, is_exec }
+  };
+  sink->take (sink->context, &event);
+}
+
+void
+procfs_describe (uint32_t pid, const struct event_sink *sink)
+{
+  char process_name[EVENT_NAME_SIZE];
+  struct id_list threads = { 0 };
+  read_thread (pid, process_name);
+  procfs_list (pid, &threads);
+
+  bool is_known = false;
+  bool has_maps = false;
+  for (size_t i = 0; i < threads.ids.count; i++)
+    {
+      char name[EVENT_NAME_SIZE];
+      uint32_t tid = threads.ids.items[i];
+      if (!read_thread (tid, name))
+	continue;
+      if (!is_known)
+	describe_name (pid, tid, process_name, true, sink);
+      is_known = true;
+      describe_name (pid, tid, name, false, sink);
+      has_maps = has_maps || describe_maps (pid, tid, sink);
+    }
+  free (threads.ids.items);
+}
+
+bool
+procfs_reread (uint32_t pid, uint32_t tid, const struct event_sink *sink)
+{
+  char name[EVENT_NAME_SIZE];
+  if (!read_thread (tid, name))
+    return describe_maps (pid, pid, sink);
+  describe_name (pid, tid, name, false, sink);
+  return describe_maps (pid, tid, sink);
+}
+
+bool
+procfs_add_cpu_time (uint32_t pid, bool with_children, struct cpu_time *time)
+{
+  char *text = pid != 0 ? file_read_text ("/proc/%" PRIu32 "/stat", pid)
+			: file_read_text ("/proc/stat");
+  char *field = text == NULL ? NULL
+		: pid != 0   ? strrchr (text, ')')
+			     : strchr (text, ' ');
+  for (int i = 2; pid != 0 && field != NULL && i < 14; i++)
+    field = strchr (field + 1, ' ');
+
+  /* For a process: user, system, and the same for its children.  For the
+     machine: user, nice, system, idle, iowait, irq, softirq.  */
+  const char *kinds = pid == 0 ? "uuk--kk" : with_children ? "ukuk" : "uk";
+  uint64_t tick = NS_PER_SECOND / (uint64_t) sysconf (_SC_CLK_TCK);
+  bool ok = field != NULL;
+  for (; ok && *kinds != '\0'; kinds++)
+    {
+      uint64_t ns = tick * strtoull (field, &field, 10);
+      time->user_ns += *kinds == 'u' ? ns : 0;
+      time->kernel_ns += *kinds == 'k' ? ns : 0;
+    }
+  free (text);
+  return ok;
+}
+
+bool
+procfs_add_cgroup_time (int fd, struct cpu_time *time)
+{
+  char *text = file_read_text ("/proc/self/fd/%d/cpu.stat", fd);
+  const char *user = text != NULL ? strstr (text, "user_usec ") : NULL;
+  const char *kernel = user != NULL ? strstr (text, "system_usec ") : NULL;
+  if (kernel != NULL)
+    {
+      time->user_ns += 1000 * strtoull (strchr (user, ' '), NULL, 10);
+      time->kernel_ns += 1000 * strtoull (strchr (kernel, ' '), NULL, 10);
+    }
+  free (text);
+  return kernel != NULL;
+}

@@ -1,0 +1,390 @@
+/* The perf events of a run, and their rings.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "perf/sampler.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "perf/explain.h"
+#include "util/alloc.h"
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/i18n.h"
+#include "util/map.h"
+
+/* What a sample takes besides its stack; and the longest other record, which
+   is a mapping with a path.  */
+#define SAMPLE_OVERHEAD 384
+#define CHAIN_OVERHEAD 1024
+#define OTHER_RECORD_LIMIT 4200
+
+#define RING_FLOOR ((size_t) 512 << 10)
+
+/* Threads born later inherit their events, so new ones that go on appearing
+   need no more than a few looks.  */
+#define ATTACH_ROUNDS 8
+
+/* Descriptors for all else that a run needs.  */
+#define SPARE_DESCRIPTORS 64
+
+static size_t
+page_size (void)
+{
+  return (size_t) sysconf (_SC_PAGESIZE);
+}
+
+static int
+open_event (const struct perf_event_attr *attr, pid_t tid, int cpu, int cgroup)
+{
+  return (int) syscall (
+      SYS_perf_event_open, attr, cgroup >= 0 ? cgroup : tid, cpu, -1,
+      PERF_FLAG_FD_CLOEXEC | (cgroup >= 0 ? PERF_FLAG_PID_CGROUP : 0));
+}
+
+static void
+make_attr (const struct sampler_request *request, struct perf_event_attr *attr)
+{
+  *attr = request->spec->attr;
+  attr->size = sizeof *attr;
+  attr->sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
+  attr->read_format = PERF_FORMAT_TOTAL_TIME_RUNNING | ABI_FORMAT_LOST;
+  attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task = 1;
+  attr->sample_id_all = attr->use_clockid = attr->watermark = 1;
+  attr->clockid = CLOCK_MONOTONIC;
+  attr->exclude_idle = request->spec->is_time;
+#if HAVE_STRUCT_PERF_EVENT_ATTR_BUILD_ID
+  attr->build_id = 1;
+#endif
+
+  /* With a fixed period, this would make a sample of every software event.  */
+  if (request->spec->period == 0)
+    attr->sample_type |= PERF_SAMPLE_PERIOD;
+
+  if (request->scope != SCOPE_CPUS)
+    {
+      /* PERF_SAMPLE_READ stops the kernel from swapping the events of related
+	 tasks, by which a child takes its parent's half-run period to the grave.  */
+      attr->inherit = 1;
+      attr->sample_type |= PERF_SAMPLE_READ;
+    }
+  if (request->scope == SCOPE_COMMAND)
+    attr->disabled = attr->enable_on_exec = 1;
+  if (request->scope == SCOPE_PROCESSES)
+    attr->sample_type |= PERF_SAMPLE_IDENTIFIER;
+
+  if (request->wants_kernel_frames)
+    {
+      attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
+      attr->exclude_callchain_user = 1;
+    }
+  if (request->stack_size != 0 && arch_host () != NULL)
+    {
+      attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+      attr->sample_regs_user = arch_host ()->perf_register_mask;
+      attr->sample_stack_user = request->stack_size;
+    }
+}
+
+/* Take from ATTR the newest feature that we can do without, if one is left.  */
+static bool
+drop_feature (struct perf_event_attr *attr)
+{
+  if ((attr->sample_type & PERF_SAMPLE_READ) != 0)
+    attr->sample_type &= ~(uint64_t) PERF_SAMPLE_READ;
+  else if ((attr->read_format & ABI_FORMAT_LOST) != 0)
+    attr->read_format &= ~ABI_FORMAT_LOST;
+#if HAVE_STRUCT_PERF_EVENT_ATTR_BUILD_ID
+  else if (attr->build_id)
+    attr->build_id = 0;
+#endif
+  else
+    return false;
+  return true;
+}
+
+/* Open the sampling event on TID and CPU.  Return it, or -1 with errno set.  */
+static int
+add_event (struct sampler *sampler, pid_t tid, uint32_t cpu)
+{
+  struct perf_event_attr attr = sampler->attr;
+  int fd = open_event (&attr, tid, (int) cpu, sampler->cgroup);
+  while (fd < 0 && errno == EINVAL && sampler->events.count == 0
+	 && drop_feature (&attr))
+    fd = open_event (&attr, tid, (int) cpu, sampler->cgroup);
+  if (fd >= 0)
+    {
+      sampler->attr = attr;
+      VECTOR_PUSH (&sampler->events, fd);
+    }
+  return fd;
+}
+
+/* Open an event that counts nothing and is not inherited.  */
+static int
+add_helper (struct sampler *sampler, pid_t tid, int cpu)
+{
+  struct perf_event_attr attr = {
+    .type = PERF_TYPE_SOFTWARE,
+    .size = sizeof attr,
+    .config = PERF_COUNT_SW_DUMMY,
+    .exclude_kernel = 1,
+    .exclude_hv = 1,
+    .watermark = 1,
+    .use_clockid = 1,
+    .wakeup_watermark = sampler->attr.wakeup_watermark,
+    .clockid = CLOCK_MONOTONIC,
+  };
+  int fd = open_event (&attr, tid, cpu, -1);
+  if (fd >= 0)
+    VECTOR_PUSH (&sampler->helpers, fd);
+  return fd;
+}
+
+static size_t
+sample_size (const struct perf_event_attr *attr)
+{
+  return attr->sample_stack_user + SAMPLE_OVERHEAD
+	 + ((attr->sample_type & PERF_SAMPLE_CALLCHAIN) != 0 ? CHAIN_OVERHEAD
+							     : 0);
+}
+
+/* Return a size that holds a quarter of a second, if the limits allow.  */
+static size_t
+wanted_ring_size (const struct sampler *sampler, const struct spec *spec)
+{
+  uint64_t bytes = spec_rate (spec) * sample_size (&sampler->attr) / 4;
+  uint64_t memory = (uint64_t) sysconf (_SC_PHYS_PAGES) * page_size ();
+  uint64_t share
+      = (memory / 16 < SAMPLER_TOTAL_LIMIT ? memory / 16 : SAMPLER_TOTAL_LIMIT)
+	/ sampler->cpus.ids.count;
+  size_t size = page_size ();
+  while (size < 4 * sample_size (&sampler->attr)
+	 || ((size < bytes || size < RING_FLOOR) && 2 * size <= share
+	     && 2 * size <= SAMPLER_RING_LIMIT))
+    size *= 2;
+  return size;
+}
+
+static void
+close_all (struct sampler *sampler)
+{
+  for (size_t i = 0; i < sampler->rings.count; i++)
+    munmap (sampler->rings.items[i], page_size () + sampler->ring_size);
+  for (size_t i = 0; i < sampler->events.count; i++)
+    file_close (sampler->events.items[i]);
+  for (size_t i = 0; i < sampler->helpers.count; i++)
+    file_close (sampler->helpers.items[i]);
+  sampler->rings.count = sampler->polls.count = sampler->events.count
+      = sampler->helpers.count = 0;
+}
+
+enum outcome
+{
+  DONE,
+  NO_MEMORY,
+  FAILED
+};
+
+/* Make a ring for each CPU.  The rings of running processes belong to events
+   on ourselves, since any of their threads may end.  */
+static enum outcome
+open_rings (struct sampler *sampler, const struct sampler_request *request,
+	    struct failure *why)
+{
+  uint32_t pid = request->scope == SCOPE_CPUS ? 0 : request->pids[0];
+  sampler->attr.wakeup_watermark = (uint32_t) (sampler->ring_size / 4);
+  for (size_t i = 0; i < sampler->cpus.ids.count;)
+    {
+      uint32_t cpu = sampler->cpus.ids.items[i];
+      int fd = request->scope == SCOPE_PROCESSES
+		   ? add_helper (sampler, 0, (int) cpu)
+		   : add_event (sampler, pid != 0 ? (pid_t) pid : -1, cpu);
+      if (fd < 0 && errno == ENODEV && sampler->cpus.ids.count > 1)
+	{
+	  /* It has just gone offline.  */
+	  sampler->cpus.ids.items[i]
+	      = sampler->cpus.ids.items[--sampler->cpus.ids.count];
+	  continue;
+	}
+      if (fd < 0)
+	{
+	  explain_open (request, pid,
+			sampler->cpus.ids.count + SPARE_DESCRIPTORS, errno,
+			why);
+	  return FAILED;
+	}
+
+      void *ring = mmap (NULL, page_size () + sampler->ring_size,
+			 PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+      if (ring == MAP_FAILED)
+	return NO_MEMORY;
+      struct pollfd poll = { .fd = fd, .events = POLLIN };
+      VECTOR_PUSH (&sampler->rings, ring);
+      VECTOR_PUSH (&sampler->polls, poll);
+      i++;
+    }
+  return DONE;
+}
+
+/* Sample thread TID on every CPU.  Return zero or an errno value.  */
+static int
+attach_thread (struct sampler *sampler, uint32_t tid)
+{
+  for (size_t i = 0; i < sampler->cpus.ids.count; i++)
+    {
+      int fd = add_event (sampler, (pid_t) tid, sampler->cpus.ids.items[i]);
+      if (fd < 0
+	  || ioctl (fd, PERF_EVENT_IOC_SET_OUTPUT, sampler->polls.items[i].fd)
+		 != 0)
+	return errno;
+    }
+  return 0;
+}
+
+static bool
+attach_process (struct sampler *sampler, const struct sampler_request *request,
+		uint32_t pid, struct failure *why)
+{
+  struct map seen = { 0 };
+  struct id_list threads = { 0 };
+  size_t before = sampler->events.count;
+  int error = 0;
+  bool found_new = true;
+  for (int round = 0; error == 0 && found_new && round < ATTACH_ROUNDS;
+       round++)
+    {
+      found_new = false;
+      threads.ids.count = 0;
+      procfs_list (pid, &threads);
+      for (size_t i = 0; error == 0 && i < threads.ids.count; i++)
+	if ((*map_at (&seen, threads.ids.items[i]))++ == 0)
+	  {
+	    found_new = true;
+	    error = attach_thread (sampler, threads.ids.items[i]);
+	    if (error == ESRCH)
+	      error = 0;
+	  }
+    }
+  if (error == 0 && sampler->events.count == before)
+    error = ESRCH;
+  if (error != 0)
+    explain_open (request, pid,
+		  before + (threads.ids.count + 1) * sampler->cpus.ids.count
+		      + SPARE_DESCRIPTORS,
+		  error, why);
+  free (threads.ids.items);
+  map_clear (&seen);
+  return error == 0;
+}
+
+static bool
+open_all (struct sampler *sampler, const struct sampler_request *request,
+	  struct failure *why)
+{
+  enum outcome outcome;
+  sampler->ring_size = wanted_ring_size (sampler, request->spec);
+  while ((outcome = open_rings (sampler, request, why)) == NO_MEMORY)
+    {
+      close_all (sampler);
+      sampler->ring_size /= 2;
+      sampler->was_shrunk = true;
+      if (sampler->ring_size < 3 * sample_size (&sampler->attr)
+	  || sampler->ring_size < 2 * page_size ())
+	return fail (
+	    why, 0,
+	    _ ("too little locked memory for the sample buffers; raise "
+	       "'ulimit -l' or the sysctl kernel.perf_event_mlock_kb, stop "
+	       "other profilers, or lower --stack-size"));
+    }
+  if (outcome == FAILED)
+    return false;
+
+  for (size_t i = 0;
+       request->scope == SCOPE_PROCESSES && i < request->pid_count; i++)
+    if (!attach_process (sampler, request, request->pids[i], why))
+      return false;
+
+  /* An event that is not inherited stops the swapping too, for one task.  */
+  if (request->scope != SCOPE_CPUS
+      && (sampler->attr.sample_type & PERF_SAMPLE_READ) == 0)
+    for (size_t i = 0; i < request->pid_count; i++)
+      add_helper (sampler, (pid_t) request->pids[i], -1);
+  return true;
+}
+
+struct sampler *
+sampler_begin (const struct sampler_request *request, struct failure *why)
+{
+  /* A task may move to a CPU that comes online later.  */
+  struct sampler *sampler = xcalloc (1, sizeof *sampler);
+  procfs_cpus (request->scope == SCOPE_CPUS ? "online" : "present",
+	       &sampler->cpus);
+  sampler->cgroup = request->cgroup;
+  make_attr (request, &sampler->attr);
+  if (!open_all (sampler, request, why))
+    {
+      sampler_end (sampler);
+      return NULL;
+    }
+
+  size_t record_limit = sample_size (&sampler->attr) > OTHER_RECORD_LIMIT
+			    ? sample_size (&sampler->attr)
+			    : OTHER_RECORD_LIMIT;
+  sampler->layout
+      = (struct decode_layout){ sampler->attr.sample_type,
+				sampler->attr.read_format, arch_host () };
+  sampler->order = order_begin (&sampler->layout);
+  for (size_t i = 0; i < sampler->rings.count; i++)
+    order_add_ring (sampler->order, sampler->rings.items[i],
+		    (unsigned char *) sampler->rings.items[i] + page_size (),
+		    sampler->ring_size, record_limit);
+  return sampler;
+}
+
+void
+sampler_stop (struct sampler *sampler)
+{
+  for (size_t i = 0; i < sampler->events.count; i++)
+    ioctl (sampler->events.items[i], PERF_EVENT_IOC_DISABLE, 0);
+}
+
+struct sampler_totals
+sampler_totals (const struct sampler *sampler)
+{
+  struct sampler_totals totals
+      = { .knows_lost = (sampler->attr.read_format & ABI_FORMAT_LOST) != 0 };
+  for (size_t i = 0; i < sampler->events.count; i++)
+    {
+      /* The count, the time running, and perhaps the losses.  */
+      uint64_t values[3] = { 0 };
+      if (read (sampler->events.items[i], values, sizeof values) > 0)
+	{
+	  totals.running_ns += values[1];
+	  totals.lost += values[2];
+	}
+    }
+  return totals;
+}
+
+void
+sampler_end (struct sampler *sampler)
+{
+  if (sampler == NULL)
+    return;
+  order_end (sampler->order);
+  close_all (sampler);
+  free (sampler->cpus.ids.items);
+  free (sampler->polls.items);
+  free (sampler->rings.items);
+  free (sampler->events.items);
+  free (sampler->helpers.items);
+  free (sampler);
+}

@@ -1,0 +1,43 @@
+/* Choosing the event to sample, by libpfm4's names.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef PERF_SPEC_H
+#define PERF_SPEC_H 1
+
+#include <stdio.h>
+
+#include "event/abi.h"
+#include "util/failure.h"
+
+/* 1000 would fall into step with work that repeats every millisecond.  */
+#define SPEC_DEFAULT_FREQUENCY 997
+
+struct spec
+{
+  /* What to count, how often and in which modes; nothing else is set.  */
+  struct perf_event_attr attr;
+  char name[64];
+  /* libpfm4's reading of the name, or "".  */
+  char decoded[512];
+  /* Whether it is one of the kernel's timers.  */
+  bool is_time;
+  /* The events or nanoseconds of one sample, or zero if that varies.  */
+  uint64_t period;
+  /* See struct profile_event.  */
+  uint64_t gmon_unit;
+};
+
+/* Fill *SPEC from TEXT, or for NULL with the default event.  FREQUENCY is that
+   of -F, or zero; WITH_KERNEL is --kernel.  A rate that the kernel would not
+   keep is lowered, with a warning.  */
+extern bool spec_parse (const char *text, uint64_t frequency, bool with_kernel,
+			struct spec *spec, struct failure *why);
+
+/* Return about how many samples a second SPEC gives on one CPU.  */
+extern uint64_t spec_rate (const struct spec *spec);
+
+/* Write the names of all events to STREAM, one to a line.  */
+extern bool spec_list (FILE *stream, struct failure *why);
+
+#endif

@@ -1,0 +1,1 @@
+# Tests of sampling, unwinding, names and gmon files.

@@ -8,7 +8,7 @@ AM_TESTS_ENVIRONMENT = BUILD_DIR='$(abs_top_builddir)'; export BUILD_DIR;
 shell_tests =
 unit_tests =
 test_tools =
-UNIT_LDADD = $(LDADD) -lcmocka
+unit_libraries = $(LDADD) -lcmocka
 
 include tests/core.mk
 

@@ -223,10 +223,9 @@ options_parse (int argc, char **argv, struct options *options)
     .options = rows,
     .parser = parse,
     .args_doc = N_ ("[[--] CMD [ARG...]]"),
-    .doc
-    = N_ ("Find out where programs spend CPU time, without recompiling them.\v"
-	  "With no output option, the run ends with its ten hottest "
-	  "functions.  See eu-stackprof(1) for more."),
+    .doc = N_ (
+	"Find out where programs spend CPU time, without recompiling them.  "
+	"With no output option, the run ends with its ten hottest functions."),
     .children = children,
   };
   *options = (struct options){ .max_frames = NOT_GIVEN,

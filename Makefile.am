@@ -14,4 +14,5 @@ CLEANFILES =
 BUILT_SOURCES =
 
 include src/local.mk
+include data/local.mk
 include tests/local.mk

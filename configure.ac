@@ -38,6 +38,7 @@ NEED([perfmon/pfmlib.h], [pfm], [pfm_initialize], [libpfm4-dev], [libpfm-devel])
 NEED([json-c/json.h], [json-c], [json_object_new_object], [libjson-c-dev], [json-c-devel])
 NEED([xxhash.h], [], [], [libxxhash-dev], [xxhash-devel])
 AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([sqrt], [m])
 AS_IF([test -n "$missing_debian"], [AC_MSG_ERROR([some libraries are missing, or elfutils is older than 0.188.
   On Debian: apt-get install$missing_debian
   On Fedora: dnf install$missing_fedora])])
@@ -50,6 +51,9 @@ AC_SEARCH_LIBS([rust_demangle_callback], [iberty],
 		    [#define HAVE_DECL_BASENAME 1])])
 AS_IF([test $demangler = no],
   [AC_MSG_WARN([C++ and Rust names will stay mangled; install libiberty-dev (Fedora: binutils-devel)])])
+
+AC_CHECK_HEADERS([capstone/capstone.h], [],
+  [AC_MSG_WARN([there will be no disassembly; install libcapstone-dev (Fedora: capstone-devel)])])
 
 AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])

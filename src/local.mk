@@ -49,10 +49,6 @@ libstackprof_a_SOURCES = \
   src/output/calltree.c src/output/calltree.h \
   src/output/destination.c src/output/destination.h \
   src/output/folded.c src/output/folded.h \
-  src/output/gmon/encode.c src/output/gmon/encode.h \
-  src/output/gmon/exe.c src/output/gmon/exe.h \
-  src/output/gmon/folder.c src/output/gmon/folder.h \
-  src/output/gmon/metadata.c src/output/gmon/metadata.h \
   src/output/output.h \
   src/output/symbolize.c src/output/symbolize.h \
   src/output/table.c src/output/table.h \
@@ -61,9 +57,6 @@ libstackprof_a_SOURCES = \
   src/perf/procfs.c src/perf/procfs.h \
   src/perf/sampler.c src/perf/sampler.h \
   src/perf/spec.c src/perf/spec.h \
-  src/profile/flat.c src/profile/flat.h \
-  src/profile/profile.c src/profile/profile.h \
-  src/profile/tree.c \
   src/track/maps.c src/track/maps.h \
   src/track/tracker.c src/track/tracker.h \
   src/unwind/guess.c src/unwind/guess.h \
@@ -86,3 +79,7 @@ libstackprof_a_SOURCES = \
   src/util/sort.c src/util/sort.h \
   src/util/text.c src/util/text.h \
   src/util/vector.c src/util/vector.h
+
+include src/report.mk
+include src/annotate.mk
+include src/export.mk

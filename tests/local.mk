@@ -11,6 +11,10 @@ test_tools =
 unit_libraries = $(LDADD) -lcmocka
 
 include tests/core.mk
+include tests/report.mk
+include tests/annotate.mk
+include tests/export.mk
+include tests/system.mk
 
 check_PROGRAMS = $(test_tools)
 TESTS = $(shell_tests)

@@ -52,15 +52,28 @@ print_ending (const struct session *session)
 }
 
 static int
-profile_live (struct options *options, struct profile *profile,
-	      struct binaries *binaries)
+profile_saved (struct results *results)
 {
+  struct failure why;
+  if (!results_open (results, &why) || !results_load (results, &why))
+    return report (&why);
+  results_name (results);
+  if (results->options->destinations.count == 0)
+    tables_hottest (results->profile, results->options->output.inlines);
+  return results_write (results) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int
+profile_live (struct results *results)
+{
+  struct options *options = results->options;
   struct failure why;
   struct session session;
   int status;
   options->output.run_id = hash_random () | 1;
-  if (!session_begin (&session, options, profile, binaries, &why)
-      || !results_open (options, &why))
+  if (!session_begin (&session, options, results->profile, results->binaries,
+		      &why)
+      || !results_open (results, &why))
     status = report (&why);
   else if (!session_run (&session, &why))
     {
@@ -69,9 +82,9 @@ profile_live (struct options *options, struct profile *profile,
     }
   else
     {
-      results_name (options, profile, binaries);
+      results_name (results);
       print_ending (&session);
-      bool ok = results_write (options, profile, binaries);
+      bool ok = results_write (results);
       log_flush ();
       target_wait (&session.target);
       status = ok ? session.target.launch.status : log_settings.failure_status;
@@ -100,10 +113,13 @@ main (int argc, char **argv)
   struct profile *profile = profile_begin ();
   struct binaries *binaries = binaries_begin (&access_live);
   binaries->debug_path = options.debug_path;
-  int status = options.list_events
-		   ? list_events ()
-		   : profile_live (&options, profile, binaries);
+  struct results results
+      = { .options = &options, .profile = profile, .binaries = binaries };
+  int status = options.list_events	       ? list_events ()
+	       : options.inputs.all.count != 0 ? profile_saved (&results)
+					       : profile_live (&results);
 
+  results_close (&results);
   binaries_end (binaries);
   profile_end (profile);
   options_free (&options);

@@ -40,6 +40,13 @@ static const struct argp_option rows[] = {
   { "cgroup", KEY_CGROUP, N_ ("PATH"), 0,
     N_ ("Every process of a cgroup, such as system.slice/nginx.service"), 0 },
 
+  { "input", 'i', N_ ("PATH"), 0,
+    N_ ("Sum saved profiles: gmon folders or files, or pprof files; operands "
+	"are more of them"),
+    0 },
+  { "executable", 'x', N_ ("FILE"), 0,
+    N_ ("The program that plain gmon files belong to (default: a.out)"), 0 },
+
   { NULL, 0, NULL, 0, N_ ("Sampling:"), 2 },
   { "event", 'e', N_ ("EVENT"), 0,
     N_ ("Sample a libpfm4 event, such as cycles or page-faults:period=1 "
@@ -70,6 +77,8 @@ static const struct argp_option rows[] = {
     N_ ("Look there for debug files (default: /usr/lib/debug)"), 0 },
   { "verbose", 'v', NULL, 0,
     N_ ("Log each binary; twice, each sample; three times, each frame"), 0 },
+  { "debug", 'd', N_ ("MASK"), OPTION_ARG_OPTIONAL,
+    N_ ("Trace the analysis; MASK is a sum of gprof's numbers"), 0 },
   { "quiet", 'q', NULL, 0, N_ ("Print only warnings and errors"), 0 },
   { 0 },
 };
@@ -108,6 +117,13 @@ finish (struct options *options)
     argument_error (_ ("both -p and the command '%s' were given; profile one "
 		       "or the other"),
 		    options->command[0]);
+  if (options->inputs.all.count != 0
+      && (has_pids || options->cgroup != NULL || options->event != NULL
+	  || options->frequency != 0 || options->duration_ns != 0
+	  || options->with_kernel || options->short_tasks
+	  || options->max_frames != NOT_GIVEN || options->stack_size != 0))
+    argument_error (_ ("-i reads saved profiles and takes no samples; leave "
+		       "out the options for sampling"));
   if (options->cgroup != NULL && (options->command != NULL || has_pids))
     argument_error (_ ("--cgroup does not go with -p or a command; profile "
 		       "one or the other"));
@@ -188,6 +204,18 @@ parse (int key, char *argument, struct argp_state *state)
     case KEY_CGROUP:
       options->cgroup = argument;
       break;
+    case 'i':
+      VECTOR_PUSH (&options->inputs.all, argument);
+      break;
+    case 'x':
+      options->output.executable = argument;
+      break;
+    case 'd':
+      log_settings.traces
+	  |= argument != NULL
+		 ? (unsigned) argument_number ("--debug", argument, 0, 16383)
+		 : ~0U;
+      break;
     case KEY_DEBUG_PATH:
       options->debug_path = argument;
       break;
@@ -201,6 +229,8 @@ parse (int key, char *argument, struct argp_state *state)
       log_settings.level = LOG_QUIET;
       break;
     case ARGP_KEY_ARG:
+      if (options->inputs.all.count != 0)
+	return parse ('i', argument, state);
       /* All that follows is the command's.  */
       options->command = state->argv + state->next - 1;
       state->next = state->argc;
@@ -222,7 +252,7 @@ options_parse (int argc, char **argv, struct options *options)
   const struct argp argp = {
     .options = rows,
     .parser = parse,
-    .args_doc = N_ ("[[--] CMD [ARG...]]"),
+    .args_doc = N_ ("[[--] CMD [ARG...]]\n-i PATH..."),
     .doc = N_ (
 	"Find out where programs spend CPU time, without recompiling them.  "
 	"With no output option, the run ends with its ten hottest functions."),
@@ -242,4 +272,8 @@ options_free (struct options *options)
     destination_close (&options->destinations.items[i]);
   free (options->destinations.items);
   free (options->pids.ids.items);
+  free (options->inputs.all.items);
+  free (options->output.only.all.items);
+  free (options->output.exclude.all.items);
+  free (options->output.source_dirs.all.items);
 }

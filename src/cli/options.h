@@ -15,6 +15,9 @@ struct options
   char **command;
   struct id_list pids;
   const char *cgroup;
+  /* Or saved profiles.  */
+  struct string_list inputs;
+  const char *baseline;
 
   const char *event;
   bool list_events;

@@ -11,15 +11,29 @@
 #include "cli/argument.h"
 #include "output/table.h"
 #include "util/alloc.h"
+#include "util/clock.h"
 #include "util/i18n.h"
 
 #define GROUP_FORMATS 3
 #define GROUP_DETAILS 4
+#define GROUP_REPORT 5
+#define GROUP_ANNOTATE 6
+
+#define DEFAULT_LEVEL 0.5
 
 enum
 {
   KEY_INLINES = 0x200,
   KEY_THREADS,
+  KEY_PER_PROCESS,
+  KEY_GPROF_SYMBOLS,
+  KEY_ONLY,
+  KEY_EXCLUDE,
+  KEY_STATIC_CALL_GRAPH,
+  KEY_UNUSED,
+  KEY_BASELINE,
+  KEY_MIXED,
+  KEY_SOURCE_DIR,
   /* Followed by one for each format.  */
   KEY_FORMATS = 0x300
 };
@@ -40,6 +54,42 @@ static const struct argp_option details[] = {
     0 },
   { "threads", KEY_THREADS, NULL, 0,
     N_ ("Split stacks by the name of the thread"), 0 },
+  { "per-process", KEY_PER_PROCESS, NULL, 0,
+    N_ ("Give each process its own gmon files and its own part of the report"),
+    0 },
+  { "gprof-symbols", KEY_GPROF_SYMBOLS, NULL, 0,
+    N_ ("Also write gmon.BUILDID.syms for gprof -S; implies -g"), 0 },
+
+  { NULL, 0, NULL, 0,
+    N_ ("Details of --report (a SYMSPEC is a name, a glob, FILE, FILE:NAME or "
+	"FILE:LINE):"),
+    GROUP_REPORT },
+  { "only", KEY_ONLY, N_ ("SYMSPEC"), 0, N_ ("Show only these functions"), 0 },
+  { "exclude", KEY_EXCLUDE, N_ ("SYMSPEC"), 0,
+    N_ ("Leave these functions out"), 0 },
+  { "static-call-graph", KEY_STATIC_CALL_GRAPH, NULL, 0,
+    N_ ("Add the calls found in the machine code"), 0 },
+  { "unused", KEY_UNUSED, NULL, 0,
+    N_ ("List functions that were never sampled too"), 0 },
+  { "baseline", KEY_BASELINE, N_ ("PATH"), 0,
+    N_ ("Compare with this saved profile; also colours --flamegraph"), 0 },
+
+  { NULL, 0, NULL, 0,
+    N_ ("Details of --annotate, which each of them implies:"),
+    GROUP_ANNOTATE },
+  { "assembly", 'a', NULL, 0, N_ ("Show instructions instead of source"), 0 },
+  { "mixed", KEY_MIXED, NULL, 0,
+    N_ ("Show each source line above its instructions"), 0 },
+  { "level", 'l', N_ ("PERCENT"), 0,
+    N_ ("Leave out functions below PERCENT (default: 0.5)"), 0 },
+  { "mode", 'm', N_ ("MODE"), 0,
+    N_ ("Show percent of the function (block, the default), percent of all "
+	"(global) or samples (raw)"),
+    0 },
+  { "kernel-dir", 'k', N_ ("DIR"), 0,
+    N_ ("Look in DIR for vmlinux and its modules"), 0 },
+  { "source-dir", KEY_SOURCE_DIR, N_ ("DIR"), 0,
+    N_ ("Look in DIR for source files too"), 0 },
 };
 
 static int
@@ -76,15 +126,39 @@ compare_destinations (const void *first, const void *second)
 		  ((const struct destination *) second)->format);
 }
 
+/* Add the output that the options for reports need, if it was not chosen.  */
+static void
+imply_report (struct options *options)
+{
+  const struct output_options *output = &options->output;
+  bool can_compare = false;
+  bool can_choose = false;
+  for (size_t i = 0; i < options->destinations.count; i++)
+    {
+      can_compare
+	  |= strcmp (options->destinations.items[i].format->name, "flamegraph")
+	     == 0;
+      can_choose |= options->destinations.items[i].format->target == TO_STDOUT;
+    }
+  if (output->static_call_graph || output->unused
+      || (options->baseline != NULL && !can_compare)
+      || (output->only.all.count + output->exclude.all.count != 0
+	  && !can_choose))
+    imply (options, "report");
+}
+
 static void
 finish (struct options *options)
 {
+  imply_report (options);
   VECTOR_SORT (&options->destinations, compare_destinations);
   const struct destination *on_stdout = NULL;
   for (size_t i = 0; i < options->destinations.count; i++)
     {
       const struct destination *destination = &options->destinations.items[i];
       options->needs |= destination->format->needs;
+      if (destination->format->more_needs != NULL)
+	options->needs |= destination->format->more_needs (&options->output);
       options->has_gmon |= destination->format->target == TO_FOLDER;
       if (!destination_is_stdout (destination))
 	continue;
@@ -102,6 +176,8 @@ finish (struct options *options)
     options->needs = NEED_SYMBOLS;
   if (options->output.inlines && (options->needs & NEED_SYMBOLS) != 0)
     options->needs |= NEED_LINES;
+  if (options->output.per_process)
+    options->needs |= NEED_IDS;
 }
 
 static error_t
@@ -116,6 +192,41 @@ parse_format (int key, const char *argument, struct options *options)
 	return 0;
       }
   return ARGP_ERR_UNKNOWN;
+}
+
+static error_t
+parse_annotation (int key, const char *argument, struct options *options)
+{
+  struct output_options *output = &options->output;
+  switch (key)
+    {
+    case 'a':
+      output->style = ANNOTATE_ASSEMBLY;
+      break;
+    case KEY_MIXED:
+      output->style = ANNOTATE_MIXED;
+      break;
+    case 'l':
+      output->level = (double) argument_decimal (
+			  "--level", argument, 0, 100 * NS_PER_SECOND,
+			  _ ("a percentage from 0 to 100, such as 0.5"))
+		      / 1e9;
+      break;
+    case 'm':
+      output->mode = (enum annotate_mode) argument_choice (
+	  "--mode", argument, "block, global, raw");
+      break;
+    case 'k':
+      output->kernel_dir = argument;
+      break;
+    case KEY_SOURCE_DIR:
+      VECTOR_PUSH (&output->source_dirs.all, argument);
+      break;
+    default:
+      return parse_format (key, argument, options);
+    }
+  imply (options, "annotate");
+  return 0;
 }
 
 static error_t
@@ -142,11 +253,36 @@ parse (int key, char *argument, struct argp_state *state)
     case KEY_THREADS:
       output->threads = true;
       break;
+    case KEY_PER_PROCESS:
+      output->per_process = true;
+      break;
+    case KEY_GPROF_SYMBOLS:
+      imply (options, "gmon");
+      output->gprof_symbols = true;
+      break;
+    case KEY_ONLY:
+      VECTOR_PUSH (&output->only.all, argument);
+      break;
+    case KEY_EXCLUDE:
+      VECTOR_PUSH (&output->exclude.all, argument);
+      break;
+    case KEY_STATIC_CALL_GRAPH:
+      output->static_call_graph = true;
+      break;
+    case KEY_UNUSED:
+      output->unused = true;
+      break;
+    case KEY_BASELINE:
+      options->baseline = argument;
+      break;
+    case ARGP_KEY_INIT:
+      output->level = DEFAULT_LEVEL;
+      break;
     case ARGP_KEY_END:
       finish (options);
       break;
     default:
-      return parse_format (key, argument, options);
+      return parse_annotation (key, argument, options);
     }
   return 0;
 }

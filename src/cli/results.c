@@ -6,12 +6,28 @@
 
 #include "cli/results.h"
 
+#include "input/input.h"
 #include "output/symbolize.h"
+#include "util/i18n.h"
 #include "util/log.h"
 
 bool
-results_open (struct options *options, struct failure *why)
+results_open (struct results *results, struct failure *why)
 {
+  struct options *options = results->options;
+  if (options->baseline != NULL)
+    {
+      results->baseline = profile_begin ();
+      results->binaries->may_download = true;
+      bool ok = input_load (
+	  &options->baseline, 1,
+	  &(struct input_options){ .executable = options->output.executable },
+	  results->baseline, results->binaries, why);
+      if (!ok)
+	return false;
+      symbolize (results->baseline, (options->needs & NEED_LINES) != 0);
+      results->binaries->may_download = false;
+    }
   for (size_t i = 0; i < options->destinations.count; i++)
     if (!destination_open (&options->destinations.items[i], &options->output,
 			   why))
@@ -20,21 +36,53 @@ results_open (struct options *options, struct failure *why)
 }
 
 void
-results_name (const struct options *options, struct profile *profile,
-	      struct binaries *binaries)
+results_close (struct results *results)
 {
-  binaries->may_download = true;
-  if ((options->needs & NEED_SYMBOLS) != 0)
-    symbolize (profile, (options->needs & NEED_LINES) != 0);
+  profile_end (results->baseline);
 }
 
 bool
-results_write (const struct options *options, const struct profile *profile,
-	       struct binaries *binaries)
+results_load (struct results *results, struct failure *why)
 {
+  const struct options *options = results->options;
+  struct input_options settings
+      = { options->output.executable, options->output.per_process };
+  results->binaries->may_download = true;
+  if (!input_load (options->inputs.all.items, options->inputs.all.count,
+		   &settings, results->profile, results->binaries, why))
+    return false;
+
+  for (size_t i = 0; i < options->destinations.count; i++)
+    {
+      const struct output_format *format
+	  = options->destinations.items[i].format;
+      if ((format->needs & NEED_STACKS) != 0
+	  && !profile_has_stacks (results->profile))
+	return fail (why, 0,
+		     _ ("--%s needs whole stacks, which gmon files do not "
+			"hold; save the run with --pprof, or use --report"),
+		     format->name);
+    }
+  return true;
+}
+
+void
+results_name (const struct results *results)
+{
+  unsigned needs = results->options->needs;
+  results->binaries->may_download = true;
+  if ((needs & NEED_SYMBOLS) != 0)
+    symbolize (results->profile, (needs & NEED_LINES) != 0);
+}
+
+bool
+results_write (const struct results *results)
+{
+  const struct options *options = results->options;
   struct output_job job = { .options = &options->output,
-			    .profile = profile,
-			    .binaries = binaries };
+			    .profile = results->profile,
+			    .baseline = results->baseline,
+			    .binaries = results->binaries };
   bool ok = true;
   for (size_t i = 0; i < options->destinations.count; i++)
     {

@@ -7,17 +7,28 @@
 
 #include "cli/options.h"
 
-/* Check every destination of OPTIONS, before there is a profile.  */
-extern bool results_open (struct options *options, struct failure *why);
+/* Set the first three, which are borrowed, and leave the rest zero.  */
+struct results
+{
+  struct options *options;
+  struct profile *profile;
+  struct binaries *binaries;
+  struct profile *baseline;
+};
 
-/* Give PROFILE the names that the outputs need.  */
-extern void results_name (const struct options *options,
-			  struct profile *profile, struct binaries *binaries);
+/* Check every destination and load any baseline, before there is a profile.
+   Either way, release RESULTS with results_close.  */
+extern bool results_open (struct results *results, struct failure *why);
+extern void results_close (struct results *results);
+
+/* Fill the profile from the inputs, and check that it has what is needed.  */
+extern bool results_load (struct results *results, struct failure *why);
+
+/* Give the profile the names that the outputs need.  */
+extern void results_name (const struct results *results);
 
 /* Write every output, even if one fails, and report the failures.  Return
    whether there was none.  */
-extern bool results_write (const struct options *options,
-			   const struct profile *profile,
-			   struct binaries *binaries);
+extern bool results_write (const struct results *results);
 
 #endif

@@ -166,7 +166,7 @@ tables_hottest (const struct profile *profile, bool inlines)
 	  = &profile->functions.items[order[i].index];
       uint64_t weight = ~order[i].key;
       char total[16] = "-";
-      if (profile->nodes.count != 0)
+      if (profile_has_stacks (profile))
 	snprintf (total, sizeof total, "%.1f%%",
 		  percent (inclusive[order[i].index], profile->weight));
       char amount[32];

@@ -18,6 +18,26 @@ enum gmon_split
   GMON_SPLIT_FLEX
 };
 
+enum annotate_style
+{
+  ANNOTATE_SOURCE,
+  ANNOTATE_ASSEMBLY,
+  ANNOTATE_MIXED
+};
+
+enum annotate_mode
+{
+  ANNOTATE_BLOCK,
+  ANNOTATE_GLOBAL,
+  ANNOTATE_RAW
+};
+
+/* The values of an option that may be repeated.  */
+struct string_list
+{
+  VECTOR (const char *) all;
+};
+
 /* The options that shape outputs.  Strings are borrowed from the command
    line.  */
 struct output_options
@@ -26,6 +46,23 @@ struct output_options
   bool inlines;
   bool threads;
   enum gmon_split split;
+  bool per_process;
+  bool gprof_symbols;
+  /* Of -x, or NULL.  */
+  const char *executable;
+
+  struct string_list only;
+  struct string_list exclude;
+  bool static_call_graph;
+  bool unused;
+
+  enum annotate_style style;
+  enum annotate_mode mode;
+  /* In percent of all samples.  */
+  double level;
+  const char *kernel_dir;
+  struct string_list source_dirs;
+
   /* A random number for a live run, by which it knows its own files.  */
   uint64_t run_id;
   /* Whether this run may have written its outputs before.  */
@@ -66,6 +103,8 @@ struct output_job
 
   /* The rest is not set for a check.  The caller looks for errors on STREAM.  */
   const struct profile *profile;
+  /* Of --baseline, named like PROFILE, or NULL.  */
+  const struct profile *baseline;
   struct binaries *binaries;
   FILE *stream;
   const struct folder *folder;
@@ -82,6 +121,8 @@ struct output_format
 
   enum output_target target;
   unsigned needs;
+  /* May be NULL.  Return further needs, which follow from the options.  */
+  unsigned (*more_needs) (const struct output_options *options);
   /* May be NULL.  Refuse whatever is sure to fail, before any sampling.  */
   bool (*check) (const struct output_job *job, struct failure *why);
   bool (*write) (const struct output_job *job, struct failure *why);

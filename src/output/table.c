@@ -9,8 +9,15 @@
 #include <assert.h>
 #include <string.h>
 
+#include "output/annotate/annotate.h"
+#include "output/flamegraph.h"
 #include "output/folded.h"
 #include "output/gmon/folder.h"
+#include "output/gprofng.h"
+#include "output/llvm_profile.h"
+#include "output/pprof.h"
+#include "output/report/report.h"
+#include "output/symbol_order.h"
 #include "util/i18n.h"
 
 const struct output_format output_formats[] = {
@@ -29,6 +36,70 @@ const struct output_format output_formats[] = {
       .needs = NEED_STACKS | NEED_SYMBOLS,
       .write = folded_write,
   },
+  {
+      .name = "report",
+      .argument = N_ ("SECTIONS"),
+      .doc = N_ ("Print a flat profile, a call graph and an index, or those "
+		 "of flat,graph,index named"),
+      .target = TO_STDOUT,
+      .needs = NEED_SYMBOLS,
+      .more_needs = report_needs,
+      .check = report_check,
+      .write = report_write,
+  },
+  {
+      .name = "annotate",
+      .argument = N_ ("SYMSPEC"),
+      .doc
+      = N_ ("Print the source of hot functions with the time of each line"),
+      .target = TO_STDOUT,
+      .needs = NEED_SYMBOLS,
+      .more_needs = annotate_needs,
+      .check = annotate_check,
+      .write = annotate_write,
+  },
+  {
+      .name = "flamegraph",
+      .argument = N_ ("FILE"),
+      .doc = N_ ("Write a flame graph as one HTML page"),
+      .target = TO_FILE,
+      .needs = NEED_STACKS | NEED_SYMBOLS,
+      .write = flamegraph_write,
+  },
+  {
+      .name = "pprof",
+      .argument = N_ ("FILE"),
+      .doc = N_ ("Write the whole profile for pprof, or for -i"),
+      .target = TO_FILE,
+      .needs = NEED_SYMBOLS | NEED_LINES | NEED_IDS,
+      .write = pprof_write,
+  },
+  {
+      .name = "gprofng",
+      .argument = N_ ("DIR.er"),
+      .doc = N_ ("Write a gprofng experiment"),
+      .target = TO_OTHER,
+      .needs = NEED_SYMBOLS | NEED_IDS,
+      .check = gprofng_check,
+      .write = gprofng_write,
+  },
+  {
+      .name = "symbol-order",
+      .argument = N_ ("FILE"),
+      .doc = N_ ("Write the hot functions in an order for the linker"),
+      .target = TO_FILE,
+      .needs = NEED_SYMBOLS,
+      .write = symbol_order_write,
+  },
+  {
+      .name = "llvm-profile",
+      .argument = N_ ("FILE"),
+      .doc = N_ ("Write a sample profile for clang"),
+      .target = TO_FILE,
+      .needs = NEED_SYMBOLS | NEED_LINES,
+      .write = llvm_profile_write,
+  },
+
 };
 
 const size_t output_format_count = COUNT_OF (output_formats);

@@ -262,6 +262,13 @@ extern void profile_add_stack (struct profile *profile, uint32_t task,
 			       const uint32_t *locations, size_t count,
 			       uint64_t samples, uint64_t weight);
 
+/* Return whether every sample of PROFILE is in its stack tree.  */
+static inline bool
+profile_has_stacks (const struct profile *profile)
+{
+  return profile->nodes.count != 0 || profile->weight == 0;
+}
+
 /* Return the mark that LOCATION is, or MARK_NONE.  */
 extern enum profile_mark profile_mark_at (const struct profile *profile,
 					  uint32_t location);

@@ -63,6 +63,25 @@ log_line (enum log_level level, const char *format, ...)
 }
 
 void
+log_trace (enum log_trace stage, const char *format, ...)
+{
+  static const char *const names[]
+      = { "",	      "topology",    "cycles",
+	  "",	      "tally",	     "arc-order",
+	  "records",  "symbols",     "static-calls",
+	  "lookups",  "propagation", "blocks",
+	  "symspecs", "annotation" };
+  if (!log_traces (stage))
+    return;
+  log_clear_status ();
+  fprintf (stderr, "[%s] ", names[__builtin_ctz (stage)]);
+  va_list arguments;
+  va_start (arguments, format);
+  print_line (NULL, format, arguments);
+  va_end (arguments);
+}
+
+void
 log_warning (const char *format, ...)
 {
   va_list arguments;

@@ -16,9 +16,27 @@ enum log_level
   LOG_FRAMES
 };
 
+/* The stages that --debug traces, by gprof's numbers.  */
+enum log_trace
+{
+  TRACE_TOPOLOGY = 2,
+  TRACE_CYCLES = 4,
+  TRACE_TALLY = 16,
+  TRACE_ARC_ORDER = 32,
+  TRACE_RECORDS = 64,
+  TRACE_SYMBOLS = 128,
+  TRACE_STATIC_CALLS = 256,
+  TRACE_LOOKUPS = 512,
+  TRACE_PROPAGATION = 1024,
+  TRACE_BLOCKS = 2048,
+  TRACE_SYMSPECS = 4096,
+  TRACE_ANNOTATION = 8192
+};
+
 struct log_settings
 {
   enum log_level level;
+  unsigned traces;
   /* What to exit with when we ourselves fail.  */
   int failure_status;
   /* Whether a status line is on the terminal now.  */
@@ -33,6 +51,12 @@ log_wants (enum log_level level)
   return log_settings.level >= level;
 }
 
+static inline bool
+log_traces (enum log_trace stage)
+{
+  return (log_settings.traces & stage) != 0;
+}
+
 /* Each of these prints one line; FORMAT has no newline.  Control characters
    and invalid UTF-8 are escaped, so the arguments may come from anywhere.  */
 extern void log_line (enum log_level level, const char *format, ...)
@@ -41,6 +65,11 @@ extern void log_warning (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
 extern void log_error (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
+
+/* The same if STAGE is traced, after its name in brackets.  Traces are not
+   translated.  */
+extern void log_trace (enum log_trace stage, const char *format, ...)
+    __attribute__ ((format (printf, 2, 3)));
 
 /* If standard error is a terminal, show a line there that the next message
    replaces.  */

@@ -1,0 +1,1 @@
+# What is installed besides the program and its manual.

@@ -1,0 +1,25 @@
+/* Reading saved profiles.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef INPUT_INPUT_H
+#define INPUT_INPUT_H 1
+
+#include "binary/binaries.h"
+#include "profile/profile.h"
+
+struct input_options
+{
+  /* The program that plain gmon files belong to, or NULL.  */
+  const char *executable;
+  /* Whether to keep processes apart.  */
+  bool per_process;
+};
+
+/* Sum the COUNT files and folders at PATHS into the empty PROFILE.  */
+extern bool input_load (const char *const *paths, size_t count,
+			const struct input_options *options,
+			struct profile *profile, struct binaries *binaries,
+			struct failure *why);
+
+#endif

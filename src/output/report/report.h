@@ -1,0 +1,14 @@
+/* The output of --report.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef OUTPUT_REPORT_REPORT_H
+#define OUTPUT_REPORT_REPORT_H 1
+
+#include "output/output.h"
+
+extern bool report_check (const struct output_job *job, struct failure *why);
+extern unsigned report_needs (const struct output_options *options);
+extern bool report_write (const struct output_job *job, struct failure *why);
+
+#endif

@@ -1,0 +1,1 @@
+# Tests of saved profiles and reports.

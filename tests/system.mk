@@ -1,0 +1,1 @@
+# Tests of whole machines, in a guest.

@@ -34,6 +34,7 @@ libstackprof_a_SOURCES = \
   src/cli/results.c src/cli/results.h \
   src/cli/session.c src/cli/session.h \
   src/cli/signals.c src/cli/signals.h \
+  src/cli/snapshot.c src/cli/snapshot.h \
   src/cli/summary.c src/cli/summary.h \
   src/cli/tables.c src/cli/tables.h \
   src/cli/target.c src/cli/target.h \

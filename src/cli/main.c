@@ -71,8 +71,7 @@ profile_live (struct results *results)
   struct session session;
   int status;
   options->output.run_id = hash_random () | 1;
-  if (!session_begin (&session, options, results->profile, results->binaries,
-		      &why)
+  if (!session_begin (&session, results, &why)
       || !results_open (results, &why))
     status = report (&why);
   else if (!session_run (&session, &why))

@@ -25,6 +25,7 @@ enum
 {
   KEY_EVENT_LIST = 0x100,
   KEY_CGROUP,
+  KEY_INTERVAL,
   KEY_STACK_SIZE,
   KEY_KERNEL,
   KEY_SHORT_TASKS,
@@ -58,6 +59,8 @@ static const struct argp_option rows[] = {
     N_ ("Take HZ samples a second (default: 997)"), 0 },
   { "duration", 't', N_ ("SECONDS"), 0, N_ ("Stop sampling after SECONDS"),
     0 },
+  { "interval", KEY_INTERVAL, N_ ("SECONDS"), 0,
+    N_ ("Also write the outputs every SECONDS, as SIGUSR1 does at once"), 0 },
   { "maxframes", 'n', "N", 0,
     N_ ("Unwind up to N callers (default: 1 for --gmon alone, else 256)"), 0 },
   { "stack-size", KEY_STACK_SIZE, N_ ("BYTES"), 0,
@@ -110,7 +113,7 @@ default_stack_size (uint32_t max_frames)
 }
 
 static void
-finish (struct options *options)
+check_combinations (const struct options *options)
 {
   bool has_pids = options->pids.ids.count != 0;
   if (options->command != NULL && has_pids)
@@ -120,8 +123,9 @@ finish (struct options *options)
   if (options->inputs.all.count != 0
       && (has_pids || options->cgroup != NULL || options->event != NULL
 	  || options->frequency != 0 || options->duration_ns != 0
-	  || options->with_kernel || options->short_tasks
-	  || options->max_frames != NOT_GIVEN || options->stack_size != 0))
+	  || options->interval_ns != 0 || options->with_kernel
+	  || options->short_tasks || options->max_frames != NOT_GIVEN
+	  || options->stack_size != 0))
     argument_error (_ ("-i reads saved profiles and takes no samples; leave "
 		       "out the options for sampling"));
   if (options->cgroup != NULL && (options->command != NULL || has_pids))
@@ -131,6 +135,18 @@ finish (struct options *options)
     argument_error (_ ("--short-tasks needs a command or -p; the whole system "
 		       "is always sampled that way"));
 
+  bool has_files = false;
+  for (size_t i = 0; i < options->destinations.count; i++)
+    has_files |= !destination_is_stdout (&options->destinations.items[i]);
+  if (options->interval_ns != 0 && !has_files)
+    argument_error (_ ("--interval has no files to keep up to date; add "
+		       "--gmon, or another output to a file"));
+}
+
+static void
+finish (struct options *options)
+{
+  check_combinations (options);
   if (options->max_frames == NOT_GIVEN)
     options->max_frames = options->has_gmon && options->destinations.count == 1
 			      ? 1
@@ -158,6 +174,9 @@ parse_sampling (int key, const char *argument, struct options *options)
       break;
     case 't':
       options->duration_ns = argument_seconds ("--duration", argument);
+      break;
+    case KEY_INTERVAL:
+      options->interval_ns = argument_seconds ("--interval", argument);
       break;
     case 'n':
       options->max_frames

@@ -24,6 +24,7 @@ struct options
   /* Zero where not given.  */
   uint64_t frequency;
   uint64_t duration_ns;
+  uint64_t interval_ns;
   /* With their defaults filled in.  */
   uint32_t max_frames;
   uint32_t stack_size;

@@ -29,9 +29,12 @@ results_open (struct results *results, struct failure *why)
       results->binaries->may_download = false;
     }
   for (size_t i = 0; i < options->destinations.count; i++)
-    if (!destination_open (&options->destinations.items[i], &options->output,
-			   why))
-      return false;
+    {
+      struct destination *destination = &options->destinations.items[i];
+      if (!destination_open (destination, &options->output, why))
+	return false;
+      destination->folder.durable = options->interval_ns != 0;
+    }
   return true;
 }
 
@@ -66,17 +69,23 @@ results_load (struct results *results, struct failure *why)
   return true;
 }
 
-void
-results_name (const struct results *results)
+static void
+give_names (const struct results *results)
 {
   unsigned needs = results->options->needs;
-  results->binaries->may_download = true;
   if ((needs & NEED_SYMBOLS) != 0)
     symbolize (results->profile, (needs & NEED_LINES) != 0);
 }
 
-bool
-results_write (const struct results *results)
+void
+results_name (const struct results *results)
+{
+  results->binaries->may_download = true;
+  give_names (results);
+}
+
+static bool
+write_outputs (const struct results *results, bool only_files)
 {
   const struct options *options = results->options;
   struct output_job job = { .options = &options->output,
@@ -87,11 +96,28 @@ results_write (const struct results *results)
   for (size_t i = 0; i < options->destinations.count; i++)
     {
       struct failure why;
-      if (!destination_write (&options->destinations.items[i], job, &why))
+      const struct destination *destination = &options->destinations.items[i];
+      if (only_files
+	  && (destination->is_special || destination_is_stdout (destination)))
+	continue;
+      if (!destination_write (destination, job, &why))
 	{
 	  log_error ("%s", why.message);
 	  ok = false;
 	}
     }
   return ok;
+}
+
+bool
+results_write (const struct results *results)
+{
+  return write_outputs (results, false);
+}
+
+bool
+results_write_files (const struct results *results)
+{
+  give_names (results);
+  return write_outputs (results, true);
 }

@@ -31,4 +31,8 @@ extern void results_name (const struct results *results);
    whether there was none.  */
 extern bool results_write (const struct results *results);
 
+/* Name the profile without asking any server, and write just the outputs that
+   can be replaced later.  */
+extern bool results_write_files (const struct results *results);
+
 #endif

@@ -67,17 +67,20 @@ begin_collector (struct session *session, struct binaries *binaries)
 }
 
 bool
-session_begin (struct session *session, const struct options *options,
-	       struct profile *profile, struct binaries *binaries,
+session_begin (struct session *session, struct results *results,
 	       struct failure *why)
 {
-  *session = (struct session){ .options = options, .profile = profile };
+  const struct options *options = results->options;
+  struct profile *profile = results->profile;
+  *session = (struct session){ .options = options,
+			       .profile = profile,
+			       .snapshot.results = results };
   if (!spec_parse (options->event, options->frequency, options->with_kernel,
 		   &session->spec, why)
       || !target_begin (&session->target, options, why))
     return false;
   describe_event (profile, &session->spec, options->event);
-  begin_collector (session, binaries);
+  begin_collector (session, results->binaries);
 
   const struct target *target = &session->target;
   bool with_kernel = !session->spec.attr.exclude_kernel;
@@ -192,6 +195,23 @@ wait_for_work (struct session *session, struct pollfd *polls, int wait_ms)
       rings[i].fd = -1;
 }
 
+/* Start a snapshot if one has been asked for, or if *DUE has come.  */
+static void
+keep_outputs_current (struct session *session, uint64_t *due)
+{
+  uint64_t interval = session->options->interval_ns;
+  uint64_t elapsed = clock_ns (CLOCK_MONOTONIC) - session->start_time;
+  if (snapshot_is_done (&session->snapshot, false)
+      && (session->target.wants_snapshot || elapsed >= *due))
+    {
+      snapshot_start (&session->snapshot, session->collector, elapsed,
+		      session->original_nice);
+      session->target.wants_snapshot = false;
+      if (elapsed >= *due)
+	*due = (elapsed / interval + 1) * interval;
+    }
+}
+
 static void
 collect_until_over (struct session *session)
 {
@@ -202,6 +222,9 @@ collect_until_over (struct session *session)
   uint64_t duration = session->options->duration_ns != 0
 			  ? session->options->duration_ns
 			  : UINT64_MAX;
+  uint64_t due = session->options->interval_ns != 0
+		     ? session->options->interval_ns
+		     : UINT64_MAX;
   uint64_t seconds_shown = 0;
   uint64_t wait_ms = FIRST_WAIT_MS;
   for (uint64_t elapsed;
@@ -217,7 +240,10 @@ collect_until_over (struct session *session)
 		      seconds_shown, run->received, run->lost);
 	}
 
-      uint64_t left_ms = (duration - elapsed) / NS_PER_MS + 1;
+      uint64_t left_ms
+	  = ((due > elapsed && due < duration ? due : duration) - elapsed)
+		/ NS_PER_MS
+	    + 1;
       wait_for_work (session, polls,
 		     (int) (left_ms < wait_ms ? left_ms : wait_ms));
       if (target_is_over (&session->target))
@@ -225,6 +251,7 @@ collect_until_over (struct session *session)
 
       uint64_t changes = session->collector->changes;
       drain (session, false);
+      keep_outputs_current (session, &due);
       uint64_t longest = session->collector->changes != changes ? BUSY_WAIT_MS
 								: IDLE_WAIT_MS;
       wait_ms = 2 * wait_ms < longest ? 2 * wait_ms : longest;
@@ -300,6 +327,7 @@ finish (struct session *session)
   sampler_end (session->sampler);
   session->sampler = NULL;
   setpriority (PRIO_PROCESS, 0, session->original_nice);
+  snapshot_is_done (&session->snapshot, true);
 }
 
 bool

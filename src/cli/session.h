@@ -5,6 +5,7 @@
 #ifndef CLI_SESSION_H
 #define CLI_SESSION_H 1
 
+#include "cli/snapshot.h"
 #include "cli/target.h"
 #include "collect/collect.h"
 #include "perf/sampler.h"
@@ -21,6 +22,7 @@ struct session
   struct sampler *sampler;
   struct kallsyms *kallsyms;
   struct collector *collector;
+  struct snapshot snapshot;
   uint64_t start_time;
   int original_nice;
 
@@ -38,11 +40,9 @@ struct session
   size_t survivors;
 };
 
-/* Open the events that OPTIONS ask for, to fill PROFILE.  A command does not
-   start yet.  Either way, release SESSION with session_end.  */
-extern bool session_begin (struct session *session,
-			   const struct options *options,
-			   struct profile *profile, struct binaries *binaries,
+/* Open the events that the options of RESULTS ask for, to fill its profile.  A
+   command does not start yet.  Either way, release SESSION with session_end.  */
+extern bool session_begin (struct session *session, struct results *results,
 			   struct failure *why);
 extern void session_end (struct session *session);
 

@@ -48,7 +48,8 @@ signals_prepare (void)
 int
 signals_watch (void)
 {
-  static const int watched[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGCHLD };
+  static const int watched[]
+      = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGCHLD, SIGUSR1 };
   sigset_t set;
   sigemptyset (&set);
   for (size_t i = 0; i < COUNT_OF (watched); i++)

@@ -145,6 +145,8 @@ take_signals (struct target *target)
        != 0;)
     if (number == SIGCHLD)
       launch_has_ended (&target->launch);
+    else if (number == SIGUSR1)
+      target->wants_snapshot = true;
     else if (!target->is_command)
       target->is_interrupted = true;
     /* The command has had the terminal's keys already.  */

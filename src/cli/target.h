@@ -25,6 +25,8 @@ struct target
   struct id_list watched;
   /* Whether a signal has asked us to stop.  */
   bool is_interrupted;
+  /* Whether one has asked for the outputs.  The caller clears this.  */
+  bool wants_snapshot;
   struct cpu_time start_time;
 };
 

@@ -1,0 +1,60 @@
+/* Writing the outputs in the middle of a run.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "cli/snapshot.h"
+
+#include <errno.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "util/i18n.h"
+#include "util/log.h"
+
+bool
+snapshot_is_done (struct snapshot *snapshot, bool wait)
+{
+  int status = 0;
+  if (snapshot->writer != 0
+      && TEMP_FAILURE_RETRY (
+	     waitpid (snapshot->writer, &status, wait ? 0 : WNOHANG))
+	     == 0)
+    return false;
+  if (status != 0 && !wait)
+    log_warning (_ ("the outputs are not up to date; sampling goes on, and "
+		    "they will be tried again"));
+  snapshot->writer = 0;
+  return true;
+}
+
+void
+snapshot_start (struct snapshot *snapshot, struct collector *collector,
+		uint64_t duration_ns, int nice)
+{
+  log_clear_status ();
+  log_flush ();
+
+  pid_t pid = fork ();
+  if (pid == 0)
+    {
+      setpriority (PRIO_PROCESS, 0, nice);
+      collector->profile->run.duration_ns = duration_ns;
+      collect_finish (collector);
+      if (!log_wants (LOG_BINARIES))
+	log_settings.level = LOG_QUIET;
+      bool ok = results_write_files (snapshot->results);
+      log_flush ();
+      _exit (ok ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+
+  if (pid < 0)
+    log_warning (_ ("cannot make a process to write the outputs: %s; they "
+		    "will be tried again"),
+		 strerror (errno));
+  else
+    snapshot->writer = pid;
+  snapshot->results->options->output.is_rewrite = true;
+}

@@ -16,3 +16,4 @@ BUILT_SOURCES =
 include src/local.mk
 include data/local.mk
 include tests/local.mk
+include bench/local.mk

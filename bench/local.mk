@@ -1,0 +1,21 @@
+# A benchmark, not a test: it prints figures and judges nothing.
+
+EXTRA_PROGRAMS = bench/measure bench/discard bench/replay
+bench_measure_LDADD =
+bench_replay_SOURCES = bench/replay.c tests/tools/recording.c tests/tools/recording.h
+bench_replay_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests
+
+# The floor must not pay for loading our libraries.
+bench_discard_LDFLAGS = -Wl,--as-needed
+
+BENCH_PARTS = cost scale report annotate export
+
+bench: all $(EXTRA_PROGRAMS)
+	@for part in $(BENCH_PARTS); do \
+	  echo "== $$part"; \
+	  BUILD_DIR='$(abs_top_builddir)' bash "$(abs_top_srcdir)/bench/$$part.sh" || exit; \
+	done
+.PHONY: bench
+
+CLEANFILES += $(EXTRA_PROGRAMS)
+EXTRA_DIST += bench/lib.sh $(BENCH_PARTS:%=bench/%.sh)

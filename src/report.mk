@@ -5,7 +5,11 @@ libstackprof_a_SOURCES += \
   src/profile/flat.h \
   src/profile/profile.c \
   src/profile/profile.h \
+  src/profile/rank.c \
+  src/profile/rank.h \
   src/profile/tree.c \
+  src/output/symspec.c \
+  src/output/symspec.h \
   src/output/gmon/encode.c \
   src/output/gmon/encode.h \
   src/output/gmon/exe.c \

@@ -32,6 +32,12 @@ profile_end (struct profile *profile)
   free (profile->places.items);
   free (profile->tasks.items);
   free (profile->nodes.items);
+  free (profile->shares.items);
+  free (profile->arcs.items);
+  free (profile->blocks.items);
+  intern_clear (&profile->share_keys);
+  intern_clear (&profile->arc_keys);
+  map_clear (&profile->block_keys);
   intern_clear (&profile->strings);
   intern_clear (&profile->object_keys);
   intern_clear (&profile->function_keys);
@@ -174,4 +180,46 @@ profile_add_flat (struct profile *profile, uint32_t location, uint64_t samples,
   profile->locations.items[location].weight += weight;
   profile->samples += samples;
   profile->weight += weight;
+}
+
+void
+profile_add_share (struct profile *profile, struct origin origin,
+		   uint32_t location, uint64_t samples, uint64_t weight)
+{
+  profile_add_flat (profile, location, samples, weight);
+  if (origin.pid == 0 && origin.rank == 0)
+    return;
+
+  uint32_t key[] = { origin.pid, origin.rank, location };
+  uint32_t index = intern_add (&profile->share_keys, key, sizeof key);
+  struct share share = { .origin = origin, .location = location };
+  if (index == profile->shares.count)
+    VECTOR_PUSH (&profile->shares, share);
+  profile->shares.items[index].samples += samples;
+  profile->shares.items[index].weight += weight;
+}
+
+void
+profile_add_arc (struct profile *profile, struct origin origin, uint32_t from,
+		 uint32_t to, uint64_t count)
+{
+  uint32_t key[] = { origin.pid, origin.rank, from, to };
+  uint32_t index = intern_add (&profile->arc_keys, key, sizeof key);
+  struct arc arc = { .origin = origin, .from = from, .to = to };
+  if (index == profile->arcs.count)
+    VECTOR_PUSH (&profile->arcs, arc);
+  profile->arcs.items[index].count += count;
+}
+
+void
+profile_add_block (struct profile *profile, uint32_t location, uint64_t count)
+{
+  uint64_t *slot = map_at (&profile->block_keys, location);
+  if (*slot == 0)
+    {
+      struct block block = { .location = location };
+      VECTOR_PUSH (&profile->blocks, block);
+      *slot = profile->blocks.count;
+    }
+  profile->blocks.items[*slot - 1].count += count;
 }

@@ -101,7 +101,9 @@ struct object
 struct location
 {
   uint64_t vaddr;
-  /* The samples that fell here, and their total weight.  */
+  /* The samples that fell here, and their total weight.  Where a wide bin of
+     a gmon file spans functions they share its weight, so there may be weight
+     without a sample: take figures from the weight.  */
   uint64_t samples;
   uint64_t weight;
   uint32_t object;
@@ -146,6 +148,8 @@ struct task
   const char *thread_name;
   uint32_t pid;
   uint32_t tid;
+  /* Its rank plus one, or zero for that of the run; see profile_task_rank.  */
+  uint32_t rank;
   /* The root of its stacks.  */
   uint32_t node;
 };
@@ -164,6 +168,45 @@ struct node
   uint64_t weight;
 };
 
+/* The next four types hold what gmon files have in place of stacks.  */
+
+/* A process, a rank or, if both members are zero, anyone.  */
+struct origin
+{
+  uint32_t pid;
+  /* Plus one.  */
+  uint32_t rank;
+};
+
+/* The part of a location's samples that is of one origin.  */
+struct share
+{
+  struct origin origin;
+  uint32_t location;
+  uint64_t samples;
+  uint64_t weight;
+};
+
+/* An edge of the call graph, from a location in the caller to any location
+   in the callee.  Both are in one object, unless the caller's is an
+   OBJECT_UNKNOWN.  Two locations have one arc for each origin.  */
+struct arc
+{
+  struct origin origin;
+  uint32_t from;
+  uint32_t to;
+  /* Calls if the profile HAS_CALLS.  Otherwise the weight of the samples that
+     had this edge, counted as profile/flat.h says.  */
+  uint64_t count;
+};
+
+/* How often the basic block at a location ran.  */
+struct block
+{
+  uint32_t location;
+  uint64_t count;
+};
+
 /* How the samples were taken.  */
 struct profile_run
 {
@@ -177,6 +220,8 @@ struct profile_run
   uint64_t lost;
   /* Time in which the kernel took no samples, to limit its own load.  */
   uint64_t throttled_ns;
+  /* The MPI or Slurm rank plus one, or zero for none or several.  */
+  uint32_t rank;
 };
 
 /* Read the members freely, but add to them only through the functions
@@ -198,6 +243,13 @@ struct profile
   /* Empty if the source had no stacks.  */
   VECTOR (struct node) nodes;
 
+  /* These are empty if it had stacks.  Samples of anyone have no share.  */
+  VECTOR (struct share) shares;
+  VECTOR (struct arc) arcs;
+  VECTOR (struct block) blocks;
+  /* Whether ARCS count real calls, as those of -pg programs do.  */
+  bool has_calls;
+
   size_t node_limit;
   /* Samples whose stacks were shortened because of NODE_LIMIT.  */
   uint64_t folded_samples;
@@ -207,6 +259,9 @@ struct profile
   struct intern function_keys;
   struct intern task_keys;
   struct map later_children;
+  struct intern share_keys;
+  struct intern arc_keys;
+  struct map block_keys;
   /* The location of each enum profile_mark plus one, once it has one.  */
   uint32_t marks[MARK_TREE_FULL + 1];
 };
@@ -251,6 +306,18 @@ extern void profile_name_plainly (struct profile *profile, uint32_t location,
 extern void profile_add_flat (struct profile *profile, uint32_t location,
 			      uint64_t samples, uint64_t weight);
 
+/* The same for samples of ORIGIN.  */
+extern void profile_add_share (struct profile *profile, struct origin origin,
+			       uint32_t location, uint64_t samples,
+			       uint64_t weight);
+
+/* Add COUNT to the arc of ORIGIN between the locations FROM and TO.  */
+extern void profile_add_arc (struct profile *profile, struct origin origin,
+			     uint32_t from, uint32_t to, uint64_t count);
+
+extern void profile_add_block (struct profile *profile, uint32_t location,
+			       uint64_t count);
+
 /* Count SAMPLES of total WEIGHT in TASK, whose stack is the COUNT
    LOCATIONS, at least one, innermost first.  A stack that did not reach its
    root ends in a mark.
@@ -266,7 +333,16 @@ extern void profile_add_stack (struct profile *profile, uint32_t task,
 static inline bool
 profile_has_stacks (const struct profile *profile)
 {
-  return profile->nodes.count != 0 || profile->weight == 0;
+  return profile->nodes.count != 0
+	 || (profile->weight == 0 && profile->arcs.count == 0
+	     && profile->blocks.count == 0);
+}
+
+/* Return the rank of TASK plus one, or zero.  */
+static inline uint32_t
+profile_task_rank (const struct profile *profile, const struct task *task)
+{
+  return task->rank != 0 ? task->rank : profile->run.rank;
 }
 
 /* Return the mark that LOCATION is, or MARK_NONE.  */

@@ -1,0 +1,350 @@
+/* Choosing functions by name or by place in the source.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "output/symspec.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <string.h>
+
+#include "binary/demangle.h"
+#include "binary/lines.h"
+#include "binary/symbols.h"
+#include "util/alloc.h"
+#include "util/i18n.h"
+#include "util/log.h"
+
+/* How many near names are offered, and how much of each is compared.  */
+#define NEAR_COUNT 5
+#define NEAR_LENGTH 64
+
+/* How many addresses of a function are looked up to find its last line.  */
+#define PROBE_LIMIT 65536
+
+/* Return the colon that ends the FILE of SPEC, or NULL.  C++ has its own.  */
+static const char *
+find_colon (const char *spec)
+{
+  for (const char *at = spec; (at = strchr (at, ':')) != NULL;)
+    {
+      size_t run = strspn (at, ":");
+      if (run % 2 == 1)
+	return at;
+      at += run;
+    }
+  return NULL;
+}
+
+bool
+symspec_needs_lines (const char *spec)
+{
+  return strpbrk (spec, "./") != NULL || find_colon (spec) != NULL;
+}
+
+bool
+symspec_options_need_lines (const struct output_options *options)
+{
+  bool needs = false;
+  for (size_t i = 0; i < options->only.all.count; i++)
+    needs |= symspec_needs_lines (options->only.all.items[i]);
+  for (size_t i = 0; i < options->exclude.all.count; i++)
+    needs |= symspec_needs_lines (options->exclude.all.items[i]);
+  return needs;
+}
+
+/* Names such as operator[] are no globs.  */
+static bool
+fits (const char *pattern, const char *text, int flags)
+{
+  return strcmp (pattern, text) == 0 || fnmatch (pattern, text, flags) == 0;
+}
+
+static bool
+fits_name (const char *pattern, const struct function *function)
+{
+  if (fits (pattern, function->name, 0)
+      || fits (pattern, function->linkage_name, 0))
+    return true;
+
+  /* Clones are counted with their function.  */
+  size_t length = demangle_base_length (pattern);
+  if (strncmp (pattern, function->linkage_name, length) == 0
+      && function->linkage_name[length] == '\0' && pattern[length] == '.')
+    return true;
+  if (strchr (pattern, '(') == NULL)
+    return false;
+  char *full = demangle (function->linkage_name, true);
+  bool result = fits (pattern, full, 0);
+  free (full);
+  return result;
+}
+
+static bool
+fits_path (const char *pattern, const char *path)
+{
+  while (strncmp (pattern, "./", 2) == 0)
+    pattern += 2;
+  for (const char *tail = path; tail != NULL;)
+    {
+      if (fits (pattern, tail, FNM_PATHNAME))
+	return true;
+      tail = strchr (tail, '/');
+      tail = tail != NULL ? tail + 1 : NULL;
+    }
+  return false;
+}
+
+static bool
+fits_file (const struct profile *profile, const char *pattern,
+	   const struct function *function)
+{
+  return fits_path (pattern, function->file)
+	 || fits_path (pattern, profile->objects.items[function->object].path);
+}
+
+/* Return whether FUNCTION has code for LINE or a later line of its file, be
+   that sampled or not.  */
+static bool
+reaches_line (const struct profile *profile, uint32_t function, uint32_t line)
+{
+  const struct function *wanted = &profile->functions.items[function];
+  for (size_t i = 0; i < profile->places.count; i++)
+    if (profile->places.items[i].function == function
+	&& profile->places.items[i].file == wanted->file
+	&& profile->places.items[i].line >= line)
+      return true;
+
+  struct binary *binary = profile->objects.items[wanted->object].binary;
+  const struct symbol *symbol = NULL;
+  for (uint32_t i = 0;
+       binary != NULL && symbol == NULL && i < profile->locations.count; i++)
+    if (profile_real_function (profile, i) == function)
+      symbol = symbols_find (binary, profile->locations.items[i].vaddr);
+  if (symbol == NULL)
+    return false;
+
+  struct symbol code = *symbol;
+  for (uint64_t at = 0; at < code.size; at += 1 + code.size / PROBE_LIMIT)
+    {
+      struct line_frame frames[LINES_DEPTH_LIMIT];
+      size_t count = lines_find (binary, code.vaddr + at, frames);
+      if (count != 0 && frames[count - 1].line >= line
+	  && frames[count - 1].file != NULL
+	  && strcmp (frames[count - 1].file, wanted->file) == 0)
+	return true;
+    }
+  return false;
+}
+
+/* Set HITS for the functions that hold LINE of FILE.  */
+static void
+match_line (const struct profile *profile, const char *file, uint32_t line,
+	    bool *hits)
+{
+  bool is_found = false;
+  for (size_t i = 0; i < profile->places.count; i++)
+    {
+      const struct place *place = &profile->places.items[i];
+      if (place->line == line && fits_path (file, place->file))
+	is_found = hits[place->function] = true;
+    }
+  if (is_found)
+    return;
+
+  /* No sample fell on that line: try the last functions to start above it.  */
+  const struct function *functions = profile->functions.items;
+  uint32_t start = 0;
+  for (size_t i = 0; i < profile->functions.count; i++)
+    if (functions[i].line <= line && functions[i].line > start
+	&& fits_path (file, functions[i].file))
+      start = functions[i].line;
+  for (uint32_t i = 0; start != 0 && i < profile->functions.count; i++)
+    if (functions[i].line == start && fits_path (file, functions[i].file)
+	&& (start == line || reaches_line (profile, i, line)))
+      hits[i] = true;
+}
+
+/* Set HITS for SPEC, read as two parts around COLON.  */
+static void
+match_parts (const struct profile *profile, const char *spec,
+	     const char *colon, bool *hits)
+{
+  char *file = xstrndup (spec, (size_t) (colon - spec));
+  const char *name = colon + 1;
+  size_t digits = strspn (name, "0123456789");
+  unsigned long line
+      = digits < 10 && name[digits] == '\0' ? strtoul (name, NULL, 10) : 0;
+  if (line != 0)
+    match_line (profile, file, (uint32_t) line, hits);
+  else
+    for (size_t i = 0; i < profile->functions.count; i++)
+      {
+	const struct function *function = &profile->functions.items[i];
+	hits[i] = (name[0] == '\0' || fits_name (name, function))
+		  && (file[0] == '\0' || fits_file (profile, file, function));
+      }
+  free (file);
+}
+
+size_t
+symspec_match (const struct profile *profile, const char *spec, bool *matched)
+{
+  bool *hits = xcalloc (profile->functions.count, sizeof *hits);
+  const char *colon = find_colon (spec);
+  if (colon != NULL)
+    match_parts (profile, spec, colon, hits);
+
+  /* Go's names have dots and slashes, so the whole may always be a name.  */
+  bool may_be_file = strpbrk (spec, "./") != NULL;
+  size_t count = 0;
+  for (size_t i = 0; i < profile->functions.count; i++)
+    {
+      const struct function *function = &profile->functions.items[i];
+      if (profile->objects.items[function->object].kind != OBJECT_MARKS
+	  && (hits[i] || fits_name (spec, function)
+	      || (may_be_file && fits_file (profile, spec, function))))
+	{
+	  log_trace (TRACE_SYMSPECS, "'%s' matches %s", spec, function->name);
+	  matched[i] = true;
+	  count++;
+	}
+    }
+  log_trace (TRACE_SYMSPECS, "'%s' matches %zu of %zu functions", spec, count,
+	     profile->functions.count);
+  free (hits);
+  return count;
+}
+
+/* Return the edit distance between the starts of A and B, ignoring case.  */
+static size_t
+distance (const char *a, const char *b)
+{
+  size_t a_length = strnlen (a, NEAR_LENGTH);
+  size_t b_length = strnlen (b, NEAR_LENGTH);
+  size_t row[NEAR_LENGTH + 1];
+  for (size_t j = 0; j <= NEAR_LENGTH; j++)
+    row[j] = j;
+  for (size_t i = 0; i < a_length; i++)
+    {
+      size_t diagonal = row[0]++;
+      for (size_t j = 0; j < b_length; j++)
+	{
+	  size_t best = diagonal
+			+ (tolower ((unsigned char) a[i])
+			   != tolower ((unsigned char) b[j]));
+	  diagonal = row[j + 1];
+	  best = diagonal + 1 < best ? diagonal + 1 : best;
+	  row[j + 1] = row[j] + 1 < best ? row[j] + 1 : best;
+	}
+    }
+  return row[b_length];
+}
+
+struct near_name
+{
+  size_t distance;
+  const char *name;
+};
+
+static int
+compare_near (const void *first, const void *second)
+{
+  const struct near_name *a = first;
+  const struct near_name *b = second;
+  return a->distance != b->distance ? COMPARE (a->distance, b->distance)
+				    : strcmp (a->name, b->name);
+}
+
+/* Return a list of the names that are nearest to NAME, or NULL.  */
+static char *
+list_near (const struct profile *profile, const char *name)
+{
+  VECTOR (struct near_name) all = { 0 };
+  size_t reach = 1 + strnlen (name, NEAR_LENGTH) / 3;
+  for (size_t i = 0; name[0] != '\0' && i < profile->functions.count; i++)
+    {
+      const char *other = profile->functions.items[i].name;
+      struct near_name entry = { distance (name, other), other };
+      if (entry.distance <= reach || strcasestr (other, name) != NULL)
+	VECTOR_PUSH (&all, entry);
+    }
+  VECTOR_SORT (&all, compare_near);
+
+  char *list = NULL;
+  for (size_t i = 0, shown = 0; i < all.count && shown < NEAR_COUNT; i++)
+    if (i == 0 || all.items[i].name != all.items[i - 1].name)
+      {
+	char *longer = xasprintf ("%s%s%.200s", list != NULL ? list : "",
+				  shown++ != 0 ? ", " : "", all.items[i].name);
+	free (list);
+	list = longer;
+      }
+  free (all.items);
+  return list;
+}
+
+void
+symspec_explain (const struct profile *profile, const char *spec,
+		 struct failure *why)
+{
+  bool has_files = false;
+  for (size_t i = 0; i < profile->functions.count; i++)
+    has_files |= profile->functions.items[i].file != NULL;
+  const char *colon = find_colon (spec);
+  char *list = list_near (profile, colon != NULL ? colon + 1 : spec);
+
+  failure_set (why, 0, _ ("no function in the profile matches '%s'"), spec);
+  if (symspec_needs_lines (spec) && !has_files)
+    failure_advise (why, "%s",
+		    _ ("no source files are known, so build with -g or "
+		       "install the debug files"));
+  else if (list != NULL)
+    failure_advise (why, _ ("near names: %s"), list);
+  else
+    failure_advise (why, "%s",
+		    _ ("--report=flat lists those that were sampled"));
+  free (list);
+}
+
+static void
+match_list (const struct profile *profile, const struct string_list *specs,
+	    bool *matched, bool warn)
+{
+  for (size_t i = 0; i < specs->all.count; i++)
+    if (symspec_match (profile, specs->all.items[i], matched) == 0 && warn)
+      {
+	struct failure why;
+	symspec_explain (profile, specs->all.items[i], &why);
+	log_warning ("%s", why.message);
+      }
+}
+
+bool *
+symspec_select (const struct profile *profile,
+		const struct output_options *options, struct failure *why)
+{
+  size_t count = profile->functions.count;
+  const struct string_list *only = &options->only;
+  bool *chosen = xcalloc (count, sizeof *chosen);
+  size_t useful = 0;
+  for (size_t i = 0; i < only->all.count; i++)
+    useful += symspec_match (profile, only->all.items[i], chosen) != 0;
+  if (why != NULL && useful == 0 && only->all.count != 0)
+    {
+      symspec_explain (profile, only->all.items[0], why);
+      free (chosen);
+      return NULL;
+    }
+  if (why != NULL && useful < only->all.count)
+    match_list (profile, only, chosen, true);
+
+  bool *excluded = xcalloc (count, sizeof *excluded);
+  match_list (profile, &options->exclude, excluded, why != NULL);
+  for (size_t i = 0; i < count; i++)
+    chosen[i] = (chosen[i] || only->all.count == 0) && !excluded[i];
+  free (excluded);
+  return chosen;
+}

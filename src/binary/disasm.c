@@ -75,8 +75,8 @@ disasm_one (unsigned machine, const unsigned char *code, size_t size,
 	     : disasm_x86 (machine == EM_X86_64, code, size, vaddr);
 }
 
-void
-disasm_decode (struct disasm *disasm, unsigned machine)
+static void
+decode_all (struct disasm *disasm, unsigned machine)
 {
   disasm->all.count = 0;
   for (size_t at = 0; at < disasm->code.count;)
@@ -89,10 +89,8 @@ disasm_decode (struct disasm *disasm, unsigned machine)
     }
 }
 
-/* A separate debug file has the segments of its binary, but not their
-   bytes.  */
-static bool
-holds_code (struct binary *binary, uint64_t vaddr)
+bool
+disasm_has_code (struct binary *binary, uint64_t vaddr)
 {
   struct elffile file;
   GElf_Phdr header;
@@ -128,14 +126,14 @@ disasm_range (struct disasm *disasm, struct binary *binary, uint64_t vaddr,
 		 binary->path, vaddr, DISASM_RANGE_LIMIT >> 20);
 
   VECTOR_RESERVE (&disasm->code, (size_t) size + 1);
-  if (!holds_code (binary, vaddr)
+  if (!disasm_has_code (binary, vaddr)
       || !binary_code (binary, vaddr, disasm->code.items, (size_t) size))
     return fail (why, 0,
 		 _ ("cannot disassemble '%s': the file lacks the code; give "
 		    "the binary that was profiled, not its debug file"),
 		 binary->path);
   disasm->code.count = (size_t) size;
-  disasm_decode (disasm, binary->machine);
+  decode_all (disasm, binary->machine);
   return true;
 }
 

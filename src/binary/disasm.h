@@ -57,14 +57,15 @@ extern struct instruction disasm_one (unsigned machine,
 				      const unsigned char *code, size_t size,
 				      uint64_t vaddr);
 
+/* Return whether the file of BINARY holds the code at VADDR.  A separate debug
+   file has the segments of its binary, but not their bytes.  */
+extern bool disasm_has_code (struct binary *binary, uint64_t vaddr);
+
 /* Fill DISASM with the SIZE bytes of BINARY at VADDR, where an instruction
    starts, or with as many as its segment has.  Fail, leaving it empty, for an
    unknown CPU and where the file does not hold the code.  */
 extern bool disasm_range (struct disasm *disasm, struct binary *binary,
 			  uint64_t vaddr, uint64_t size, struct failure *why);
-
-/* Decode the CODE and VADDR that the caller has put in DISASM.  */
-extern void disasm_decode (struct disasm *disasm, unsigned machine);
 
 extern void disasm_clear (struct disasm *disasm);
 

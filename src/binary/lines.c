@@ -17,6 +17,9 @@
 
 #define NESTING_LIMIT 128
 
+/* How many spans may lie inside another without hiding it.  */
+#define OVERLAP_LIMIT 256
+
 /* gcc's attribute for the discriminator of an inlined call.  */
 #define AT_GNU_DISCRIMINATOR 0x2136
 
@@ -25,6 +28,8 @@ struct span
 {
   uint64_t vaddr;
   uint64_t end_vaddr;
+  /* The highest end of this span and of those sorted before it.  */
+  uint64_t reach_vaddr;
   Dwarf_Die die;
 };
 
@@ -38,8 +43,9 @@ struct lines
   struct dwarffile dwarf;
   /* .debug_aranges is often missing, so units are indexed here.  */
   struct spans units;
-  /* From the address of a unit's DIE to the spans of its functions.  */
-  struct map functions;
+  /* From the address of a unit's DIE to the spans of its functions, and from
+     that of a function's to the spans of the calls inlined in it.  */
+  struct map scopes;
   /* From the address of a function's DIE to its name.  */
   struct map names;
   /* From the address of a file name of libdw's to its whole path.  */
@@ -64,6 +70,14 @@ static void
 sort_spans (struct spans *spans)
 {
   sort_by_key (spans->all.items, spans->all.count, sizeof (struct span));
+  uint64_t reach_vaddr = 0;
+  for (size_t i = 0; i < spans->all.count; i++)
+    {
+      struct span *span = &spans->all.items[i];
+      if (span->end_vaddr > reach_vaddr)
+	reach_vaddr = span->end_vaddr;
+      span->reach_vaddr = reach_vaddr;
+    }
 }
 
 static Dwarf_Die *
@@ -71,9 +85,12 @@ find_span (const struct spans *spans, uint64_t vaddr)
 {
   size_t rank = sort_rank (spans->all.items, spans->all.count,
 			   sizeof (struct span), vaddr);
-  return rank != 0 && vaddr < spans->all.items[rank - 1].end_vaddr
-	     ? &spans->all.items[rank - 1].die
-	     : NULL;
+  for (unsigned tries = 0; tries < OVERLAP_LIMIT && rank != 0
+			   && vaddr < spans->all.items[rank - 1].reach_vaddr;
+       tries++, rank--)
+    if (vaddr < spans->all.items[rank - 1].end_vaddr)
+      return &spans->all.items[rank - 1].die;
+  return NULL;
 }
 
 bool
@@ -116,46 +133,40 @@ add_functions (struct spans *spans, Dwarf_Die *parent, unsigned depth)
     while (dwarf_siblingof (&die, &die) == 0);
 }
 
-static Dwarf_Die *
-find_function (struct lines *lines, Dwarf_Die *unit, uint64_t vaddr)
-{
-  struct spans *spans
-      = map_get_pointer (&lines->functions, (uintptr_t) unit->addr);
-  if (spans == NULL)
-    {
-      spans = xcalloc (1, sizeof *spans);
-      add_functions (spans, unit, 0);
-      sort_spans (spans);
-      map_put_pointer (&lines->functions, (uintptr_t) unit->addr, spans);
-    }
-  return find_span (spans, vaddr);
-}
-
-/* Set *FOUND to the inlined call directly in SCOPE that covers VADDR.  */
-static bool
-find_inlined (Dwarf_Die *scope, uint64_t vaddr, unsigned depth,
-	      Dwarf_Die *found)
+/* Add the calls that are inlined directly in SCOPE.  */
+static void
+add_inlined (struct spans *spans, Dwarf_Die *scope, unsigned depth)
 {
   Dwarf_Die die;
   if (depth < NESTING_LIMIT && dwarf_child (scope, &die) == 0)
     do
       {
 	int tag = dwarf_tag (&die);
-	if (tag == DW_TAG_inlined_subroutine && dwarf_haspc (&die, vaddr) > 0)
-	  {
-	    *found = die;
-	    return true;
-	  }
-	/* A block need not give its addresses.  */
-	if (tag == DW_TAG_lexical_block
-	    && (dwarf_haspc (&die, vaddr) > 0
-		|| (!dwarf_hasattr (&die, DW_AT_ranges)
-		    && !dwarf_hasattr (&die, DW_AT_low_pc)))
-	    && find_inlined (&die, vaddr, depth + 1, found))
-	  return true;
+	if (tag == DW_TAG_inlined_subroutine)
+	  add_spans (spans, &die);
+	else if (tag == DW_TAG_lexical_block)
+	  add_inlined (spans, &die, depth + 1);
       }
     while (dwarf_siblingof (&die, &die) == 0);
-  return false;
+}
+
+/* Return the DIE that covers VADDR among those that ADD finds in SCOPE, or
+   NULL.  Each scope is read once, so that looking up every address of a large
+   function takes no quadratic time.  */
+static Dwarf_Die *
+find_inner (struct lines *lines, Dwarf_Die *scope, uint64_t vaddr,
+	    void (*add) (struct spans *, Dwarf_Die *, unsigned))
+{
+  struct spans *spans
+      = map_get_pointer (&lines->scopes, (uintptr_t) scope->addr);
+  if (spans == NULL)
+    {
+      spans = xcalloc (1, sizeof *spans);
+      add (spans, scope, 0);
+      sort_spans (spans);
+      map_put_pointer (&lines->scopes, (uintptr_t) scope->addr, spans);
+    }
+  return find_span (spans, vaddr);
 }
 
 static const char *
@@ -312,31 +323,32 @@ lines_find (struct binary *binary, uint64_t vaddr,
   if (unit == NULL)
     return 0;
   struct lines *lines = binary->lines;
-  frames[0] = (struct line_frame){ 0 };
+  frames[0]
+      = (struct line_frame){ .folder = string_of (unit, DW_AT_comp_dir) };
   describe_line (lines, unit, vaddr, &frames[0]);
-  Dwarf_Die *function = find_function (lines, unit, vaddr);
-  if (function == NULL)
-    return 1;
 
-  Dwarf_Die chain[LINES_DEPTH_LIMIT];
-  size_t count = 1;
-  chain[0] = *function;
-  while (count < LINES_DEPTH_LIMIT
-	 && find_inlined (&chain[count - 1], vaddr, 0, &chain[count]))
-    count++;
+  Dwarf_Die *chain[LINES_DEPTH_LIMIT];
+  size_t count = 0;
+  for (Dwarf_Die *scope = find_inner (lines, unit, vaddr, add_functions);
+       scope != NULL && count < LINES_DEPTH_LIMIT;
+       scope = find_inner (lines, scope, vaddr, add_inlined))
+    chain[count++] = scope;
+  if (count == 0)
+    return 1;
 
   for (size_t i = 0; i < count; i++)
     {
       if (i > 0)
 	{
-	  Dwarf_Die *call = &chain[count - i];
+	  Dwarf_Die *call = chain[count - i];
 	  frames[i] = (struct line_frame){
 	    .file = file_of (lines, call, DW_AT_call_file),
 	    .line = number_of (call, DW_AT_call_line),
-	    .discriminator = number_of (call, AT_GNU_DISCRIMINATOR)
+	    .discriminator = number_of (call, AT_GNU_DISCRIMINATOR),
+	    .folder = frames[0].folder
 	  };
 	}
-      describe_function (lines, &chain[count - 1 - i], &frames[i]);
+      describe_function (lines, chain[count - 1 - i], &frames[i]);
     }
   return count;
 }
@@ -346,14 +358,14 @@ lines_end (struct lines *lines)
 {
   if (lines == NULL)
     return;
-  for (size_t i = 0; i < lines->functions.capacity; i++)
+  for (size_t i = 0; i < lines->scopes.capacity; i++)
     {
-      struct spans *spans = map_pointer_in_slot (&lines->functions, i);
+      struct spans *spans = map_pointer_in_slot (&lines->scopes, i);
       if (spans != NULL)
 	free (spans->all.items);
       free (spans);
     }
-  map_clear (&lines->functions);
+  map_clear (&lines->scopes);
   map_clear (&lines->names);
   map_clear (&lines->paths);
   intern_clear (&lines->strings);

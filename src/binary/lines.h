@@ -25,6 +25,8 @@ struct line_frame
   uint32_t line;
   /* As DWARF has it.  */
   uint32_t discriminator;
+  /* The compile directory.  */
+  const char *folder;
 };
 
 /* Return whether BINARY has DWARF, in itself or in a debug file.  */

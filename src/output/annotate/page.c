@@ -1,0 +1,149 @@
+/* What all forms of annotation print alike.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "output/annotate/page.h"
+
+#include <inttypes.h>
+
+#include "util/i18n.h"
+#include "util/text.h"
+
+/* As in pmcannotate.  */
+#define FIGURE_WIDTH 7
+
+/* In percent of the function.  */
+#define HOT_SHARE 10
+#define WARM_SHARE 1
+
+#define BOLD "\033[1m"
+#define RED "\033[1;31m"
+#define YELLOW "\033[33m"
+#define PLAIN "\033[m"
+
+static double
+percent (uint64_t part, uint64_t whole)
+{
+  return whole != 0 ? 100.0 * (double) part / (double) whole : 0;
+}
+
+static uint64_t
+function_weight (const struct page *page)
+{
+  return page->listing->bodies.items[0].tally.self.weight;
+}
+
+static void
+print_figure (const struct page *page, struct figure figure, int width)
+{
+  uint64_t whole = page->mode == ANNOTATE_BLOCK ? function_weight (page)
+						: page->profile->weight;
+  if (page->mode == ANNOTATE_RAW)
+    fprintf (page->stream, "%*" PRIu64, width, figure.samples);
+  else
+    fprintf (page->stream, "%*.2f%%", width - 1,
+	     percent (figure.weight, whole));
+}
+
+/* Return how to start the colour of a row with TALLY, or NULL.  */
+static const char *
+colour_of (const struct page *page, const struct tally *tally)
+{
+  if (!page->has_colour || tally == NULL)
+    return NULL;
+  double share = percent (tally->self.weight, function_weight (page));
+  return share >= HOT_SHARE ? RED : share >= WARM_SHARE ? YELLOW : NULL;
+}
+
+void
+page_start_row (const struct page *page, const struct tally *tally)
+{
+  const char *colour = colour_of (page, tally);
+  if (colour != NULL)
+    fputs (colour, page->stream);
+  if (tally != NULL && (tally->self.weight != 0 || tally->self.samples != 0))
+    print_figure (page, tally->self, FIGURE_WIDTH);
+  else
+    fprintf (page->stream, "%*s", FIGURE_WIDTH, "");
+  fputs (" | ", page->stream);
+}
+
+/* Calls may take far longer than the function itself, so they are never given
+   in percent of it.  */
+static void
+print_calls (const struct page *page, struct figure calls)
+{
+  if (calls.weight == 0)
+    return;
+  fputs ("  ", page->stream);
+  if (page->mode == ANNOTATE_RAW)
+    fprintf (page->stream, _ ("[in calls: %" PRIu64 "]"), calls.samples);
+  else
+    fprintf (page->stream, _ ("[in calls: %.2f%% of all]"),
+	     percent (calls.weight, page->profile->weight));
+}
+
+void
+page_end_row (const struct page *page, const struct tally *tally)
+{
+  if (tally != NULL)
+    print_calls (page, tally->calls);
+  if (colour_of (page, tally) != NULL)
+    fputs (PLAIN, page->stream);
+  putc ('\n', page->stream);
+}
+
+void
+page_remark (const struct page *page, const char *label, struct figure figure)
+{
+  fprintf (page->stream, "  [%s", label);
+  if (figure.weight != 0)
+    {
+      fputs (": ", page->stream);
+      print_figure (page, figure, 1);
+    }
+  putc (']', page->stream);
+}
+
+void
+page_heading (const struct page *page, const struct body *body)
+{
+  FILE *stream = page->stream;
+  bool is_own = body == page->listing->bodies.items;
+  struct figure self = body->tally.self;
+  fprintf (stream, "%s%s ", page->has_colour ? BOLD : "",
+	   is_own ? _ ("Profile trace for function:")
+		  : _ ("Inlined function:"));
+  text_print (stream, body->name);
+  fprintf (stream, "() [%.2f%%]%s\n  ",
+	   percent (self.weight, page->profile->weight),
+	   page->has_colour ? PLAIN : "");
+
+  fprintf (stream,
+	   ngettext ("%" PRIu64 " sample", "%" PRIu64 " samples",
+		     (unsigned long) self.samples),
+	   self.samples);
+  if (is_own)
+    {
+      fputs (", ", stream);
+      text_print (stream, page->listing->subject->object->path);
+    }
+  if (body->file != NULL)
+    {
+      fputs (", ", stream);
+      text_print (stream, body->file);
+      if (body->line != 0)
+	fprintf (stream, ":%" PRIu32, body->line);
+    }
+  print_calls (page, body->tally.calls);
+  putc ('\n', stream);
+}
+
+struct source *
+page_source (struct page *page, const struct body_line *line)
+{
+  return source_find (&page->sources, page->listing->subject, line->file,
+		      line->folder);
+}

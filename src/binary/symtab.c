@@ -86,7 +86,11 @@ read_table (struct binary *binary, const struct elffile *file, unsigned type,
 
       struct golang_function function;
       if (is_go && golang_find (binary, symbol.vaddr, &function))
-	symbol.kind = SYMBOL_GO;
+	{
+	  /* Go's own name, which a stripped build has too, lacks ".abi0".  */
+	  symbol.kind = SYMBOL_GO;
+	  symbol.name = function.name;
+	}
       if (symbol.is_local && source != NULL && source[0] != '\0')
 	symbol.file = source;
       symbol.size_is_guess = symbol.size == 0;

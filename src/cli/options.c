@@ -64,7 +64,7 @@ static const struct argp_option rows[] = {
   { "maxframes", 'n', "N", 0,
     N_ ("Unwind up to N callers (default: 1 for --gmon alone, else 256)"), 0 },
   { "stack-size", KEY_STACK_SIZE, N_ ("BYTES"), 0,
-    N_ ("Copy BYTES of stack for each sample (default: 2048 to 32768, by -n)"),
+    N_ ("Copy BYTES of stack for each sample (default: 2048 to 49152, by -n)"),
     0 },
   { "kernel", KEY_KERNEL, NULL, 0,
     N_ ("Sample time in the kernel too, with its frames"), 0 },
@@ -109,7 +109,7 @@ add_pids (struct options *options, const char *argument)
 static uint32_t
 default_stack_size (uint32_t max_frames)
 {
-  return max_frames <= 1 ? 2048 : max_frames <= 4 ? 8192 : 32768;
+  return max_frames <= 1 ? 2048 : max_frames <= 4 ? 8192 : 49152;
 }
 
 static void

@@ -217,7 +217,7 @@ print_stacks (const struct session *session)
 		 " bytes copied; try --stack-size=%" PRIu32 "."),
 	      cut, options->stack_size,
 	      options->stack_size < 8192    ? 4 * options->stack_size
-	      : options->stack_size < 32768 ? 32768
+	      : options->stack_size < 49152 ? 49152
 					    : SAMPLER_STACK_LIMIT);
   else if (cut >= NOTABLE)
     log_line (LOG_NORMAL, _ ("%.1f%% were deeper than the kernel can copy."),

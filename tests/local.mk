@@ -23,4 +23,4 @@ check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
 endif
 
-EXTRA_DIST += $(shell_tests) tests/lib.sh tests/programs
+EXTRA_DIST += $(shell_tests) tests/lib.sh tests/packages tests/programs tests/fuzz

@@ -1,36 +1,39 @@
-/* dlopen A, run, dlclose; dlopen B (normally at the SAME address), run.
- * Build: gcc -O2 -g -shared -fPIC -DP=plug_a plugin.c -o a.so; gcc -O2 -g -shared -fPIC -DP=plug_b plugin.c -o b.so
- *        gcc -O2 -g plugin.c -o host -ldl        Run: ./host
- * Right answer: a.so:plug_a 25%, b.so:plug_b 75%, both called from host:use. */
-#ifdef P
-unsigned
-P (unsigned x, unsigned n)
+/* Loads a.so and then b.so, at one address, for 0.25 and 0.75 of its argument.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+/* With -DPLUGIN=NAME this is a plugin, whose one function has that name.  */
+
+#ifdef PLUGIN
+# include "burn.h"
+
+void
+PLUGIN (double seconds)
 {
-  for (unsigned i = 0; i < n; i++)
-    {
-      x = x * 1103515245u + 1;
-      x ^= x >> 7;
-      __asm__ volatile("" : "+r"(x));
-    }
-  return x;
+  burn (seconds);
 }
 #else
 # include <dlfcn.h>
 # include <stdio.h>
-__attribute__ ((noinline)) void
-use (const char *so, const char *fn, unsigned n)
+# include <stdlib.h>
+
+static void
+use (const char *path, const char *name, double seconds)
 {
-  void *h = dlopen (so, RTLD_NOW);
-  unsigned (*f) (unsigned, unsigned) = dlsym (h, fn);
-  printf ("%s at %p\n", fn, (void *) f);
-  f (1, n);
-  dlclose (h);
+  void *handle = dlopen (path, RTLD_NOW);
+  void (*function) (double) = dlsym (handle, name);
+  printf ("%p\n", (void *) function);
+  fflush (stdout);
+  function (seconds);
+  dlclose (handle);
 }
+
 int
-main (void)
+main (int argc, char **argv)
 {
-  use ("./a.so", "plug_a", 150000000);
-  use ("./b.so", "plug_b", 450000000);
+  double seconds = argc > 1 ? strtod (argv[1], NULL) : 1;
+  use ("./a.so", "plugin_a", 0.25 * seconds);
+  use ("./b.so", "plugin_b", 0.75 * seconds);
   return 0;
 }
 #endif

@@ -1,0 +1,85 @@
+#!/bin/bash
+# What was not seen is counted, and the summary says why.
+# Copyright (C) 2026 The eu-stackprof authors.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+need_root
+compile known known.c
+compile tasks tasks.c -pthread
+share_stackprof
+
+# Stopped for 3 s in the middle.
+start -o stopped ./known 4
+sleep 0.3
+kill -STOP "$profiler"
+sleep 3
+kill -CONT "$profiler"
+finished
+between lost "$(lost)" 1 3500
+within "received and lost" $(($(received) + $(lost))) 3988 5
+has err 'warning: [0-9]+ records .* were lost'
+
+# Stopped until the end, so that no record tells of the loss.
+stopped_to_the_end() {
+  start --folded=folded sh -c './known 1; echo yes >over'
+  kill -STOP "$profiler"
+  wait_for over yes
+  kill -CONT "$profiler"
+  finished
+  rm over
+}
+before=(taskset -c 0)
+stopped_to_the_end
+within "received and lost at the end" $(($(received) + $(lost))) 997 5
+compile old.so oldkernel.c -shared -fPIC -D_GNU_SOURCE
+before=(taskset -c 0 env LD_PRELOAD=./old.so ASAN_OPTIONS=verify_asan_link_order=0)
+stopped_to_the_end
+has err 'more records may have been lost at the end'
+
+# The record of the second plugin is lost, and it replaces the first.
+compile host plugin.c -ldl
+compile a.so plugin.c -shared -fPIC -DPLUGIN=plugin_a
+compile b.so plugin.c -shared -fPIC -DPLUGIN=plugin_b
+before=(taskset -c 0)
+start -F 4000 -n 64 -o plugins ./host 1.6
+wait_for out 0x
+sleep 0.05
+kill -STOP "$profiler"
+until [ "$(wc -l <out)" = 2 ]; do sleep 0.02; done
+kill -CONT "$profiler"
+finished
+between "the first plugin" "$(self_time "$(stem plugins a.so)" plugin_a)" 0 0.41
+between "the second plugin" "$(self_time "$(stem plugins b.so)" plugin_b)" 0.9 1.26
+
+# Each thread runs for about twenty periods.
+profile -F 4000 -n 32 -o crowd ./tasks threads 1000 5
+due=$(awk '/^Sampled/ { print $6 * 4000 }' err)
+between "percent kept of 1000 threads" "$(calc "100 * $(received) / $due")" 90 101
+
+compile waits waits.c
+profile ./waits
+has err '^Sampled 0\.1[3-6] s of the 0\.1[5-7] s of CPU time used in [0-9.]+ s elapsed\.$'
+has err 'on a CPU for only ([0-9]|1[01])% of the time'
+
+profile dd if=/dev/zero of=/dev/null bs=1M count=20000
+has err 'spent .*in the kernel.*add --kernel'
+profile -F 99 ./tasks forks 200 0.4
+has err 'add --short-tasks'
+
+profile -q -F 1 -o empty true
+has err '^eu-stackprof: warning: no samples: .*raise -F'
+equal "files of an empty profile" "$(ls empty)" ""
+profile -q -e context-switches:period=1 sleep 0.01
+has err 'no samples: .*add --kernel'
+
+cp known setuid
+chown 54321 setuid
+chmod u+s setuid
+if findmnt -no OPTIONS -T . | grep -qv nosuid; then
+  profile -q ./setuid 0.4
+  has err "stopped sampling at the exec of 'setuid', which is set-uid.*--short-tasks"
+  status_is 0 "${apart[@]}" "$stackprof" -F 4000 --short-tasks -o cured ./setuid 1
+  seconds_are cured setuid first 0.5
+fi

@@ -1,0 +1,96 @@
+#!/bin/bash
+# Names are found wherever a stripped binary has left them.
+# Copyright (C) 2026 The eu-stackprof authors.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+need objcopy strip xz dwz debuginfod python3 g++
+compile known known.c
+id=$(build_id known)
+objcopy --only-keep-debug known known.debug
+
+named() {
+  profile --folded=folded "$@" 0.2
+  near "first, by $*" "$(share folded ';main;first$')" 50 4
+}
+nameless() {
+  profile --folded=folded "$@" 0.2
+  lacks folded ';(first|second|third|main)[; ]'
+}
+
+# Code without a name is grouped by its CFI entry.
+strip -o stripped known
+nameless ./stripped
+start=$(nm known | awk '$3 == "first" { sub(/^0+/, "", $1); print $1 }')
+near "by CFI" "$(share folded ";stripped\\+0x$start\$")" 50 4
+has err 'stripped that has no names; install its debug symbols'
+
+# Nor is it charged to the neighbour that has one.
+objcopy --strip-symbol=second --strip-debug known gappy
+profile --folded=folded ./gappy 0.2
+near "next to first" "$(share folded ';main;gappy\+0x[0-9a-f]+$')" 30 4
+
+mkdir -p "debug/.build-id/${id:0:2}" linked/.debug
+cp known.debug "debug/.build-id/${id:0:2}/${id:2}.debug"
+named --debuginfo-path=/absent:debug ./stripped
+
+objcopy --add-gnu-debuglink=known.debug stripped linked/prog
+cp known.debug linked/.debug/
+named linked/prog
+compile other known.c -O1
+objcopy --only-keep-debug other linked/.debug/known.debug
+nameless linked/prog
+mkfifo linked/known.debug
+nameless linked/prog
+
+# With no build-id, the link's checksum decides.
+compile bare known.c -Wl,--build-id=none
+objcopy --only-keep-debug bare bare.debug
+objcopy --strip-all --add-gnu-debuglink=bare.debug bare
+named ./bare
+echo >>bare.debug
+nameless ./bare
+
+objcopy --strip-debug known.debug mini
+xz mini
+objcopy --add-section .gnu_debugdata=mini.xz stripped minified
+named ./minified
+
+common=(-include cstdio -fno-eliminate-unused-debug-types)
+compile one inline.cc "${common[@]}"
+compile two inline.cc "${common[@]}" -O1
+dwz -m shared.dwz -M shared.dwz one two
+profile --inlines --folded=folded ./one
+near dwz "$(share folded '::Mix<3>::apply$')" 75 3
+
+free_port() {
+  python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
+}
+export DEBUGINFOD_CACHE_PATH=$work/cache no_proxy=127.0.0.1 NO_PROXY=127.0.0.1
+mkdir served
+cp known.debug served/
+port=$(free_port)
+debuginfod -v -p "$port" -d :memory: -F served >server 2>&1 &
+for _ in $(seq 100); do
+  if DEBUGINFOD_URLS=http://127.0.0.1:$port DEBUGINFOD_CACHE_PATH=$work/probe \
+    debuginfod-find debuginfo "$id" >/dev/null 2>&1; then break; fi
+  rm -rf probe
+  sleep 0.1
+done
+DEBUGINFOD_URLS=http://127.0.0.1:$port named ./stripped
+
+# A run that needs no names asks for none.
+rm -rf cache
+DEBUGINFOD_URLS=http://127.0.0.1:$port profile -o results ./stripped 0.1
+[ ! -e cache ] || fail "--gmon went to the server"
+
+# A server that never answers is given up after one try.
+python3 -uc 'import socket, time
+s = socket.socket(); s.bind(("127.0.0.1", 0)); s.listen(); print(s.getsockname()[1]); time.sleep(300)' >silent &
+wait_for silent '[0-9]'
+strip other
+DEBUGINFOD_URLS=http://127.0.0.1:$(cat silent) DEBUGINFOD_TIMEOUT=1 \
+  profile --folded=folded sh -c './stripped 0.1; ./other 0.1'
+equal warnings "$(grep -c 'no answer from debuginfod' err)" 1
+has folded 'stripped\+0x'

@@ -1,0 +1,62 @@
+#!/bin/bash
+# Damaged files and strange names neither stop us nor reach the terminal.
+# Copyright (C) 2026 The eu-stackprof authors.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+need jq iconv
+compile known known.c
+compile tasks tasks.c -pthread
+
+# Each of these is garbled in turn, by a seeded generator; none is needed to run.
+section() {
+  readelf -SW known | sed 's/^.*\] //' | awk -v name="$1" '$1 == name { print "0x" $4, "0x" $5 }'
+}
+RANDOM=1
+headers=$(readelf -h known | awk '/Start of section headers/ { print $5 }')
+for part in .eh_frame .eh_frame_hdr .symtab .strtab .shstrtab .note.gnu.build-id \
+  .debug_info .debug_line headers; do
+  read -r offset size < <(if [ $part = headers ]; then echo "$headers 2000"; else section $part; fi)
+  for _ in 1 2 3; do
+    rm -f garbled
+    cp known garbled
+    for _ in $(seq 12); do
+      printf -v byte '\\x%02x' $((RANDOM % 256))
+      position=$((offset + RANDOM % size))
+      printf '%b' "$byte" | dd of=garbled bs=1 seek=$position conv=notrunc status=none
+    done
+    profile -F 4000 -o results --folded=folded --inlines ./garbled 0.02
+    equal "samples with a bad $part" "$(awk '{ n += $NF } END { print n }' folded)" "$(received)"
+  done
+done
+
+# A huge sparse file is not read.
+cp known sparse
+truncate -s 500G sparse
+profile --folded=folded ./sparse 0.1
+has folded ';main;first '
+
+# A library is cut short as we read it.
+compile host plugin.c -ldl
+compile a.so plugin.c -shared -fPIC -DPLUGIN=plugin_a
+compile b.so plugin.c -shared -fPIC -DPLUGIN=plugin_b
+profile -o cut --folded=folded sh -c './host 0.8; truncate -s 100 a.so b.so'
+seconds_are cut b.so plugin_b 0.6
+
+name=$'\e[31m;a b\n\xff\xc2\x9b 1'
+mkdir "$name"
+objcopy --redefine-sym "work=$name" tasks "$name/$name"
+profile -vvv -o strange --folded=folded "./$name/$name" named 1 0.1 "$name"
+for file in err folded strange/*.json; do
+  iconv -f UTF-8 -t UTF-8 "$file" >/dev/null
+  lacks "$file" $'[\x01-\x09\x0b-\x1f\x7f\x9b]'
+done
+jq -e .mainfile strange/*.json >/dev/null
+escaped='\\x1b\[31m:a b\\x0a\\xff\\xc2\\x9b_1'
+has folded "^$escaped;_start;.*;$escaped [0-9]+\$"
+equal "broken lines" "$(grep -cvE '^[^;]+(;[^;]+)+ [0-9]+$' folded || true)" 0
+
+# Stack memory reaches no file.
+CANARY=0badc0ffee profile -o stack --folded=stack/folded ./known 0.1
+! grep -rq 0badc0ffee stack || fail "the stack was written"

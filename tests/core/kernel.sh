@@ -1,0 +1,36 @@
+#!/bin/bash
+# Kernel frames stand on the user stack, and short tasks count.
+# Copyright (C) 2026 The eu-stackprof authors.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+need_root
+compile libc_callers libc_callers.c -fno-builtin
+compile tasks tasks.c -pthread
+
+profile --kernel -n 64 -o results --folded=folded ./libc_callers
+near memset "$(share folded ';main;via_memset')" 40 3
+near syscall "$(share folded ';main;via_syscall')" 30 3
+near vdso "$(share folded ';main;via_vdso')" 20 3
+near loop "$(share folded ';main;own_loop')" 10 3
+near "kernel frames" "$(share folded ';main;via_syscall;[^;]*read(;[^;]*_\[k\])*;vfs_read_\[k\]')" 30 3
+lacks folded '_\[k\];[^;]*[^]](;| [0-9]+$)'
+
+# gprof reads the kernel's files too.
+found=$(stem results kernel.kallsyms)
+equal "the kernel's id" "$found" "results/gmon.$(build_id "$found.exe")"
+within "gprof's kernel time" "$(gprof -b -p "$found.exe" "$found.out" |
+  awk '$1 ~ /^[0-9.]+$/ { total = $2 } END { print total }')" 0.62 15
+
+profile -e cpu-clock:k --folded=folded ./libc_callers
+equal "kernel only" "$(share folded '_\[k\]$')" 100.00
+
+# Another program runs beside them, and is not counted.
+compile known known.c
+status_is 0 "${apart[@]}" sh -c "./known 30 & exec '$stackprof' --kernel --short-tasks \
+  --folded=folded ./tasks trues 2000 0"
+between "percent of the CPU time of short tasks" \
+  "$(awk '/^Sampled/ { print 100 * $2 / $6 }' err)" 90 110
+lacks folded '^known'
+between "in true" "$(share folded '^true;')" 40 100

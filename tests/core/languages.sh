@@ -1,0 +1,70 @@
+#!/bin/bash
+# Known shares come out under the right names, in each language.
+# Copyright (C) 2026 The eu-stackprof authors.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+need g++ rustc go node java
+need_root
+need_x86_64
+
+# split HEAVY LIGHT: they have three quarters and one quarter of their sum, and
+# between them most of the samples.
+split() {
+  local heavy light
+  heavy=$(share folded "$1")
+  light=$(share folded "$2")
+  between "share of both" "$(calc "$heavy + $light")" "${3:-95}" 100
+  near "$1" "$(calc "100 * $heavy / ($heavy + $light)")" 75 3
+}
+
+compile callers callers.c -fno-optimize-sibling-calls
+profile --folded=folded ./callers
+near job_big "$(share folded ';main;job_big;dispatch;spin$')" 90 3
+near job_small "$(share folded ';main;job_small;dispatch;spin$')" 10 3
+
+compile clones clones.c
+profile --folded=folded ./clones
+near hot_isra "$(share folded ';main;hot_isra$')" 50 3
+near hot_part "$(share folded ';main;hot_part$')" 50 3
+
+compile inline inline.cc
+profile --inlines --folded=folded ./inline
+run='main;\(anonymous namespace\)::Pipeline<unsigned int>::run'
+split "$run;[^;]*::Mix<3>::apply\$" "$run;[^;]*::Mix<1>::apply\$"
+profile --folded=folded ./inline
+between "without --inlines" "$(share folded "$run\$")" 97 100
+
+for scheme in '' -Csymbol-mangling-version=v0; do
+  rustc -O -g $scheme "$programs/hot.rs" -o hot
+  profile --folded=folded ./hot
+  split ';hot::main;hot::work::heavy$' ';hot::main;hot::work::light$'
+done
+
+for flags in '' '-s -w'; do
+  GOCACHE=$work/cache go build -ldflags="$flags" -o hot "$programs/hot.go"
+  profile --folded=folded ./hot
+  split '^hot;runtime.goexit;runtime.main;main.main;main.heavy$' ';main.main;main.light$'
+done
+
+# In a container the map has another pid, and another /tmp.  The work folder may
+# be under ours, so it is reached through the current directory.
+contained=("${apart[@]}" sh -c 'mount -t tmpfs none /tmp && "$@"' sh)
+cp "$programs/hot.js" "$programs/Hot.java" .
+profile --folded=folded "${contained[@]}" sh -c 'node --no-turbo-inlining --perf-basic-prof --logfile=/tmp/log --no-logfile-per-isolate <hot.js'
+split ';node::Start;.*heavy[^;]*$' ';node::Start;.*light[^;]*$' 70
+
+profile --folded=folded "${contained[@]}" sh -c 'cp Hot.java /tmp && cd /tmp && java -XX:+PreserveFramePointer -XX:-Inline -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit Hot.java'
+split 'Hot\.heavy[^;]*$' 'Hot\.light[^;]*$' 10
+
+compile jit jit.c
+map=$'0x%1$lx 0x80 stale\r\n%1$lx b py::trampoline\r\n0X%2$lx  a JS:*spin here\r\n%2$lx a half-writ'
+profile -o results --folded=folded "${contained[@]}" ./jit "$map"
+near trampoline "$(share folded '^jit;_start;.*;main;py::trampoline;work$')" 50 3
+near "JIT frame" "$(share folded '^jit;_start;.*;main;JS:\*spin here$')" 50 3
+has err 'samples \([0-9.]+%\) are outside any file'
+
+profile --folded=folded "${contained[@]}" ./jit "$map" chown
+near "distrusted map" "$(share folded ';main;\[jit\]$')" 50 3
+has err "the process's user does not own it"

@@ -1,0 +1,22 @@
+#!/bin/bash
+# At least 99% of stacks are whole in programs of the distribution.
+# Copyright (C) 2026 The eu-stackprof authors.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+need g++ sqlite3 /usr/bin/python3
+
+whole() {
+  profile --folded=folded -- "$@"
+  between "whole in $1" "$(calc "100 - $(share folded '^[^;]*;\[(truncated|unwind failed)\]')")" 99 100
+}
+
+g++ -E "$programs/templates.cc" -o templates.ii
+whole "$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed -O2 templates.ii -o /dev/null
+whole /usr/bin/python3 "$programs/hot.py"
+near zlib "$(share folded ';deflate(;|$)')" 25 4
+whole sqlite3 :memory: ".read $programs/work.sql"
+
+# Its static functions have no names, but each is one row.
+between "nameless functions" "$(share folded ';libsqlite3[^;]*\+0x[0-9a-f]+$')" 1 60

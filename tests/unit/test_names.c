@@ -1,0 +1,145 @@
+/* Names from symbols, the kernel and JIT compilers.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "check.h"
+
+#include <string.h>
+
+#include "binary/demangle.h"
+#include "binary/kallsyms.h"
+#include "binary/perfmap.h"
+#include "binary/symbols.h"
+#include "util/alloc.h"
+#include "util/text.h"
+
+static void
+expect_text (char *text, const char *wanted)
+{
+  assert_string_equal (text != NULL ? text : "(none)", wanted);
+  free (text);
+}
+
+static void
+suffixes_are_stripped (void **unused __attribute__ ((unused)))
+{
+  static const char *const cases[][2] = {
+    { "f.cold", "f" },
+    { "f.isra.0.cold", "f" },
+    { "f.part.0.constprop.12", "f" },
+    { "memcpy@@GLIBC_2.14", "memcpy" },
+    { "f.llvm.123ABC", "f" },
+    { "f._omp_fn.0", "f._omp_fn.0" },
+    { "f._omp_fn.0.cold", "f._omp_fn.0" },
+    { "f.partial", "f.partial" },
+    { ".cold", ".cold" },
+  };
+  for (size_t i = 0; i < COUNT_OF (cases); i++)
+    expect_text (xstrndup (cases[i][0], demangle_base_length (cases[i][0])),
+		 cases[i][1]);
+}
+
+static void
+demangling_is_bounded (void **unused __attribute__ ((unused)))
+{
+#if !HAVE_LIBIBERTY_DEMANGLE_H && !HAVE_DEMANGLE_H
+  skip ();
+#endif
+  expect_text (demangle ("_ZN4node5StartEiPPc", false), "node::Start");
+  expect_text (demangle ("_ZN4node5StartEiPPc", true),
+	       "node::Start(int, char**)");
+  expect_text (demangle ("_ZN3hot4work5heavy17h0123456789abcdefE", false),
+	       "hot::work::heavy");
+  expect_text (demangle ("_Znonsense", false), "_Znonsense");
+
+  /* Each parameter is a pair of the one before, for terabytes in all.  */
+  char name[512] = "_Z1f1PIiiE";
+  for (const char *digit = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+       *digit != '\0'; digit++)
+    snprintf (name + strlen (name), 16, "S_IS%c_S%c_E", *digit, *digit);
+  char *text = demangle (name, true);
+  assert_in_range (strlen (text), 10000, 20000);
+  free (text);
+}
+
+static void
+text_is_escaped (void **unused __attribute__ ((unused)))
+{
+  expect_text (text_escape ("gr\303\274n \342\202\254 \360\237\224\245"),
+	       "gr\303\274n \342\202\254 \360\237\224\245");
+  expect_text (text_escape ("\033[0m\n\177\302\233"),
+	       "\\x1b[0m\\x0a\\x7f\\xc2\\x9b");
+  expect_text (text_escape ("\300\257\355\240\200\342\202"),
+	       "\\xc0\\xaf\\xed\\xa0\\x80\\xe2\\x82");
+}
+
+static void
+perf_maps_are_read_as_meant (void **unused __attribute__ ((unused)))
+{
+  static char text[] = "\357\273\277100 10 old\r\n\n0x108\t0X4  new name "
+		       "\nrubbish\n200 0 empty\n-1 ffff negative\n300 10 cut";
+  struct perfmap_query queries[]
+      = { { .pc = 0x100 }, { .pc = 0x10b }, { .pc = 0x10c },
+	  { .pc = 0x110 }, { .pc = 0x200 }, { .pc = 0x300 } };
+  static const char *const wanted[]
+      = { "old", "new name", "old", "(none)", "(none)", "(none)" };
+  FILE *stream = fmemopen (text, strlen (text), "r");
+  perfmap_parse (stream, queries, COUNT_OF (queries));
+  fclose (stream);
+  for (size_t i = 0; i < COUNT_OF (queries); i++)
+    expect_text (queries[i].name, wanted[i]);
+}
+
+static void
+expect_kernel (struct kallsyms *kallsyms, uint64_t pc, const char *wanted,
+	       uint64_t wanted_vaddr)
+{
+  uint64_t vaddr = 0;
+  struct binary *binary = kallsyms_find (kallsyms, pc, &vaddr);
+  expect_text (binary != NULL ? xasprintf ("%s %s", binary->path,
+					   symbols_find (binary, vaddr)->name)
+			      : NULL,
+	       wanted);
+  assert_int_equal (vaddr, wanted_vaddr);
+}
+
+static void
+kernel_addresses_are_moved (void **unused __attribute__ ((unused)))
+{
+  struct binaries *binaries = binaries_begin (&access_live);
+  assert_null (kallsyms_begin (
+      binaries, xstrdup ("0000000000000000 T _text\n"), "/absent"));
+  struct kallsyms *kallsyms
+      = kallsyms_begin (binaries,
+			xstrdup ("ffffffff9a200000 T _text\n"
+				 "ffffffff9a200100 T schedule\n"
+				 "ffffffff9a200200 D jiffies\n"
+				 "ffffffffc0512040 t ext4_read\t[ext4]\n"
+				 "ffffffffc0512000 t ext4_open\t[ext4]\n"
+				 "ffffffffc0777124 t bpf_prog_1\t[bpf]\n"),
+			"/absent");
+  uint64_t text = arch_host () != NULL ? arch_host ()->kernel_text_vaddr : 0;
+  expect_kernel (kallsyms, 0xffffffff9a200123, "[kernel.kallsyms] schedule",
+		 text + 0x123);
+  expect_kernel (kallsyms, 0xffffffffc0512044, "[ext4] ext4_read", 0x44);
+  expect_kernel (kallsyms, 0xffffffffc0777130, "[bpf] bpf_prog_1", 0xc);
+  expect_kernel (kallsyms, 0xffffffff9a200208, "(none)", 0);
+  expect_kernel (kallsyms, 0xffffffffc0600000, "(none)", 0);
+  kallsyms_end (kallsyms);
+  binaries_end (binaries);
+}
+
+int
+main (void)
+{
+  const struct CMUnitTest tests[] = {
+    cmocka_unit_test (suffixes_are_stripped),
+    cmocka_unit_test (demangling_is_bounded),
+    cmocka_unit_test (text_is_escaped),
+    cmocka_unit_test (perf_maps_are_read_as_meant),
+    cmocka_unit_test (kernel_addresses_are_moved),
+  };
+  return cmocka_run_group_tests (tests, NULL, NULL);
+}

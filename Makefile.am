@@ -9,7 +9,8 @@ AM_CPPFLAGS = -I$(top_srcdir)/src -DLOCALEDIR='"$(localedir)"'
 AM_CFLAGS = $(CHECKED_CFLAGS)
 LDADD = libstackprof.a $(LIBINTL)
 
-EXTRA_DIST = README.md
+dist_man_MANS = doc/eu-stackprof.1
+EXTRA_DIST = README.md setup
 CLEANFILES =
 BUILT_SOURCES =
 

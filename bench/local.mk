@@ -18,4 +18,4 @@ bench: all $(EXTRA_PROGRAMS)
 .PHONY: bench
 
 CLEANFILES += $(EXTRA_PROGRAMS)
-EXTRA_DIST += bench/lib.sh $(BENCH_PARTS:%=bench/%.sh)
+EXTRA_DIST += bench/lib.sh bench/soak.sh $(BENCH_PARTS:%=bench/%.sh)

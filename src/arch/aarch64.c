@@ -11,6 +11,12 @@
 #include "util/cursor.h"
 
 #define BTI_C 0xd503245f
+#define RET 0xd65f03c0
+/* One more bit makes it retab.  */
+#define RETAA 0xd65f0bff
+
+#define LR 30
+#define SP 31
 
 /* Return the low BITS of VALUE with their sign extended.  */
 static uint64_t
@@ -34,6 +40,117 @@ call_before (const unsigned char *before, uint64_t return_vaddr,
     return ARCH_NO_CALL;
   *target_vaddr = return_vaddr - 4 + 4 * extend (word, 26);
   return ARCH_DIRECT_CALL;
+}
+
+/* Return whether WORD loads or stores the link register at sp.  If it is any
+   load or store that changes sp, add that change to *POPPED.  */
+static bool
+moves_link (uint32_t word, int64_t *popped)
+{
+  if ((word >> 5 & 31) != SP)
+    return false;
+  bool is_vector = (word >> 26 & 1) != 0;
+  bool is_pair = (word & 0x3a000000) == 0x28000000;
+  bool is_single = (word & 0x3a000000) == 0x38000000;
+  if (is_pair && (word >> 23 & 1) != 0)
+    *popped += (int64_t) (extend (word >> 15, 7)
+			  << (2 + (word >> (is_vector ? 30 : 31))));
+  else if (is_single && (word & 0x01200400) == 0x400)
+    *popped += (int64_t) extend (word >> 12, 9);
+  return !is_vector
+	 && (((is_pair || is_single) && (word & 31) == LR)
+	     || (is_pair && (word >> 10 & 31) == LR));
+}
+
+/* If WORD is a conditional branch, return how many bytes it goes, else 0.  */
+static uint64_t
+conditional_distance (uint32_t word)
+{
+  if ((word & 0xff000000) == 0x54000000 || (word & 0x7e000000) == 0x34000000)
+    return 4 * extend (word >> 5, 19);
+  return (word & 0x7e000000) == 0x36000000 ? 4 * extend (word >> 5, 14) : 0;
+}
+
+/* Return whether we cannot tell what follows WORD: it calls, jumps by register,
+   traps, is no code, or sets sp by more than a constant.  */
+static bool
+ends_path (uint32_t word)
+{
+  return word >> 26 == 0x25 || word >> 25 == 0x6b || word >> 21 == 0x6a1
+	 || word >> 16 == 0 || (word & 0xbf80001f) == 0x9100001f
+	 || (word & 0xbfe0001f) == 0x8b20001f;
+}
+
+/* A place in the code, and how far sp has risen on the way there.  */
+struct path
+{
+  uint64_t at;
+  int64_t popped;
+};
+
+struct search
+{
+  const unsigned char *code;
+  size_t size;
+  bool seen[ARCH_SCAN_WINDOW / 4];
+  /* The branches not taken yet.  */
+  struct path forks[ARCH_SCAN_WINDOW / 4];
+  size_t fork_count;
+};
+
+/* Follow PATH until it returns, or saves or restores the link register.
+   Return whether it came so far, and then set *OFFSET.  */
+static bool
+follow (struct search *search, struct path path, int64_t *offset)
+{
+  while (path.at < search->size && !search->seen[path.at / 4])
+    {
+      search->seen[path.at / 4] = true;
+      struct cursor cursor = cursor_over (search->code + path.at, 4, false);
+      uint32_t word = cursor_u32 (&cursor);
+      *offset = path.popped;
+      if (word == RET || (word & ~0x400U) == RETAA)
+	return true;
+
+      /* A prologue starts with that store if it pushes, and ends by setting
+	 the frame pointer.  */
+      bool sets_fp = (word & 0xffc003ff) == 0x910003fd;
+      if (sets_fp || moves_link (word, &path.popped))
+	{
+	  if (!sets_fp && (word >> 22 & 1) != 0)
+	    *offset = -1;
+	  else if (path.popped == *offset || *offset < 0)
+	    *offset = ARCH_SOME_BYTES;
+	  return true;
+	}
+
+      int64_t amount = (int64_t) (word >> 10 & 0xfff) << 12 * (word >> 22 & 1);
+      if ((word & 0xbf8003ff) == 0x910003ff)
+	path.popped += (word >> 30 & 1) != 0 ? -amount : amount;
+      else if (ends_path (word))
+	return false;
+      if (conditional_distance (word) != 0)
+	search->forks[search->fork_count++]
+	    = (struct path){ path.at + conditional_distance (word),
+			     path.popped };
+      path.at += word >> 26 == 0x05 ? 4 * extend (word, 26) : 4;
+    }
+  return false;
+}
+
+/* All paths from one instruction agree on its frame, so any will do.  */
+static int
+link_offset (const unsigned char *code, size_t size, size_t at)
+{
+  struct search search = { .code = code,
+			   .size = size & ~(size_t) 3,
+			   .forks = { { at, 0 } },
+			   .fork_count = at % 4 == 0 };
+  int64_t offset;
+  while (search.fork_count != 0)
+    if (follow (&search, search.forks[--search.fork_count], &offset))
+      return offset >= 0 && offset <= ARCH_SOME_BYTES ? (int) offset : -1;
+  return -1;
 }
 
 static size_t
@@ -74,9 +191,9 @@ const struct arch arch_aarch64 = {
   .perf_index = perf_index,
   .register_count = sizeof perf_index,
   .perf_pc_index = 32,
-  .sp = 31,
+  .sp = SP,
   .fp = 29,
-  .return_column = 30,
+  .return_column = LR,
   .has_link_register = true,
   .callee_saved = 0x7ffU << 19,
   /* Linux maps nothing above 48 bits unless a program asks for it.  */
@@ -86,5 +203,6 @@ const struct arch arch_aarch64 = {
   .signal_registers_offset = 128 + 176 + 8,
   .kernel_text_vaddr = 0xffff800080000000,
   .call_before = call_before,
+  .link_offset = link_offset,
   .plt_stub = plt_stub,
 };

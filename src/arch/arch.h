@@ -15,6 +15,12 @@
 /* How many bytes of code the functions of struct arch are shown.  */
 #define ARCH_CODE_WINDOW 8
 
+/* The most bytes of code that link_offset may be shown.  */
+#define ARCH_SCAN_WINDOW 1024
+
+/* From link_offset, for a frame whose size the code ahead does not tell.  */
+#define ARCH_SOME_BYTES INT16_MAX
+
 enum arch_call
 {
   ARCH_NO_CALL,
@@ -69,6 +75,12 @@ struct arch
   /* If the CODE about to run shows how far above sp the return address is,
      return that many bytes, else -1.  May be NULL.  */
   int (*return_offset) (const unsigned char *code);
+
+  /* For a CPU with a link register.  If the SIZE bytes of CODE, which is about
+     to run from offset AT, show that it holds the return address and that the
+     frame pointer is the caller's, return how far above sp the caller's sp is,
+     else -1.  */
+  int (*link_offset) (const unsigned char *code, size_t size, size_t at);
 
   /* If the SIZE bytes of CODE at VADDR start a PLT stub, set *SLOT_VADDR to
      the GOT slot that it jumps through and return its length up to the end

@@ -69,7 +69,7 @@ on_progress (void *client, long received, long total)
     log_status (_ ("asking debuginfod about %s"), state->name);
   state->was_announced = true;
 
-  if (now - state->last_progress > state->patience)
+  if (!state->has_given_up && now - state->last_progress > state->patience)
     {
       log_warning (
 	  _ ("no answer from debuginfod about %s, so going on without it; "

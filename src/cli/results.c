@@ -21,7 +21,8 @@ results_open (struct results *results, struct failure *why)
       results->binaries->may_download = true;
       bool ok = input_load (
 	  &options->baseline, 1,
-	  &(struct input_options){ .executable = options->output.executable },
+	  &(struct input_options){ .executable = options->output.executable,
+				   .executable_is_shared = true },
 	  results->baseline, results->binaries, why);
       if (!ok)
 	return false;
@@ -49,7 +50,10 @@ results_load (struct results *results, struct failure *why)
 {
   const struct options *options = results->options;
   struct input_options settings
-      = { options->output.executable, options->output.per_process };
+      = { .executable = options->output.executable,
+	  .per_process = options->output.per_process,
+	  .executable_is_shared = options->baseline != NULL,
+	  .wants_code = (options->needs & NEED_LINES) != 0 };
   results->binaries->may_download = true;
   if (!input_load (options->inputs.all.items, options->inputs.all.count,
 		   &settings, results->profile, results->binaries, why))
@@ -118,6 +122,7 @@ results_write (const struct results *results)
 bool
 results_write_files (const struct results *results)
 {
+  results->options->output.is_interim = true;
   give_names (results);
   return write_outputs (results, true);
 }

@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <sys/resource.h>
 
+#include "profile/rank.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -38,6 +39,7 @@ describe_event (struct profile *profile, const struct spec *spec,
     .frequency = spec->attr.freq ? spec->attr.sample_freq : 0,
     .gmon_unit = spec->gmon_unit,
   };
+  profile->run.rank = rank_from_environment ();
 }
 
 static void
@@ -296,7 +298,9 @@ cpus_changed (const struct session *session)
 			    now.ids.count * sizeof (uint32_t))
 			!= 0;
   free (now.ids.items);
-  return changed;
+  return changed
+	 || sampler_lost_a_cpu (session->sampler,
+				session->profile->run.duration_ns);
 }
 
 static void

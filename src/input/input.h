@@ -14,6 +14,11 @@ struct input_options
   const char *executable;
   /* Whether to keep processes apart.  */
   bool per_process;
+  /* Whether EXECUTABLE may be meant for another profile, so that it need not
+     fit this one.  */
+  bool executable_is_shared;
+  /* Whether to download binaries even for code that has its names.  */
+  bool wants_code;
 };
 
 /* Sum the COUNT files and folders at PATHS into the empty PROFILE.  */

@@ -67,6 +67,8 @@ struct output_options
   uint64_t run_id;
   /* Whether this run may have written its outputs before.  */
   bool is_rewrite;
+  /* Whether it will write them again.  */
+  bool is_interim;
 };
 
 /* What a format wants of the profile.  */

@@ -135,6 +135,7 @@ add_helper (struct sampler *sampler, pid_t tid, int cpu)
     .type = PERF_TYPE_SOFTWARE,
     .size = sizeof attr,
     .config = PERF_COUNT_SW_DUMMY,
+    .read_format = PERF_FORMAT_TOTAL_TIME_RUNNING,
     .exclude_kernel = 1,
     .exclude_hv = 1,
     .watermark = 1,
@@ -312,6 +313,11 @@ open_all (struct sampler *sampler, const struct sampler_request *request,
     if (!attach_process (sampler, request, request->pids[i], why))
       return false;
 
+  /* These are never multiplexed, so they run until their CPU goes offline.  */
+  for (size_t i = 0;
+       request->scope == SCOPE_CPUS && i < sampler->cpus.ids.count; i++)
+    add_helper (sampler, -1, (int) sampler->cpus.ids.items[i]);
+
   /* An event that is not inherited stops the swapping too, for one task.  */
   if (request->scope != SCOPE_CPUS
       && (sampler->attr.sample_type & PERF_SAMPLE_READ) == 0)
@@ -372,6 +378,22 @@ sampler_totals (const struct sampler *sampler)
 	}
     }
   return totals;
+}
+
+bool
+sampler_lost_a_cpu (const struct sampler *sampler, uint64_t elapsed_ns)
+{
+  /* The kernel times events by another clock than ours.  */
+  uint64_t slack_ns = elapsed_ns / 100 + 10 * NS_PER_MS;
+  for (size_t i = 0; i < sampler->helpers.count; i++)
+    {
+      uint64_t values[2];
+      if (read (sampler->helpers.items[i], values, sizeof values)
+	      == sizeof values
+	  && values[1] + slack_ns < elapsed_ns)
+	return true;
+    }
+  return false;
 }
 
 void

@@ -80,4 +80,9 @@ struct sampler_totals
 
 extern struct sampler_totals sampler_totals (const struct sampler *sampler);
 
+/* With SCOPE_CPUS, return whether a CPU went offline within the ELAPSED_NS
+   since sampler_begin.  That ends its events, even if it comes back.  */
+extern bool sampler_lost_a_cpu (const struct sampler *sampler,
+				uint64_t elapsed_ns);
+
 #endif

@@ -21,10 +21,11 @@ profile_task (struct profile *profile, const struct task *task)
       = { .process_name = profile_string (profile, task->process_name),
 	  .thread_name = profile_string (profile, task->thread_name),
 	  .pid = task->pid,
-	  .tid = task->tid };
+	  .tid = task->tid,
+	  .rank = task->rank };
   uint64_t key[]
       = { (uintptr_t) copy.process_name, (uintptr_t) copy.thread_name,
-	  map_pair (copy.pid, copy.tid) };
+	  map_pair (copy.pid, copy.tid), copy.rank };
   uint32_t index = intern_add (&profile->task_keys, key, sizeof key);
   if (index == profile->tasks.count)
     {

@@ -121,6 +121,8 @@ leave_frameless (const struct process *process, struct binary *binary,
     }
   else if (!state_has (state, arch->return_column))
     return false;
+  else if (return_offset > 0 && return_offset != ARCH_SOME_BYTES)
+    sp += (unsigned) return_offset;
 
   pc &= arch->address_mask;
   uint64_t into;
@@ -134,7 +136,7 @@ leave_frameless (const struct process *process, struct binary *binary,
 
   /* The link register stays the same in a function that has saved it.  */
   uint64_t saved;
-  if (arch->has_link_register
+  if (arch->has_link_register && return_offset < 0
       && state_read (state, state->registers[arch->fp] + arch->word_size,
 		     &saved)
       && (saved & arch->address_mask) == pc)
@@ -189,22 +191,45 @@ guess_step (const struct process *process, struct binary *binary,
 				: follow_frame_pointer (process, state);
 }
 
+static int
+examine_live_code (const struct tracker *tracker, struct process *process,
+		   const struct state *state)
+{
+  const struct arch *arch = state->arch;
+  const struct mapping *mapping = maps_find (&process->maps, state->pc);
+  unsigned char code[ARCH_SCAN_WINDOW];
+  uint64_t start_pc = state->pc;
+  uint64_t size = ARCH_CODE_WINDOW;
+  if (arch->link_offset != NULL && mapping != NULL)
+    {
+      start_pc = state->pc - mapping->start_pc < sizeof code / 2
+		     ? mapping->start_pc
+		     : state->pc - sizeof code / 2;
+      size = mapping->end_pc - start_pc < sizeof code
+		 ? mapping->end_pc - start_pc
+		 : sizeof code;
+    }
+  if (!tracker->binaries->access->read (tracker_live_id (tracker, process),
+					start_pc, code, (size_t) size))
+    return -1;
+  return arch->link_offset != NULL ? arch->link_offset (
+	     code, (size_t) size, (size_t) (state->pc - start_pc))
+				   : arch->return_offset (code);
+}
+
 int
 guess_return_offset (const struct tracker *tracker, struct process *process,
 		     const struct state *state)
 {
-  if (state->arch->return_offset == NULL)
+  const struct arch *arch = state->arch;
+  if (arch->return_offset == NULL
+      && (arch->link_offset == NULL || state->is_return))
     return -1;
   if (process->hints.count >= HINTS_LIMIT)
     map_clear (&process->hints);
 
   uint64_t *hint = map_at (&process->hints, state->pc);
   if (*hint == 0)
-    {
-      unsigned char code[ARCH_CODE_WINDOW];
-      bool ok = tracker->binaries->access->read (
-	  tracker_live_id (tracker, process), state->pc, code, sizeof code);
-      *hint = 2 + (uint64_t) (ok ? state->arch->return_offset (code) : -1);
-    }
+    *hint = 2 + (uint64_t) examine_live_code (tracker, process, state);
   return (int) *hint - 2;
 }

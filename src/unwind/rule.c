@@ -174,6 +174,18 @@ from_go (struct binary *binary, const struct golang_function *function,
   return RULE_SIMPLE;
 }
 
+static int
+scan_for_link (struct binary *binary, uint64_t vaddr)
+{
+  unsigned char code[ARCH_SCAN_WINDOW];
+  const struct segment *segment = binary_segment (binary, vaddr);
+  uint64_t into = segment != NULL ? vaddr - segment->vaddr : 0;
+  size_t at = into < sizeof code / 2 ? (size_t) into : sizeof code / 2;
+  return binary_code (binary, vaddr - at, code, sizeof code)
+	     ? binary->arch->link_offset (code, sizeof code, at)
+	     : -1;
+}
+
 static enum rule_kind
 from_code (struct binary *binary, uint64_t vaddr, bool is_return,
 	   struct rule *rule)
@@ -200,6 +212,8 @@ from_code (struct binary *binary, uint64_t vaddr, bool is_return,
   if (arch->return_offset != NULL
       && binary_code (binary, vaddr + is_return, code, sizeof code))
     rule->return_offset = arch->return_offset (code);
+  if (arch->link_offset != NULL && !is_return)
+    rule->return_offset = scan_for_link (binary, vaddr);
   return RULE_GUESS;
 }
 

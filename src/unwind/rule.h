@@ -24,7 +24,8 @@ enum rule_kind
   /* The outermost frame.  */
   RULE_ROOT,
   /* There is no CFI.  RETURN_OFFSET, unless negative, is where above sp the
-     code suggests that the return address is.  */
+     code suggests that the return address is, or with a link register, that
+     the caller's sp is.  */
   RULE_GUESS,
   /* There is no way on.  */
   RULE_STUCK

@@ -128,11 +128,44 @@ look_up (struct unwinder *unwinder, struct frame *frame, bool is_needed)
   return rule;
 }
 
+/* Move *SLOT, a lower bound, up to the registers of a signal frame.  The frame
+   pointer leads to a record just below the interrupted sp, in which the kernel
+   repeats two of them.  */
+static enum unwind_end
+find_signal_registers (const struct state *state, uint64_t *slot)
+{
+  const struct arch *arch = state->arch;
+  uint64_t word = arch->word_size;
+  uint64_t record = state->registers[arch->fp];
+  uint64_t fp;
+  uint64_t link;
+  if (!state_has (state, arch->fp))
+    return UNWIND_BAD_FRAME;
+  if (!state_read (state, record, &fp)
+      || !state_read (state, record + word, &link))
+    return state_miss (state, record);
+  for (uint64_t value; *slot + arch->register_count * word < record
+		       && state_read (state, *slot + arch->fp * word, &value);
+       *slot += word)
+    if (value == fp
+	&& state_read (state, *slot + arch->return_column * word, &value)
+	&& value == link && state_read (state, *slot + arch->sp * word, &value)
+	&& value - record - 2 * word < 2 * word)
+      return UNWIND_GO_ON;
+  /* The handler runs on a stack of its own.  */
+  return UNWIND_NO_STACK;
+}
+
 static enum unwind_end
 leave_signal_frame (struct state *state)
 {
   const struct arch *arch = state->arch;
   uint64_t slot = state->registers[arch->sp] + arch->signal_registers_offset;
+  enum unwind_end end = state->sp_is_guess
+			    ? find_signal_registers (state, &slot)
+			    : UNWIND_GO_ON;
+  if (end != UNWIND_GO_ON)
+    return end;
   for (unsigned number = 0; number <= arch->register_count;
        number++, slot += arch->word_size)
     if (!state_read (state, slot,
@@ -184,7 +217,10 @@ advance (struct unwinder *unwinder, const struct process *process,
   const struct arch *arch = state->arch;
   state->pc &= arch->address_mask;
   state->is_return = !rule->is_signal;
-  state->sp_is_guess = *method == FRAME_BY_POINTER && arch->has_link_register;
+  state->sp_is_guess = arch->has_link_register
+		       && (*method == FRAME_BY_POINTER
+			   || (*method == FRAME_BY_CODE
+			       && rule->return_offset == ARCH_SOME_BYTES));
   if (state->pc == 0)
     return rule->is_signal ? UNWIND_BAD_FRAME : UNWIND_WHOLE;
 

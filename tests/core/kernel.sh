@@ -17,10 +17,11 @@ near loop "$(share folded ';main;own_loop')" 10 3
 near "kernel frames" "$(share folded ';main;via_syscall;[^;]*read(;[^;]*_\[k\])*;vfs_read_\[k\]')" 30 3
 lacks folded '_\[k\];[^;]*[^]](;| [0-9]+$)'
 
-# gprof reads the kernel's files too.
+# gprof reads the kernel's files too. Without -S it takes minutes over the symbols.
 found=$(stem results kernel.kallsyms)
 equal "the kernel's id" "$found" "results/gmon.$(build_id "$found.exe")"
-within "gprof's kernel time" "$(gprof -b -p "$found.exe" "$found.out" |
+nm -n "$found.exe" >symbols
+within "gprof's kernel time" "$(gprof -b -p -S symbols "$found.exe" "$found.out" |
   awk '$1 ~ /^[0-9.]+$/ { total = $2 } END { print total }')" 0.62 15
 
 profile -e cpu-clock:k --folded=folded ./libc_callers

@@ -15,7 +15,7 @@ verify() {
   ran kernel
   between 'system calls under main' "$(share kernel.folded ';main;.*;el0_svc_.k.;')" 70 100
   between 'in the module' "$(samples kernel.folded ';main;.*;ovl_[a-z_]*_.k.')" 10 1000
-  between 'whole stacks' "$(sed -n 's/^Stacks: \([0-9.]*\)% whole.*/\1/p' err)" 93 100
+  between 'whole stacks' "$(whole_stacks)" 98 100
   local files
   files=$(stem gmon '\[overlay\]')
   gprof -b -p "$files.exe" "$files.out" >flat

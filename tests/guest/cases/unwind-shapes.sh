@@ -30,7 +30,7 @@ verify() {
   for name in "${variants[@]}" libdwfl; do
     ran "$name"
     equal CPU "$(cat "$name.out")" "$BOOT"
-    between "$name: whole stacks" "$(sed -n 's/^Stacks: \([0-9.]*\)% whole.*/\1/p' err)" 98 100
+    between "$name: whole stacks" "$(whole_stacks)" 98 100
     for stack in "${usual[@]}"; do has "$name.folded" "^[^;]*;_start;.*;main;$stack [0-9]+$"; done
     grep ';via_' "$name.folded" | grep -vE ";_start;.*;main;($known) [0-9]+$" >wrong || true
     lacks wrong .

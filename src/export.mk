@@ -7,6 +7,9 @@ libstackprof_a_SOURCES += \
   src/input/pprof_samples.c \
   src/input/pprof_stream.c src/input/pprof_stream.h \
   src/output/flamegraph.c src/output/flamegraph.h \
+  src/output/arc_stacks.c src/output/arc_stacks.h \
+  src/output/experiment.c src/output/experiment.h \
+  src/output/program.c src/output/program.h \
   src/output/gprofng.c src/output/gprofng.h \
   src/output/layout.c src/output/layout.h \
   src/output/llvm_profile.c src/output/llvm_profile.h \

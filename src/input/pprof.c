@@ -130,7 +130,7 @@ read_run (struct pprof_reader *reader)
   profile->run.start_ns = pprof_get (&reader->top, PPROF_TIME);
   profile->run.duration_ns = pprof_get (&reader->top, PPROF_DURATION);
   if (!reader->is_ours
-      || !pprof_next_entry (reader, &table, PPROF_RUN_FOLDED, &run, NULL))
+      || !pprof_next_entry (reader, &table, PPROF_RUN_HAS_CALLS, &run, NULL))
     return;
   profile->event.name
       = pprof_string (reader, pprof_get (&run, PPROF_RUN_EVENT));
@@ -145,6 +145,8 @@ read_run (struct pprof_reader *reader)
   profile->run.lost = pprof_get (&run, PPROF_RUN_LOST);
   profile->run.throttled_ns = pprof_get (&run, PPROF_RUN_THROTTLED);
   profile->folded_samples = pprof_get (&run, PPROF_RUN_FOLDED);
+  profile->run.rank = (uint32_t) pprof_get (&run, PPROF_RUN_RANK);
+  profile->has_calls = pprof_get (&run, PPROF_RUN_HAS_CALLS) != 0;
 }
 
 /* Work out the figures that only our own files state.  */

@@ -5,6 +5,7 @@
 #include <config.h>
 
 #include "input/pprof_reader.h"
+#include "profile/rank.h"
 #include "util/clock.h"
 #include "util/i18n.h"
 #include "util/text.h"
@@ -110,6 +111,9 @@ decode_labels (struct sampler *sampler)
 	task.pid = number;
       else if (strcmp (key, PPROF_KEY_TID) == 0)
 	task.tid = number;
+      else if (text == NULL && strcmp (key, PPROF_KEY_RANK) == 0
+	       && number < RANK_LIMIT)
+	task.rank = number + 1;
     }
   if (task.thread_name == NULL)
     task.thread_name = reader->is_ours ? "" : task.process_name;
@@ -188,14 +192,55 @@ read_sample (struct sampler *sampler, struct cursor message)
     return;
 
   if (sampler->is_flat)
-    profile_add_flat (profile, sampler->stack.items[0], sampler->count,
-		      sampler->weight);
+    {
+      struct task task = decode_labels (sampler);
+      profile_add_share (profile, (struct origin){ task.pid, task.rank },
+			 sampler->stack.items[0], sampler->count,
+			 sampler->weight);
+    }
   else
     profile_add_stack (profile, task_of (sampler), sampler->stack.items,
 		       sampler->stack.count, sampler->count, sampler->weight);
   /* Each task has a node, which no limit on stacks holds back.  */
   pprof_require (reader, profile->tasks.count <= PROFILE_NODE_LIMIT / 4,
 		 N_ ("it has more than 1,500,000 threads"));
+}
+
+/* Read the arcs or the blocks, as FIELD says.  */
+static void
+read_counts (struct pprof_reader *reader, uint32_t field)
+{
+  struct profile *profile = reader->profile;
+  struct cursor table = pprof_table (reader, field);
+  struct pprof_numbers arc;
+  uint64_t sum = 0;
+  while (pprof_next_entry (reader, &table, PPROF_ARC_RANK, &arc, NULL))
+    {
+      uint64_t count = pprof_get (&arc, PPROF_ARC_COUNT);
+      uint32_t to = location_of (reader, pprof_get (&arc, PPROF_ARC_TO));
+      uint32_t from
+	  = field == PPROF_ARC
+		? location_of (reader, pprof_get (&arc, PPROF_ARC_FROM))
+		: to;
+      pprof_require (reader, profile->nodes.count == 0,
+		     N_ ("only some of its samples have stacks"));
+      if (!pprof_require (reader, count <= INT64_MAX - sum,
+			  N_ ("its values are too large to sum")))
+	return;
+      sum += count;
+
+      uint32_t caller = profile->locations.items[from].object;
+      struct origin origin = { (uint32_t) pprof_get (&arc, PPROF_ARC_PID),
+			       (uint32_t) pprof_get (&arc, PPROF_ARC_RANK) };
+      if (field == PPROF_BLOCK)
+	profile_add_block (profile, to, count);
+      else if (pprof_require (reader,
+			      caller == profile->locations.items[to].object
+				  || profile->objects.items[caller].kind
+					 == OBJECT_UNKNOWN,
+			      N_ ("an arc joins two objects")))
+	profile_add_arc (profile, origin, from, to, count);
+    }
 }
 
 void
@@ -220,6 +265,11 @@ pprof_read_samples (struct pprof_reader *reader, struct pprof_stream *stream)
       read_sample (&sampler, field.bytes);
   reader->has_failed |= stream->has_failed;
   profile->node_limit = limit;
+  if (reader->is_ours)
+    {
+      read_counts (reader, PPROF_ARC);
+      read_counts (reader, PPROF_BLOCK);
+    }
 
   free (sampler.stack.items);
   free (sampler.labels.data);

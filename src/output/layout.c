@@ -6,6 +6,7 @@
 
 #include "output/layout.h"
 
+#include "output/program.h"
 #include "util/alloc.h"
 #include "util/sort.h"
 
@@ -14,22 +15,6 @@
 /* Objects are moved to round addresses from here up, as libraries are.  */
 #define FIRST_FREE ((uint64_t) 1 << 32)
 #define GRID ((uint64_t) 1 << 24)
-
-uint32_t
-layout_main_program (const struct profile *profile)
-{
-  uint64_t *weights = xcalloc (profile->objects.count, sizeof *weights);
-  for (size_t i = 0; i < profile->locations.count; i++)
-    weights[profile->locations.items[i].object]
-	+= profile->locations.items[i].weight;
-  uint32_t best = PROFILE_NONE;
-  for (uint32_t i = 0; i < profile->objects.count; i++)
-    if (profile->objects.items[i].is_program
-	&& (best == PROFILE_NONE || weights[i] > weights[best]))
-      best = i;
-  free (weights);
-  return best;
-}
 
 static void
 add_mapping (struct layout *layout, uint32_t object,
@@ -103,7 +88,7 @@ layout_begin (struct layout *layout, const struct profile *profile)
   *layout = (struct layout){ .objects = xcalloc (profile->objects.count,
 						 sizeof *layout->objects) };
   uint64_t free_address = FIRST_FREE;
-  uint32_t program = layout_main_program (profile);
+  uint32_t program = program_main (profile);
   if (program != PROFILE_NONE)
     place (layout, profile, program, &free_address);
   for (uint32_t i = 0; i < profile->objects.count; i++)

@@ -41,8 +41,4 @@ extern void layout_end (struct layout *layout);
 extern uint32_t layout_find (const struct layout *layout,
 			     const struct location *at);
 
-/* Return the object that is the main program, or PROFILE_NONE: of those that
-   ran as one, that with the most weight.  */
-extern uint32_t layout_main_program (const struct profile *profile);
-
 #endif

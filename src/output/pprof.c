@@ -122,6 +122,8 @@ put_heading (struct writer *writer)
   put_number (writer, PPROF_RUN_LOST, run->lost);
   put_number (writer, PPROF_RUN_THROTTLED, run->throttled_ns);
   put_number (writer, PPROF_RUN_FOLDED, writer->profile->folded_samples);
+  put_number (writer, PPROF_RUN_RANK, run->rank);
+  put_number (writer, PPROF_RUN_HAS_CALLS, writer->profile->has_calls);
   finish_field (writer, start);
 }
 
@@ -268,6 +270,19 @@ put_label (struct writer *writer, const char *key, uint32_t field,
   protobuf_close (&writer->out, start);
 }
 
+/* A number with a unit, since pprof drops a zero that has none.  */
+static void
+put_rank (struct writer *writer, uint32_t rank)
+{
+  if (rank == 0)
+    return;
+  size_t start = protobuf_open (&writer->out, PPROF_SAMPLE_LABEL);
+  put_string (writer, PPROF_LABEL_KEY, PPROF_KEY_RANK);
+  put_number (writer, PPROF_LABEL_NUMBER, rank - 1);
+  put_string (writer, PPROF_LABEL_UNIT, PPROF_KEY_RANK);
+  protobuf_close (&writer->out, start);
+}
+
 static void
 put_values (struct writer *writer, uint64_t samples, uint64_t weight)
 {
@@ -296,6 +311,54 @@ put_stack (struct writer *writer, const struct node *leaf)
 	     string_index (writer, task->thread_name));
   put_label (writer, PPROF_KEY_PID, PPROF_LABEL_NUMBER, task->pid);
   put_label (writer, PPROF_KEY_TID, PPROF_LABEL_NUMBER, task->tid);
+  put_rank (writer, profile_task_rank (writer->profile, task));
+  finish_field (writer, start);
+}
+
+static void
+put_share (struct writer *writer, const struct share *share)
+{
+  size_t start = protobuf_open (&writer->out, PPROF_SAMPLE);
+  put_number (writer, PPROF_SAMPLE_LOCATION, share->location + 1);
+  put_values (writer, share->samples, share->weight);
+  put_label (writer, PPROF_KEY_PID, PPROF_LABEL_NUMBER, share->origin.pid);
+  put_rank (writer, share->origin.rank);
+  put_number (writer, PPROF_SAMPLE_IS_FLAT, true);
+  finish_field (writer, start);
+}
+
+static void
+put_histogram (struct writer *writer)
+{
+  const struct profile *profile = writer->profile;
+  struct share *rest = xcalloc (profile->locations.count, sizeof *rest);
+  for (uint32_t i = 0; i < profile->locations.count; i++)
+    rest[i] = (struct share){ .location = i,
+			      .samples = profile->locations.items[i].samples,
+			      .weight = profile->locations.items[i].weight };
+  for (size_t i = 0; i < profile->shares.count; i++)
+    {
+      const struct share *share = &profile->shares.items[i];
+      put_share (writer, share);
+      rest[share->location].samples -= share->samples;
+      rest[share->location].weight -= share->weight;
+    }
+  for (size_t i = 0; i < profile->locations.count; i++)
+    if ((rest[i].samples | rest[i].weight) != 0)
+      put_share (writer, &rest[i]);
+  free (rest);
+}
+
+static void
+put_arc (struct writer *writer, uint32_t field, const struct arc *arc)
+{
+  size_t start = protobuf_open (&writer->out, field);
+  if (field == PPROF_ARC)
+    put_number (writer, PPROF_ARC_FROM, arc->from + 1);
+  put_number (writer, PPROF_ARC_TO, arc->to + 1);
+  put_number (writer, PPROF_ARC_COUNT, arc->count);
+  put_number (writer, PPROF_ARC_PID, arc->origin.pid);
+  put_number (writer, PPROF_ARC_RANK, arc->origin.rank);
   finish_field (writer, start);
 }
 
@@ -303,25 +366,18 @@ static void
 put_samples (struct writer *writer)
 {
   const struct profile *profile = writer->profile;
-  if (profile_has_stacks (profile))
-    {
-      for (size_t i = 0; i < profile->nodes.count; i++)
-	if ((profile->nodes.items[i].samples | profile->nodes.items[i].weight)
-	    != 0)
-	  put_stack (writer, &profile->nodes.items[i]);
-      return;
-    }
-  for (size_t i = 0; i < profile->locations.count; i++)
-    {
-      const struct location *at = &profile->locations.items[i];
-      if ((at->samples | at->weight) == 0)
-	continue;
-      size_t start = protobuf_open (&writer->out, PPROF_SAMPLE);
-      put_number (writer, PPROF_SAMPLE_LOCATION, i + 1);
-      put_values (writer, at->samples, at->weight);
-      put_number (writer, PPROF_SAMPLE_IS_FLAT, true);
-      finish_field (writer, start);
-    }
+  if (!profile_has_stacks (profile))
+    put_histogram (writer);
+  for (size_t i = 0; i < profile->nodes.count; i++)
+    if ((profile->nodes.items[i].samples | profile->nodes.items[i].weight)
+	!= 0)
+      put_stack (writer, &profile->nodes.items[i]);
+  for (size_t i = 0; i < profile->arcs.count; i++)
+    put_arc (writer, PPROF_ARC, &profile->arcs.items[i]);
+  for (size_t i = 0; i < profile->blocks.count; i++)
+    put_arc (writer, PPROF_BLOCK,
+	     &(struct arc){ .to = profile->blocks.items[i].location,
+			    .count = profile->blocks.items[i].count });
 }
 
 /* Strict readers refuse invalid UTF-8, and pprof prints names as they are.  */

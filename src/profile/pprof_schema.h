@@ -25,6 +25,7 @@
 #define PPROF_KEY_THREAD "thread"
 #define PPROF_KEY_PID "pid"
 #define PPROF_KEY_TID "tid"
+#define PPROF_KEY_RANK "rank"
 
 enum
 {
@@ -45,7 +46,10 @@ enum
   /* These are numbered from 1.  */
   PPROF_OBJECT,
   /* The true bytes of the string before it, if those had to be escaped.  */
-  PPROF_RAW_STRING
+  PPROF_RAW_STRING,
+  /* What gmon files have in place of stacks.  */
+  PPROF_ARC,
+  PPROF_BLOCK
 };
 
 enum
@@ -59,7 +63,7 @@ enum
   PPROF_SAMPLE_LOCATION = 1,
   PPROF_SAMPLE_VALUE,
   PPROF_SAMPLE_LABEL,
-  /* Whether it comes from a histogram, so that it has no stack or task.  */
+  /* Whether it comes from a histogram, so that it has no stack.  */
   PPROF_SAMPLE_IS_FLAT = PPROF_OURS
 };
 
@@ -67,7 +71,8 @@ enum
 {
   PPROF_LABEL_KEY = 1,
   PPROF_LABEL_STRING,
-  PPROF_LABEL_NUMBER
+  PPROF_LABEL_NUMBER,
+  PPROF_LABEL_UNIT
 };
 
 enum
@@ -132,7 +137,9 @@ enum
   PPROF_RUN_RECEIVED,
   PPROF_RUN_LOST,
   PPROF_RUN_THROTTLED,
-  PPROF_RUN_FOLDED
+  PPROF_RUN_FOLDED,
+  PPROF_RUN_RANK,
+  PPROF_RUN_HAS_CALLS
 };
 
 /* See struct object.  BIAS has been added to the addresses of its locations.  */
@@ -155,6 +162,16 @@ enum
   PPROF_SEGMENT_VADDR = 1,
   PPROF_SEGMENT_SIZE,
   PPROF_SEGMENT_OFFSET
+};
+
+/* See struct arc; its ends are ids of locations.  A block has TO and COUNT.  */
+enum
+{
+  PPROF_ARC_FROM = 1,
+  PPROF_ARC_TO,
+  PPROF_ARC_COUNT,
+  PPROF_ARC_PID,
+  PPROF_ARC_RANK
 };
 
 #endif

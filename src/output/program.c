@@ -1,0 +1,99 @@
+/* The program that an output is about.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "output/program.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "util/alloc.h"
+#include "util/i18n.h"
+#include "util/text.h"
+
+uint32_t
+program_main (const struct profile *profile)
+{
+  uint64_t *weights = xcalloc (profile->objects.count, sizeof *weights);
+  for (size_t i = 0; i < profile->locations.count; i++)
+    weights[profile->locations.items[i].object]
+	+= profile->locations.items[i].weight;
+  uint32_t best = PROFILE_NONE;
+  for (uint32_t i = 0; i < profile->objects.count; i++)
+    if (profile->objects.items[i].is_program
+	&& (best == PROFILE_NONE || weights[i] > weights[best]))
+      best = i;
+  free (weights);
+  return best;
+}
+
+static bool
+has_weight (const struct profile *profile, uint32_t object)
+{
+  for (size_t i = 0; i < profile->locations.count; i++)
+    if (profile->locations.items[i].object == object
+	&& profile->locations.items[i].weight != 0)
+      return true;
+  return false;
+}
+
+static bool
+is_build_of (const struct object *object, const struct binary *binary)
+{
+  if (object->build_id != NULL)
+    return binary->build_id != NULL
+	   && strcmp (object->build_id, binary->build_id) == 0;
+  return strcmp (text_base_name (object->path), text_base_name (binary->path))
+	 == 0;
+}
+
+bool
+program_choose (const struct output_job *job, uint32_t *object,
+		struct failure *why)
+{
+  const struct profile *profile = job->profile;
+  const char *path = job->options->executable;
+  if (path == NULL)
+    {
+      *object = program_main (profile);
+      return has_weight (profile, *object)
+	     || fail (
+		 why, 0,
+		 _ ("cannot write '%s': no samples fell in a main program; "
+		    "profile a longer run, or name a library with -x"),
+		 job->argument);
+    }
+
+  const struct binary *binary = binaries_open (job->binaries, path, why);
+  if (binary == NULL)
+    return false;
+  for (*object = 0; *object < profile->objects.count; ++*object)
+    if (is_build_of (&profile->objects.items[*object], binary)
+	&& has_weight (profile, *object))
+      return true;
+  return fail (why, 0,
+	       _ ("cannot write '%s': no samples fell in this build of '%s'; "
+		  "give -x the very file that ran"),
+	       job->argument, path);
+}
+
+bool
+program_check (const struct output_job *job, struct failure *why)
+{
+  if (job->options->executable == NULL)
+    return true;
+  struct binaries *binaries = binaries_begin (&access_live);
+  bool ok = binaries_open (binaries, job->options->executable, why) != NULL;
+  binaries_end (binaries);
+  return ok;
+}
+
+bool
+program_is_symbol (const char *name)
+{
+  return strchr ("#![", name[0]) == NULL && !isdigit ((unsigned char) name[0])
+	 && strpbrk (name, " @") == NULL
+	 && name[text_safe_length (name)] == '\0';
+}

@@ -48,6 +48,7 @@ decode_aarch64 (const unsigned char *code, size_t size, uint64_t vaddr)
   struct cursor cursor = cursor_over (code, size, false);
   uint32_t word = cursor_u32 (&cursor);
   struct instruction result = { .vaddr = vaddr, .size = (uint8_t) cursor.at };
+  result.is_system_call = (word & 0xffe0001f) == 0xd4000001;
   for (size_t i = 0; i < COUNT_OF (kinds); i++)
     if ((word & kinds[i].mask) == kinds[i].value)
       {

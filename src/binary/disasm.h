@@ -35,6 +35,7 @@ struct instruction
   enum instruction_flow flow : 8;
   bool is_direct;
   bool has_operand;
+  bool is_system_call;
 };
 
 /* All zeros is empty.  It may be filled many times; release it with

@@ -267,6 +267,14 @@ flow_of (const struct decoder *decoder, bool is_direct)
   return is_direct ? FLOW_BRANCH : FLOW_ONWARD;
 }
 
+/* Return whether the two bytes of CODE are syscall or int $0x80.  */
+static bool
+is_system_call (const unsigned char *code)
+{
+  return (code[0] == 0x0f && code[1] == 0x05)
+	 || (code[0] == 0xcd && code[1] == 0x80);
+}
+
 struct instruction
 disasm_x86 (bool is_64, const unsigned char *code, size_t size, uint64_t vaddr)
 {
@@ -281,7 +289,10 @@ disasm_x86 (bool is_64, const unsigned char *code, size_t size, uint64_t vaddr)
 	   || form == 't')
     read_modrm (&decoder);
 
-  bool is_direct = form == 'j' || form == 'J';
+  /* xbegin is encoded like a move.  */
+  bool is_direct
+      = form == 'j' || form == 'J'
+	|| (form == 'Z' && decoder.opcode == 0xc7 && decoder.extension == 7);
   unsigned width = immediate_size (&decoder, form);
   if (is_direct)
     decoder.distance = read_signed (&decoder.cursor, width);
@@ -300,5 +311,6 @@ disasm_x86 (bool is_64, const unsigned char *code, size_t size, uint64_t vaddr)
     .flow = flow_of (&decoder, is_direct),
     .is_direct = is_direct,
     .has_operand = decoder.is_relative,
+    .is_system_call = decoder.cursor.at == 2 && is_system_call (code),
   };
 }

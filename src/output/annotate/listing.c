@@ -151,9 +151,10 @@ find_spots (struct listing *listing, const struct chosen *chosen,
     }
 }
 
-/* Return the row that CHARGE belongs to.  A call is known by its last byte.
-   A sample is always taken at the start of an instruction, so one that seems
-   to be inside is that of a gmon bin in which the next instruction starts.  */
+/* Return the row that CHARGE belongs to.  A call is known by its last byte,
+   a system call by the address after it.  A sample is always taken at the
+   start of an instruction, so one that seems to be inside is that of a gmon
+   bin in which the next instruction starts.  */
 static struct row *
 find_row (const struct listing *listing, const struct spots *spots,
 	  const struct charge *charge)
@@ -169,6 +170,10 @@ find_row (const struct listing *listing, const struct spots *spots,
       && (row[1].vaddr - spot->vaddr == 1
 	  || !profile_has_stacks (listing->profile)))
     row++;
+  else if (choice_is_call (charge) && row->vaddr == spot->vaddr && rank > 1
+	   && part->disasm.all.count != 0
+	   && part->disasm.all.items[rank - 2].is_system_call)
+    row--;
   return row;
 }
 

@@ -117,8 +117,10 @@ print_lines (struct page *page, const struct row *row,
       else
 	{
 	  text_print (page->stream, text_base_name (line->file));
-	  fprintf (page->stream, ":%" PRIu32 "  ", line->number);
-	  source_print (page->stream, page_source (page, line), line->number);
+	  struct source *source = page_source (page, line);
+	  fprintf (page->stream, ":%" PRIu32 "%s", line->number,
+		   source->path != NULL ? "  " : "");
+	  source_print (page->stream, source, line->number);
 	}
       if (line->tally.self.weight != 0)
 	page_remark (page, _ ("line"), line->tally.self);

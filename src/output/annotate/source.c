@@ -275,7 +275,8 @@ line_text (const struct source *source, uint32_t number, size_t *length)
   const uint32_t *start = &source->starts.items[number - 1];
   const char *text = source->text + start[0];
   *length = start[1] - start[0];
-  while (*length != 0 && memchr (" \t\r\n", text[*length - 1], 4) != NULL)
+  while (*length != 0 && text[*length - 1] != '\0'
+	 && strchr (" \t\r\n", text[*length - 1]) != NULL)
     --*length;
   return text;
 }
@@ -356,9 +357,8 @@ source_print (FILE *stream, struct source *source, uint32_t number)
   size_t shown = length < SOURCE_LINE_LIMIT ? length : SOURCE_LINE_LIMIT;
   for (int i = 0; i < 3 && shown < length && (text[shown] & 0xc0) == 0x80; i++)
     shown--;
-  char copy[SOURCE_LINE_LIMIT + 1];
+  char copy[SOURCE_LINE_LIMIT + 1] = "";
   memcpy (copy, text, shown);
-  copy[shown] = '\0';
   print_safely (stream, copy, shown);
   if (shown < length)
     fprintf (stream,

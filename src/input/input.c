@@ -6,15 +6,196 @@
 
 #include "input/input.h"
 
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+
+#include "input/gmon.h"
+#include "input/locate.h"
+#include "input/pprof.h"
+#include "profile/gmon_name.h"
+#include "util/alloc.h"
+#include "util/file.h"
+#include "util/i18n.h"
+#include "util/log.h"
+#include "util/text.h"
+
+#define PPROF_LIMIT_MIB 1024
+
+static bool
+load_pprof (struct sum *sum, const struct records_file *file,
+	    struct failure *why)
+{
+  if (file->size > (uint64_t) PPROF_LIMIT_MIB << 20)
+    return fail (why, 0,
+		 _ ("'%s' is larger than the %u MiB that a pprof file may "
+		    "have; save shorter runs"),
+		 file->path, PPROF_LIMIT_MIB);
+  size_t size = (size_t) file->size;
+  unsigned char *bytes = xmalloc (size);
+  struct profile *part = profile_begin ();
+  log_trace (TRACE_RECORDS, "%s: pprof, %zu bytes", file->path, size);
+  bool ok = (file_read_at (file->fd, bytes, size, 0)
+	     || fail (why, errno, _ ("cannot read '%s'"), file->path))
+	    && pprof_read (bytes, size, file->path, part, why);
+  free (bytes);
+  ok = ok && sum_profile (sum, file->path, part, why);
+  profile_end (part);
+  return ok;
+}
+
+static bool
+load_open_file (struct sum *sum, struct records_file *file,
+		struct failure *why)
+{
+  unsigned char start[8192];
+  size_t size = file->size < sizeof start ? (size_t) file->size : sizeof start;
+  if (size == 0)
+    return fail (why, 0, _ ("'%s' is empty; copy it again or repeat the run"),
+		 file->path);
+  if (!file_read_at (file->fd, start, size, 0))
+    return fail (why, errno, _ ("cannot read '%s'"), file->path);
+  if (size >= SELFMAG && memcmp (start, ELFMAG, SELFMAG) == 0)
+    return fail (why, 0,
+		 _ ("'%s' is a program, not a profile; name it with -x"),
+		 file->path);
+  bool is_gzip = size >= 2 && start[0] == 0x1f && start[1] == 0x8b;
+  if (!is_gzip && records_recognize (file))
+    return gmon_read (sum, file, why);
+  if (pprof_is_likely (start, size))
+    return load_pprof (sum, file, why);
+  return fail (why, 0,
+	       _ ("'%s' is not a gmon file or a pprof file; give -i what -g, "
+		  "--pprof or a -pg program wrote"),
+	       file->path);
+}
+
+static bool
+load_file (struct sum *sum, const char *path, struct failure *why)
+{
+  struct stat status;
+  int fd = file_open_regular (AT_FDCWD, path, 0, &status);
+  if (fd < 0 && (errno == EINVAL || errno == EISDIR))
+    return fail (why, 0,
+		 _ ("'%s' is not a regular file; save the profile in one"),
+		 path);
+  if (fd < 0)
+    return fail (why, errno, _ ("cannot open '%s'"), path);
+  log_line (LOG_BINARIES, _ ("reading %s"), path);
+  struct records_file file
+      = { .fd = fd, .size = (uint64_t) status.st_size, .path = path };
+  bool ok = load_open_file (sum, &file, why);
+  file_close (fd);
+  return ok;
+}
+
+/* Of the files in a folder, only the best kind is read, as the others may well
+   hold the same samples.  */
+enum kind
+{
+  KIND_OTHER,
+  KIND_SUM,
+  KIND_PLAIN,
+  KIND_NAMED
+};
+
+static enum kind
+kind_of (const char *name)
+{
+  struct gmon_name parts;
+  uint32_t pid;
+  if (gmon_name_parse (name, &parts) && strcmp (parts.extension, "out") == 0)
+    return KIND_NAMED;
+  if (strcmp (name, "gmon.out") == 0
+      || (strncmp (name, "gmon.out.", 9) == 0
+	  && gmon_name_number (name + 9, &pid)))
+    return KIND_PLAIN;
+  return strcmp (name, "gmon.sum") == 0 ? KIND_SUM : KIND_OTHER;
+}
+
+static int
+is_profile_entry (const struct dirent *entry)
+{
+  return kind_of (entry->d_name) != KIND_OTHER;
+}
+
+static int
+compare_entries (const struct dirent **a, const struct dirent **b)
+{
+  int order = COMPARE (kind_of ((*b)->d_name), kind_of ((*a)->d_name));
+  return order != 0 ? order : strcmp ((*a)->d_name, (*b)->d_name);
+}
+
+static bool
+load_folder (struct sum *sum, const char *folder, struct failure *why)
+{
+  struct dirent **entries;
+  int count = scandir (folder, &entries, is_profile_entry, compare_entries);
+  if (count < 0)
+    return fail (why, errno, _ ("cannot list '%s'"), folder);
+  bool ok = count != 0
+	    || fail (why, 0,
+		     _ ("'%s' holds no gmon files; name the folder of -o, or "
+			"the files themselves"),
+		     folder);
+
+  enum kind best = ok ? kind_of (entries[0]->d_name) : KIND_OTHER;
+  const char *slash = text_base_name (folder)[0] != '\0' ? "/" : "";
+  for (int i = 0; i < count; i++)
+    {
+      char *path = xasprintf ("%s%s%s", folder, slash, entries[i]->d_name);
+      if (kind_of (entries[i]->d_name) == best)
+	ok = ok && load_file (sum, path, why);
+      else if (ok)
+	log_warning (_ ("leaving out '%s', which may repeat the other files; "
+			"name it to read it"),
+		     path);
+      free (path);
+      free (entries[i]);
+    }
+  free (entries);
+  return ok;
+}
+
+/* Return whether PATH goes with a gmon file, so that a glob brings it along.  */
+static bool
+is_companion (const char *path)
+{
+  struct gmon_name name;
+  return gmon_name_parse (text_base_name (path), &name)
+	 && (strcmp (name.extension, "json") == 0
+	     || strcmp (name.extension, "exe") == 0
+	     || strcmp (name.extension, "syms") == 0);
+}
+
 bool
 input_load (const char *const *paths, size_t count,
 	    const struct input_options *options, struct profile *profile,
 	    struct binaries *binaries, struct failure *why)
 {
-  (void) paths;
-  (void) count;
-  (void) options;
-  (void) profile;
-  (void) binaries;
-  return fail (why, 0, "-i is not built yet");
+  struct sum sum
+      = { .options = options, .profile = profile, .binaries = binaries };
+  if (options->executable != NULL)
+    {
+      sum.executable = binaries_open (binaries, options->executable, why);
+      if (sum.executable == NULL)
+	return false;
+    }
+
+  size_t companions = 0;
+  for (size_t i = 0; i < count; i++)
+    companions += is_companion (paths[i]);
+  bool ok = true;
+  for (size_t i = 0; ok && i < count; i++)
+    {
+      struct stat status;
+      if (stat (paths[i], &status) == 0 && S_ISDIR (status.st_mode))
+	ok = load_folder (&sum, paths[i], why);
+      else if (companions == count || !is_companion (paths[i]))
+	ok = load_file (&sum, paths[i], why);
+    }
+  ok = ok && locate_finish (&sum, why);
+  sum_end (&sum);
+  return ok;
 }

@@ -167,26 +167,36 @@ match_line (const struct profile *profile, const char *file, uint32_t line,
       hits[i] = true;
 }
 
-/* Set HITS for SPEC, read as two parts around COLON.  */
-static void
-match_parts (const struct profile *profile, const char *spec,
-	     const char *colon, bool *hits)
+/* Return the LINE that follows COLON, or zero.  */
+static uint32_t
+line_after (const char *colon)
 {
+  size_t digits = strspn (colon + 1, "0123456789");
+  return digits < 10 && colon[1 + digits] == '\0'
+	     ? (uint32_t) strtoul (colon + 1, NULL, 10)
+	     : 0;
+}
+
+bool
+symspec_fits (const struct profile *profile, const char *spec,
+	      const struct function *function, uint32_t last_line)
+{
+  /* Go's names have dots and slashes, so the whole may always be a name.  */
+  if (fits_name (spec, function)
+      || (strpbrk (spec, "./") != NULL && fits_file (profile, spec, function)))
+    return true;
+  const char *colon = find_colon (spec);
+  if (colon == NULL)
+    return false;
+
   char *file = xstrndup (spec, (size_t) (colon - spec));
-  const char *name = colon + 1;
-  size_t digits = strspn (name, "0123456789");
-  unsigned long line
-      = digits < 10 && name[digits] == '\0' ? strtoul (name, NULL, 10) : 0;
-  if (line != 0)
-    match_line (profile, file, (uint32_t) line, hits);
-  else
-    for (size_t i = 0; i < profile->functions.count; i++)
-      {
-	const struct function *function = &profile->functions.items[i];
-	hits[i] = (name[0] == '\0' || fits_name (name, function))
-		  && (file[0] == '\0' || fits_file (profile, file, function));
-      }
+  uint32_t line = line_after (colon);
+  bool result
+      = (line != 0 ? function->line <= line && line <= last_line
+		   : colon[1] == '\0' || fits_name (colon + 1, function))
+	&& (file[0] == '\0' || fits_file (profile, file, function));
   free (file);
+  return result;
 }
 
 size_t
@@ -194,18 +204,19 @@ symspec_match (const struct profile *profile, const char *spec, bool *matched)
 {
   bool *hits = xcalloc (profile->functions.count, sizeof *hits);
   const char *colon = find_colon (spec);
-  if (colon != NULL)
-    match_parts (profile, spec, colon, hits);
+  if (colon != NULL && line_after (colon) != 0)
+    {
+      char *file = xstrndup (spec, (size_t) (colon - spec));
+      match_line (profile, file, line_after (colon), hits);
+      free (file);
+    }
 
-  /* Go's names have dots and slashes, so the whole may always be a name.  */
-  bool may_be_file = strpbrk (spec, "./") != NULL;
   size_t count = 0;
   for (size_t i = 0; i < profile->functions.count; i++)
     {
       const struct function *function = &profile->functions.items[i];
       if (profile->objects.items[function->object].kind != OBJECT_MARKS
-	  && (hits[i] || fits_name (spec, function)
-	      || (may_be_file && fits_file (profile, spec, function))))
+	  && (hits[i] || symspec_fits (profile, spec, function, 0)))
 	{
 	  log_trace (TRACE_SYMSPECS, "'%s' matches %s", spec, function->name);
 	  matched[i] = true;

@@ -22,12 +22,15 @@ struct edges
 {
   VECTOR (struct edge) all;
   struct map by_ends;
+  /* The stack that is being counted.  */
+  uint32_t node;
+  uint64_t weight;
 };
 
 static void
-count_edge (struct edges *edges, uint32_t from, uint32_t to, uint32_t node,
-	    uint64_t weight)
+count_edge (void *context, uint32_t from, uint32_t to)
 {
+  struct edges *edges = context;
   uint64_t *slot = map_at (&edges->by_ends, map_pair (from, to));
   if (*slot == 0)
     {
@@ -36,16 +39,16 @@ count_edge (struct edges *edges, uint32_t from, uint32_t to, uint32_t node,
       *slot = edges->all.count;
     }
   struct edge *edge = &edges->all.items[*slot - 1];
-  if (edge->last_node != node)
-    edge->weight += weight;
-  edge->last_node = node;
+  if (edge->last_node != edges->node)
+    edge->weight += edges->weight;
+  edge->last_node = edges->node;
 }
 
-/* Count the edges of the stack that ends at LEAF.  */
-static void
-count_stack (const struct profile *profile, uint32_t leaf, struct edges *edges,
-	     struct flat_object *flat)
+uint64_t
+flat_walk (const struct profile *profile, uint32_t leaf,
+			   void (*visit) (void *context, uint32_t from, uint32_t to), void *context)
 {
+  uint64_t entries = 0;
   const struct node *nodes = profile->nodes.items;
   uint32_t callee = nodes[leaf].location;
   uint32_t object = profile->locations.items[callee].object;
@@ -58,14 +61,15 @@ count_stack (const struct profile *profile, uint32_t leaf, struct edges *edges,
       inside = profile->locations.items[caller].object == object;
       if (inside)
 	{
-	  count_edge (edges, caller, callee, leaf, nodes[leaf].weight);
+	  visit (context, caller, callee);
 	  callee = caller;
 	}
       else if (profile_mark_at (profile, caller) != MARK_NONE)
 	break;
       else if (was_inside)
-	flat[object].foreign_arcs += nodes[leaf].samples;
+	entries++;
     }
+  return entries;
 }
 
 static int
@@ -82,18 +86,30 @@ static void
 add_arcs (const struct profile *profile, struct flat_object *flat)
 {
   struct edges edges = { 0 };
-  for (uint32_t node = 0; node < profile->nodes.count; node++)
-    if (profile->nodes.items[node].weight != 0)
-      count_stack (profile, node, &edges, flat);
+  for (; edges.node < profile->nodes.count; edges.node++)
+    {
+      const struct node *node = &profile->nodes.items[edges.node];
+      edges.weight = node->weight;
+      if (node->weight != 0)
+	flat[profile->locations.items[node->location].object].foreign_arcs
+	    += node->samples * flat_walk (profile, edges.node, count_edge, &edges);
+    }
+
+  /* Stored arcs count alike, each by itself, so that origins are summed.  */
+  for (size_t i = 0; i < profile->arcs.count; i++, edges.node++)
+    {
+      edges.weight = profile->arcs.items[i].count;
+      count_edge (&edges, profile->arcs.items[i].from, profile->arcs.items[i].to);
+    }
 
   for (size_t i = 0; i < edges.all.count; i++)
     {
       const struct edge *edge = &edges.all.items[i];
-      const struct location *from = &profile->locations.items[edge->from];
+      const struct location *to = &profile->locations.items[edge->to];
       struct flat_arc arc
-	  = { from->vaddr, profile->locations.items[edge->to].vaddr,
+	  = { profile->locations.items[edge->from].vaddr, to->vaddr,
 	      edge->weight };
-      VECTOR_PUSH (&flat[from->object].arcs, arc);
+      VECTOR_PUSH (&flat[to->object].arcs, arc);
     }
   free (edges.all.items);
   map_clear (&edges.by_ends);
@@ -114,11 +130,20 @@ flat_begin (const struct profile *profile)
       flat[at->object].weight += at->weight;
     }
   add_arcs (profile, flat);
+  for (size_t i = 0; i < profile->blocks.count; i++)
+    {
+      const struct block *block = &profile->blocks.items[i];
+      const struct location *at = &profile->locations.items[block->location];
+      struct flat_block copy = { at->vaddr, block->count };
+      VECTOR_PUSH (&flat[at->object].blocks, copy);
+    }
 
   for (size_t i = 0; i < profile->objects.count; i++)
     {
       sort_by_key (flat[i].bins.items, flat[i].bins.count,
 		   sizeof (struct flat_bin));
+      sort_by_key (flat[i].blocks.items, flat[i].blocks.count,
+		   sizeof (struct flat_block));
       VECTOR_SORT (&flat[i].arcs, compare_arcs);
     }
   return flat;
@@ -131,6 +156,7 @@ flat_end (struct flat_object *flat, const struct profile *profile)
     {
       free (flat[i].bins.items);
       free (flat[i].arcs.items);
+      free (flat[i].blocks.items);
     }
   free (flat);
 }

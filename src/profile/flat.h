@@ -16,17 +16,26 @@ struct flat_bin
 
 struct flat_arc
 {
-  /* In the caller's call instruction, and anywhere in the callee.  */
+  /* In the caller's call instruction, and anywhere in the callee.  A caller
+     that is not known is at zero.  */
   uint64_t from_vaddr;
   uint64_t to_vaddr;
+  /* Or the number of calls, if the profile has those.  */
   uint64_t weight;
+};
+
+struct flat_block
+{
+  uint64_t vaddr;
+  uint64_t count;
 };
 
 struct flat_object
 {
-  /* Both in rising order of addresses.  */
+  /* All in rising order of addresses.  */
   VECTOR (struct flat_bin) bins;
   VECTOR (struct flat_arc) arcs;
+  VECTOR (struct flat_block) blocks;
   /* The sums over BINS.  */
   uint64_t samples;
   uint64_t weight;
@@ -44,5 +53,10 @@ struct flat_object
    qsort, one arc spans the gap.  */
 extern struct flat_object *flat_begin (const struct profile *profile);
 extern void flat_end (struct flat_object *flat, const struct profile *profile);
+
+/* Call VISIT with the locations of each such edge of the stack that ends at the
+   node LEAF.  Return how often that stack enters the object from elsewhere.  */
+extern uint64_t flat_walk (const struct profile *profile, uint32_t leaf,
+			   void (*visit) (void *context, uint32_t from, uint32_t to), void *context);
 
 #endif

@@ -223,3 +223,15 @@ profile_add_block (struct profile *profile, uint32_t location, uint64_t count)
     }
   profile->blocks.items[*slot - 1].count += count;
 }
+
+uint32_t *
+profile_tasks_of_nodes (const struct profile *profile)
+{
+  uint32_t *tasks = xcalloc (profile->nodes.count, sizeof *tasks);
+  for (size_t i = 0; i < profile->nodes.count; i++)
+    {
+      const struct node *node = &profile->nodes.items[i];
+      tasks[i] = node->parent != PROFILE_NONE ? tasks[node->parent] : node->location;
+    }
+  return tasks;
+}

@@ -90,6 +90,9 @@ struct object
   bool big_endian;
   /* In rising order, without overlaps.  */
   VECTOR (struct object_segment) segments;
+  /* The bytes in the widest bin that its samples were read from, rounded up, or
+     zero.  A bin's location is its start, or that of a function within it.  */
+  unsigned bin_size;
   /* A handle for the layers that read files, or NULL; borrowed.  */
   struct binary *binary;
   /* From vaddr to the index of its location, plus one.  */
@@ -344,6 +347,9 @@ profile_task_rank (const struct profile *profile, const struct task *task)
 {
   return task->rank != 0 ? task->rank : profile->run.rank;
 }
+
+/* Return an array with the task of each node.  The caller frees it.  */
+extern uint32_t *profile_tasks_of_nodes (const struct profile *profile);
 
 /* Return the mark that LOCATION is, or MARK_NONE.  */
 extern enum profile_mark profile_mark_at (const struct profile *profile,

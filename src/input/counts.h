@@ -1,0 +1,40 @@
+/* Adding the records of a gmon file to a profile.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef INPUT_COUNTS_H
+#define INPUT_COUNTS_H 1
+
+#include "input/records.h"
+#include "input/sum.h"
+
+/* What the counts of one file mean.  */
+struct counts_meaning
+{
+  uint32_t object;
+  struct origin origin;
+  bool is_time;
+  bool has_calls;
+  /* The weight of a count at this RATE.  */
+  uint64_t unit;
+  uint32_t rate;
+  /* How many samples a unit of weight stands for, or zero if counts are samples.  */
+  double sample_density;
+};
+
+/* What was found in the file.  */
+struct counts_totals
+{
+  uint64_t weight;
+  /* Arcs that lead somewhere.  */
+  uint64_t arcs;
+  /* The parts of those two that are outside the object's code.  */
+  uint64_t stray_weight;
+  uint64_t stray_arcs;
+};
+
+extern bool counts_add (struct sum *sum, const struct records_file *file,
+			const struct counts_meaning *meaning,
+			struct counts_totals *totals, struct failure *why);
+
+#endif

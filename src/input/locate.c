@@ -1,0 +1,211 @@
+/* Finding the binaries that saved profiles are about.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "input/locate.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "binary/debugfile.h"
+#include "binary/debuginfod.h"
+#include "binary/object.h"
+#include "util/alloc.h"
+#include "util/file.h"
+#include "util/i18n.h"
+#include "util/log.h"
+
+/* Without -v, how many missing binaries get a warning each.  */
+#define WARNING_LIMIT 5
+
+#define LOWEST_FIXED_ADDRESS 0x200000
+
+struct binary *
+locate_program (struct sum *sum, const char *path, const char *exe,
+		struct failure *why)
+{
+  struct binary *binary = sum->executable;
+  if (binary == NULL && access (exe, F_OK) == 0)
+    binary = binaries_open (sum->binaries, exe, why);
+  else if (binary == NULL && access ("a.out", F_OK) == 0)
+    binary = binaries_open (sum->binaries, "a.out", why);
+  else if (binary == NULL)
+    failure_set (why, 0,
+		 _ ("'%s' does not say which program it is about, and there "
+		    "is no a.out; name the program with -x"),
+		 path);
+  sum->executable_is_used = true;
+  return binary;
+}
+
+/* Attach BINARY, which may be NULL, to object INDEX, which has its build-id.  */
+static bool
+attach (struct sum *sum, uint32_t index, struct binary *binary)
+{
+  /* Other writers of pprof files do not tell of segments.  Their addresses are
+     those of the link only if these equal offsets or are fixed.  */
+  const struct object *object = &sum->profile->objects.items[index];
+  bool is_guess = object->segments.count == 0 && object->locations.count != 0;
+  for (size_t i = 0; is_guess && binary != NULL && i < binary->segments.count;
+       i++)
+    {
+      uint64_t bias
+	  = binary->segments.items[i].vaddr - binary->segments.items[i].offset;
+      if (bias != 0 && bias < LOWEST_FIXED_ADDRESS)
+	return false;
+    }
+  return binary != NULL && object_of_binary (sum->profile, binary) == index;
+}
+
+/* Attach the file at PATH to object INDEX if it is that build.  Set *IS_OTHER if
+   it is some other.  */
+static bool
+try_path (struct sum *sum, uint32_t index, const char *path, bool *is_other)
+{
+  const struct object *object = &sum->profile->objects.items[index];
+  struct stat status;
+  int fd = path != NULL ? file_open_regular (AT_FDCWD, path, 0, &status) : -1;
+  if (fd < 0)
+    return false;
+
+  struct elffile file;
+  char *id = NULL;
+  if (elffile_open (&file, fd) && (id = elffile_build_id (&file)) == NULL)
+    id = binary_make_id (fd, (uint64_t) status.st_size);
+  elffile_close (&file);
+  bool is_right = id != NULL && strcmp (id, object->build_id) == 0;
+  free (id);
+  log_trace (TRACE_LOOKUPS, "build-id %s: %s is %s", object->build_id, path,
+	     is_right ? "that build" : "another build");
+  if (!is_right)
+    {
+      *is_other = true;
+      file_close (fd);
+      return false;
+    }
+  return attach (sum, index, binaries_add (sum->binaries, fd, object->path));
+}
+
+/* The same for a PATH that this frees.  */
+static bool
+try_found (struct sum *sum, uint32_t index, char *path)
+{
+  bool is_other = false;
+  bool ok = try_path (sum, index, path, &is_other);
+  free (path);
+  return ok;
+}
+
+void
+locate_object (struct sum *sum, uint32_t object, const char *exe,
+	       bool may_download)
+{
+  const char *id = sum->profile->objects.items[object].build_id;
+  const char *path = sum->profile->objects.items[object].path;
+  if (sum->executable != NULL && strcmp (sum->executable->build_id, id) == 0)
+    {
+      sum->executable_is_used = true;
+      attach (sum, object, sum->executable);
+    }
+
+  /* A later folder may have the copy that an earlier one lacked.  */
+  bool is_other = false;
+  if (sum->profile->objects.items[object].binary != NULL
+      || try_path (sum, object, exe, &is_other)
+      || map_get (&sum->sought, object) != 0)
+    return;
+  map_put_pointer (
+      &sum->sought, object,
+      (void *) profile_string (sum->profile, is_other ? exe : ""));
+
+  /* A debug file has names but no code, so it comes last.  */
+  struct binaries *binaries = sum->binaries;
+  if ((path[0] != '/' || !try_path (sum, object, path, &is_other))
+      && !try_found (sum, object, debugfile_by_id (binaries, id, ""))
+      && !(may_download
+	   && try_found (
+	       sum, object,
+	       debuginfod_fetch (binaries, DEBUGINFOD_EXECUTABLE, id, path)))
+      && !try_found (sum, object, debugfile_by_id (binaries, id, ".debug"))
+      && may_download)
+    try_found (sum, object,
+	       debuginfod_fetch (binaries, DEBUGINFOD_DEBUGINFO, id, path));
+}
+
+/* What an object lacks.  */
+struct need
+{
+  bool lacks_names;
+  uint64_t unnamed_weight;
+};
+
+/* Say what becomes of object INDEX, which has no binary.  Without names for most
+   of the time there is no answer, so a wrong build for that is a failure.  */
+static bool
+complain (const struct sum *sum, uint32_t index, const struct need *need,
+	  bool is_quiet, struct failure *why)
+{
+  const struct object *object = &sum->profile->objects.items[index];
+  const char *other = map_get_pointer (&sum->sought, index);
+  if (other != NULL && other[0] != '\0')
+    {
+      failure_set (why, 0,
+		   _ ("'%s' does not match the build-id %s that was profiled, "
+		      "as '%s' has been rebuilt; name that build with -x, and "
+		      "save with --pprof before rebuilding"),
+		   other, object->build_id, object->path);
+      if (need->unnamed_weight >= sum->profile->weight - need->unnamed_weight)
+	return false;
+      if (!is_quiet)
+	log_warning ("%s", why->message);
+    }
+  else if (!is_quiet)
+    log_warning (_ ("cannot find '%s' with build-id %s, so its code has no "
+		    "names; name it with -x, or set DEBUGINFOD_URLS"),
+		 object->path, object->build_id);
+  return true;
+}
+
+bool
+locate_finish (struct sum *sum, struct failure *why)
+{
+  struct profile *profile = sum->profile;
+  struct need *needs = xcalloc (profile->objects.count, sizeof *needs);
+  for (size_t i = 0; i < profile->locations.count; i++)
+    {
+      const struct location *at = &profile->locations.items[i];
+      needs[at->object].lacks_names |= at->place_count == 0;
+      needs[at->object].unnamed_weight
+	  += at->place_count == 0 ? at->weight : 0;
+    }
+  for (uint32_t i = 0; i < profile->objects.count; i++)
+    if (profile->objects.items[i].build_id != NULL)
+      locate_object (sum, i, NULL, needs[i].lacks_names);
+
+  bool ok = sum->executable == NULL || sum->executable_is_used
+	    || fail (why, 0,
+		     _ ("'%s' has the build-id %s, which does not match any "
+			"in '%s'; give -x the build that was profiled"),
+		     sum->options->executable, sum->executable->build_id,
+		     sum->event_source);
+
+  /* The first round is silent, so that a failure is the only message.  */
+  size_t missing = 0;
+  for (int round = 0; round < 2; round++)
+    for (uint32_t i = 0; ok && i < profile->objects.count; i++)
+      if (needs[i].lacks_names && profile->objects.items[i].binary == NULL
+	  && profile->objects.items[i].build_id != NULL)
+	ok = complain (
+	    sum, i, &needs[i],
+	    round == 0
+		|| (++missing > WARNING_LIMIT && !log_wants (LOG_BINARIES)),
+	    why);
+  if (missing > WARNING_LIMIT && !log_wants (LOG_BINARIES))
+    log_warning (_ ("%zu binaries are missing in all; -v lists them"),
+		 missing);
+  free (needs);
+  return ok;
+}

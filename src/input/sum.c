@@ -1,0 +1,152 @@
+/* The sum that saved profiles are added to.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "input/sum.h"
+
+#include <string.h>
+
+#include "profile/copy.h"
+#include "util/i18n.h"
+
+void
+sum_end (struct sum *sum)
+{
+  map_clear (&sum->sought);
+  map_clear (&sum->runs);
+}
+
+bool
+sum_event (struct sum *sum, const char *path,
+	   const struct profile_event *event, struct failure *why)
+{
+  struct profile *profile = sum->profile;
+  struct profile_event *own = &profile->event;
+  const char *name = profile_string (profile, event->name);
+  const char *given = profile_string (profile, event->given);
+  if (sum->event_source == NULL)
+    {
+      sum->event_source = profile_string (profile, path);
+      *own = *event;
+      own->name = name;
+      own->given = given;
+      own->decoded = profile_string (profile, event->decoded);
+      return true;
+    }
+
+  if (own->is_time != event->is_time || (!own->is_time && own->name != name))
+    return fail (why, 0,
+		 _ ("'%s' counts the event %s but '%s' counts %s, so they "
+		    "cannot be summed; read each by itself"),
+		 path, name, sum->event_source, own->name);
+  if (own->given != given)
+    own->given = own->decoded = NULL;
+  if (own->period != event->period)
+    own->period = 0;
+  if (own->frequency != event->frequency)
+    own->frequency = 0;
+  if (own->gmon_unit > event->gmon_unit)
+    own->gmon_unit = event->gmon_unit;
+  return true;
+}
+
+bool
+sum_arc_kind (struct sum *sum, const char *path, bool has_calls,
+	      struct failure *why)
+{
+  if (sum->arc_source == NULL)
+    {
+      sum->arc_source = profile_string (sum->profile, path);
+      sum->profile->has_calls = has_calls;
+    }
+  return sum->profile->has_calls == has_calls
+	 || fail (why, 0,
+		  _ ("'%s' counts calls but '%s' counts samples of callers, "
+		     "so they cannot be summed; read each by itself"),
+		  has_calls ? path : sum->arc_source,
+		  has_calls ? sum->arc_source : path);
+}
+
+bool
+sum_has_room (struct sum *sum, const char *path, uint64_t weight,
+	      uint64_t arc_count, struct failure *why)
+{
+  const struct profile *profile = sum->profile;
+  if (weight > INT64_MAX - profile->weight
+      || arc_count > UINT64_MAX - sum->arc_total)
+    return fail (why, 0,
+		 _ ("with '%s' the counts no longer fit in 64 bits; sum fewer "
+		    "files"),
+		 path);
+  if (profile->locations.count > SUM_ENTRY_LIMIT
+      || profile->arcs.count > SUM_ENTRY_LIMIT)
+    return fail (why, 0,
+		 _ ("with '%s' there are more than %u distinct addresses or "
+		    "arcs; sum fewer files"),
+		 path, SUM_ENTRY_LIMIT);
+  sum->arc_total += arc_count;
+  return true;
+}
+
+void
+sum_run (struct sum *sum, const struct profile_run *run, uint64_t key)
+{
+  struct profile_run *own = &sum->profile->run;
+  if (key != 0 && map_get (&sum->runs, key) != 0)
+    return;
+  bool is_first = sum->runs.count == 0;
+  *map_at (&sum->runs, key) = 1;
+  if (is_first)
+    {
+      *own = *run;
+      return;
+    }
+
+  if (own->start_ns == 0
+      || (run->start_ns != 0 && run->start_ns < own->start_ns))
+    own->start_ns = run->start_ns;
+  if (run->max_frames < own->max_frames)
+    own->max_frames = run->max_frames;
+  if (run->rank != own->rank)
+    own->rank = 0;
+  own->duration_ns += run->duration_ns;
+  own->received += run->received;
+  own->lost += run->lost;
+  own->throttled_ns += run->throttled_ns;
+}
+
+void
+sum_flatten (struct sum *sum)
+{
+  if (!sum->is_flat)
+    copy_flatten (sum->profile, sum->options->per_process);
+  sum->is_flat = true;
+}
+
+bool
+sum_profile (struct sum *sum, const char *path, struct profile *part,
+	     struct failure *why)
+{
+  uint64_t arc_count = 0;
+  for (size_t i = 0; i < part->arcs.count; i++)
+    if (__builtin_add_overflow (arc_count, part->arcs.items[i].count,
+				&arc_count))
+      arc_count = UINT64_MAX;
+  if (!sum_event (sum, path, &part->event, why)
+      || !sum_has_room (sum, path, part->weight, arc_count, why)
+      || ((part->nodes.count != 0 || part->arcs.count != 0)
+	  && !sum_arc_kind (sum, path, part->has_calls, why)))
+    return false;
+
+  if (!profile_has_stacks (part))
+    sum_flatten (sum);
+  else if (sum->is_flat)
+    copy_flatten (part, sum->options->per_process);
+  sum_run (sum, &part->run, 0);
+  struct copier copier = { .from = part, .to = sum->profile };
+  copy_all (&copier);
+  copier_end (&copier);
+  return true;
+}

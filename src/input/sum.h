@@ -1,0 +1,61 @@
+/* The sum that saved profiles are added to.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef INPUT_SUM_H
+#define INPUT_SUM_H 1
+
+#include "input/input.h"
+
+/* The most distinct addresses, and the most arcs: a few GiB of memory.  */
+#define SUM_ENTRY_LIMIT 20000000
+
+/* Set the first three members and leave the rest zero.  */
+struct sum
+{
+  const struct input_options *options;
+  struct profile *profile;
+  struct binaries *binaries;
+
+  /* The program of -x or a.out, once opened, and whether an input was its.  */
+  struct binary *executable;
+  bool executable_is_used;
+  /* For objects whose binary was looked for, the path in PROFILE's strings of
+     a file of another build that stood in its place, or else "".  */
+  struct map sought;
+
+  /* The first inputs that had an event and arcs, in PROFILE's strings.  */
+  const char *event_source;
+  const char *arc_source;
+  uint64_t arc_total;
+  bool is_flat;
+  struct map runs;
+};
+
+extern void sum_end (struct sum *sum);
+
+/* Each of these takes note of what the input at PATH holds, and fails if that
+   cannot be added to the earlier inputs.  */
+extern bool sum_event (struct sum *sum, const char *path,
+		       const struct profile_event *event, struct failure *why);
+extern bool sum_arc_kind (struct sum *sum, const char *path, bool has_calls,
+			  struct failure *why);
+
+/* Check that there is room for WEIGHT, and for arcs of ARC_COUNT, which are
+   then taken as added.  */
+extern bool sum_has_room (struct sum *sum, const char *path, uint64_t weight,
+			  uint64_t arc_count, struct failure *why);
+
+/* Add the figures of RUN, unless one with this KEY has been added.  Zero is the
+   key of no other.  */
+extern void sum_run (struct sum *sum, const struct profile_run *run,
+		     uint64_t key);
+
+/* Give up the stacks of SUM, since an input has none.  */
+extern void sum_flatten (struct sum *sum);
+
+/* Add all of PART, which was read from PATH and may be changed.  */
+extern bool sum_profile (struct sum *sum, const char *path,
+			 struct profile *part, struct failure *why);
+
+#endif

@@ -198,6 +198,7 @@ print_stacks (const struct session *session)
   double deep = percent (ends[UNWIND_TOO_DEEP], all);
   double no_cfi = percent (ends[UNWIND_NO_CFI] + ends[UNWIND_BAD_FRAME], all);
   double no_stack = percent (ends[UNWIND_NO_STACK], all);
+  double other_cpu = percent (ends[UNWIND_OTHER_CPU], all);
   if (options->max_frames == 0 || arch_host () == NULL)
     return;
 
@@ -205,12 +206,12 @@ print_stacks (const struct session *session)
     log_line (LOG_NORMAL,
 	      _ ("The caller was found for %.1f%% of the samples; -n 256 "
 		 "makes gprof's inclusive times true."),
-	      100 - cut - no_cfi - no_stack);
+	      100 - cut - no_cfi - no_stack - other_cpu);
   else
     log_line (LOG_NORMAL,
 	      _ ("Stacks: %.1f%% whole, %.1f%% truncated, %.1f%% failed."),
 	      percent (ends[UNWIND_WHOLE], all), cut + deep,
-	      no_cfi + no_stack);
+	      no_cfi + no_stack + other_cpu);
   if (cut >= NOTABLE && options->stack_size < SAMPLER_STACK_LIMIT)
     log_line (LOG_NORMAL,
 	      _ ("%.1f%% were deeper than the %" PRIu32
@@ -239,6 +240,11 @@ print_stacks (const struct session *session)
 	_ ("%.1f%% had a stack that the kernel could not copy: during exec or "
 	   "exit, past an untouched page, or on a second stack."),
 	no_stack);
+  if (other_cpu >= NOTABLE)
+    log_line (LOG_NORMAL,
+	      _ ("%.1f%% were of 32-bit programs, which cannot be unwound on "
+		 "this CPU; build them for 64 bits."),
+	      other_cpu);
   if (session->profile->folded_samples != 0)
     log_warning (_ ("the stack tree reached its limit, so %" PRIu64
 		    " samples lack their middle frames and are marked %s; "

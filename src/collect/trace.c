@@ -55,6 +55,7 @@ trace_sample (const struct event *event, const struct process *process,
     [UNWIND_NO_STACK] = "stack unreadable",
     [UNWIND_NO_CFI] = "no unwind information",
     [UNWIND_BAD_FRAME] = "bad frame",
+    [UNWIND_OTHER_CPU] = "unknown CPU",
   };
   log_line (LOG_SAMPLES,
 	    "sample pid %" PRIu32 " tid %" PRIu32

@@ -25,6 +25,8 @@ enum unwind_end
   UNWIND_NO_CFI,
   /* The CFI leads nowhere.  */
   UNWIND_BAD_FRAME,
+  /* The task is of a CPU that we do not know, such as 32-bit Arm.  */
+  UNWIND_OTHER_CPU,
   UNWIND_ENDS
 };
 

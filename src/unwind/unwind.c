@@ -331,7 +331,8 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
       else
 	*end = state.arch != NULL
 		   ? advance (unwinder, process, frame, rule, &state, &method)
-		   : UNWIND_NO_STACK;
+	       : event->sample.has_user_side ? UNWIND_OTHER_CPU
+					     : UNWIND_NO_STACK;
       if (*end != UNWIND_GO_ON)
 	return count;
     }

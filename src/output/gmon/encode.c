@@ -217,7 +217,7 @@ static void
 put_flex (struct encoder *encoder)
 {
   uint64_t gap = FLEX_GAP;
-  for (; gap < GMON_GRID / 2; gap *= 2)
+  for (; gap < GMON_GRID; gap *= 2)
     {
       size_t records = 0;
       for (size_t first = 0; first < encoder->bins.count;

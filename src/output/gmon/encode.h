@@ -10,7 +10,7 @@
 
 /* The bytes of code that one record of an "even" histogram covers.  gprof can
    sum only records that are equal or apart, so this can never change.  */
-#define GMON_GRID 1024
+#define GMON_GRID 512
 
 /* What a count in a gmon file stands for.  */
 struct gmon_scale

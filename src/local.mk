@@ -26,6 +26,7 @@ libstackprof_a_SOURCES = \
   src/binary/perfmap.c src/binary/perfmap.h \
   src/binary/plt.c src/binary/plt.h \
   src/binary/pool.c src/binary/pool.h \
+  src/binary/row.c src/binary/row.h \
   src/binary/symbols.c src/binary/symbols.h \
   src/binary/symtab.c src/binary/symtab.h \
   src/cli/argument.c src/cli/argument.h \

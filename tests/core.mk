@@ -1,6 +1,6 @@
 # Tests of sampling, unwinding, names and gmon files.
 
-test_tools += tests/tools/oracle tests/tools/gmondump
+test_tools += tests/tools/oracle tests/tools/gmondump tests/tools/rules
 tests_tools_oracle_SOURCES = tests/tools/oracle.c \
   tests/tools/recording.c tests/tools/recording.h
 tests_tools_oracle_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests
@@ -20,6 +20,7 @@ shell_tests += \
   tests/core/oracle.sh \
   tests/core/processes.sh \
   tests/core/real.sh \
+  tests/core/rules.sh \
   tests/core/seconds.sh \
   tests/core/stacks.sh \
   tests/core/system.sh \

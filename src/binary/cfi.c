@@ -146,7 +146,7 @@ make_image (struct cfi *cfi, const struct binary *binary,
 					 .word_size = binary->word_size,
 					 .big_endian = binary->big_endian };
       fde_index (&cfi->debug);
-      if (cfi->debug.ranges.count == 0)
+      if (cfi->debug.starts.count == 0)
 	image.sections.count--;
 
       /* libdwfl tries both sections, so all of both must be checked.  */
@@ -171,7 +171,7 @@ make_image (struct cfi *cfi, const struct binary *binary,
   fde_index (&cfi->eh);
   if (table_at != 0 && cfi->eh.table_count == 0)
     image.sections.items[table_index].sh_name = 0;
-  if (frames_at != 0 && cfi->eh.table_count == 0 && cfi->eh.ranges.count == 0)
+  if (frames_at != 0 && cfi->eh.table_count == 0 && cfi->eh.starts.count == 0)
     image.sections.count--;
 
   const struct segment *last
@@ -245,28 +245,48 @@ cfi_dwfl (struct binary *binary)
   return cfi->dwfl;
 }
 
+/* Fill *ENTRY from the one that covers VADDR.  Return its section, or NULL.  */
+static const struct fde_section *
+find_entry (struct cfi *cfi, uint64_t vaddr, struct fde_entry *entry)
+{
+  return fde_find (&cfi->eh, vaddr, entry)	? &cfi->eh
+	 : fde_find (&cfi->debug, vaddr, entry) ? &cfi->debug
+						: NULL;
+}
+
 bool
 cfi_range (struct binary *binary, uint64_t vaddr, struct fde_range *range)
 {
-  struct cfi *cfi = load (binary);
-  return fde_find (&cfi->eh, vaddr, range)
-	 || fde_find (&cfi->debug, vaddr, range);
+  struct fde_entry entry;
+  if (find_entry (load (binary), vaddr, &entry) == NULL)
+    return false;
+  *range = entry.range;
+  return true;
+}
+
+bool
+cfi_row (struct binary *binary, uint64_t vaddr, struct row *row)
+{
+  struct fde_entry entry;
+  return find_entry (load (binary), vaddr, &entry) != NULL
+	 && row_at (binary->arch, &entry, vaddr, row);
 }
 
 Dwarf_Frame *
 cfi_frame (struct binary *binary, uint64_t vaddr)
 {
   struct cfi *cfi = load (binary);
-  struct fde_range range;
-  bool is_eh = fde_find (&cfi->eh, vaddr, &range);
-  if ((!is_eh && !fde_find (&cfi->debug, vaddr, &range))
+  struct fde_entry entry;
+  const struct fde_section *section = find_entry (cfi, vaddr, &entry);
+  if (section == NULL || !fde_is_harmless (section, &entry)
       || cfi_dwfl (binary) == NULL)
     return NULL;
 
   Dwarf_Addr bias;
   Dwarf_Frame *frame;
-  Dwarf_CFI *table = is_eh ? dwfl_module_eh_cfi (cfi->module, &bias)
-			   : dwfl_module_dwarf_cfi (cfi->module, &bias);
+  Dwarf_CFI *table = section->is_eh
+			 ? dwfl_module_eh_cfi (cfi->module, &bias)
+			 : dwfl_module_dwarf_cfi (cfi->module, &bias);
   return table != NULL && dwarf_cfi_addrframe (table, vaddr, &frame) == 0
 	     ? frame
 	     : NULL;
@@ -291,8 +311,8 @@ cfi_end (struct cfi *cfi)
   if (cfi == NULL)
     return;
   dwfl_end (cfi->dwfl);
-  free (cfi->eh.ranges.items);
-  free (cfi->debug.ranges.items);
+  fde_clear (&cfi->eh);
+  fde_clear (&cfi->debug);
   free (cfi->image.data);
   free (cfi);
 }

@@ -8,7 +8,7 @@
 #include <elfutils/libdwfl.h>
 
 #include "binary/binary.h"
-#include "binary/fde.h"
+#include "binary/row.h"
 
 /* libdwfl is given not the file but an image of its frame sections, at their
    link-time addresses.  So the handle serves every process, holds no
@@ -19,6 +19,9 @@ struct cfi;
 /* Fill *RANGE from the entry that covers VADDR, if there is one.  */
 extern bool cfi_range (struct binary *binary, uint64_t vaddr,
 		       struct fde_range *range);
+
+/* Fill *ROW for VADDR, if its row is plain.  BINARY must have an ARCH.  */
+extern bool cfi_row (struct binary *binary, uint64_t vaddr, struct row *row);
 
 /* Return the frame state at VADDR, or NULL.  The caller frees it.  */
 extern Dwarf_Frame *cfi_frame (struct binary *binary, uint64_t vaddr);

@@ -8,12 +8,12 @@
 
 #include <dwarf.h>
 
-#include "util/cursor.h"
 #include "util/sort.h"
 
 #define REGISTER_LIMIT 256
 #define NESTING_LIMIT 64
 #define ENTRY_LIMIT (1 << 20)
+#define ROWS_PER_STRETCH 4
 
 /* Version 1, a 4-byte count and 4-byte entries: what all linkers write.  */
 #define TABLE_START 12
@@ -48,14 +48,6 @@ static const char *const operands[64] = {
   [DW_CFA_GNU_window_save] = "",
   [DW_CFA_GNU_args_size] = "n",
   [DW_CFA_GNU_negative_offset_extended] = "rn",
-};
-
-/* What an entry needs from its CIE.  */
-struct common
-{
-  uint64_t offset;
-  unsigned encoding;
-  bool has_augmentation_data;
 };
 
 static uint64_t
@@ -159,7 +151,7 @@ open_entry (const struct fde_section *section, uint64_t offset,
 
 static bool
 read_common (const struct fde_section *section, uint64_t offset,
-	     struct common *common)
+	     struct fde_common *common)
 {
   uint64_t self;
   struct cursor cursor = open_entry (section, offset, &self);
@@ -169,12 +161,20 @@ read_common (const struct fde_section *section, uint64_t offset,
       && (cursor_u8 (&cursor) != section->word_size
 	  || cursor_u8 (&cursor) != 0))
     return false;
-  cursor_uleb (&cursor);
-  cursor_sleb (&cursor);
+  uint64_t code_factor = cursor_uleb (&cursor);
+  int64_t data_factor = cursor_sleb (&cursor);
   uint64_t return_column
       = version == 1 ? cursor_u8 (&cursor) : cursor_uleb (&cursor);
 
-  *common = (struct common){ offset, DW_EH_PE_absptr, augmentation[0] == 'z' };
+  *common = (struct fde_common){
+    .place = offset + 1,
+    .encoding = DW_EH_PE_absptr,
+    .has_augmentation_data = augmentation[0] == 'z',
+    .is_special = augmentation[strspn (augmentation, "zRLPB")] != '\0',
+    .return_column = (unsigned) return_column,
+    .code_factor = code_factor,
+    .data_factor = data_factor
+  };
   if (common->has_augmentation_data)
     {
       uint64_t size = cursor_uleb (&cursor);
@@ -193,26 +193,54 @@ read_common (const struct fde_section *section, uint64_t offset,
     }
   else if (augmentation[0] != '\0' && strcmp (augmentation, "S") != 0)
     return false;
+  common->instructions = cursor;
   return self == offset && return_column < REGISTER_LIMIT
 	 && (common->encoding & DW_EH_PE_indirect) == 0
 	 && check_instructions (section, &cursor, common->encoding, true);
 }
 
-/* Read and check the rest of an FDE.  COMMON holds the last CIE read.  */
-static bool
-read_entry (const struct fde_section *section, struct cursor *cursor,
-	    uint64_t common_offset, struct common *common,
-	    struct fde_range *range)
+static const struct fde_common *
+find_common (struct fde_section *section, uint64_t offset)
 {
-  if (cursor->failed || common_offset >= section->size
-      || (common->offset != common_offset
-	  && !read_common (section, common_offset, common)))
+  struct fde_common *recent = section->commons;
+  if (offset >= section->size)
+    return NULL;
+  if (recent[0].place != offset + 1)
+    {
+      struct fde_common common = recent[1];
+      if (common.place != offset + 1
+	  && !read_common (section, offset, &common))
+	return NULL;
+      recent[1] = recent[0];
+      recent[0] = common;
+    }
+  return &recent[0];
+}
+
+/* Read the rest of an FDE, up to its instructions.  */
+static bool
+read_entry (struct fde_section *section, struct cursor cursor,
+	    uint64_t common_offset, struct fde_entry *entry)
+{
+  const struct fde_common *common
+      = cursor.failed ? NULL : find_common (section, common_offset);
+  if (common == NULL)
     return false;
-  range->vaddr = read_encoded (section, cursor, common->encoding);
-  range->size = read_encoded (section, cursor, common->encoding & 0x0f);
+  entry->common = common;
+  entry->range.vaddr = read_encoded (section, &cursor, common->encoding);
+  entry->range.size = read_encoded (section, &cursor, common->encoding & 0x0f);
   if (common->has_augmentation_data)
-    cursor_take (cursor, cursor_uleb (cursor));
-  return check_instructions (section, cursor, common->encoding, false);
+    cursor_take (&cursor, cursor_uleb (&cursor));
+  entry->instructions = cursor;
+  return !cursor.failed;
+}
+
+bool
+fde_is_harmless (const struct fde_section *section,
+		 const struct fde_entry *entry)
+{
+  struct cursor cursor = entry->instructions;
+  return check_instructions (section, &cursor, entry->common->encoding, false);
 }
 
 /* Return field FIELD, the start or the entry's address, of row INDEX.  */
@@ -226,75 +254,115 @@ table_vaddr (const struct fde_section *section, size_t index, size_t field)
 	 + (uint64_t) (int64_t) (int32_t) cursor_u32 (&cursor);
 }
 
-/* Only in a table that is strictly sorted must our search and libdw's find
-   the same entry.  */
+/* Return the number of rows in the header's table, if it has the usual form.  */
 static size_t
-check_table (const struct fde_section *section)
+count_rows (const struct fde_section *section)
 {
   if (section->header == NULL || section->header_size < TABLE_START)
     return 0;
   const unsigned char *header = section->header;
   struct cursor cursor = cursor_over (header + 8, 4, section->big_endian);
   size_t count = cursor_u32 (&cursor);
-  if (header[0] != 1 || header[1] != (DW_EH_PE_pcrel | DW_EH_PE_sdata4)
-      || header[2] != DW_EH_PE_udata4 || header[3] != TABLE_ENCODING
-      || count > (section->header_size - TABLE_START) / 8)
-    return 0;
-  for (size_t i = 1; i < count; i++)
-    if (table_vaddr (section, i - 1, 0) >= table_vaddr (section, i, 0))
-      return 0;
-  return count;
+  return header[0] == 1 && header[1] == (DW_EH_PE_pcrel | DW_EH_PE_sdata4)
+		 && header[2] == DW_EH_PE_udata4 && header[3] == TABLE_ENCODING
+		 && count <= (section->header_size - TABLE_START) / 8
+	     ? count
+	     : 0;
 }
 
-void
-fde_index (struct fde_section *section)
+/* A search of the whole table would miss the cache at most of its steps.  Only
+   in a table that is strictly sorted must our search and libdw's find the same
+   entry.  */
+static bool
+index_table (struct fde_section *section, size_t count)
 {
-  section->table_count = check_table (section);
-  if (section->table_count != 0)
-    return;
+  uint64_t first = section->first_vaddr = table_vaddr (section, 0, 0);
+  uint64_t last = table_vaddr (section, count - 1, 0);
+  if (last < first || last - first > UINT32_MAX)
+    return false;
+  while ((last - first) >> section->shift > count / ROWS_PER_STRETCH)
+    section->shift++;
 
-  /* Without a table libdw may come upon any entry, so all must be safe.  */
-  struct common common = { .offset = UINT64_MAX };
+  uint64_t previous = 0;
+  for (size_t i = 0; i < count; i++)
+    {
+      uint64_t vaddr = table_vaddr (section, i, 0);
+      if ((i != 0 && vaddr <= previous) || vaddr > last)
+	return false;
+      while (section->before.count <= (vaddr - first) >> section->shift)
+	VECTOR_PUSH (&section->before, (uint32_t) i);
+      previous = vaddr;
+    }
+  VECTOR_PUSH (&section->before, (uint32_t) count);
+  return true;
+}
+
+/* Without a table libdw may come upon any entry, so all must be safe.  */
+static bool
+list_entries (struct fde_section *section)
+{
   for (size_t offset = 0;
        offset + 4 < section->size
        && memcmp (section->data + offset, "\0\0\0", 4) != 0;)
     {
       uint64_t common_offset;
-      struct fde_range range = { 0 };
+      struct fde_entry entry = { 0 };
       struct cursor cursor = open_entry (section, offset, &common_offset);
       if (cursor.failed
 	  || (common_offset != offset
-	      && !read_entry (section, &cursor, common_offset, &common,
-			      &range)))
-	{
-	  section->ranges.count = 0;
-	  return;
-	}
+	      && !(read_entry (section, cursor, common_offset, &entry)
+		   && fde_is_harmless (section, &entry))))
+	return false;
+
       /* The linker leaves entries of discarded code at address zero.  */
-      if (range.size != 0 && range.vaddr != 0)
-	VECTOR_PUSH (&section->ranges, range);
+      struct fde_start start = { entry.range.vaddr, offset };
+      if (entry.range.size != 0 && start.vaddr != 0)
+	VECTOR_PUSH (&section->starts, start);
       offset = cursor.size;
     }
-  sort_by_key (section->ranges.items, section->ranges.count,
-	       sizeof (struct fde_range));
+  return true;
 }
 
-bool
-fde_find (const struct fde_section *section, uint64_t vaddr,
-	  struct fde_range *range)
+void
+fde_index (struct fde_section *section)
+{
+  size_t count = count_rows (section);
+  if (count != 0 && index_table (section, count))
+    section->table_count = count;
+  else if (list_entries (section))
+    sort_by_key (section->starts.items, section->starts.count,
+		 sizeof (struct fde_start));
+  else
+    section->starts.count = 0;
+  memset (section->commons, 0, sizeof section->commons);
+}
+
+void
+fde_clear (struct fde_section *section)
+{
+  free (section->before.items);
+  free (section->starts.items);
+}
+
+/* Set *OFFSET to that of the last entry that starts at or before VADDR.  */
+static bool
+search (const struct fde_section *section, uint64_t vaddr, uint64_t *offset)
 {
   if (section->table_count == 0)
     {
-      size_t rank = sort_rank (section->ranges.items, section->ranges.count,
-			       sizeof *range, vaddr);
-      if (rank == 0)
-	return false;
-      *range = section->ranges.items[rank - 1];
-      return vaddr - range->vaddr < range->size;
+      size_t rank = sort_rank (section->starts.items, section->starts.count,
+			       sizeof (struct fde_start), vaddr);
+      *offset = rank != 0 ? section->starts.items[rank - 1].offset : 0;
+      return rank != 0;
     }
+  if (vaddr < section->first_vaddr)
+    return false;
 
-  size_t low = 0;
-  for (size_t high = section->table_count; low < high;)
+  uint64_t stretch = (vaddr - section->first_vaddr) >> section->shift;
+  if (stretch > section->before.count - 2)
+    stretch = section->before.count - 2;
+  size_t low = section->before.items[stretch];
+  for (size_t high = section->before.items[stretch + 1]; low < high;)
     {
       size_t middle = low + (high - low) / 2;
       if (table_vaddr (section, middle, 0) <= vaddr)
@@ -302,14 +370,22 @@ fde_find (const struct fde_section *section, uint64_t vaddr,
       else
 	high = middle;
     }
-  if (low == 0)
-    return false;
+  *offset = table_vaddr (section, low - 1, 1) - section->vaddr;
+  return true;
+}
 
-  uint64_t offset = table_vaddr (section, low - 1, 1) - section->vaddr;
+bool
+fde_find (struct fde_section *section, uint64_t vaddr, struct fde_entry *entry)
+{
+  uint64_t offset;
   uint64_t common_offset;
-  struct common common = { .offset = UINT64_MAX };
+  if (!search (section, vaddr, &offset))
+    return false;
+  /* Its instructions are wanted next.  */
+  for (uint64_t at = 64; at <= 192 && offset + at < section->size; at += 64)
+    __builtin_prefetch (section->data + (offset + at));
   struct cursor cursor = open_entry (section, offset, &common_offset);
   return common_offset != offset
-	 && read_entry (section, &cursor, common_offset, &common, range)
-	 && vaddr - range->vaddr < range->size;
+	 && read_entry (section, cursor, common_offset, entry)
+	 && vaddr - entry->range.vaddr < entry->range.size;
 }

@@ -11,6 +11,9 @@
 /* Room for the file's header and the segment's, in either class.  */
 #define HEADERS_SIZE (sizeof (Elf64_Ehdr) + sizeof (Elf64_Phdr))
 
+/* So that adding the section headers does not copy a large section.  */
+#define TRAILER_ROOM 1024
+
 void
 image_begin (struct image *image, unsigned machine, unsigned word_size,
 	     bool big_endian)
@@ -32,7 +35,10 @@ image_add (struct image *image, const char *name, GElf_Shdr header)
   header.sh_offset = image->bytes.size;
   buffer_add (&image->names, name, strlen (name) + 1);
   if (header.sh_type != SHT_NOBITS)
-    buffer_extend (&image->bytes, (size_t) header.sh_size);
+    {
+      buffer_extend (&image->bytes, (size_t) header.sh_size + TRAILER_ROOM);
+      image->bytes.size -= TRAILER_ROOM;
+    }
   VECTOR_PUSH (&image->sections, header);
   return (size_t) header.sh_offset;
 }

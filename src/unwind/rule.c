@@ -151,6 +151,33 @@ from_cfi (const struct arch *arch, Dwarf_Frame *frame, bool for_libdwfl,
   return is_simple ? RULE_SIMPLE : RULE_COMPLEX;
 }
 
+/* Make of ROW the rule that from_cfi would, if that is simple.  */
+static bool
+from_row (const struct arch *arch, const struct row *row, struct rule *rule)
+{
+  bool is_on_stack = (row->saved >> arch->return_column & 1) != 0;
+  uint32_t saved = row->saved & arch->callee_saved;
+  if ((!is_on_stack && !arch->has_link_register)
+      || (row->saved >> arch->sp & 1) != 0
+      || __builtin_popcount (saved) > RULE_SAVED_LIMIT)
+    return false;
+
+  rule->is_from_cfi = true;
+  rule->cfa_register = (uint8_t) row->cfa_register;
+  rule->cfa_offset = row->cfa_offset;
+  rule->return_offset = is_on_stack ? row->offsets[arch->return_column] : 0;
+  rule->return_register
+      = is_on_stack ? RULE_IN_MEMORY : (uint8_t) arch->return_column;
+  rule->kept = arch->callee_saved & ~saved;
+  for (; saved != 0; saved &= saved - 1)
+    {
+      int number = __builtin_ctz (saved);
+      rule->saved_registers[rule->saved_count] = (uint8_t) number;
+      rule->saved_offsets[rule->saved_count++] = row->offsets[number];
+    }
+  return true;
+}
+
 /* Go's own table also knows where its stacks start, which its CFI does not.  */
 static enum rule_kind
 from_go (struct binary *binary, const struct golang_function *function,
@@ -236,6 +263,7 @@ rule_make (struct binary *binary, uint64_t vaddr, bool is_return,
 	   bool for_libdwfl, struct rule *rule)
 {
   struct golang_function function;
+  struct row row;
   memset (rule, 0, sizeof *rule);
   if (binary->kind == BINARY_VDSO
       && is_signal_trampoline (binary, vaddr + is_return))
@@ -245,6 +273,9 @@ rule_make (struct binary *binary, uint64_t vaddr, bool is_return,
     }
   else if (golang_find (binary, vaddr, &function))
     rule->kind = (uint8_t) from_go (binary, &function, vaddr, rule);
+  else if (!for_libdwfl && cfi_row (binary, vaddr, &row)
+	   && from_row (binary->arch, &row, rule))
+    rule->kind = RULE_SIMPLE;
   else
     {
       Dwarf_Frame *frame = cfi_frame (binary, vaddr);

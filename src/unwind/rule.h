@@ -53,8 +53,8 @@ struct rule
 };
 
 /* Fill *RULE for VADDR in BINARY; with IS_RETURN that is one before a return
-   address.  With FOR_LIBDWFL, make sure that libdwfl can be trusted with it
-   even if it is simple.  */
+   address.  With FOR_LIBDWFL, leave all reading of CFI to libdw, and make sure
+   that libdwfl can be trusted with it even if it is simple.  */
 extern void rule_make (struct binary *binary, uint64_t vaddr, bool is_return,
 		       bool for_libdwfl, struct rule *rule);
 

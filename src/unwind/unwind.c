@@ -10,7 +10,7 @@
 #include "unwind/rule.h"
 #include "unwind/step.h"
 #include "util/alloc.h"
-#include "util/intern.h"
+#include "util/hash.h"
 
 /* A binary's SITES map an address to its tag, in the high half, and to the
    number of its rule plus one.  So a frame costs one lookup.  */
@@ -21,16 +21,24 @@ struct unwinder
   /* Few rules are distinct, so that they stay in the cache.  The first is
      RULE_PENDING.  */
   VECTOR (struct rule) rules;
-  struct intern numbers;
+  /* From the hash of a rule, or the next free number, to its number plus one.  */
+  struct map numbers;
 };
 
 static uint32_t
 number_rule (struct unwinder *unwinder, const struct rule *rule)
 {
-  uint32_t number = intern_add (&unwinder->numbers, rule, sizeof *rule);
-  if (number == unwinder->rules.count)
-    VECTOR_PUSH (&unwinder->rules, *rule);
-  return number;
+  for (uint64_t key = hash_bytes (rule, sizeof *rule, 0);; key++)
+    {
+      uint64_t *slot = map_at (&unwinder->numbers, key);
+      if (*slot == 0)
+	{
+	  VECTOR_PUSH (&unwinder->rules, *rule);
+	  *slot = unwinder->rules.count;
+	}
+      if (memcmp (&unwinder->rules.items[*slot - 1], rule, sizeof *rule) == 0)
+	return (uint32_t) (*slot - 1);
+    }
 }
 
 struct unwinder *
@@ -49,7 +57,7 @@ unwind_end (struct unwinder *unwinder)
   if (unwinder == NULL)
     return;
   free (unwinder->rules.items);
-  intern_clear (&unwinder->numbers);
+  map_clear (&unwinder->numbers);
   free (unwinder);
 }
 

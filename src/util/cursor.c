@@ -30,7 +30,7 @@ read_leb (struct cursor *cursor, unsigned *bits)
 }
 
 uint64_t
-cursor_uleb (struct cursor *cursor)
+cursor_long_uleb (struct cursor *cursor)
 {
   unsigned bits;
   return read_leb (cursor, &bits);

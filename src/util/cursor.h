@@ -68,7 +68,8 @@ cursor_uint (struct cursor *cursor, unsigned width)
 static inline uint8_t
 cursor_u8 (struct cursor *cursor)
 {
-  return (uint8_t) cursor_uint (cursor, 1);
+  const unsigned char *byte = cursor_take (cursor, 1);
+  return byte != NULL ? *byte : 0;
 }
 
 static inline uint16_t
@@ -93,8 +94,17 @@ cursor_u64 (struct cursor *cursor)
 extern void cursor_seek (struct cursor *cursor, uint64_t offset);
 
 /* Read a LEB128 number, which protocol buffers call a varint.  */
-extern uint64_t cursor_uleb (struct cursor *cursor);
+extern uint64_t cursor_long_uleb (struct cursor *cursor);
 extern int64_t cursor_sleb (struct cursor *cursor);
+
+static inline uint64_t
+cursor_uleb (struct cursor *cursor)
+{
+  if (!cursor->failed && cursor->at < cursor->size
+      && cursor->data[cursor->at] < 0x80)
+    return cursor->data[cursor->at++];
+  return cursor_long_uleb (cursor);
+}
 
 /* Read a string and its NUL.  Return "" on failure.  */
 extern const char *cursor_string (struct cursor *cursor);

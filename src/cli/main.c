@@ -11,6 +11,7 @@
 #include "cli/signals.h"
 #include "cli/summary.h"
 #include "cli/tables.h"
+#include "util/alloc.h"
 #include "util/hash.h"
 #include "util/i18n.h"
 #include "util/log.h"
@@ -108,6 +109,7 @@ main (int argc, char **argv)
   if (options.command != NULL)
     log_settings.failure_status = STATUS_OUR_FAILURE;
   signals_prepare ();
+  alloc_prepare ();
 
   struct profile *profile = profile_begin ();
   struct binaries *binaries = binaries_begin (&access_live);

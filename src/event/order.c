@@ -16,6 +16,12 @@
 /* How many bytes are delivered before the kernel gets their room back.  */
 #define RELEASE_SIZE ((size_t) 1 << 20)
 
+#define CACHE_LINE 64
+/* Most stacks have all their frames within so many bytes.  Of a short copy,
+   only the first frames are wanted.  */
+#define PREFETCH_SIZE 4096
+#define PREFETCH_SHARE 4
+
 struct ring
 {
   struct perf_event_mmap_page *control;
@@ -162,6 +168,22 @@ release (struct order *order, size_t first)
     }
 }
 
+/* Ask for what unwinding will read of PENDING, which the kernel wrote from
+   another CPU: else each frame would wait for memory in turn.  The end of a
+   sample tells how much stack it has.  */
+static void
+prefetch (const struct order *order, const struct pending *pending)
+{
+  const struct ring *ring = &order->rings.items[pending->ring];
+  size_t size = pending->size / PREFETCH_SHARE;
+  __builtin_prefetch (
+      ring->data
+      + ((pending->position + pending->size - 1) & (ring->size - 1)));
+  for (size_t at = 0; at < size && at < PREFETCH_SIZE; at += CACHE_LINE)
+    __builtin_prefetch (ring->data
+			+ ((pending->position + at) & (ring->size - 1)));
+}
+
 static void
 deliver (struct order *order, const struct pending *pending,
 	 const struct event_sink *sink)
@@ -212,6 +234,8 @@ order_deliver (struct order *order, bool is_last,
 	  next_release = done + order->queue.count / 8;
 	  held = 0;
 	}
+      if (done + 1 < order->queue.count)
+	prefetch (order, &order->queue.items[done + 1]);
       deliver (order, &order->queue.items[done], sink);
       held += order->queue.items[done].size;
     }

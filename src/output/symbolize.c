@@ -83,9 +83,11 @@ name_from_binary (struct profile *profile, uint32_t object,
   struct binary *binary = profile->objects.items[object].binary;
   const struct symbol *symbol = NULL;
   struct place place = { 0 };
+  uint64_t nameless_end = 0;
   for (size_t i = 0; i < count; i++)
     {
-      if (symbol == NULL || symbols_find (binary, list[i].vaddr) != symbol)
+      if (symbols_find (binary, list[i].vaddr) != symbol
+	  || (symbol == NULL && list[i].vaddr >= nameless_end))
 	{
 	  struct symbol_name name;
 	  symbols_name (binary, list[i].vaddr, &name);
@@ -96,6 +98,7 @@ name_from_binary (struct profile *profile, uint32_t object,
 				       .is_nameless = name.symbol == NULL };
 	  place.function = profile_function (profile, &function);
 	  symbol = name.symbol;
+	  nameless_end = name.vaddr + name.size;
 	  symbols_name_free (&name);
 	}
       if (!with_lines

@@ -23,4 +23,8 @@ extern char *xasprintf (const char *format, ...)
 /* Report that memory ran out, and exit.  */
 extern void alloc_failed (void) __attribute__ ((noreturn));
 
+/* Ask for huge pages for the start of the heap.  Page faults and misses of the
+   TLB are otherwise a large part of what a run costs.  */
+extern void alloc_prepare (void);
+
 #endif

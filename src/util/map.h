@@ -52,6 +52,14 @@ map_get (const struct map *map, uint64_t key)
   return map->slots[at].value;
 }
 
+/* Announce that KEY will soon be looked for.  */
+static inline void
+map_prefetch (const struct map *map, uint64_t key)
+{
+  if (map->count != 0)
+    __builtin_prefetch (&map->slots[map_home (map, key)]);
+}
+
 /* Return where the value of KEY is kept, valid until the map next changes.
    If that holds zero the key is new, and the caller must store a value that
    is not zero.  */

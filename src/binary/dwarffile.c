@@ -25,9 +25,9 @@ dwarf_part (const char *name)
 
 /* libdw reads and inflates every section that it knows, so hide those that
    say nothing about code, and those of unreasonable size.  Return whether
-   there are units.  */
+   there are units.  The note of the build-id stays in a file that IS_SHARED.  */
 static bool
-choose_sections (const struct elffile *file)
+choose_sections (const struct elffile *file, bool is_shared)
 {
   static const char *const useless[]
       = { "loc",   "loclists", "macro",	   "macinfo",
@@ -44,7 +44,7 @@ choose_sections (const struct elffile *file)
       for (size_t i = 0; wanted && part != NULL && i < COUNT_OF (useless); i++)
 	wanted = strcmp (part, useless[i]) != 0;
       has_units |= wanted && part != NULL && strcmp (part, "info") == 0;
-      if (!wanted)
+      if (!wanted && !(is_shared && header.sh_type == SHT_NOTE))
 	{
 	  header.sh_name = 0;
 	  gelf_update_shdr (section, &header);
@@ -56,7 +56,7 @@ choose_sections (const struct elffile *file)
 static Dwarf *
 read_dwarf (struct elffile *file)
 {
-  Dwarf *dwarf = choose_sections (file)
+  Dwarf *dwarf = choose_sections (file, false)
 		     ? dwarf_begin_elf (file->elf, DWARF_C_READ, NULL)
 		     : NULL;
   if (dwarf != NULL)
@@ -64,6 +64,23 @@ read_dwarf (struct elffile *file)
   else
     elffile_close (file);
   return dwarf;
+}
+
+/* If binaries have only strings in common, dwz writes a FILE that libdw 0.188
+   takes for one without DWARF.  So the note of the build-id, which has done its
+   job, gets the name of a section that satisfies libdw and is never read.  */
+static void
+vouch_for_strings (const struct elffile *file)
+{
+  static const char stand_in[] = ".debug_frame";
+  GElf_Shdr header;
+  Elf_Data *names
+      = elffile_data (file, elf_getscn (file->elf, file->names_index));
+  if (names == NULL
+      || elffile_section (file, ".note.gnu.build-id", &header) == NULL
+      || header.sh_name + sizeof stand_in > names->d_size)
+    return;
+  memcpy ((char *) names->d_buf + header.sh_name, stand_in, sizeof stand_in);
 }
 
 /* Left to itself, libdw would open whatever the link names.  */
@@ -80,7 +97,8 @@ add_shared (struct binary *binary, const char *path, struct dwarffile *dwarf)
   if (debugfile_open_shared (binary->table, path, link, build_id,
 			     &dwarf->shared_file))
     {
-      choose_sections (&dwarf->shared_file);
+      if (!choose_sections (&dwarf->shared_file, true))
+	vouch_for_strings (&dwarf->shared_file);
       dwarf->shared
 	  = dwarf_begin_elf (dwarf->shared_file.elf, DWARF_C_READ, NULL);
       elffile_detach (&dwarf->shared_file);

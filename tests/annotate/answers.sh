@@ -69,17 +69,32 @@ for program in lines inline; do
       check_$program "$build, live, $mode $style" "$mode" "$style"
       lacks err 'source|debug information'
 
-      for input in saved saved.pb; do
-        for mode in "${modes[@]}"; do
-          for style in "${styles[@]}"; do
-            profile "$style" -m "$mode" -i $input
-            check_$program "$build, $input, $mode $style" "$mode" "$style" >log
-          done
-        done
+      profile "$style" -m "$mode" -i saved.pb
+      check_$program "$build, pprof, $mode $style" "$mode" "$style" >log
+
+      # Each build sees every mode and style, and each program all their pairs.
+      for i in 0 1 2; do
+        mode=${modes[(i + turn) % 3]} style=${styles[i]}
+        profile "$style" -m "$mode" -i saved
+        check_$program "$build, gmon, $mode $style" "$mode" "$style" >log
       done
     done
   done
 done
+
+# The lines that a pprof file holds outlive the binary, but not an edit.
+cp "$programs/lines.c" edited.c
+gcc -O1 -g edited.c -o edited
+profile --pprof=edited.pb ./edited
+gcc -O2 -g edited.c -o edited
+profile --annotate -i edited.pb
+near "HOT without the binary" "$(figure HOT <out)" 80 3
+lacks err newer
+touch -d '+1 hour' edited.c
+profile --annotate -i edited.pb
+has err "edited\.c' is newer than the profile"
+profile -a -i edited.pb
+has out '^  No file has this code\.$'
 
 # The bins of -pg are wider, and not a whole number of bytes.
 compile lines lines.c -O1 -pg

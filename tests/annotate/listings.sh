@@ -100,6 +100,12 @@ for spec in tiny 'len*' calls.c:lengthy calls.c:60; do
   play --annotate="$spec"
   equal "functions of $spec" "$(grep '^Profile' out)" "Profile trace for function: lengthy() [39.60%]"
 done
+for option in --only=lengthy --only=calls.c:60 --exclude=fib; do
+  play --annotate $option
+  equal "functions of $option" "$(grep '^Profile' out)" "Profile trace for function: lengthy() [39.60%]"
+done
+play --annotate --exclude='*'
+has err 'nothing to annotate: .*--exclude'
 status_is 1 "$scripted" --annotate=lenghty <script
 has err "matches 'lenghty'.*lengthy"
 status_is 1 "$scripted" --annotate= <script
@@ -119,6 +125,19 @@ has out TOP
 lacks out $'\e'
 on_terminal TERM=dumb
 lacks out $'\e'
+
+# A function that is both called and inlined is shown in both places.
+cat >both.c <<'EOF'
+volatile int v;
+extern void both (void);
+inline __attribute__ ((always_inline)) void both (void) { v = 1; }
+int main (void) { both (); return 0; }
+EOF
+gcc -O1 -g both.c -o both
+printf 'file both\nuser 10 %s\nuser 90 %s\n' "$(address both both)" "$(address both main)" >script
+play --annotate=both
+has out '^Profile trace for function: both\(\) \[10\.00%\]'
+has out '^Inlined function: both\(\) \[90\.00%\]'
 
 echo "file calls" >script
 play --annotate

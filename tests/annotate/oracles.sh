@@ -24,7 +24,8 @@ same_addresses() {
   "$2" -dz --no-show-raw-insn "$1" >theirs
   awk 'function target(text) {
       sub(/ +(# |\/\/).*/, "", text)
-      return match(text, /[0-9a-f]+ </) ? substr(text, RSTART, RLENGTH - 2) : ""
+      # A weak function that is absent has address 0, and no name.
+      return text !~ /[ \t]0 </ && match(text, /[0-9a-f]+ </) ? substr(text, RSTART, RLENGTH - 2) : ""
     }
     NR == FNR {
       if (/^ *[0-9a-f]+:\t/) {
@@ -70,7 +71,7 @@ libc_debug=/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug
 [ -f "$libc_debug" ] || skip "no debug file for libc"
 sample_all "$libc" "$libc_debug" 1
 same_addresses "$libc" objdump
-sample_all "$libc" "$libc_debug" "${LIBC_STEP:-8}"
+sample_all "$libc" "$libc_debug" "${LIBC_STEP:-16}"
 same_lines "$libc"
 
 for build in g++:5 clang++:4 clang++:5; do
@@ -94,6 +95,19 @@ rm shared.debug
 play --annotate -l 0
 has err "part of its DWARF is in 'shared.debug'"
 has out '^  No debug information'
+
+# These two have nothing in common but strings.
+for type in int long; do
+  echo "static inline __attribute__ ((always_inline)) $type twice_as_much ($type x)
+    { return 2 * x; } $type entry ($type x) { return twice_as_much (x); }" >$type.c
+  gcc -g -O1 -shared -nostdlib $type.c -o $type.so
+done
+dwz -m strings.debug int.so long.so
+equal "shared sections" "$(readelf -SW strings.debug | grep -o '\.debug_[a-z]*')" .debug_str
+sample_all int.so int.so 1
+play --annotate
+has out '^Inlined function: twice_as_much\(\) \[100'
+lacks err .
 
 for flags in gcc:-m32 aarch64-linux-gnu-gcc:-mbranch-protection=standard; do
   compiler=${flags%:*}

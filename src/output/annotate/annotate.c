@@ -14,6 +14,7 @@
 #include "binary/lines.h"
 #include "output/annotate/print_assembly.h"
 #include "output/annotate/print_source.h"
+#include "output/symspec.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/log.h"
@@ -95,9 +96,9 @@ static enum annotate_style
 possible_style (struct page *page, enum annotate_style style,
 		const struct body_line *hottest)
 {
-  if (style == ANNOTATE_ASSEMBLY)
+  if (style == ANNOTATE_ASSEMBLY && page->listing->subject->code != NULL)
     return style;
-  if (hottest == NULL)
+  if (hottest == NULL || style == ANNOTATE_ASSEMBLY)
     {
       explain_no_lines (page);
       return ANNOTATE_ASSEMBLY;
@@ -194,12 +195,13 @@ print_choice (const struct output_job *job, const struct choice *choice)
   const struct profile *profile = job->profile;
   const struct output_options *options = job->options;
   struct listing listing;
-  struct page page = { job->stream,
-		       profile,
-		       options->mode,
-		       wants_colour (job->stream),
-		       { .folders = &options->source_dirs },
-		       .listing = &listing };
+  struct page page
+      = { job->stream,
+	  profile,
+	  options->mode,
+	  wants_colour (job->stream),
+	  { .folders = &options->source_dirs, .run = &profile->run },
+	  .listing = &listing };
   struct vmlinux_search search
       = { job->binaries, .folder = options->kernel_dir };
   struct subject *subjects
@@ -230,12 +232,12 @@ print_choice (const struct output_job *job, const struct choice *choice)
   vmlinux_search_end (&search);
 }
 
-/* DWARF is read later, for just the functions that are shown.  */
+/* Unless it takes lines to choose functions, DWARF is read later, for just
+   those that are shown.  */
 unsigned
 annotate_needs (const struct output_options *options)
 {
-  (void) options;
-  return 0;
+  return symspec_options_need_lines (options) ? NEED_LINES : 0;
 }
 
 bool
@@ -249,6 +251,12 @@ annotate_write (const struct output_job *job, struct failure *why)
     print_choice (job, &choice);
   else if (ok && job->profile->weight == 0)
     log_warning (_ ("nothing to annotate: the profile has no samples"));
+  else if (ok
+	   && job->options->only.all.count + job->options->exclude.all.count
+		  != 0)
+    log_warning (_ ("nothing to annotate: --only and --exclude leave no "
+		    "function with %g%% of the samples; lower --level"),
+		 job->options->level);
   else if (ok && job->argument != NULL)
     log_warning (_ ("nothing to annotate: '%s' has no samples"),
 		 job->argument);

@@ -32,23 +32,25 @@ choice_add (struct tally *tally, const struct charge *charge)
     }
 }
 
-/* Return a profile with the locations of PROFILE, named from DWARF.  */
+/* Return a profile with the locations of PROFILE, named from DWARF in the
+   objects that are ASKED, or in all if that is NULL.  */
 static struct profile *
-name_with_lines (const struct profile *profile)
+name_with_lines (const struct profile *profile, const bool *asked)
 {
   struct profile *copy = profile_begin ();
   for (uint32_t i = 0; i < profile->objects.count; i++)
     {
       const struct object *object = &profile->objects.items[i];
       profile_object (copy, object->kind, object->path, NULL, i);
-      copy->objects.items[i].binary = object->binary;
+      if (asked == NULL || asked[i])
+	copy->objects.items[i].binary = object->binary;
     }
   for (uint32_t i = 0; i < profile->locations.count; i++)
     {
       const struct location *at = &profile->locations.items[i];
       profile_location (copy, at->object, at->vaddr);
       profile_add_flat (copy, i, at->samples, at->weight);
-      if (profile->objects.items[at->object].binary == NULL)
+      if (copy->objects.items[at->object].binary == NULL)
 	profile_name_plainly (
 	    copy, i,
 	    profile->functions.items[profile_real_function (profile, i)].name);
@@ -77,16 +79,20 @@ mark_matches (const struct profile *profile, const struct profile *named,
 }
 
 /* Reading the DWARF of every object is slow, so it is done only for a SPEC
-   that may name a file or a function that is always inlined.  */
+   that may name a file or a function that is always inlined.  Otherwise inlined
+   copies are looked for just in the objects that have the function.  */
 static bool
 mark_spec (const struct profile *profile, const char *spec, bool *wanted,
 	   struct failure *why)
 {
   bool any = mark_matches (profile, profile, spec, wanted);
-  if (any && !symspec_needs_lines (spec))
-    return true;
+  bool *asked = xcalloc (profile->objects.count + 1, sizeof *asked);
+  for (size_t i = 0; i < profile->functions.count; i++)
+    asked[profile->functions.items[i].object] |= wanted[i];
 
-  struct profile *named = name_with_lines (profile);
+  struct profile *named = name_with_lines (
+      profile, any && !symspec_needs_lines (spec) ? asked : NULL);
+  free (asked);
   any |= mark_matches (profile, named, spec, wanted);
   if (!any)
     symspec_explain (named, spec, why);
@@ -231,6 +237,12 @@ choice_make (const struct output_job *job, struct choice *choice,
     ok = mark_spec (profile, job->argument, wanted, why);
   else
     mark_hot (profile, choice->least_weight, wanted);
+
+  bool *allowed = ok ? symspec_select (profile, job->options, why) : NULL;
+  ok = allowed != NULL;
+  for (size_t i = 0; i < profile->functions.count; i++)
+    wanted[i] &= ok && allowed[i];
+  free (allowed);
 
   gather (profile, wanted, choice);
   if (job->argument != NULL)

@@ -49,7 +49,9 @@ print_target (struct page *page, const struct part *part,
   if (name == NULL)
     return;
   fputs (" <", stream);
-  if (!is_inside || offset == 0 || strlen (name) <= SHORT_NAME_LIMIT)
+  if (!is_inside || offset == 0
+      || (strlen (name) <= SHORT_NAME_LIMIT
+	  && !page->listing->function->is_nameless))
     text_print (stream, name);
   if (offset != 0)
     fprintf (stream, "+%#" PRIx64, offset);

@@ -103,7 +103,7 @@ print_file (struct page *page, const struct body *body,
     }
 
   uint64_t next = lines[0].number;
-  if (is_home && body->line != 0 && body->line < next)
+  if (is_home && body->line != 0 && body->line <= lines[hot].number)
     next = body->line;
   for (size_t i = hot; i < count; i++)
     if (!page_is_blank (&lines[i].tally))

@@ -13,6 +13,7 @@
 
 #include "binary/debuginfod.h"
 #include "util/alloc.h"
+#include "util/clock.h"
 #include "util/file.h"
 #include "util/i18n.h"
 #include "util/log.h"
@@ -193,15 +194,38 @@ warn_missing (const struct hunt *hunt, const char *file)
 }
 
 static void
-hunt_source (struct source *source, const struct string_list *folders,
+warn_newer (const struct source *source, const struct subject *subject)
+{
+  if (subject->debug != NULL)
+    log_warning (_ ("source file '%s' is newer than %s, so its lines may not "
+		    "match; build again, or give the old source with "
+		    "--source-dir"),
+		 source->path, subject->object->path);
+  else
+    log_warning (_ ("source file '%s' is newer than the profile, so its lines "
+		    "may not match; give the old source with --source-dir"),
+		 source->path);
+}
+
+static void
+hunt_source (struct source *source, const struct sources *sources,
 	     const struct subject *subject, const char *file,
 	     const char *folder)
 {
   struct binary *binary = subject->debug;
   const struct object *object = subject->object;
+
+  /* A binary that is gone was built before the run ended.  Files may give the
+     start of that in whole seconds.  */
+  const struct profile_run *run = sources->run;
+  struct timespec ended
+      = { (time_t) ((run->start_ns + run->duration_ns) / NS_PER_SECOND + 1),
+	  0 };
   struct hunt hunt
-      = { source, .built = binary != NULL ? &binary->status.st_mtim : NULL };
-  try_places (&hunt, folders, file, folder);
+      = { source, .built = binary != NULL	? &binary->status.st_mtim
+			   : run->start_ns != 0 ? &ended
+						: NULL };
+  try_places (&hunt, sources->folders, file, folder);
 
   /* A build that maps its folder to "." leaves only relative paths.  */
   if (binary != NULL && file[0] != '/')
@@ -229,10 +253,7 @@ hunt_source (struct source *source, const struct string_list *folders,
   else if (!is_download && hunt.built != NULL
 	   && stat (source->path, &status) == 0
 	   && is_newer (&status.st_mtim, hunt.built))
-    log_warning (_ ("source file '%s' is newer than %s, so its lines may not "
-		    "match; build again, or give the old source with "
-		    "--source-dir"),
-		 source->path, object->path);
+    warn_newer (source, subject);
   free (hunt.refused);
 }
 
@@ -247,7 +268,7 @@ source_find (struct sources *sources, const struct subject *subject,
     {
       struct source *source = xcalloc (1, sizeof *source);
       VECTOR_PUSH (&sources->all, source);
-      hunt_source (source, sources->folders, subject, file, folder);
+      hunt_source (source, sources, subject, file, folder);
     }
   return sources->all.items[index];
 }

@@ -23,10 +23,11 @@ struct source
   bool was_called_short;
 };
 
-/* Set FOLDERS, those of --source-dir, and leave the rest zero.  */
+/* Set FOLDERS, those of --source-dir, and RUN, and leave the rest zero.  */
 struct sources
 {
   const struct string_list *folders;
+  const struct profile_run *run;
   struct intern keys;
   VECTOR (struct source *) all;
 };

@@ -72,8 +72,8 @@ struct binary
      the file any more.  */
   bool is_copy;
   bool is_orphan;
-  uint64_t last_use;
   bool is_marked;
+  uint64_t last_use;
 
   /* Loaded on demand by the modules of these names.  */
   struct cfi *cfi;

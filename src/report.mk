@@ -23,10 +23,30 @@ libstackprof_a_SOURCES += \
   src/output/gmon/folder.h \
   src/output/gmon/metadata.c \
   src/output/gmon/metadata.h \
+  src/output/report/code.c \
+  src/output/report/code.h \
+  src/output/report/compare.c \
+  src/output/report/compare.h \
+  src/output/report/graph.c \
+  src/output/report/graph.h \
+  src/output/report/print_flat.c \
+  src/output/report/print_flat.h \
+  src/output/report/print_graph.c \
+  src/output/report/print_graph.h \
+  src/output/report/propagate.c \
+  src/output/report/propagate.h \
+  src/output/report/ranks.c \
+  src/output/report/ranks.h \
   src/output/report/report.c \
   src/output/report/report.h \
+  src/output/report/sheet.c \
+  src/output/report/sheet.h \
+  src/output/report/view.c \
+  src/output/report/view.h \
   src/output/symspec.c \
   src/output/symspec.h \
+  src/output/trace_names.c \
+  src/output/trace_names.h \
   src/profile/copy.c \
   src/profile/copy.h \
   src/profile/flat.c \

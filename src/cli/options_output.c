@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "cli/argument.h"
+#include "output/report/report.h"
 #include "output/table.h"
 #include "util/alloc.h"
 #include "util/clock.h"
@@ -187,6 +188,11 @@ parse_format (int key, const char *argument, struct options *options)
     if (key_of (i) == key)
       {
 	struct destination *destination = choose (options, &output_formats[i]);
+	if (argument != NULL && destination->format->write == report_write
+	    && report_sections (argument) == 0)
+	  argument_error (_ ("--report takes flat, graph or index, with "
+			     "commas between, not '%s'"),
+			  argument);
 	if (argument != NULL)
 	  destination->argument = argument;
 	return 0;

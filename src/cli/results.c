@@ -6,10 +6,29 @@
 
 #include "cli/results.h"
 
+#include <string.h>
+
 #include "input/input.h"
 #include "output/symbolize.h"
+#include "output/trace_names.h"
 #include "util/i18n.h"
 #include "util/log.h"
+
+/* A live run knows its event before it starts, a saved one once it is read.  */
+static bool
+check_baseline (const struct results *results, struct failure *why)
+{
+  const struct profile_event *after = &results->profile->event;
+  if (results->baseline == NULL || after->name == NULL)
+    return true;
+  const struct profile_event *before = &results->baseline->event;
+  return (before->is_time == after->is_time
+	  && (after->is_time || strcmp (before->name, after->name) == 0))
+	 || fail (why, 0,
+		  _ ("the baseline counts %s, not %s; record both with the "
+		     "same -e"),
+		  before->name, after->name);
+}
 
 bool
 results_open (struct results *results, struct failure *why)
@@ -24,7 +43,7 @@ results_open (struct results *results, struct failure *why)
 	  &(struct input_options){ .executable = options->output.executable,
 				   .executable_is_shared = true },
 	  results->baseline, results->binaries, why);
-      if (!ok)
+      if (!ok || !check_baseline (results, why))
 	return false;
       symbolize (results->baseline, (options->needs & NEED_LINES) != 0);
       results->binaries->may_download = false;
@@ -70,7 +89,7 @@ results_load (struct results *results, struct failure *why)
 			"hold; save the run with --pprof, or use --report"),
 		     format->name);
     }
-  return true;
+  return check_baseline (results, why);
 }
 
 static void
@@ -86,6 +105,8 @@ results_name (const struct results *results)
 {
   results->binaries->may_download = true;
   give_names (results);
+  if ((results->options->needs & NEED_SYMBOLS) != 0)
+    trace_names (results->profile);
 }
 
 static bool

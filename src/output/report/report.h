@@ -7,7 +7,16 @@
 
 #include "output/output.h"
 
-extern bool report_check (const struct output_job *job, struct failure *why);
+enum report_section
+{
+  REPORT_FLAT = 1,
+  REPORT_GRAPH = 2,
+  REPORT_INDEX = 4
+};
+
+/* Return the sections that the LIST names, or zero if it names anything else.  */
+extern unsigned report_sections (const char *list);
+
 extern unsigned report_needs (const struct output_options *options);
 extern bool report_write (const struct output_job *job, struct failure *why);
 

@@ -4,6 +4,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 record() {
+  rm -f /tmp/gate
   mkfifo /tmp/gate
   cp /programs/known /tmp/later
   known 0.2 /tmp/gate &

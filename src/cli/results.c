@@ -51,7 +51,8 @@ results_open (struct results *results, struct failure *why)
   for (size_t i = 0; i < options->destinations.count; i++)
     {
       struct destination *destination = &options->destinations.items[i];
-      if (!destination_open (destination, &options->output, why))
+      if (!destination_open (destination, &options->output, results->baseline,
+			     why))
 	return false;
       destination->folder.durable = options->interval_ns != 0;
     }

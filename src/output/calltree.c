@@ -36,15 +36,33 @@ struct builder
   struct map later_children;
 };
 
+/* Order functions of one name by what a saved profile keeps of them, so that it
+   gives the tree of the live run.  */
 static int
-compare_labels (const void *first, const void *second)
+compare_namesakes (const struct profile *profile, const struct function *a,
+		   const struct function *b)
 {
+  int result = strcmp (profile->objects.items[a->object].path,
+		       profile->objects.items[b->object].path);
+  if (result == 0)
+    result = strcmp (a->linkage_name, b->linkage_name);
+  if (result == 0)
+    result = COMPARE (a->scope, b->scope);
+  return result != 0 ? result : COMPARE (a->object, b->object);
+}
+
+static int
+compare_labels (const void *first, const void *second, void *context)
+{
+  const struct profile *profile = context;
   const struct label *a = first;
   const struct label *b = second;
   if (a->name != b->name)
     return strcmp (a->name, b->name);
-  return a->kind != b->kind ? COMPARE (a->kind, b->kind)
-			    : COMPARE (a->index, b->index);
+  if (a->kind != b->kind || a->kind == LABEL_TASK)
+    return COMPARE (a->kind, b->kind);
+  return compare_namesakes (profile, &profile->functions.items[a->index],
+			    &profile->functions.items[b->index]);
 }
 
 static const char *
@@ -73,7 +91,7 @@ rank_labels (const struct profile *profile, struct calltree_options options)
 	labels[i] = (struct label){ function->name,
 				    is_kernel ? LABEL_KERNEL : LABEL_USER, i };
       }
-  qsort (labels, count, sizeof *labels, compare_labels);
+  qsort_r (labels, count, sizeof *labels, compare_labels, (void *) profile);
 
   uint32_t *ranks = xcalloc (count, sizeof *ranks);
   uint32_t rank = 0;

@@ -65,13 +65,15 @@ open_parent (struct destination *destination, struct failure *why)
 
 bool
 destination_open (struct destination *destination,
-		  const struct output_options *options, struct failure *why)
+		  const struct output_options *options,
+		  const struct profile *baseline, struct failure *why)
 {
   const struct output_format *format = destination->format;
   if (format->check != NULL
       && !format->check (
 	  &(struct output_job){ .options = options,
-				.argument = destination->argument },
+				.argument = destination->argument,
+				.baseline = baseline },
 	  why))
     return false;
   if (format->target == TO_FOLDER)

@@ -23,6 +23,7 @@ struct destination
    release DESTINATION with destination_close.  */
 extern bool destination_open (struct destination *destination,
 			      const struct output_options *options,
+			      const struct profile *baseline,
 			      struct failure *why);
 extern void destination_close (struct destination *destination);
 

@@ -170,7 +170,7 @@ put_run (const struct output_job *job, const struct profile *profile)
   struct writer writer = { .stream = job->stream, .profile = profile };
   calltree_make (profile,
 		 (struct calltree_options){ job->options->inlines,
-					    job->options->threads, true },
+					    job->options->threads, false },
 		 &writer.tree);
   fprintf (job->stream,
 	   "{\"samples\":%" PRIu64 ",\"lost\":%" PRIu64 ",\"seconds\":%" PRIu64
@@ -193,10 +193,6 @@ can_compare (const struct profile *profile, const struct profile *baseline,
 {
   const struct profile_event *now = &profile->event;
   const struct profile_event *before = &baseline->event;
-  if (!profile_has_stacks (baseline))
-    return fail (why, 0,
-		 _ ("--flamegraph needs a baseline with whole stacks, which "
-		    "gmon files do not hold; save it with --pprof"));
   if (now->is_time != before->is_time
       || (!now->is_time && strcmp (now->name, before->name) != 0))
     return fail (
@@ -204,6 +200,15 @@ can_compare (const struct profile *profile, const struct profile *baseline,
 	_ ("the baseline counts %s, not %s; record both with the same -e"),
 	before->name, now->name);
   return true;
+}
+
+bool
+flamegraph_check (const struct output_job *job, struct failure *why)
+{
+  return job->baseline == NULL || profile_has_stacks (job->baseline)
+	 || fail (why, 0,
+		  _ ("--flamegraph needs a baseline with whole stacks, which "
+		     "gmon files do not hold; save it with --pprof"));
 }
 
 bool

@@ -7,6 +7,8 @@
 
 #include "output/output.h"
 
+extern bool flamegraph_check (const struct output_job *job,
+			      struct failure *why);
 extern bool flamegraph_write (const struct output_job *job,
 			      struct failure *why);
 

@@ -102,11 +102,11 @@ struct output_job
   const struct output_options *options;
   /* Of the format's option, or NULL.  */
   const char *argument;
+  /* Of --baseline, named like PROFILE, or NULL.  */
+  const struct profile *baseline;
 
   /* The rest is not set for a check.  The caller looks for errors on STREAM.  */
   const struct profile *profile;
-  /* Of --baseline, named like PROFILE, or NULL.  */
-  const struct profile *baseline;
   struct binaries *binaries;
   FILE *stream;
   const struct folder *folder;

@@ -16,6 +16,7 @@
 #include "output/gprofng.h"
 #include "output/llvm_profile.h"
 #include "output/pprof.h"
+#include "output/program.h"
 #include "output/report/report.h"
 #include "output/symbol_order.h"
 #include "util/i18n.h"
@@ -63,6 +64,7 @@ const struct output_format output_formats[] = {
       .doc = N_ ("Write a flame graph as one HTML page"),
       .target = TO_FILE,
       .needs = NEED_STACKS | NEED_SYMBOLS,
+      .check = flamegraph_check,
       .write = flamegraph_write,
   },
   {
@@ -88,6 +90,7 @@ const struct output_format output_formats[] = {
       .doc = N_ ("Write the hot functions in an order for the linker"),
       .target = TO_FILE,
       .needs = NEED_SYMBOLS,
+      .check = program_check,
       .write = symbol_order_write,
   },
   {
@@ -96,6 +99,7 @@ const struct output_format output_formats[] = {
       .doc = N_ ("Write a sample profile for clang"),
       .target = TO_FILE,
       .needs = NEED_SYMBOLS | NEED_LINES,
+      .check = program_check,
       .write = llvm_profile_write,
   },
 

@@ -2,8 +2,11 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global Frame, Graph, Legend, Stacks, part */
+/* global Frame, Graph, LONGEST_LABEL, Legend, Stacks, element, part */
 "use strict";
+
+/** How many functions the callers view lists; a search reaches the others. */
+const RANKED = 100;
 
 /** @typedef {{showsCallers: boolean, keys: number[]}} Place A zoom, for the browser's history. */
 
@@ -76,8 +79,35 @@ class Controls {
     part("reset").toggleAttribute("disabled", !graph.zoom.parent && !graph.matches);
     document.documentElement.classList.toggle("dark", legend.isDark);
     part("legend").replaceChildren(...legend.swatches());
+    this.rank();
     graph.layOut();
     this.choose(undefined);
+  }
+
+  /** In a flat profile no box of the callers view has room for its name, so list them beside it. */
+  rank() {
+    const { graph, legend } = this;
+    const ranking = part("ranking");
+    const hadFocus = ranking.contains(document.activeElement);
+    const [top, chosen] = graph.zoom.path();
+    const frames = (top.showsCallers ? top.children() : [])
+      .filter((frame) => frame.total[graph.run] > 0 && (graph.matches?.has(frame.func.key) ?? true))
+      .sort((a, b) => b.total[graph.run] - a.total[graph.run])
+      .slice(0, RANKED);
+    const buttons = frames.map((frame) => {
+      const share = element("b", legend.percent(frame.total[graph.run], legend.totals[graph.run]));
+      const button = element("button", share, frame.func.name.slice(0, LONGEST_LABEL));
+      button.setAttribute("aria-pressed", String(frame === chosen));
+      button.addEventListener("click", () => {
+        graph.port.scrollTop = 0;
+        this.zoomTo(frame);
+        this.refresh();
+      });
+      return button;
+    });
+    ranking.hidden = !top.showsCallers;
+    ranking.replaceChildren(...buttons);
+    if (hadFocus) buttons[frames.indexOf(chosen)]?.focus({ preventScroll: true });
   }
 
   /** @param {Frame} frame */

@@ -3,7 +3,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 /* global element */
-/* exported Graph, part */
+/* exported Graph, LONGEST_LABEL, part */
 "use strict";
 
 /** Sizes in pixels. */
@@ -11,10 +11,16 @@ const ROW = 18;
 const NARROWEST_BOX = 0.5;
 const NARROWEST_LABEL = 26;
 
+/** In characters; no screen shows more. */
+const LONGEST_LABEL = 400;
+
 /** Rows drawn beyond the window, so that scrolling shows no gaps. */
 const SPARE_ROWS = 20;
 
-/** @typedef {{frame: Frame, left: number, width: number}} Box */
+/**
+ * @typedef {{frame: Frame, left: number, width: number}} Box
+ * @typedef {{left: number, width: number}} Filler Neighbours too narrow to draw, which a gap would pass off as self time.
+ */
 
 /** @param {string} id */
 function part(id) {
@@ -38,6 +44,8 @@ class Graph {
     this.matches = null;
     /** @type {Box[][]} Each from left to right. */
     this.rows = [];
+    /** @type {Filler[][]} For each row. */
+    this.fillers = [];
     this.port = part("port");
     this.area = part("graph");
   }
@@ -46,18 +54,30 @@ class Graph {
     const width = this.area.clientWidth;
     const scale = width / (this.zoom.total[this.run] || 1);
     this.rows = this.zoom.path().map((frame) => [{ frame, left: 0, width }]);
+    this.fillers = this.rows.map(() => []);
     for (let above = this.rows[this.zoom.depth]; ;) {
+      /** @type {Box[]} */
       const row = [];
+      /** @type {Filler[]} */
+      const fillers = [];
       for (const box of above) {
         let left = box.left;
+        let filler = { left, width: 0 };
         for (const frame of box.frame.children()) {
           const size = frame.total[this.run] * scale;
-          if (size >= NARROWEST_BOX) row.push({ frame, left, width: size });
+          if (size >= NARROWEST_BOX) {
+            row.push({ frame, left, width: size });
+            filler = { left: left + size, width: 0 };
+          } else if (size > 0) {
+            if (filler.width === 0) fillers.push(filler);
+            filler.width += size;
+          }
           left += size;
         }
       }
-      if (row.length === 0) break;
+      if (row.length + fillers.length === 0) break;
       this.rows.push((above = row));
+      this.fillers.push(fillers);
     }
     this.area.style.height = `${this.rows.length * ROW}px`;
     this.draw();
@@ -78,6 +98,11 @@ class Graph {
 
     const labels = document.createDocumentFragment();
     rows.forEach((row, index) => {
+      pen.globalAlpha = this.matches ? 0.4 : 1;
+      pen.fillStyle = this.legend.fillerColour();
+      for (const { left, width } of this.fillers[first + index]) {
+        pen.fillRect(dots(left), dots(index * ROW), dots(left + width) - dots(left), dots(ROW - 1));
+      }
       for (const box of row) {
         const isMatch = this.matches?.has(box.frame.func.key);
         const isFaded = !isMatch && (this.matches !== null || box.frame.depth < this.zoom.depth);
@@ -86,7 +111,7 @@ class Graph {
         pen.fillStyle = isMatch ? this.legend.matchColour() : this.legend.colour(box.frame);
         pen.fillRect(dots(box.left), dots(index * ROW), width > 2 ? width - 1 : Math.max(width, 1), dots(ROW - 1));
         if (box.width < NARROWEST_LABEL) continue;
-        const label = element("div", box.frame.func.name.slice(0, 400));
+        const label = element("div", box.frame.func.name.slice(0, LONGEST_LABEL));
         label.classList.toggle("faded", isFaded);
         labels.append(this.cover(label, box));
       }

@@ -23,7 +23,7 @@ const KINDS = {
   kernel: { name: "kernel", hue: 265, strength: 58 },
   jit: { name: "JIT", hue: 128, strength: 42 },
   task: { name: "process or thread", hue: 48, strength: 22 },
-  unknown: { name: "unknown code", hue: 0, strength: 0 },
+  unknown: { name: "unknown code", hue: 175, strength: 25 },
   mark: { name: "missing frames", hue: 355, strength: 30 },
 };
 
@@ -157,6 +157,10 @@ class Legend {
     return this.isDark ? "#a3249a" : "#f08ae6";
   }
 
+  fillerColour() {
+    return this.isDark ? "#5b5f69" : "#bcbfc6";
+  }
+
   /** @param {Frame} frame */
   colour(frame) {
     if (this.compares) return this.changeColour(this.change(frame));
@@ -170,6 +174,7 @@ class Legend {
     const entries = this.compares
       ? changes.map(([name, change]) => [name, this.changeColour(change)])
       : Object.keys(KINDS).filter((kind) => present.has(kind)).map((kind) => [KINDS[kind].name, this.kindColour(kind, 0)]);
+    entries.push(["too narrow to draw", this.fillerColour()]);
     return entries.map(([name, colour]) => {
       const swatch = element("span");
       swatch.style.background = colour;

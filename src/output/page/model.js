@@ -47,16 +47,19 @@ class Stacks {
     this.tops = [];
     /** @type {Map<string, number>} */
     this.keys = new Map();
-    runs.forEach((run) => this.add(run));
+    runs.forEach((run) => this.add(run, runs.length === 1));
     if (runs.length > 1) this.pairTasks();
   }
 
-  /** @param {Run} run */
-  add(run) {
+  /**
+   * @param {Run} run
+   * @param {boolean} byPath Whether objects keep functions apart.  Those of two builds have other paths.
+   */
+  add(run, byPath) {
     const firstFunc = this.funcs.length;
     for (const [name, object, source] of run.functions) {
       const [kind, path] = run.objects[object];
-      const text = (kind === "kernel" || kind === "task" ? kind : "") + " " + name;
+      const text = [kind === "kernel" || kind === "task" ? kind : "", byPath ? path : "", name].join("\n");
       const key = this.keys.get(text) ?? this.keys.size;
       this.keys.set(text, key);
       this.funcs.push({ name, kind, path, source, key });

@@ -9,6 +9,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "binary/elffile.h"
+#include "binary/symbols.h"
 #include "output/arc_stacks.h"
 #include "output/layout.h"
 #include "output/program.h"
@@ -170,48 +172,99 @@ map_object (FILE *map, const struct profile *profile,
   return is_usable;
 }
 
-/* Give each location an address.  gprofng names those in files by itself; for
-   the others, such as the kernel's and a JIT's, it gets our functions.  */
+/* Mark in STARTS the functions that the file of BINARY itself has symbols for.  */
+static void
+find_own_symbols (struct binary *binary, struct map *starts)
+{
+  struct elffile file;
+  GElf_Shdr header;
+  const char *name;
+  /* In a debug file, which has no code, gprofng would find the wrong ones.  */
+  bool has_code = elffile_open (&file, binary_fd (binary))
+		  && elffile_section (&file, ".text", &header) != NULL;
+  for (Elf_Scn *section = NULL;
+       has_code
+       && (section = elffile_next (&file, section, &header, &name)) != NULL;)
+    {
+      Elf_Data *table
+	  = header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM
+		? elffile_data (&file, section)
+		: NULL;
+      GElf_Sym entry;
+      for (int i = 1; table != NULL && gelf_getsym (table, i, &entry) != NULL;
+	   i++)
+	if (GELF_ST_TYPE (entry.st_info) == STT_FUNC
+	    && entry.st_shndx != SHN_UNDEF)
+	  *map_at (starts, entry.st_value) = true;
+    }
+  elffile_close (&file);
+}
+
+/* Give addresses in the mapped object INDEX to the locations that gprofng can
+   name.  It would not find debug files by build-id, and would lump together
+   all the code between two symbols.  */
+static void
+place_in_file (struct writer *writer, const struct layout *layout,
+	       uint32_t index)
+{
+  const struct object *object = &writer->profile->objects.items[index];
+  struct map starts = { 0 };
+  find_own_symbols (object->binary, &starts);
+  for (size_t i = 0; i < object->locations.capacity; i++)
+    {
+      uint64_t number = object->locations.slots[i].value;
+      if (number == 0)
+	continue;
+      const struct location *at
+	  = &writer->profile->locations.items[number - 1];
+      const struct symbol *symbol = symbols_find (object->binary, at->vaddr);
+      if (symbol != NULL && map_get (&starts, symbol->vaddr) != 0
+	  && layout_find (layout, at) != PROFILE_NONE)
+	writer->pcs[number - 1] = at->vaddr + layout->objects[index].bias;
+    }
+  map_clear (&starts);
+  binary_unload (object->binary);
+}
+
+/* Give each location an address.  Those that gprofng cannot name from a file,
+   such as the kernel's and a JIT's, get functions of our making.  */
 static void
 put_map (struct writer *writer, FILE *map)
 {
   const struct profile *profile = writer->profile;
   struct layout layout;
   layout_begin (&layout, profile);
-  bool *is_mapped = xcalloc (profile->objects.count, sizeof *is_mapped);
-  bool *is_declared = xcalloc (profile->functions.count, sizeof *is_declared);
   for (size_t i = 0; i < layout.mappings.count; i++)
     {
       uint32_t object = layout.mappings.items[i].object;
-      if (layout.objects[object].first_mapping == i)
-	is_mapped[object] = map_object (map, profile, &layout, object);
+      if (layout.objects[object].first_mapping == i
+	  && map_object (map, profile, &layout, object))
+	place_in_file (writer, &layout, object);
     }
+  layout_end (&layout);
 
+  bool *is_declared = xcalloc (profile->functions.count, sizeof *is_declared);
   for (uint32_t i = 0; i < profile->locations.count; i++)
     {
-      const struct location *at = &profile->locations.items[i];
       enum profile_mark mark = profile_mark_at (profile, i);
+      if (mark == MARK_TRUNCATED || mark == MARK_UNWIND_FAILED)
+	writer->pcs[i]
+	    = mark == MARK_TRUNCATED ? PC_TRUNCATED : PC_UNWIND_FAILED;
+      if (writer->pcs[i] != 0)
+	continue;
       uint32_t function = profile_real_function (profile, i);
-      uint64_t own = FIRST_FUNCTION + (uint64_t) function * FUNCTION_SIZE;
-      writer->pcs[i] = mark == MARK_TRUNCATED	    ? PC_TRUNCATED
-		       : mark == MARK_UNWIND_FAILED ? PC_UNWIND_FAILED
-		       : is_mapped[at->object]
-			       && layout_find (&layout, at) != PROFILE_NONE
-			   ? at->vaddr + layout.objects[at->object].bias
-			   : own;
-      if (writer->pcs[i] != own || is_declared[function])
+      writer->pcs[i] = FIRST_FUNCTION + (uint64_t) function * FUNCTION_SIZE;
+      if (is_declared[function])
 	continue;
       is_declared[function] = true;
       fprintf (map,
 	       "<event kind=\"map\" object=\"function\" "
 	       "tstamp=\"0.000000000\" vaddr=\"0x%" PRIx64 "\" size=\"%d\"",
-	       own, FUNCTION_SIZE);
+	       writer->pcs[i], FUNCTION_SIZE);
       put_attribute (map, "name", profile->functions.items[function].name);
       fputs ("/>\n", map);
     }
   free (is_declared);
-  free (is_mapped);
-  layout_end (&layout);
 }
 
 static void

@@ -42,11 +42,13 @@ struct entry
   uint32_t offset;
   uint32_t discriminator;
 
+  /* For a function, of all its code.  For a line, of its hottest instruction:
+     clang wants to know how often it runs, not how long it is.  */
   uint64_t weight;
   /* For a line, the sum of its targets.  */
   uint64_t calls;
-  /* For a real function: the weight and offset of its first line that has any,
-     and the sum of the arcs that lead to it.  */
+  /* For a function: the weight and offset of its first line that has any, and
+     the sum of the arcs that lead to it.  */
   uint64_t head;
   uint32_t head_offset;
   uint64_t arcs;
@@ -90,9 +92,9 @@ base_discriminator (uint32_t packed)
 	 | ((packed & 0x40) != 0 ? (packed >> 7 & 0x7f) << 5 : 0);
 }
 
-/* Add WEIGHT to the functions of the COUNT FRAMES and to their innermost line,
-   and return that, or zero if it is not known.  Unless MAY_ADD functions, the
-   line is the innermost one in those that are there.  */
+/* Count an instruction of WEIGHT in the functions of the COUNT FRAMES and in their
+   innermost line, and return that, or zero if it is not known.  Unless MAY_ADD
+   functions, the line is the innermost one in those that are there.  */
 static uint32_t
 add_frames (struct writer *writer, const struct line_frame *frames,
 	    size_t count, uint64_t weight, bool may_add)
@@ -120,7 +122,8 @@ add_frames (struct writer *writer, const struct line_frame *frames,
   key.name = NULL;
   key.type = ENTRY_LINE;
   uint32_t line = find (writer, key, true);
-  writer->entries.items[line].weight += weight;
+  if (weight > writer->entries.items[line].weight)
+    writer->entries.items[line].weight = weight;
   return line;
 }
 
@@ -206,13 +209,17 @@ static void
 estimate_heads (struct writer *writer)
 {
   struct entry *entries = writer->entries.items;
-  for (size_t i = 1; i < writer->entries.count; i++)
+  for (size_t i = writer->entries.count; --i > 0;)
     {
       struct entry *parent = &entries[entries[i].parent];
-      if (entries[i].weight != 0
-	  && (parent->head == 0 || entries[i].offset < parent->head_offset))
+      uint64_t weight = entries[i].type == ENTRY_LINE ? entries[i].weight
+						      : entries[i].head;
+      if (weight != 0
+	  && (parent->head == 0 || entries[i].offset < parent->head_offset
+	      || (entries[i].offset == parent->head_offset
+		  && weight > parent->head)))
 	{
-	  parent->head = entries[i].weight;
+	  parent->head = weight;
 	  parent->head_offset = entries[i].offset;
 	}
     }
@@ -351,10 +358,12 @@ llvm_profile_write (const struct output_job *job, struct failure *why)
   const struct flat_object *flat = &all[object];
   uint64_t placed = 0;
   for (size_t i = 0; i < flat->bins.count; i++)
-    if (add_address (&writer, flat->bins.items[i].vaddr,
-		     flat->bins.items[i].weight)
-	!= 0)
-      placed += flat->bins.items[i].weight;
+    {
+      const struct flat_bin *bin = &flat->bins.items[i];
+      add_address (&writer, bin->vaddr, bin->weight);
+      if (function_at (&writer, bin->vaddr) != 0)
+	placed += bin->weight;
+    }
   if (placed != 0 && placed < flat->weight / 2)
     log_warning (_ ("only %.0f%% of the samples in '%s' have source lines; "
 		    "build all of it with -g"),

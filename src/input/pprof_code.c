@@ -132,6 +132,7 @@ read_object (struct code *code, const struct pprof_numbers *numbers,
   object->machine = (uint16_t) pprof_get (numbers, PPROF_OBJECT_MACHINE);
   object->word_size = (uint8_t) pprof_get (numbers, PPROF_OBJECT_WORD_SIZE);
   object->big_endian = pprof_get (numbers, PPROF_OBJECT_BIG_ENDIAN) != 0;
+  object->bin_size = (uint32_t) pprof_get (numbers, PPROF_OBJECT_BIN_SIZE);
   if (kind <= OBJECT_KERNEL)
     read_segments (reader, message, object);
 }

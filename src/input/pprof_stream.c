@@ -111,6 +111,21 @@ fill (struct pprof_stream *stream, size_t size, struct cursor *rest,
   return true;
 }
 
+/* Say what is wrong with the head of the next field, which cannot be read.  */
+static const char *
+fault_of_head (const struct pprof_stream *stream)
+{
+  unsigned char padded[PROTOBUF_HEAD_LIMIT];
+  size_t left = stream->window.size - stream->used;
+  memset (padded, 1, sizeof padded);
+  memcpy (padded, stream->window.data + stream->used,
+	  left < sizeof padded ? left : sizeof padded);
+  struct cursor head = cursor_over (padded, sizeof padded, false);
+  struct protobuf_field field;
+  return protobuf_head (&head, &field) ? _ ("it is cut short")
+				       : _ ("a field is malformed");
+}
+
 bool
 pprof_stream_next (struct pprof_stream *stream, struct protobuf_field *field,
 		   struct failure *why)
@@ -119,7 +134,7 @@ pprof_stream_next (struct pprof_stream *stream, struct protobuf_field *field,
   if (!fill (stream, PROTOBUF_HEAD_LIMIT, &rest, why))
     return false;
   if (!protobuf_head (&rest, field))
-    return rest.failed && damaged (stream, _ ("a field is malformed"), why);
+    return rest.failed && damaged (stream, fault_of_head (stream), why);
   stream->used = rest.at;
 
   uint64_t size = field->type == PROTOBUF_BYTES ? field->value : 0;

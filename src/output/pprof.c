@@ -140,6 +140,7 @@ put_object (struct writer *writer, size_t index)
   put_number (writer, PPROF_OBJECT_MACHINE, object->machine);
   put_number (writer, PPROF_OBJECT_WORD_SIZE, object->word_size);
   put_number (writer, PPROF_OBJECT_BIG_ENDIAN, object->big_endian);
+  put_number (writer, PPROF_OBJECT_BIN_SIZE, object->bin_size);
   put_number (writer, PPROF_OBJECT_BIAS, writer->layout.objects[index].bias);
   for (size_t i = 0; i < object->segments.count; i++)
     {

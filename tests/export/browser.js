@@ -4,10 +4,15 @@
 
 "use strict";
 
-const { spawn } = require("child_process");
-const fs = require("fs");
-const path = require("path");
-const { pathToFileURL } = require("url");
+const { spawn } = require("node:child_process");
+const fs = require("node:fs");
+const path = require("node:path");
+const { pathToFileURL } = require("node:url");
+
+/**
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {{id?: number, method?: string, params?: any, result?: any, error?: {message: string}}} Message
+ */
 
 /** One tab.  PROBLEMS gathers its exceptions, complaints and requests. */
 class Browser {
@@ -18,24 +23,32 @@ class Browser {
       "--disable-component-update", "--disable-sync", "--remote-debugging-pipe", "--window-size=1280,800",
       `--user-data-dir=${fs.mkdtempSync(path.resolve("chromium-"))}`,
     ];
-    if (process.getuid() === 0) flags.push("--no-sandbox");
+    if (process.getuid?.() === 0) flags.push("--no-sandbox");
     this.child = spawn("chromium", [...flags, "about:blank"], { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
     this.exited = new Promise((resolve) => this.child.on("exit", resolve));
     this.exited.then(() => this.waiting.forEach((settle) => settle({ error: { message: "chromium has gone" } })));
+    /** @type {Map<number | string, (message: Message) => void>} */
     this.waiting = new Map();
+    /** @type {string[]} */
     this.problems = [];
     this.lastId = 0;
+    this.url = "";
+    /** @type {string | undefined} */
+    this.session = undefined;
+    this.commands = /** @type {import("node:stream").Writable} */ (this.child.stdio[3]);
 
     let unread = "";
-    this.child.stdio[4].setEncoding("utf8").on("data", (text) => {
+    const replies = /** @type {import("node:stream").Readable} */ (this.child.stdio[4]);
+    replies.setEncoding("utf8").on("data", (text) => {
       const messages = (unread + text).split("\0");
-      unread = messages.pop();
+      unread = messages.pop() ?? "";
       messages.forEach((message) => this.receive(JSON.parse(message)));
     });
   }
 
+  /** @param {Message} message */
   receive(message) {
-    const { id, method, params } = message;
+    const { id, method = "", params } = message;
     this.waiting.get(id ?? method)?.(message);
     this.waiting.delete(id ?? method);
     if (method === "Runtime.exceptionThrown" || method === "Log.entryAdded" ||
@@ -44,19 +57,25 @@ class Browser {
     }
   }
 
-  /** Return the result of the command with this id, or wait for this event. */
+  /**
+   * Return the result of the command with this id, or wait for this event.
+   * @param {number | string} key
+   * @returns {Promise<any>}
+   */
   answer(key) {
     return new Promise((resolve, reject) => {
       this.waiting.set(key, ({ error, result }) => (error ? reject(new Error(error.message)) : resolve(result)));
     });
   }
 
+  /** @param {string} method */
   send(method, params = {}) {
     const id = ++this.lastId;
-    this.child.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId: this.session })}\0`);
+    this.commands.write(`${JSON.stringify({ id, method, params, sessionId: this.session })}\0`);
     return this.answer(id);
   }
 
+  /** @param {string} file */
   async open(file) {
     if (!this.session) {
       const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
@@ -67,7 +86,14 @@ class Browser {
     await Promise.all([this.answer("Page.loadEventFired"), this.send("Page.navigate", { url: this.url })]);
   }
 
-  /** Return what ACTION returns when it is called in the page. */
+  /**
+   * Return what ACTION returns when it is called in the page.
+   * @template {unknown[]} Values
+   * @template Result
+   * @param {(...values: Values) => Result} action
+   * @param {Values} values
+   * @returns {Promise<Awaited<Result>>}
+   */
   async run(action, ...values) {
     const expression = `(${action})(...${JSON.stringify(values)})`;
     const { result, exceptionDetails } = await this.send("Runtime.evaluate", { expression, returnByValue: true, awaitPromise: true });
@@ -75,43 +101,58 @@ class Browser {
     return result.value;
   }
 
+  /** @param {string} selector */
   text(selector) {
-    return this.run((wanted) => document.querySelector(wanted).innerText, selector);
+    return this.run((wanted) => /** @type {HTMLElement} */ (document.querySelector(wanted)).innerText, selector);
   }
 
-  /** Return the labels of the graph, each with its middle and its percentage of the width. */
-  boxes() {
-    return this.run(() => [...document.querySelectorAll("#labels div")].map((label) => {
+  /**
+   * Return the middle of the first box called NAME, and its percentage of the width.
+   * @param {string} name
+   */
+  box(name) {
+    return this.run((wanted) => {
+      const label = [...document.querySelectorAll("#labels div")].find((each) => each.textContent === wanted);
+      if (!label?.parentElement) throw new Error(`no box is called ${wanted}`);
       const { left, top, width, height } = label.getBoundingClientRect();
-      const share = (100 * width) / document.querySelector("#graph").clientWidth;
-      return { name: label.textContent, x: left + width / 2, y: top + height / 2, share };
-    }));
+      return { x: left + width / 2, y: top + height / 2, share: (100 * width) / label.parentElement.clientWidth };
+    }, name);
   }
 
-  /** Return the red, green and blue of the canvas at BOX. */
-  colour(box) {
+  /**
+   * Return the red, green and blue of the box called NAME.
+   * @param {string} name
+   */
+  async colour(name) {
     return this.run(({ x, y }) => {
-      const canvas = document.querySelector("#canvas");
+      const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("#canvas"));
       const { left, top } = canvas.getBoundingClientRect();
-      return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data.slice(0, 3)];
-    }, box);
+      // Reading the page's own canvas would bring a warning.
+      const pen = new OffscreenCanvas(1, 1).getContext("2d");
+      pen?.drawImage(canvas, Math.round(left - x), Math.round(top - y));
+      return [...pen?.getImageData(0, 0, 1, 1).data.slice(0, 3) ?? []];
+    }, await this.box(name));
   }
 
+  /** @param {Point} point */
   hover({ x, y }) {
     return this.send("Input.dispatchMouseEvent", { type: "mouseMoved", x, y });
   }
 
+  /** @param {Point} point */
   async click({ x, y }) {
     for (const type of ["mousePressed", "mouseReleased"]) {
       await this.send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 1 });
     }
   }
 
+  /** @param {string} selector */
   async clickOn(selector) {
-    const { x, y } = await this.run((wanted) => document.querySelector(wanted).getBoundingClientRect().toJSON(), selector);
+    const { x, y } = await this.run((wanted) => document.querySelector(wanted)?.getBoundingClientRect().toJSON(), selector);
     await this.click({ x: x + 5, y: y + 5 });
   }
 
+  /** @param {string[]} keys */
   async press(...keys) {
     for (const key of keys) {
       await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text: key.length === 1 ? key : undefined });
@@ -119,7 +160,10 @@ class Browser {
     }
   }
 
-  /** Call USE with a new browser, and see that it ends. */
+  /**
+   * Call USE with a new browser, and see that it ends.
+   * @param {(browser: Browser) => Promise<void>} use
+   */
   static async with(use) {
     const browser = new Browser();
     try {

@@ -1,0 +1,79 @@
+#!/bin/bash
+# lld follows the order of symbols, and clang the sample profile.
+# Copyright (C) 2026 The eu-stackprof authors.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+need clang ld.lld llvm-profdata-14 g++ nm strip
+flags=(-O2 -ffunction-sections -gline-tables-only -fdebug-info-for-profiling)
+
+# linked_in_order FILE COMMAND...: lld knows every name, and puts them first.
+linked_in_order() {
+  "${@:2}" -fuse-ld=lld -Wl,--fatal-warnings,--symbol-ordering-file="$1" -o ordered
+  nm -n ordered | awk '$2 ~ /^[tTW]$/ { print $3 }' >all
+  grep -xFf "$1" all >placed
+  same_files "$1" placed
+  equal "the first function" "$(head -n 1 all)" "$(head -n 1 "$1")"
+}
+
+# taken_share PROFILE FUNCTION: how often clang expects its first branch, which
+# tests for zero, to find is_taken set.
+taken_share() {
+  clang "${flags[@]}" -Werror -fprofile-sample-use="$1" -S -emit-llvm "$programs/branches.c" -o - |
+    awk -v name="@$2(" '/^define/ { inside = index($0, name) }
+      inside && /icmp eq i32 %1, 0/ { is_tested = 1 }
+      inside && is_tested && /br i1/ && !node { node = $NF }
+      $1 == node && /branch_weights/ { print 100 * $7 / ($5 + $7) }'
+}
+
+clang "${flags[@]}" "$programs/branches.c" -o branches
+profile -F 4999 --symbol-order=order --llvm-profile=mostly -- ./branches
+profile -F 4999 --llvm-profile=seldom -- ./branches flipped
+
+equal "the hot functions" "$(sort order | xargs)" "driver main on_one_line on_two_lines"
+equal "the callers" "$(head -n 2 order | xargs)" "main driver"
+linked_in_order order clang "${flags[@]}" "$programs/branches.c"
+
+llvm-profdata-14 show --sample mostly >shown
+has shown '^Function: on_one_line: '
+has shown 'inlined callee: inlined_choice: '
+has shown 'calls: on_two_lines:'
+lacks shown never_called
+for name in on_two_lines on_one_line; do
+  between "$name, mostly taken" "$(taken_share mostly $name)" 70 100
+  between "$name, seldom taken" "$(taken_share seldom $name)" 0 30
+done
+
+# C++, where gcc's clones are symbols to the linker but not functions to clang.
+compile containers containers.cc -ffunction-sections -c
+g++ containers -o program
+profile --symbol-order=order --llvm-profile=samples --pprof=run.gz -- ./program
+has order '^_ZSt16__insertion_sort.*\.(constprop|isra)\.0$'
+lacks order 'malloc|@'
+linked_in_order order g++ containers
+llvm-profdata-14 show --sample samples >shown
+has shown '^Function: _ZSt'
+lacks shown '\.(constprop|isra)'
+profile --symbol-order=order2 --llvm-profile=samples2 -i run.gz
+same_files order order2
+same_files samples samples2
+
+# -x chooses among the objects.
+compile_layers
+profile -t 0.3 -x liblookup.so --symbol-order=order --llvm-profile=samples -- ./layers
+equal "the library's order" "$(cat order)" lookup
+has samples '^lookup:'
+
+# Where there is nothing to write, there is no file, which would mislead a build.
+compile known known.c -g0
+status_is 125 "$stackprof" --llvm-profile=none -- ./known 0.1
+has err "no source lines.*-g"
+strip known
+status_is 125 "$stackprof" --symbol-order=none -- ./known 0.1
+has err "no symbols.*not stripped"
+status_is 125 "$stackprof" -x layers --symbol-order=none -- ./known 0.1
+has err "no samples fell in this build of 'layers'"
+status_is 125 "$stackprof" -x missing --llvm-profile=none -- touch none
+has err "'missing'"
+[ ! -e none ] || fail "a run that failed left a file"

@@ -1,0 +1,176 @@
+/* Use the pages that flamegraph.sh has made, with the mouse and the keyboard.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+"use strict";
+
+const assert = require("node:assert/strict");
+const { Browser } = require("./browser.js");
+
+const MARKUP = "</script><b>x";
+
+/**
+ * Check that the box called NAME fills SHARE percent of the width.
+ * @param {Browser} browser
+ * @param {string} name
+ * @param {number} share
+ */
+async function isWide(browser, name, share, margin = 0.1) {
+  const found = (await browser.box(name)).share;
+  assert.ok(Math.abs(found - share) <= margin, `${name} is ${found}% wide, not ${share}%`);
+}
+
+/**
+ * Return the details that pointing at the box called NAME brings up.
+ * @param {Browser} browser
+ * @param {string} name
+ */
+async function detailsOf(browser, name) {
+  await browser.hover(await browser.box(name));
+  return (await browser.text("#details")).replace(/\s+/g, " ");
+}
+
+/** @param {Browser} browser */
+async function testLiveRun(browser) {
+  await browser.open("live.html");
+  assert.equal(await browser.text("#title"), "layers");
+  assert.match(await browser.text("#facts"), /ms of cpu-clock · [\d.]+ s elapsed · \d+ samples · (100|9\d)\.\d% whole stacks/);
+  await isWide(browser, "parse", 50, 3);
+  await isWide(browser, "work", 40, 3);
+  assert.match(await detailsOf(browser, "lookup"), /Object \S+\/liblookup\.so \(library\)/);
+  assert.match(await detailsOf(browser, "_start"), /Object \S+\/layers \(program\)/);
+
+  await isWide(browser, MARKUP, 10, 3);
+  assert.ok((await detailsOf(browser, MARKUP)).startsWith(`${MARKUP} Total`));
+  assert.equal(await browser.run(() => document.querySelectorAll("b").length), 0);
+  await browser.press("/", ..."<b>");
+  assert.match(await browser.text("#matched"), / in 1 function$/);
+}
+
+/** @param {Browser} browser */
+async function testZoom(browser) {
+  await browser.open("known.html");
+  assert.equal(await browser.text("#facts"), "10.00 s of cpu-clock · 12.00 s elapsed · 1,000 samples · 90.0% whole stacks");
+  assert.equal(await detailsOf(browser, "http::serve"),
+    "http::serve Total 50.0% (5.00 s) Self 10.0% (1.00 s) In all stacks 50.0% (5.00 s) " +
+    "Object /nowhere/server (program) Source server.c:20");
+
+  await browser.click(await browser.box("http::serve"));
+  await isWide(browser, "http::serve", 100);
+  await isWide(browser, "deflate", 80);
+  assert.match(await detailsOf(browser, "deflate"), /Total 40.0% .* Of the zoom 80.0% In all stacks 50.0%/);
+
+  // The ways back: a caller, the browser's history, and the button.
+  await browser.click(await browser.box("main"));
+  await isWide(browser, "script", 200 / 9);
+  await browser.run(() => new Promise((resolve) => {
+    addEventListener("popstate", () => resolve(true));
+    history.back();
+  }));
+  await isWide(browser, "http::serve", 100);
+  await browser.clickOn("#reset");
+  await isWide(browser, "http::serve", 50);
+}
+
+/** @param {Browser} browser */
+async function testSearch(browser) {
+  const plain = await browser.colour("deflate");
+  await browser.press("/", ..."DEFL");
+  assert.equal(await browser.text("#matched"), "Matched 50.0% (5.00 s) in 1 function");
+  assert.notDeepEqual(await browser.colour("deflate"), plain);
+
+  // A stack with two matches counts once.
+  await browser.press(..."|serve$");
+  assert.equal(await browser.text("#matched"), "Matched 60.0% (6.00 s) in 2 functions");
+  await browser.press("(");
+  assert.equal(await browser.text("#matched"), "No match");
+  await browser.clickOn("#reset");
+  assert.equal(await browser.text("#matched"), "");
+  assert.deepEqual(await browser.colour("deflate"), plain);
+}
+
+/** @param {Browser} browser */
+async function testKeys(browser) {
+  await browser.press("ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight");
+  assert.equal(await browser.text("#details h2"), "script");
+  await browser.press("Enter");
+  await isWide(browser, "script", 100);
+  await browser.press("Backspace");
+  await isWide(browser, "script", 200 / 9);
+  await browser.press("Escape");
+  await isWide(browser, "script", 20);
+}
+
+/** @param {Browser} browser */
+async function testCallers(browser) {
+  await browser.press("c");
+  await isWide(browser, "deflate", 50);
+  assert.match(await browser.text("#ranking"), /^50.0%deflate\s+20.0%script\s+20.0%sys_write\s+10.0%http::serve\s*$/);
+  await browser.clickOn("#ranking button");
+  await isWide(browser, "http::serve", 80);
+  await isWide(browser, "[truncated]", 20);
+  await browser.clickOn("#callers");
+  await isWide(browser, "main", 90);
+}
+
+/** @param {Browser} browser */
+async function testColours(browser) {
+  for (const isDark of [false, true]) {
+    const features = [{ name: "prefers-color-scheme", value: isDark ? "dark" : "light" }];
+    await browser.send("Emulation.setEmulatedMedia", { features });
+    await browser.open("known.html");
+    assert.match(await browser.text("#legend"), /program\s+library\s+kernel\s+JIT/);
+
+    // Orange, blue, violet and green, by the order of red, green and blue.
+    for (const [name, order] of [["main", "012"], ["deflate", "210"], ["sys_write", "201"], ["script", "1"]]) {
+      const colour = await browser.colour(name);
+      assert.ok([0, 1, 2].sort((a, b) => colour[b] - colour[a]).join("").startsWith(order), `${name} is ${colour}`);
+      assert.equal(Math.max(...colour) < 160, isDark);
+    }
+  }
+  await browser.clickOn("#dark");
+  assert.equal(await browser.run(() => getComputedStyle(document.body).backgroundColor), "rgb(255, 255, 255)");
+}
+
+/** @param {Browser} browser */
+async function testBaseline(browser) {
+  await browser.open("change.html");
+  assert.equal(await browser.text("#comparison"),
+    "Baseline: 14.00 s. Change: −4.00 s (−28.6%). 7.1% of the baseline is in stacks that this profile lacks.");
+  /** @type {(name: string) => Promise<number>} */
+  const redness = async (name) => {
+    const [red, , blue] = await browser.colour(name);
+    return Math.sign(red - blue);
+  };
+  assert.equal(await redness("http::serve"), -1);
+  assert.equal(await redness("sys_write"), 0);
+  assert.match(await detailsOf(browser, "http::serve"), /Baseline 64.3% \(9.00 s\) Change −4.00 s \(−44.4%\)/);
+  assert.match(await detailsOf(browser, "script"), /Change \+0.0 ms .*within sampling noise/);
+  await browser.clickOn("#shares");
+  assert.equal(await redness("sys_write"), 1);
+  await browser.clickOn("#before");
+  await isWide(browser, "http::serve", 900 / 14);
+}
+
+/** @param {Browser} browser */
+async function testManyStacks(browser) {
+  await browser.open("many.html");
+  assert.match(await browser.text("#facts"), /^100.00 s /);
+  assert.ok(await browser.run(() => document.querySelectorAll("*").length) < 500, "the page grows with the profile");
+  await browser.press("/", ..."level[34]_7");
+  assert.equal(await browser.text("#matched"), "Matched 19.0% (19.00 s) in 2 functions");
+  for (const name of ["level0_3", "level1_1", "level2_4", "level3_1"]) await browser.click(await browser.box(name));
+  await isWide(browser, "level4_5", 10);
+  await browser.press("Escape", "c");
+  await isWide(browser, "level4_5", 10);
+}
+
+Browser.with(async (browser) => {
+  for (const test of [testLiveRun, testZoom, testSearch, testKeys, testCallers, testColours, testBaseline, testManyStacks]) {
+    console.log(test.name);
+    await test(browser);
+  }
+  await browser.open("empty.html");
+  assert.equal(await browser.text("#title"), "No samples");
+  assert.deepEqual(browser.problems, []);
+});

@@ -1,0 +1,41 @@
+#!/bin/bash
+# Make flame graphs with known figures, for flamegraph.js to use in a browser.
+# Copyright (C) 2026 The eu-stackprof authors.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+need chromium node protoc objcopy
+
+compile_layers
+objcopy --redefine-sym 'emit=</script><b>x' layers
+profile --flamegraph=live.html -- ./layers
+
+source=$tests_dir/export/foreign.txtpb
+encode <"$source" >known
+profile --flamegraph=known.html -i known
+
+# In the baseline, deflate took twice as long and script half, and one is gone.
+sed -e 's/400, 4/800, 8/' -e '/\[5, 1\]/s/200, 2/100, 1/' \
+  -e '$a sample { location_id: [4, 5, 1] value: [100, 1000000000] }' "$source" | encode >before
+profile --flamegraph=change.html --baseline=before -i known
+
+# Each of 100,000 stacks spells its number, a digit to a frame.
+awk 'BEGIN {
+  print "string_table: [\"\", \"cpu\", \"milliseconds\"] sample_type { type: 1 unit: 2 }"
+  for (i = 0; i < 50; i++)
+    printf "string_table: \"level%d_%d\" function { id: %d name: %d } location { id: %d line { function_id: %d } }\n",
+      i / 10, i % 10, i + 1, i + 3, i + 1, i + 1
+  for (i = 0; i < 100000; i++)
+    printf "sample { location_id: [%d, %d, %d, %d, %d] value: 1 }\n", 41 + i % 10,
+      31 + i / 10 % 10, 21 + i / 100 % 10, 11 + i / 1000 % 10, 1 + i / 10000 }' | encode >many
+profile --flamegraph=many.html -i many
+
+profile -F 1 --flamegraph=empty.html -- true
+XDG_CONFIG_HOME=$work XDG_CACHE_HOME=$work node "$tests_dir/export/flamegraph.js"
+
+# A baseline without stacks is refused before the command runs.
+profile -t 0.1 -o gmon -- ./layers
+status_is 125 "$stackprof" --flamegraph=none --baseline=gmon -- touch none
+has err 'baseline with whole stacks.*--pprof'
+[ ! -e none ] || fail "the command ran"

@@ -68,7 +68,7 @@ workload() {
 
 use_cc1plus
 compile tasks tasks.c -pthread
-printf 'all: %s\n%%.o:\n\tgcc -O1 -c %s -o /dev/null\n' "$(seq -s ' ' -f %g.o 60)" "$programs/known.c" >Makefile
+printf '.PHONY: all\nall: %s\n%%.o:\n\tgcc -O1 -c %s -o /dev/null\n' "$(seq -s ' ' -f %g.o 60)" "$programs/known.c" >Makefile
 workload cc1plus "${cc1plus[@]}"
 workload python3 /usr/bin/python3 "$programs/hot.py"
 workload sqlite3 sqlite3 :memory: ".read $programs/work.sql"

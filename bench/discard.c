@@ -42,7 +42,7 @@ open_rings (pid_t pid, unsigned long hz, unsigned stack)
   attr.exclude_kernel = attr.mmap = attr.mmap2 = attr.comm = attr.task = 1;
 
   size_t size = (size_t) 512 << 10;
-  while (size < hz * (stack + 384) / 4 && size < (size_t) 16 << 20)
+  while (size < hz * (stack + 384) / 4 && size < (size_t) 64 << 20)
     size *= 2;
   int count = 0;
   for (; count < sysconf (_SC_NPROCESSORS_CONF) && count < CPU_LIMIT; count++)

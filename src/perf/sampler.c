@@ -28,6 +28,9 @@
 
 #define RING_FLOOR ((size_t) 512 << 10)
 
+/* For an event with a fixed period, whose rate is not known.  */
+#define BURST_RING_SIZE ((size_t) 16 << 20)
+
 /* Threads born later inherit their events, so new ones that go on appearing
    need no more than a few looks.  */
 #define ATTACH_ROUNDS 8
@@ -162,6 +165,8 @@ static size_t
 wanted_ring_size (const struct sampler *sampler, const struct spec *spec)
 {
   uint64_t bytes = spec_rate (spec) * sample_size (&sampler->attr) / 4;
+  if (!spec->attr.freq && !spec->is_time)
+    bytes = BURST_RING_SIZE;
   uint64_t memory = (uint64_t) sysconf (_SC_PHYS_PAGES) * page_size ();
   uint64_t share
       = (memory / 16 < SAMPLER_TOTAL_LIMIT ? memory / 16 : SAMPLER_TOTAL_LIMIT)

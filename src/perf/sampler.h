@@ -12,7 +12,7 @@
 #include "perf/spec.h"
 
 /* The most memory that one ring gets, and all together.  */
-#define SAMPLER_RING_LIMIT ((size_t) 16 << 20)
+#define SAMPLER_RING_LIMIT ((size_t) 64 << 20)
 #define SAMPLER_TOTAL_LIMIT ((size_t) 512 << 20)
 
 /* The largest copy of a stack that the kernel allows.  */

@@ -12,6 +12,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <link.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/uio.h>
@@ -51,6 +52,23 @@ open_vdso (const struct mapped_file *mapped)
   int fd = ok ? file_from_memory (bytes, size) : -1;
   free (bytes);
   return fd;
+}
+
+int
+access_own_vdso (void)
+{
+  /* The section headers come last.  */
+  uint64_t start = getauxval (AT_SYSINFO_EHDR);
+  uint64_t page = getauxval (AT_PAGESZ);
+  ElfW (Ehdr) header;
+  if (!read_memory ((uint32_t) getpid (), start, &header, sizeof header))
+    return -1;
+  uint64_t end
+      = header.e_shoff + (uint64_t) header.e_shnum * header.e_shentsize;
+  return open_vdso (
+      &(struct mapped_file){ .pid = (uint32_t) getpid (),
+			     .start_pc = start,
+			     .size = (end + page - 1) / page * page });
 }
 
 /* An ordinary user reaches a memfd only among the process's descriptors.  */

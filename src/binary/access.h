@@ -43,4 +43,7 @@ struct access
 /* Through /proc.  */
 extern const struct access access_live;
 
+/* Return a descriptor of a copy of our own vDSO, or -1.  */
+extern int access_own_vdso (void);
+
 #endif

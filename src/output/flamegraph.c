@@ -187,21 +187,6 @@ put_run (const struct output_job *job, const struct profile *profile)
   map_clear (&writer.object_numbers);
 }
 
-static bool
-can_compare (const struct profile *profile, const struct profile *baseline,
-	     struct failure *why)
-{
-  const struct profile_event *now = &profile->event;
-  const struct profile_event *before = &baseline->event;
-  if (now->is_time != before->is_time
-      || (!now->is_time && strcmp (now->name, before->name) != 0))
-    return fail (
-	why, 0,
-	_ ("the baseline counts %s, not %s; record both with the same -e"),
-	before->name, now->name);
-  return true;
-}
-
 bool
 flamegraph_check (const struct output_job *job, struct failure *why)
 {
@@ -212,11 +197,10 @@ flamegraph_check (const struct output_job *job, struct failure *why)
 }
 
 bool
-flamegraph_write (const struct output_job *job, struct failure *why)
+flamegraph_write (const struct output_job *job,
+		  struct failure *why __attribute__ ((unused)))
 {
   const struct profile *profile = job->profile;
-  if (job->baseline != NULL && !can_compare (profile, job->baseline, why))
-    return false;
 
   const char *text = (const char *) page;
   const char *place = strstr (text, DATA_PLACE);

@@ -127,13 +127,25 @@ put_heading (struct writer *writer)
   finish_field (writer, start);
 }
 
+/* A path such as that of -x would mean nothing in another folder.  */
+static void
+put_path (struct writer *writer, uint32_t field, const struct object *object)
+{
+  char *whole
+      = object->binary != NULL && strchr ("/[", object->path[0]) == NULL
+	    ? binary_live_path (object->binary)
+	    : NULL;
+  put_string (writer, field, whole != NULL ? whole : object->path);
+  free (whole);
+}
+
 static void
 put_object (struct writer *writer, size_t index)
 {
   const struct object *object = &writer->profile->objects.items[index];
   size_t start = protobuf_open (&writer->out, PPROF_OBJECT);
   put_number (writer, PPROF_OBJECT_KIND, object->kind);
-  put_string (writer, PPROF_OBJECT_PATH, object->path);
+  put_path (writer, PPROF_OBJECT_PATH, object);
   put_string (writer, PPROF_OBJECT_BUILD_ID, object->build_id);
   put_number (writer, PPROF_OBJECT_ID_IS_MADE, object->id_is_made);
   put_number (writer, PPROF_OBJECT_IS_PROGRAM, object->is_program);
@@ -165,7 +177,7 @@ put_mapping (struct writer *writer, size_t index)
   put_number (writer, PPROF_MAPPING_START, mapping->start);
   put_number (writer, PPROF_MAPPING_LIMIT, mapping->start + mapping->size);
   put_number (writer, PPROF_MAPPING_OFFSET, mapping->offset);
-  put_string (writer, PPROF_MAPPING_FILE, object->path);
+  put_path (writer, PPROF_MAPPING_FILE, object);
   /* pprof would turn down the right file for lacking an id that we made.  */
   if (!object->id_is_made)
     put_string (writer, PPROF_MAPPING_BUILD_ID, object->build_id);

@@ -176,9 +176,12 @@ copy_all (struct copier *copier)
 {
   const struct profile *from = copier->from;
 
-  /* Some formats give the first object a meaning, so the order is kept.  */
+  /* Some formats give the first object a meaning, and outputs may break ties by
+     index, so the order is kept.  */
   for (uint32_t i = 0; i < from->objects.count; i++)
     object_for (copier, i);
+  for (uint32_t i = 0; i < from->functions.count; i++)
+    function_for (copier, i);
   for (uint32_t i = 0; i < from->nodes.count; i++)
     if (from->nodes.items[i].weight != 0 || from->nodes.items[i].samples != 0)
       copy_stack (copier, i);

@@ -17,6 +17,7 @@ shell_tests += \
   tests/core/interval.sh \
   tests/core/kernel.sh \
   tests/core/languages.sh \
+  tests/core/mistakes.sh \
   tests/core/oracle.sh \
   tests/core/processes.sh \
   tests/core/real.sh \

@@ -84,14 +84,16 @@ perfmap_close (struct perfmap *map)
   map->folder = -1;
 }
 
-/* Read a line into LINE, without its end.  Return false if there is no whole
-   one within *BUDGET bytes.  */
+/* Read a line into LINE, without its end.  Return false if there is none
+   within *BUDGET bytes.  */
 static bool
 read_line (FILE *stream, char line[LINE_LIMIT], uint64_t *budget)
 {
   size_t length = 0;
   for (int byte; (byte = getc_unlocked (stream)) != '\n'; --*budget)
-    if (byte == EOF || *budget == 0)
+    if (byte == EOF && length != 0)
+      break;
+    else if (byte == EOF || *budget == 0)
       return false;
     else if (length < LINE_LIMIT - 1)
       line[length++] = (char) byte;
@@ -133,10 +135,13 @@ perfmap_parse (FILE *stream, struct perfmap_query *queries, size_t count)
       for (size_t i = first;
 	   i < count && queries[i].pc - start < size && budget >= 16;
 	   i++, budget -= 16)
-	{
-	  free (queries[i].name);
-	  queries[i].name = xstrdup (text);
-	}
+	if (!feof (stream))
+	  {
+	    free (queries[i].name);
+	    queries[i].name = xstrdup (text);
+	  }
+	else if (queries[i].name == NULL)
+	  queries[i].name = xasprintf ("%s...", text);
     }
 }
 

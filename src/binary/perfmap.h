@@ -50,7 +50,8 @@ extern enum perfmap_result perfmap_read (const struct perfmap *map,
 					 size_t count);
 
 /* The same from STREAM.  Where lines overlap the later wins, since code is
-   replaced as time goes on.  A last line that is not finished is skipped.  */
+   replaced as time goes on.  The name on an unfinished last line may be cut,
+   so it gets "..." and replaces no other.  */
 extern void perfmap_parse (FILE *stream, struct perfmap_query *queries,
 			   size_t count);
 

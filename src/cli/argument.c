@@ -70,7 +70,7 @@ argument_seconds (const char *option, const char *text)
 {
   return argument_decimal (
       option, text, NS_PER_MS, NS_PER_SECOND * NS_PER_SECOND,
-      _ ("a positive number of seconds, such as 10 or 0.5"));
+      _ ("a number of seconds from 0.001 up, such as 10 or 0.5"));
 }
 
 unsigned

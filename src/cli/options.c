@@ -163,6 +163,10 @@ parse_sampling (int key, const char *argument, struct options *options)
   switch (key)
     {
     case 'e':
+      if (options->event != NULL && strcmp (options->event, argument) != 0)
+	argument_error (_ ("a run samples one event, but -e names '%s' and "
+			   "'%s'; make a run for each"),
+			options->event, argument);
       options->event = argument;
       break;
     case KEY_EVENT_LIST:

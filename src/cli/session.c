@@ -108,6 +108,8 @@ session_begin (struct session *session, struct results *results,
   if (session->sampler == NULL)
     return false;
 
+  if (!target->is_command)
+    target_warn_of_children (target);
   if (with_kernel && session->kallsyms == NULL)
     log_warning (_ ("kernel code will have no names, as /proc/kallsyms hides "
 		    "its addresses; run with sudo, and with the sysctl "

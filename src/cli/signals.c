@@ -48,8 +48,9 @@ signals_prepare (void)
 int
 signals_watch (void)
 {
-  static const int watched[]
-      = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGCHLD, SIGUSR1 };
+  /* Batch systems and limits end programs with the last three.  */
+  static const int watched[] = { SIGINT,  SIGQUIT, SIGTERM, SIGHUP, SIGCHLD,
+				 SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU };
   sigset_t set;
   sigemptyset (&set);
   for (size_t i = 0; i < COUNT_OF (watched); i++)

@@ -30,6 +30,16 @@ is_system_wide (const struct session *session)
   return session->target.pids.ids.count == 0;
 }
 
+/* A task takes the rest of its last period to the grave.  Return whether that
+   may add up to more than LEAST_NS.  */
+static bool
+has_short_tasks (const struct session *session, uint64_t least_ns)
+{
+  uint64_t exits = session->collector->tracker->exits;
+  return !is_system_wide (session) && !session->options->short_tasks
+	 && exits * session->profile->event.period > least_ns && exits > 5;
+}
+
 static void
 explain_emptiness (const struct session *session)
 {
@@ -50,6 +60,17 @@ explain_emptiness (const struct session *session)
 	    : _ (
 		"no samples: too few %s happened; add :period=1 to the event"),
 	profile->event.name);
+  else if (session->spec.attr.exclude_user
+	   && session->cpu_ns > 4 * profile->event.period)
+    log_warning (_ ("no samples: the event leaves out user code; take :k off "
+		    "it, and add --kernel"));
+  else if (!session->target.is_command && session->cpu_ns < NS_PER_MS)
+    log_warning (_ ("no samples: what was profiled slept or waited all the "
+		    "time; give it work while it is sampled"));
+  else if (has_short_tasks (session, session->cpu_ns / 2))
+    log_warning (_ ("no samples: each task ended before it had used the %.1f "
+		    "ms of a period; add --short-tasks, or raise -F"),
+		 clock_seconds (profile->event.period) * 1000);
   else if (without_kernel && session->kernel_ns > session->cpu_ns / 2
 	   && session->cpu_ns > 4 * profile->event.period)
     log_warning (_ ("no samples: the %.3f s of CPU time were spent mostly in "
@@ -83,11 +104,8 @@ explain_gap (const struct session *session)
       return;
     }
 
-  /* A task takes the rest of its last period to the grave.  */
   uint64_t exits = session->collector->tracker->exits;
-  bool short_tasks = !is_system_wide (session)
-		     && !session->options->short_tasks
-		     && exits * period > slack && exits > 5;
+  bool short_tasks = has_short_tasks (session, slack);
   bool kernel
       = session->spec.attr.exclude_kernel
 	&& (!session->knows_kernel_time || session->kernel_ns > slack / 2);
@@ -105,8 +123,16 @@ explain_gap (const struct session *session)
 		 " tasks ended, each with up to %.1f ms unsampled; add "
 		 "--short-tasks to catch tasks shorter than a period."),
 	      exits, clock_seconds (period) * 1000);
-  if (!kernel && !short_tasks
-      && session->collector->tracker->dropped_execs == 0)
+  if (kernel || short_tasks || session->collector->tracker->dropped_execs != 0)
+    return;
+
+  /* The kernel divides time between itself and the user by rare ticks.  */
+  if (session->spec.attr.exclude_kernel)
+    log_line (LOG_NORMAL,
+	      _ ("%.2f s were spent in the kernel, or missed by its timer as "
+		 "in a busy virtual machine; add --kernel to tell which."),
+	      clock_seconds (gap));
+  else
     log_line (
 	LOG_NORMAL,
 	_ ("The kernel's timer missed %.2f s, as it does when a virtual "

@@ -19,6 +19,10 @@
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/i18n.h"
+#include "util/log.h"
+#include "util/map.h"
+
+#define LISTED_PIDS 64
 
 static bool
 add_process (struct target *target, uint32_t id, struct failure *why)
@@ -48,6 +52,61 @@ add_process (struct target *target, uint32_t id, struct failure *why)
   VECTOR_PUSH (&target->watched.ids, pid);
   VECTOR_PUSH (&target->polls, poll);
   return true;
+}
+
+static void
+add_children (uint32_t pid, struct id_list *family, struct map *known)
+{
+  struct id_list threads = { 0 };
+  procfs_list (pid, &threads);
+  for (size_t i = 0; i < threads.ids.count; i++)
+    {
+      char *text
+	  = file_read_text ("/proc/%" PRIu32 "/task/%" PRIu32 "/children", pid,
+			    threads.ids.items[i]);
+      uint32_t child;
+      for (char *rest = text;
+	   rest != NULL
+	   && (child = (uint32_t) strtoul (rest, &rest, 10)) != 0;)
+	if ((*map_at (known, child))++ == 0 && procfs_process_is_alive (child))
+	  VECTOR_PUSH (&family->ids, child);
+      free (text);
+    }
+  free (threads.ids.items);
+}
+
+/* Only children that start from now on inherit the events, and the work of a
+   server or a script is often done by those that it has already.  */
+void
+target_warn_of_children (const struct target *target)
+{
+  const struct id_list *pids = &target->pids;
+  struct id_list family = { 0 };
+  struct map known = { 0 };
+  *map_at (&known, (uint64_t) getpid ()) = 1;
+  *map_at (&known, (uint64_t) getppid ()) = 1;
+  for (size_t i = 0; i < pids->ids.count; i++)
+    {
+      VECTOR_PUSH (&family.ids, pids->ids.items[i]);
+      *map_at (&known, pids->ids.items[i]) = 1;
+    }
+  for (size_t i = 0; i < family.ids.count; i++)
+    add_children (family.ids.items[i], &family, &known);
+
+  size_t count = family.ids.count - pids->ids.count;
+  char list[LISTED_PIDS * sizeof ",4294967295"] = "";
+  for (size_t i = 0, used = 0; i < family.ids.count && i < LISTED_PIDS; i++)
+    used += (size_t) sprintf (list + used, ",%" PRIu32, family.ids.items[i]);
+  if (count != 0)
+    log_warning (ngettext ("%zu child process is running already, and is not "
+			   "sampled; to add it, give -p %s%s",
+			   "%zu child processes are running already, and are "
+			   "not sampled; to add them, give -p %s%s",
+			   count),
+		 count, list + 1,
+		 family.ids.count > LISTED_PIDS ? ",..." : "");
+  free (family.ids.items);
+  map_clear (&known);
 }
 
 /* PATH may be as /proc/PID/cgroup and systemd show it, below the root.  */
@@ -150,7 +209,8 @@ take_signals (struct target *target)
     else if (!target->is_command)
       target->is_interrupted = true;
     /* The command has had the terminal's keys already.  */
-    else if (target->launch.pid != 0 && !(from_terminal && number != SIGHUP))
+    else if (target->launch.pid != 0
+	     && !(from_terminal && (number == SIGINT || number == SIGQUIT)))
       kill (target->launch.pid, number);
 }
 

@@ -36,6 +36,9 @@ extern bool target_begin (struct target *target, const struct options *options,
 			  struct failure *why);
 extern void target_end (struct target *target);
 
+/* Say which descendants of the processes of -p will not be sampled.  */
+extern void target_warn_of_children (const struct target *target);
+
 /* Act on what poll has put in TARGET's POLLS.  Return whether the run is over.  */
 extern bool target_is_over (struct target *target);
 

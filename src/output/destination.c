@@ -6,11 +6,13 @@
 
 #include "output/destination.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 
 #include "util/alloc.h"
+#include "util/file.h"
 #include "util/i18n.h"
 #include "util/text.h"
 
@@ -35,6 +37,20 @@ is_descriptor_name (const char *path)
 	 || strcmp (path, "/dev/stderr") == 0;
 }
 
+/* In "--flamegraph ./prog", the program is taken for the option's file.  */
+static bool
+is_program (const char *path)
+{
+  char start[SELFMAG];
+  struct stat status;
+  int fd = file_open_regular (AT_FDCWD, path, O_NOFOLLOW, &status);
+  bool found = fd >= 0 && file_read_at (fd, start, sizeof start, 0)
+	       && (memcmp (start, ELFMAG, SELFMAG) == 0
+		   || memcmp (start, "#!", 2) == 0);
+  file_close (fd);
+  return found;
+}
+
 static bool
 open_parent (struct destination *destination, struct failure *why)
 {
@@ -49,6 +65,12 @@ open_parent (struct destination *destination, struct failure *why)
 		 destination->format->name, path);
   if (error == ENAMETOOLONG)
     return fail (why, error, _ ("cannot write '%s'"), path);
+
+  if (exists && is_program (path))
+    return fail (why, 0,
+		 _ ("--%s would overwrite the program '%s'; write --%s=FILE "
+		    "before the command"),
+		 destination->format->name, path, destination->format->name);
 
   destination->is_special
       = exists

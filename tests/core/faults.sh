@@ -55,7 +55,7 @@ seconds_are piped known first 0.3
 "$stackprof" -o closed ./known 0.6 <&- >&- 2>&-
 seconds_are closed known first 0.3
 
-for signal in INT TERM HUP; do
+for signal in INT TERM HUP USR2; do
   # Attached: the signal ends the run, and the process lives on.
   close_gate
   sh -c 'read -r _ <gate; ./known 0.6; echo yes >over; exec sleep 60' 9>&- &

@@ -31,6 +31,16 @@ for part in .eh_frame .eh_frame_hdr .symtab .strtab .shstrtab .note.gnu.build-id
   done
 done
 
+# CFI that loops, or leads nowhere, ends the stack at the function itself.
+if [ "$(uname -m)" = x86_64 ]; then
+  compile bad_cfi bad_cfi.c
+  for unwinder in cached libdwfl; do
+    profile --unwinder=$unwinder --folded=folded ./bad_cfi
+    equal "functions with bad CFI" "$(grep -cE '^bad_cfi;\[unwind failed\];spin_[a-z_]+ ' folded)" 10
+    equal "their stacks" "$(grep -c ';spin_' folded)" 10
+  done
+fi
+
 # A huge sparse file is not read.
 cp known sparse
 truncate -s 500G sparse

@@ -27,6 +27,9 @@ within "gprof's kernel time" "$(gprof -b -p -S symbols "$found.exe" "$found.out"
 profile -e cpu-clock:k --folded=folded ./libc_callers
 equal "kernel only" "$(share folded '_\[k\]$')" 100.00
 
+profile -q -F 10 -e cpu-clock:u=0 ./tasks forks 1 0.5
+has err 'no samples: the event leaves out user code'
+
 # Another program runs beside them, and is not counted.
 compile known known.c
 status_is 0 "${apart[@]}" sh -c "./known 30 & exec '$stackprof' --kernel --short-tasks \

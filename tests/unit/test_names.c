@@ -84,7 +84,7 @@ perf_maps_are_read_as_meant (void **unused __attribute__ ((unused)))
       = { { .pc = 0x100 }, { .pc = 0x10b }, { .pc = 0x10c },
 	  { .pc = 0x110 }, { .pc = 0x200 }, { .pc = 0x300 } };
   static const char *const wanted[]
-      = { "old", "new name", "old", "(none)", "(none)", "(none)" };
+      = { "old", "new name", "old", "(none)", "(none)", "cut..." };
   FILE *stream = fmemopen (text, strlen (text), "r");
   perfmap_parse (stream, queries, COUNT_OF (queries));
   fclose (stream);

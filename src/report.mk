@@ -23,6 +23,8 @@ libstackprof_a_SOURCES += \
   src/output/gmon/folder.h \
   src/output/gmon/metadata.c \
   src/output/gmon/metadata.h \
+  src/output/gmon/syms.c \
+  src/output/gmon/syms.h \
   src/output/report/code.c \
   src/output/report/code.h \
   src/output/report/compare.c \

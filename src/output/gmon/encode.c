@@ -14,6 +14,7 @@
 
 #define TAG_HISTOGRAM 0
 #define TAG_ARC 1
+#define TAG_BLOCKS 2
 #define DIMENSION_SIZE 15
 
 /* gprof works in units of two bytes, and is wrong about any other width.  */
@@ -40,12 +41,14 @@ gmon_choose_scale (const struct profile *profile)
       bool is_close = rate * period + NS_PER_MS >= NS_PER_SECOND
 		      && rate * period <= NS_PER_SECOND + NS_PER_MS;
       return (struct gmon_scale){ is_close ? (uint32_t) rate : 1000, "seconds",
-				  is_close ? period : NS_PER_MS };
+				  is_close ? period : NS_PER_MS,
+				  profile->has_calls };
     }
 
   /* gprof sums a bin in 32 bits.  */
   static const char *const prefixes[] = { "", "k", "M", "G", "T" };
-  struct gmon_scale scale = { .rate = 1, .unit = 1 };
+  struct gmon_scale scale
+      = { .rate = 1, .unit = 1, .has_calls = profile->has_calls };
   size_t power = 0;
   for (; power + 1 < COUNT_OF (prefixes)
 	 && (scale.unit < event->gmon_unit
@@ -277,6 +280,24 @@ put_arc (struct encoder *encoder, uint64_t from_vaddr, uint64_t to_vaddr,
   while (count != 0);
 }
 
+static void
+put_block (struct encoder *encoder, const struct flat_block *block)
+{
+  unsigned word_size = encoder->object->word_size;
+  uint64_t most = word_size == 4 ? UINT32_MAX : UINT64_MAX;
+  uint64_t count = block->count;
+  do
+    {
+      uint64_t part = count < most ? count : most;
+      buffer_uint (&encoder->bytes, TAG_BLOCKS, 1);
+      buffer_uint (&encoder->bytes, 1, 4);
+      buffer_uint (&encoder->bytes, block->vaddr, word_size);
+      buffer_uint (&encoder->bytes, part, word_size);
+      count -= part;
+    }
+  while (count != 0);
+}
+
 void
 gmon_encode (FILE *stream, const struct object *object,
 	     const struct flat_object *flat, const struct gmon_scale *scale,
@@ -292,22 +313,24 @@ gmon_encode (FILE *stream, const struct object *object,
   fill_bins (&encoder, flat);
   put_histogram (&encoder, split);
 
-  uint64_t carried = scale->unit / 2;
+  uint64_t unit = scale->has_calls ? 1 : scale->unit;
+  uint64_t carried = unit / 2;
   bool has_arcs = false;
   for (size_t i = 0; i < flat->arcs.count; i++)
     {
       const struct flat_arc *arc = &flat->arcs.items[i];
       carried += arc->weight;
-      if (carried >= scale->unit)
-	put_arc (&encoder, arc->from_vaddr, arc->to_vaddr,
-		 carried / scale->unit);
-      has_arcs |= carried >= scale->unit;
-      carried %= scale->unit;
+      if (carried >= unit)
+	put_arc (&encoder, arc->from_vaddr, arc->to_vaddr, carried / unit);
+      has_arcs |= carried >= unit;
+      carried %= unit;
     }
 
   /* gprof drops this arc, but without any it refuses to print a call graph.  */
   if (!has_arcs)
     put_arc (&encoder, 0, 0, 0);
+  for (size_t i = 0; i < flat->blocks.count; i++)
+    put_block (&encoder, &flat->blocks.items[i]);
   flush (&encoder);
   free (encoder.bytes.data);
   free (encoder.bins.items);

@@ -20,6 +20,8 @@ struct gmon_scale
   char dimension[16];
   /* The nanoseconds or events of one count.  */
   uint64_t unit;
+  /* Whether arcs count calls, which have no unit.  */
+  bool has_calls;
 };
 
 extern struct gmon_scale gmon_choose_scale (const struct profile *profile);

@@ -9,42 +9,63 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "output/gmon/exe.h"
 #include "output/gmon/metadata.h"
+#include "output/gmon/syms.h"
+#include "profile/gmon_name.h"
+#include "profile/split.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/i18n.h"
 #include "util/log.h"
+#include "util/text.h"
 
-/* The files of one object, written but not yet under their names.  */
+/* The files of one object and process, written but not yet under their names.
+   Only the first set of a build-id has the last two.  */
 struct set
 {
   const char *build_id;
+  uint32_t pid;
   struct draft out;
   struct draft json;
   struct draft exe;
+  struct draft syms;
 };
 
-struct name
+struct writer
 {
-  char text[NAME_MAX + 1];
+  const struct output_job *job;
+  struct gmon_scale scale;
+  VECTOR (struct set) sets;
+  /* The build-ids that have sets, and the names that those have been given.  */
+  struct intern ids;
+  struct intern names;
+  bool has_numbered;
+  /* The first failure is the one that is told.  */
+  bool has_failed;
+  struct failure *why;
+  struct failure later;
 };
 
-static struct name
-name_of (const struct set *set, unsigned number, const char *extension)
+static struct gmon_name_text
+name_of (const struct set *set, uint32_t number, const char *extension)
 {
-  struct name name;
-  if (number == 0)
-    snprintf (name.text, sizeof name.text, "gmon.%s.%s", set->build_id,
-	      extension);
-  else
-    snprintf (name.text, sizeof name.text, "gmon.%s.%u.%s", set->build_id,
-	      number, extension);
-  return name;
+  return gmon_name_format (set->build_id, set->pid, number, extension);
+}
+
+static struct gmon_name_text
+shared_name (const struct set *set, const char *extension)
+{
+  return gmon_name_format (set->build_id, 0, 0, extension);
+}
+
+static struct failure *
+next_failure (struct writer *writer)
+{
+  return writer->has_failed ? &writer->later : writer->why;
 }
 
 static void
@@ -53,55 +74,149 @@ discard (struct set *set)
   draft_discard (&set->out);
   draft_discard (&set->json);
   draft_discard (&set->exe);
+  draft_discard (&set->syms);
 }
 
-static bool
-prepare (const struct output_job *job, const struct object *object,
-	 const struct flat_object *flat, struct set *set, struct failure *why)
+/* Return a path that leads to the build of OBJECT, or NULL.  A copy in a gmon
+   folder does not count, as it may be the very file that we replace.  */
+static char *
+lasting_path (const struct object *object)
 {
-  struct gmon_scale scale = gmon_choose_scale (job->profile);
-  struct name out = name_of (set, 0, "out");
-  struct name json = name_of (set, 0, "json");
-  struct name exe = name_of (set, 0, "exe");
+  struct gmon_name name;
+  char *path
+      = object->binary != NULL ? binary_live_path (object->binary) : NULL;
+  if (path == NULL || !gmon_name_parse (text_base_name (path), &name)
+      || strcmp (name.extension, "exe") != 0)
+    return path;
+  free (path);
+  return NULL;
+}
+
+/* Make the files that all the sets of a build-id share, if they are wanted.  */
+static bool
+prepare_shared (const struct output_job *job, struct binary *binary,
+		const char *path, struct set *set, struct failure *why)
+{
+  const struct output_options *options = job->options;
+  struct gmon_name_text exe = shared_name (set, "exe");
+  struct gmon_name_text syms = shared_name (set, "syms");
+  if (((options->force && !options->is_rewrite)
+       || gmon_exe_is_needed (job->folder, exe.text, binary))
+      && !gmon_exe_draft (&set->exe, job->folder, exe.text, binary, path, why))
+    return false;
+
+  /* Only the last write of a run may have names from a server.  */
+  struct stat status;
+  if (!options->gprof_symbols
+      || (!(options->is_rewrite ? !options->is_interim : options->force)
+	  && fstatat (job->folder->fd, syms.text, &status, AT_SYMLINK_NOFOLLOW)
+		 == 0))
+    return true;
+  if (!draft_begin (&set->syms, job->folder, syms.text, 0666, why))
+    return false;
+  gmon_list_symbols (set->syms.stream, binary);
+  return draft_finish (&set->syms, syms.text, why);
+}
+
+/* JOB is about the process of SET alone.  */
+static bool
+prepare (struct writer *writer, const struct output_job *job,
+	 const struct object *object, const struct flat_object *flat,
+	 struct set *set)
+{
+  struct failure *why = next_failure (writer);
+  struct gmon_name_text out = name_of (set, 0, "out");
+  struct gmon_name_text json = name_of (set, 0, "json");
   if (!draft_begin (&set->out, job->folder, out.text, 0666, why))
     return false;
-  gmon_encode (set->out.stream, object, flat, &scale, job->options->split);
+  gmon_encode (set->out.stream, object, flat, &writer->scale,
+	       job->options->split);
   if (!draft_finish (&set->out, out.text, why)
       || !draft_begin (&set->json, job->folder, json.text, 0666, why))
     return false;
 
-  char *path
-      = object->binary != NULL ? binary_live_path (object->binary) : NULL;
+  char *path = lasting_path (object);
   gmon_describe (set->json.stream, job, object,
-		 path != NULL ? path : object->path, flat, &scale);
-  bool ok = draft_finish (&set->json, json.text, why);
-  if (ok && object->binary != NULL
-      && (job->options->force
-	  || gmon_exe_is_needed (job->folder, exe.text, object->binary)))
-    ok = gmon_exe_draft (&set->exe, job->folder, exe.text, object->binary,
-			 path, why);
+		 path != NULL ? path : object->path, set->pid, flat,
+		 &writer->scale);
+  size_t known = writer->ids.entries.count;
+  set->build_id = intern_string (&writer->ids, set->build_id);
+  bool ok = draft_finish (&set->json, json.text, why)
+	    && (object->binary == NULL || writer->ids.entries.count == known
+		|| prepare_shared (job, object->binary, path, set, why));
   free (path);
   return ok;
 }
 
+static void
+prepare_all (struct writer *writer, const struct profile *profile,
+	     uint32_t pid)
+{
+  struct output_job job = *writer->job;
+  job.profile = profile;
+  struct flat_object *flat = flat_begin (profile);
+  for (size_t i = 0; i < profile->objects.count; i++)
+    {
+      const struct object *object = &profile->objects.items[i];
+      struct set set = { .build_id = object->build_id, .pid = pid };
+      if (!gmon_is_possible (object)
+	  || flat[i].bins.count + flat[i].arcs.count + flat[i].blocks.count
+		 == 0)
+	continue;
+      if (prepare (writer, &job, object, &flat[i], &set))
+	VECTOR_PUSH (&writer->sets, set);
+      else
+	{
+	  discard (&set);
+	  writer->has_failed = true;
+	}
+    }
+  flat_end (flat, profile);
+}
+
+static void
+prepare_processes (struct writer *writer)
+{
+  struct split split;
+  split_begin (&split, writer->job->profile, true, false);
+  for (size_t i = 0; i < split.parts.count; i++)
+    {
+      struct profile *part = split_extract (&split, &split.parts.items[i]);
+      prepare_all (writer, part, split.parts.items[i].origin.pid);
+      profile_end (part);
+    }
+  split_end (&split);
+}
+
 /* The JSON goes first, so that whoever finds the data finds that too.  */
 static bool
-replace (struct set *set, unsigned number, struct failure *why)
+replace (struct set *set, uint32_t number, struct failure *why)
 {
   return draft_replace (&set->json, name_of (set, number, "json").text, why)
 	 && draft_replace (&set->out, name_of (set, number, "out").text, why);
 }
 
-/* Give SET the number that this run had before, or the first of which both names
-   are free.  */
 static bool
-claim (const struct output_job *job, struct set *set, unsigned *number,
+is_written (const struct writer *writer, const char *name)
+{
+  return intern_find (&writer->names, name, strlen (name)) != INTERN_ABSENT;
+}
+
+/* Give SET the number that this run had before, or the first of which both names
+   are free.  With --force, only our own sets take a name: ranks may have equal pids.  */
+static bool
+claim (const struct writer *writer, struct set *set, uint32_t *number,
        struct failure *why)
 {
+  const struct output_job *job = writer->job;
   for (*number = 0;; ++*number)
     {
-      struct name json = name_of (set, *number, "json");
-      if (job->options->is_rewrite && gmon_is_of_this_run (job, json.text))
+      struct gmon_name_text json = name_of (set, *number, "json");
+      if (is_written (writer, json.text))
+	continue;
+      if (job->options->force
+	  || (job->options->is_rewrite
+	      && gmon_is_of_this_run (job, json.text)))
 	return replace (set, *number, why);
       if (draft_claim (&set->json, json.text, why))
 	{
@@ -115,24 +230,28 @@ claim (const struct output_job *job, struct set *set, unsigned *number,
 }
 
 static bool
-commit (const struct output_job *job, struct set *set, struct failure *why)
+commit (struct writer *writer, struct set *set)
 {
-  unsigned number = 0;
-  if (set->exe.temporary[0] != '\0'
-      && !draft_replace (&set->exe, name_of (set, 0, "exe").text, why))
+  struct failure *why = next_failure (writer);
+  uint32_t number;
+  if ((set->exe.temporary[0] != '\0'
+       && !draft_replace (&set->exe, shared_name (set, "exe").text, why))
+      || (set->syms.temporary[0] != '\0'
+	  && !draft_replace (&set->syms, shared_name (set, "syms").text, why))
+      || !claim (writer, set, &number, why))
     return false;
-  if (job->options->force ? !replace (set, 0, why)
-			  : !claim (job, set, &number, why))
-    return false;
+  intern_string (&writer->names, name_of (set, number, "json").text);
+  intern_string (&writer->names, name_of (set, number, "out").text);
+  writer->has_numbered |= number != 0;
   log_line (LOG_BINARIES, _ ("wrote %s"), name_of (set, number, "out").text);
   return true;
 }
 
-/* Remove the numbered files of the build-ids in IDS.  */
+/* Remove what other runs left for the build-ids that we wrote.  */
 static bool
-remove_numbered (const struct folder *folder, const struct intern *ids,
-		 struct failure *why)
+remove_older (const struct writer *writer, struct failure *why)
 {
+  const struct folder *folder = writer->job->folder;
   int fd = openat (folder->fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   DIR *listing = fd >= 0 ? fdopendir (fd) : NULL;
   if (listing == NULL)
@@ -145,15 +264,13 @@ remove_numbered (const struct folder *folder, const struct intern *ids,
   bool ok = true;
   for (struct dirent *entry; (entry = readdir (listing)) != NULL;)
     {
-      if (strncmp (entry->d_name, "gmon.", 5) != 0)
-	continue;
-      const char *id = entry->d_name + 5;
-      const char *dot = strchr (id, '.');
-      size_t digits = dot != NULL ? strspn (dot + 1, "0123456789") : 0;
-      if (digits != 0
-	  && (strcmp (dot + 1 + digits, ".out") == 0
-	      || strcmp (dot + 1 + digits, ".json") == 0)
-	  && intern_find (ids, id, (size_t) (dot - id)) != INTERN_ABSENT
+      struct gmon_name name;
+      if (gmon_name_parse (entry->d_name, &name)
+	  && (strcmp (name.extension, "out") == 0
+	      || strcmp (name.extension, "json") == 0)
+	  && intern_find (&writer->ids, name.build_id, strlen (name.build_id))
+		 != INTERN_ABSENT
+	  && !is_written (writer, entry->d_name)
 	  && unlinkat (folder->fd, entry->d_name, 0) != 0 && errno != ENOENT)
 	ok = fail (why, errno, _ ("cannot remove the older '%s' from '%s'"),
 		   entry->d_name, folder->path);
@@ -162,46 +279,72 @@ remove_numbered (const struct folder *folder, const struct intern *ids,
   return ok;
 }
 
+/* Return TEXT as one word for a shell.  The caller frees it.  */
+static char *
+quote (const char *text)
+{
+  if (text[strspn (text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+			 "0123456789_-+./,:=@")]
+      == '\0')
+    return xstrdup (text);
+  char *word = xmalloc (4 * strlen (text) + 3);
+  char *at = stpcpy (word, "'");
+  for (; *text != '\0'; text++)
+    at = *text == '\'' ? stpcpy (at, "'\\''") : mempcpy (at, text, 1);
+  stpcpy (at, "'");
+  return word;
+}
+
+static void
+advise (const struct writer *writer)
+{
+  const struct output_job *job = writer->job;
+  bool is_live = job->options->run_id != 0;
+  if (!is_live && writer->has_numbered && !job->options->force
+      && !job->options->per_process)
+    log_warning (
+	_ ("the sum was added to earlier files in '%s'; if those were its "
+	   "inputs, they now count twice, so use --force or another folder"),
+	job->folder->path);
+
+  /* One rank says it for all.  */
+  if (is_live && job->options->force && job->profile->run.rank == 2)
+    log_warning (
+	_ ("with --force, ranks that share '%s' replace each other's "
+	   "files; leave it out, and empty the folder before the job"),
+	job->folder->path);
+  char *folder = quote (job->folder->path);
+  log_line (LOG_NORMAL, _ ("to see the result: eu-stackprof --report%s -i %s"),
+	    job->options->per_process ? " --per-process" : "", folder);
+  free (folder);
+}
+
 bool
 gmon_write (const struct output_job *job, struct failure *why)
 {
-  const struct profile *profile = job->profile;
-  struct flat_object *flat = flat_begin (profile);
-  struct set *sets = xcalloc (profile->objects.count, sizeof *sets);
-  struct failure later;
-  size_t count = 0;
-  bool ok = true;
-  for (size_t i = 0; i < profile->objects.count; i++)
-    if (gmon_is_possible (&profile->objects.items[i])
-	&& (flat[i].bins.count != 0 || flat[i].arcs.count != 0))
-      {
-	sets[count].build_id = profile->objects.items[i].build_id;
-	if (prepare (job, &profile->objects.items[i], &flat[i], &sets[count],
-		     ok ? why : &later))
-	  count++;
-	else
-	  {
-	    discard (&sets[count]);
-	    ok = false;
-	  }
-      }
+  struct writer writer
+      = { .job = job, .scale = gmon_choose_scale (job->profile), .why = why };
+  if (job->options->per_process)
+    prepare_processes (&writer);
+  else
+    prepare_all (&writer, job->profile, 0);
 
   /* What could be written is kept, unless it would replace an older run only in
      part.  */
-  bool may_commit = ok || !job->options->force;
-  struct intern ids = { 0 };
-  for (size_t i = 0; i < count; i++)
+  bool may_commit = !writer.has_failed || !job->options->force;
+  for (size_t i = 0; i < writer.sets.count; i++)
     {
-      if (may_commit && !commit (job, &sets[i], ok ? why : &later))
-	ok = false;
-      intern_string (&ids, sets[i].build_id);
-      discard (&sets[i]);
+      if (may_commit && !commit (&writer, &writer.sets.items[i]))
+	writer.has_failed = true;
+      discard (&writer.sets.items[i]);
     }
-  if (ok && job->options->force)
-    ok = remove_numbered (job->folder, &ids, why);
+  bool ok = !writer.has_failed
+	    && (!job->options->force || remove_older (&writer, why));
+  if (ok && writer.sets.count != 0 && !job->options->is_interim)
+    advise (&writer);
 
-  intern_clear (&ids);
-  free (sets);
-  flat_end (flat, profile);
+  intern_clear (&writer.ids);
+  intern_clear (&writer.names);
+  free (writer.sets.items);
   return ok;
 }

@@ -131,6 +131,8 @@ add_run (json_object *root, const struct profile_run *run)
     strftime (start, sizeof start, "%Y-%m-%dT%H:%M:%SZ", &parts);
   add_text (root, "start", run->start_ns != 0 ? start : NULL);
   add_seconds (root, "duration", run->duration_ns);
+  if (run->rank != 0)
+    add_number (root, "rank", run->rank - 1);
   add_number (root, "maxframes", run->max_frames);
   add_number (root, "run-received", run->received);
   add_number (root, "run-lost", run->lost);
@@ -167,7 +169,7 @@ gmon_is_of_this_run (const struct output_job *job, const char *name)
 
 void
 gmon_describe (FILE *stream, const struct output_job *job,
-	       const struct object *object, const char *path,
+	       const struct object *object, const char *path, uint32_t pid,
 	       const struct flat_object *flat, const struct gmon_scale *scale)
 {
   static const char *const splits[] = { [GMON_SPLIT_EVEN] = "even",
@@ -183,6 +185,9 @@ gmon_describe (FILE *stream, const struct output_job *job,
   add_number (root, "samples", flat->samples);
   add_number (root, "total-events", flat->weight);
   add_number (root, "external-arcs", flat->foreign_arcs);
+  add_text (root, "arcs", job->profile->has_calls ? "calls" : "samples");
+  if (pid != 0)
+    add_number (root, "pid", pid);
   add_run (root, &job->profile->run);
   add_text (root, "run-id",
 	    job->options->run_id != 0 ? run_id_text (job->options).text

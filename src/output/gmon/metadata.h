@@ -10,10 +10,10 @@
 #define GMON_FORMAT_VERSION 1
 
 /* Write to STREAM what is known of OBJECT, whose part of the profile of JOB is
-   FLAT, and which is at PATH.  */
+   FLAT, and which is at PATH.  PID is zero unless it is of one process.  */
 extern void gmon_describe (FILE *stream, const struct output_job *job,
 			   const struct object *object, const char *path,
-			   const struct flat_object *flat,
+			   uint32_t pid, const struct flat_object *flat,
 			   const struct gmon_scale *scale);
 
 /* Return whether NAME in the folder of JOB is such a file from this very run.  */

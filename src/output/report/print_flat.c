@@ -15,8 +15,9 @@
 #define CUMULATIVE_WIDTH 10
 #define PER_CALL_WIDTH 8
 
-/* On a terminal, the most that objects take from the names.  */
-#define OBJECT_WIDTH 14
+/* The widest column of objects, on a terminal and elsewhere.  */
+#define OBJECT_WIDTH 12
+#define PIPED_OBJECT_WIDTH 24
 
 struct table
 {
@@ -76,8 +77,11 @@ measure_columns (struct table *table)
   if (table->object_width != 0
       && table->object_width < sheet_columns (_ ("object")))
     table->object_width = sheet_columns (_ ("object"));
-  if (table->sheet->width != 0 && table->object_width > OBJECT_WIDTH)
-    table->object_width = OBJECT_WIDTH;
+  int most = table->sheet->width != 0 && table->sheet->width < 120
+		 ? OBJECT_WIDTH
+		 : PIPED_OBJECT_WIDTH;
+  if (table->object_width > most)
+    table->object_width = most;
   table->calls_width = 8;
   for (; most_calls >= 100000000; most_calls /= 10)
     table->calls_width++;

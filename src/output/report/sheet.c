@@ -209,7 +209,14 @@ sheet_shorten (const char *name, int room)
       if (sheet_columns (folded) <= room)
 	return folded;
     }
-  char *cut = cut_middle (folded, room);
+  /* Then the outer scopes go, one by one.  */
+  const char *rest = folded;
+  for (const char *colons; (colons = strstr (rest + 1, "::")) != NULL
+			   && (int) strlen (rest) + 2 > room;)
+    rest = colons;
+  char *cut = rest != folded && sheet_columns (rest) + 2 <= room
+		  ? xasprintf ("..%s", rest)
+		  : cut_middle (rest != folded ? rest + 2 : rest, room);
   free (folded);
   return cut;
 }

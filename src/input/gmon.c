@@ -87,8 +87,16 @@ scan (struct source *source, unsigned word_size, struct failure *why)
   file->word_size = word_size == 4 ? 4 : 8;
   if (records_read (file, NULL, &source->summary, why))
     return true;
-  file->word_size = word_size == 4 ? 8 : 4;
-  return records_read (file, NULL, &source->summary, &other);
+  /* Version 0 does not show its byte order.  */
+  for (int attempt = 1; attempt < 4; attempt++)
+    {
+      if (attempt == 2)
+	file->big_endian = !file->big_endian;
+      file->word_size = (word_size == 4) == (attempt == 2) ? 4 : 8;
+      if (records_read (file, NULL, &source->summary, &other))
+	return true;
+    }
+  return false;
 }
 
 /* Without its binary, the histograms are all that shows where the code of OBJECT

@@ -28,7 +28,8 @@ locate_program (struct sum *sum, const char *path, const char *exe,
 		struct failure *why)
 {
   struct binary *binary = sum->executable;
-  if (binary == NULL && access (exe, F_OK) == 0)
+  if ((binary == NULL || sum->options->executable_is_shared)
+      && access (exe, F_OK) == 0)
     binary = binaries_open (sum->binaries, exe, why);
   else if (binary == NULL && access ("a.out", F_OK) == 0)
     binary = binaries_open (sum->binaries, "a.out", why);
@@ -183,9 +184,11 @@ locate_finish (struct sum *sum, struct failure *why)
     }
   for (uint32_t i = 0; i < profile->objects.count; i++)
     if (profile->objects.items[i].build_id != NULL)
-      locate_object (sum, i, NULL, needs[i].lacks_names);
+      locate_object (sum, i, NULL,
+		     needs[i].lacks_names || sum->options->wants_code);
 
   bool ok = sum->executable == NULL || sum->executable_is_used
+	    || sum->options->executable_is_shared
 	    || fail (why, 0,
 		     _ ("'%s' has the build-id %s, which does not match any "
 			"in '%s'; give -x the build that was profiled"),

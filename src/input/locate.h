@@ -8,7 +8,8 @@
 #include "input/sum.h"
 
 /* Return the program of the plain gmon file at PATH: that of -x, else the one at
-   EXE if there is one, else a.out.  */
+   EXE if there is one, else a.out.  Where -x may be meant for another profile, EXE
+   comes first.  */
 extern struct binary *locate_program (struct sum *sum, const char *path,
 				      const char *exe, struct failure *why);
 

@@ -7,7 +7,9 @@
 #include "output/report/print_flat.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/log.h"
 
@@ -18,6 +20,9 @@
 /* The widest column of objects, on a terminal and elsewhere.  */
 #define OBJECT_WIDTH 12
 #define PIPED_OBJECT_WIDTH 24
+
+/* A terminal this wide has room for the latter.  */
+#define WIDE_TERMINAL 120
 
 struct table
 {
@@ -77,7 +82,7 @@ measure_columns (struct table *table)
   if (table->object_width != 0
       && table->object_width < sheet_columns (_ ("object")))
     table->object_width = sheet_columns (_ ("object"));
-  int most = table->sheet->width != 0 && table->sheet->width < 120
+  int most = table->sheet->width != 0 && table->sheet->width < WIDE_TERMINAL
 		 ? OBJECT_WIDTH
 		 : PIPED_OBJECT_WIDTH;
   if (table->object_width > most)
@@ -148,6 +153,23 @@ print_calls (const struct table *table, const struct graph_entry *entry)
 			 (entry->self + entry->children) / scale);
 }
 
+/* Where a library's name is too long for the terminal, its version goes first.  */
+static int
+print_object (const struct table *table, const char *name)
+{
+  const char *suffix = strstr (name, ".so");
+  if (table->sheet->width == 0 || sheet_columns (name) <= table->object_width)
+    return sheet_cell (table->sheet, -table->object_width, name);
+  char *stem = xstrndup (name, suffix != NULL && suffix != name
+				   ? (size_t) (suffix - name)
+				   : strlen (name));
+  char *shorter = sheet_shorten (stem, table->object_width);
+  int used = sheet_cell (table->sheet, -table->object_width, shorter);
+  free (shorter);
+  free (stem);
+  return used;
+}
+
 static void
 print_row (const struct table *table, uint32_t index, uint64_t cumulative)
 {
@@ -167,12 +189,7 @@ print_row (const struct table *table, uint32_t index, uint64_t cumulative)
     used += sheet_weight (sheet, graph_total (graph, index));
   used += sheet_cell (sheet, 0, "");
   if (table->object_width != 0)
-    {
-      char *object = sheet_shorten (
-	  shown->object != NULL ? shown->object : "-", table->object_width);
-      used += sheet_cell (sheet, -table->object_width, object);
-      free (object);
-    }
+    used += print_object (table, shown->object != NULL ? shown->object : "-");
   used += sheet_cell (sheet, 0, "");
   sheet_name (sheet, used, shown->name, NULL, "");
 }

@@ -66,3 +66,20 @@ equal "ranks with one pid" "$(jq -sc 'map(.rank) | sort' "copied/gmon.$id".pid-5
 
 PMI_RANK=1 profile -o job --force -- ./uneven 0.01
 has err "ranks that share 'job' replace each other"
+
+for number in $(seq 20); do touch "job/gmon.$id.$number.json"; done
+PMI_RANK=5000 profile -o job -- ./uneven 0.01
+equal "a rank in a crowd" "$(jq .rank "job/gmon.$id.5001.json")" 5000
+
+# A run that keeps its files current copies a deleted program once.
+cp uneven fleeting
+"$stackprof" -q --force --interval=0.1 -o current -- sh -c \
+  './fleeting 0.05; rm fleeting; until [ -e enough ]; do sleep 0.02; done' &
+until [ -f "current/gmon.$id.exe" ] && [ ! -L "current/gmon.$id.exe" ]; do
+  kill -0 $! || fail "the run ended early"
+  sleep 0.02
+done
+ln "current/gmon.$id.exe" first
+touch enough
+wait $!
+[ first -ef "current/gmon.$id.exe" ] || fail "the program was copied again"

@@ -23,6 +23,10 @@
 #include "util/log.h"
 #include "util/text.h"
 
+/* A rank that finds so many numbers taken goes on from its own, so that thousands
+   of ranks do not each try the names of all the others.  */
+#define CROWD 16
+
 /* The files of one object and process, written but not yet under their names.
    Only the first set of a build-id has the last two.  */
 struct set
@@ -211,6 +215,8 @@ claim (const struct writer *writer, struct set *set, uint32_t *number,
   const struct output_job *job = writer->job;
   for (*number = 0;; ++*number)
     {
+      if (*number == CROWD && job->profile->run.rank > CROWD)
+	*number = job->profile->run.rank;
       struct gmon_name_text json = name_of (set, *number, "json");
       if (is_written (writer, json.text))
 	continue;

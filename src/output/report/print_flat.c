@@ -145,12 +145,16 @@ print_calls (const struct table *table, const struct graph_entry *entry)
     return sheet_cell (sheet, table->calls_width + 2 * (PER_CALL_WIDTH + 1),
 		       "");
   double scale = (double) entry->count * table->per_call_weight;
-  int used
-      = sheet_figure (sheet, table->calls_width, "%" PRIu64, entry->count);
-  used += sheet_figure (sheet, PER_CALL_WIDTH, "%.2f", entry->self / scale);
+  int used = sheet_cell (sheet, table->calls_width,
+			 sheet_count ("", entry->count, "").text);
+  used += sheet_cell (sheet, PER_CALL_WIDTH,
+		      sheet_decimal (sheet, entry->self / scale, 2, "").text);
   return used
-	 + sheet_figure (sheet, PER_CALL_WIDTH, "%.2f",
-			 (entry->self + entry->children) / scale);
+	 + sheet_cell (sheet, PER_CALL_WIDTH,
+		       sheet_decimal (sheet,
+				      (entry->self + entry->children) / scale,
+				      2, "")
+			   .text);
 }
 
 /* Where a library's name is too long for the terminal, its version goes first.  */
@@ -177,9 +181,13 @@ print_row (const struct table *table, uint32_t index, uint64_t cumulative)
   const struct graph *graph = &table->view->graph;
   const struct graph_entry *entry = &graph->entries.items[index];
   const struct view_entry *shown = &table->view->entries[index];
-  int used = sheet_figure (
-      sheet, PERCENT_WIDTH, "%.2f",
-      sheet_percent ((double) entry->own, (double) graph->profile->weight));
+  int used = sheet_cell (
+      sheet, PERCENT_WIDTH,
+      sheet_decimal (
+	  sheet,
+	  sheet_percent ((double) entry->own, (double) graph->profile->weight),
+	  2, "")
+	  .text);
   used += sheet_cell (sheet, table->cumulative_width,
 		      sheet_amount (sheet, (double) cumulative).text);
   used += sheet_weight (sheet, (double) entry->own);

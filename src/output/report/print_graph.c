@@ -65,20 +65,26 @@ print_figures (const struct printer *printer, const struct figures *figures)
     return used + sheet_cell (sheet, SHARE_WIDTH, figures->remark);
   if (printer->graph->kind != GRAPH_CALLS)
     return used
-	   + sheet_figure (
-	       sheet, SHARE_WIDTH, "%.1f%%",
-	       sheet_percent (figures->self + figures->children, total));
+	   + sheet_cell (
+	       sheet, SHARE_WIDTH,
+	       sheet_decimal (
+		   sheet,
+		   sheet_percent (figures->self + figures->children, total), 1,
+		   "%")
+		   .text);
 
   int width = printer->calls_width;
   if (!figures->has_count)
     return used + sheet_cell (sheet, 2 * width + 1, "");
-  if (figures->sign == '\0')
-    return used
-	   + sheet_figure (sheet, 0, "%*" PRIu64 " %*s", width, figures->count,
-			   width, "");
-  return used
-	 + sheet_figure (sheet, 0, "%*" PRIu64 "%c%-*" PRIu64, width,
-			 figures->count, figures->sign, width, figures->other);
+  const char sign[] = { figures->sign, 0 };
+  used += sheet_cell (sheet, width, sheet_count ("", figures->count, "").text);
+  if (figures->sign == 0)
+    return used + sheet_cell (sheet, width, "");
+  struct sheet_text other = sheet_count (sign, figures->other, "");
+  int size = (int) strlen (other.text);
+  fputs (other.text, sheet->stream);
+  used += size;
+  return size > width ? used : used + sheet_cell (sheet, width - size, "");
 }
 
 /* Only a function of another object than the entry's has that named again.  */
@@ -89,12 +95,12 @@ print_name (const struct printer *printer, int used, uint32_t index,
   const struct view *view = printer->view;
   const struct view_entry *shown = &view->entries[index];
   uint32_t cycle = printer->graph->entries.items[index].cycle;
-  char tail[64] = "";
+  char tail[2 * sizeof (struct sheet_text)] = "";
+  char *end = tail;
   if (cycle != 0)
-    snprintf (tail, sizeof tail, " %s", view->entries[cycle].name);
+    end = stpcpy (stpcpy (end, " "), view->entries[cycle].name);
   if (shown->number != 0)
-    snprintf (tail + strlen (tail), sizeof tail - strlen (tail),
-	      " [%" PRIu32 "]", shown->number);
+    stpcpy (end, sheet_count (" [", shown->number, "]").text);
 
   char *whole = graph_is_cycle (printer->graph, index)
 		    ? xasprintf (_ ("<cycle %" PRIu32 " as a whole>"),
@@ -174,13 +180,14 @@ print_edges (struct printer *printer, bool callers)
       const struct view_key *key
 	  = &printer->lines.all.items[callers ? count - 1 - i : i];
       const struct graph_edge *edge = &graph->edges.items[key->index];
-      log_trace (TRACE_ARC_ORDER,
-		 "%s %zu of %s: %s -> %s, weight %.0f, count %" PRIu64,
-		 callers ? "caller" : "callee", i + 1,
-		 graph_name (graph, printer->entry),
-		 graph_name (graph, edge->caller),
-		 graph_name (graph, edge->callee), edge->self + edge->children,
-		 edge->count);
+      if (log_traces (TRACE_ARC_ORDER))
+	log_trace (TRACE_ARC_ORDER,
+		   "%s %zu of %s: %s -> %s, weight %.0f, count %" PRIu64,
+		   callers ? "caller" : "callee", i + 1,
+		   graph_name (graph, printer->entry),
+		   graph_name (graph, edge->caller),
+		   graph_name (graph, edge->callee),
+		   edge->self + edge->children, edge->count);
       struct figures figures = figures_of_edge (graph, edge);
 
       /* These times are those of the whole cycle.  */
@@ -188,9 +195,11 @@ print_edges (struct printer *printer, bool callers)
       struct sheet_text share;
       if (callers && cycle != 0 && figures.remark == NULL)
 	{
-	  snprintf (share.text, sizeof share.text, "%.1f%%",
-		    sheet_percent (figures.self + figures.children,
-				   graph_total (graph, cycle)));
+	  share
+	      = sheet_decimal (printer->sheet,
+			       sheet_percent (figures.self + figures.children,
+					      graph_total (graph, cycle)),
+			       1, "%");
 	  figures.remark = share.text;
 	}
       print_name (printer, start_line (printer, &figures),
@@ -258,12 +267,14 @@ print_entry (struct printer *printer)
   print_missing_callers (printer);
   print_edges (printer, true);
 
-  int used = fprintf (sheet->stream, "[%" PRIu32 "]",
-		      printer->view->entries[printer->entry].number);
-  used += sheet_figure (sheet, printer->index_width - used + PERCENT_WIDTH,
-			"%.1f",
-			sheet_percent (graph_total (graph, printer->entry),
-				       (double) graph->profile->weight));
+  struct sheet_text number
+      = sheet_count ("[", printer->view->entries[printer->entry].number, "]");
+  double percent = sheet_percent (graph_total (graph, printer->entry),
+				  (double) graph->profile->weight);
+  int used = (int) strlen (number.text);
+  fputs (number.text, sheet->stream);
+  used += sheet_cell (sheet, printer->index_width - used + PERCENT_WIDTH,
+		      sheet_decimal (sheet, percent, 1, "").text);
   struct figures figures
       = figures_of_entry (&graph->entries.items[printer->entry]);
   figures.remark = "";
@@ -454,8 +465,8 @@ print_index (const struct sheet *sheet, const struct view *view)
 	uint32_t entry = names.all.items[i].index;
 	const struct view_entry *shown = &view->entries[entry];
 	const char *object = view_object (view, entry);
-	int used = sheet_figure (sheet, number_width, "[%" PRIu32 "]",
-				 shown->number);
+	int used = sheet_cell (sheet, number_width,
+			       sheet_count ("[", shown->number, "]").text);
 	used += sheet_cell (sheet, 0, "");
 	if (i + rows >= names.all.count)
 	  {

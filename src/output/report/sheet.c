@@ -6,6 +6,7 @@
 
 #include "output/report/sheet.h"
 
+#include <langinfo.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -49,6 +50,9 @@ sheet_begin (struct sheet *sheet, FILE *stream, const struct profile *profile)
 			   .event = &profile->event,
 			   .decimals = 2,
 			   .amount_width = 8 };
+  const char *point = nl_langinfo (RADIXCHAR);
+  if (strlen (point) == 1)
+    sheet->decimal_point = point[0];
   sheet_widen (sheet, profile);
 }
 
@@ -72,14 +76,64 @@ sheet_widen (struct sheet *sheet, const struct profile *profile)
     sheet->amount_width = width;
 }
 
+/* Numbers are spelled by hand, since printf would take most of a report's time.  */
+
+/* Put NUMBER at OUT, in at least LEAST digits, and return its end.  */
+static char *
+put_digits (char *out, uint64_t number, int least)
+{
+  char digits[20];
+  int count = 0;
+  for (; number != 0 || count < least; number /= 10)
+    digits[count++] = (char) ('0' + number % 10);
+  while (count != 0)
+    *out++ = digits[--count];
+  return out;
+}
+
+struct sheet_text
+sheet_count (const char *prefix, uint64_t count, const char *suffix)
+{
+  struct sheet_text figure;
+  stpcpy (put_digits (stpcpy (figure.text, prefix), count, 1), suffix);
+  return figure;
+}
+
+struct sheet_text
+sheet_decimal (const struct sheet *sheet, double value, int decimals,
+	       const char *suffix)
+{
+  struct sheet_text figure;
+  uint64_t scale = 1;
+  for (int i = 0; i < decimals; i++)
+    scale *= 10;
+  double scaled = value * (double) scale + 0.5;
+  uint64_t whole = scaled >= 0.5 && scaled < 1e12 ? (uint64_t) scaled : 0;
+
+  /* Near a tie, only printf knows which way to round.  */
+  double rest = scaled - (double) whole;
+  if (value < 0 || rest < 0.001 || rest > 0.999 || sheet->decimal_point == 0)
+    {
+      snprintf (figure.text, sizeof figure.text, "%.*f%s", decimals, value,
+		suffix);
+      return figure;
+    }
+  char *out = put_digits (figure.text, whole / scale, 1);
+  if (decimals != 0)
+    {
+      *out++ = sheet->decimal_point;
+      out = put_digits (out, whole % scale, decimals);
+    }
+  stpcpy (out, suffix);
+  return figure;
+}
+
 struct sheet_text
 sheet_amount (const struct sheet *sheet, double weight)
 {
-  struct sheet_text amount;
-  bool is_time = sheet->event->is_time;
-  snprintf (amount.text, sizeof amount.text, "%.*f",
-	    is_time ? sheet->decimals : 0, is_time ? weight / 1e9 : weight);
-  return amount;
+  return sheet->event->is_time
+	     ? sheet_decimal (sheet, weight / 1e9, sheet->decimals, "")
+	     : sheet_decimal (sheet, weight, 0, "");
 }
 
 const char *
@@ -111,8 +165,15 @@ sheet_columns (const char *text)
 {
   int columns = 0;
   for (; *text != '\0'; text++)
-    columns += columns_at (text);
+    columns += (*text & 0x80) == 0 ? 1 : columns_at (text);
   return columns;
+}
+
+static void
+put_spaces (const struct sheet *sheet, int count)
+{
+  for (; count > 0; count--)
+    putc_unlocked (' ', sheet->stream);
 }
 
 int
@@ -120,8 +181,10 @@ sheet_cell (const struct sheet *sheet, int width, const char *text)
 {
   int columns = sheet_columns (text);
   int padding = abs (width) > columns ? abs (width) - columns : 0;
-  fprintf (sheet->stream, " %*s%s%*s", width > 0 ? padding : 0, "", text,
-	   width < 0 ? padding : 0, "");
+  put_spaces (sheet, width > 0 ? 1 + padding : 1);
+  for (; *text != 0; text++)
+    putc_unlocked (*text, sheet->stream);
+  put_spaces (sheet, width < 0 ? padding : 0);
   return 1 + columns + padding;
 }
 

@@ -18,6 +18,8 @@ struct sheet
   /* Of seconds, and the columns that any amount fits in.  */
   int decimals;
   int amount_width;
+  /* The locale's, or NUL if that takes several bytes.  */
+  char decimal_point;
   /* The kinds of legend that have been printed, as bits.  */
   unsigned explained;
 };
@@ -39,6 +41,14 @@ extern void sheet_begin (struct sheet *sheet, FILE *stream,
 
 /* Make room for amounts as large as those of PROFILE too.  */
 extern void sheet_widen (struct sheet *sheet, const struct profile *profile);
+
+/* Return what printf makes of VALUE with so many DECIMALS, followed by SUFFIX, and
+   of a COUNT between two short strings.  */
+extern struct sheet_text sheet_decimal (const struct sheet *sheet,
+					double value, int decimals,
+					const char *suffix);
+extern struct sheet_text sheet_count (const char *prefix, uint64_t count,
+				      const char *suffix);
 
 /* Return WEIGHT as seconds or as events, and the word for that unit.  */
 extern struct sheet_text sheet_amount (const struct sheet *sheet,

@@ -100,6 +100,18 @@ try_found (struct sum *sum, uint32_t index, char *path)
   return ok;
 }
 
+/* No file holds the vDSO, but we have the same one if the kernel is the same.  */
+static bool
+try_vdso (struct sum *sum, uint32_t index)
+{
+  const struct object *object = &sum->profile->objects.items[index];
+  int fd = strcmp (object->path, "[vdso]") == 0 ? access_own_vdso () : -1;
+  if (fd >= 0 && elffile_has_build_id (fd, object->build_id))
+    return attach (sum, index, binaries_add (sum->binaries, fd, object->path));
+  file_close (fd);
+  return false;
+}
+
 void
 locate_object (struct sum *sum, uint32_t object, const char *exe,
 	       bool may_download)
@@ -125,6 +137,7 @@ locate_object (struct sum *sum, uint32_t object, const char *exe,
   /* A debug file has names but no code, so it comes last.  */
   struct binaries *binaries = sum->binaries;
   if ((path[0] != '/' || !try_path (sum, object, path, &is_other))
+      && !try_vdso (sum, object)
       && !try_found (sum, object, debugfile_by_id (binaries, id, ""))
       && !(may_download
 	   && try_found (

@@ -32,6 +32,9 @@ equal "pid and rank" "$(jq -c '[.pid, .rank]' "apart/gmon.$id.pid-$pid.json")" "
 profile --per-process --report=flat -i apart
 has out "^=== process $pid:"
 near "the first section, read back" "$(flat compute 3)" 0.3 0.04
+lacks out 'Not counted: .* samples taken'
+profile --report=flat -i "apart/gmon.$id.pid-$pid.out"
+near "the part that one file lacks" "$(sed -n 's/^Not counted: \(.*\)% of the samples.*/\1/p' out)" 25 8
 profile -i apart -o apart --force
 equal "files after --force" "$(echo "apart/gmon.$id".*out)" "apart/gmon.$id.out"
 profile --per-process --report=flat -i apart

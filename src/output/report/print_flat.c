@@ -207,23 +207,23 @@ print_scale (const struct sheet *sheet, const struct profile *profile)
 {
   const struct profile_event *event = sheet->event;
   if (profile->weight == 0)
-    sheet_note (sheet, "%s", _ ("There are no samples."));
-  else if (event->period != 0 && event->is_time)
-    sheet_note (sheet,
-		_ ("Each sample counts as %.4g seconds. In all: %s seconds, "
-		   "%" PRIu64 " samples."),
-		(double) event->period / 1e9,
-		sheet_amount (sheet, (double) profile->weight).text,
-		profile->samples);
-  else if (event->is_time)
-    sheet_note (sheet, _ ("In all: %s seconds, %" PRIu64 " samples."),
-		sheet_amount (sheet, (double) profile->weight).text,
-		profile->samples);
-  else
-    sheet_note (sheet,
-		_ ("The event is %s. In all: %" PRIu64 " events, %" PRIu64
-		   " samples."),
-		event->name, profile->weight, profile->samples);
+    {
+      sheet_note (sheet, "%s", _ ("There are no samples."));
+      return;
+    }
+  char *scale = !event->is_time
+		    ? xasprintf (_ ("The event is %s."), event->name)
+		: event->period != 0
+		    ? xasprintf (_ ("Each sample counts as %.4g seconds."),
+				 (double) event->period / 1e9)
+		    : xstrdup (_ ("Samples differ in length."));
+  sheet_note (sheet,
+	      ngettext ("%s In all: %s %s, %" PRIu64 " sample.",
+			"%s In all: %s %s, %" PRIu64 " samples.",
+			profile->samples),
+	      scale, sheet_amount (sheet, (double) profile->weight).text,
+	      sheet_unit (sheet), profile->samples);
+  free (scale);
 }
 
 static void
@@ -304,6 +304,12 @@ print_flat (struct sheet *sheet, const struct view *view)
       fputc ('\n', sheet->stream);
       if (sheet_wants_legend (sheet, LEGEND_FLAT))
 	print_legend (sheet, view);
+      if (view->graph.cut_weight != 0)
+	sheet_note (sheet,
+		    _ ("Totals may be too low: %.1f%% of the stacks lack "
+		       "outer frames."),
+		    sheet_percent ((double) view->graph.cut_weight,
+				   (double) profile->weight));
     }
   free (table.rows.all.items);
 

@@ -16,6 +16,7 @@
 #include "output/symspec.h"
 #include "profile/split.h"
 #include "util/alloc.h"
+#include "util/clock.h"
 #include "util/i18n.h"
 #include "util/log.h"
 
@@ -140,20 +141,35 @@ print_parts (struct sheet *sheet, const struct profile *profile,
   return is_split;
 }
 
+/* Say what is in no figure of PROFILE, after its LABEL.  */
 static void
 print_losses (const struct sheet *sheet, const struct profile *profile,
-	      bool is_baseline)
+	      const char *label)
 {
   const struct profile_run *run = &profile->run;
   if (run->lost != 0)
+    sheet_note (sheet,
+		ngettext ("%s %" PRIu64 " sample that the kernel dropped.",
+			  "%s %" PRIu64 " samples that the kernel dropped.",
+			  run->lost),
+		label, run->lost);
+  if (run->throttled_ns >= NS_PER_MS)
+    sheet_note (sheet,
+		_ ("%s %.3f seconds in which the kernel took no samples, to "
+		   "limit its load."),
+		label, clock_seconds (run->throttled_ns));
+
+  /* Counts in gmon files may have been rounded.  */
+  if (!profile_has_stacks (profile)
+      && run->received > profile->samples + profile->samples / 100
+			     + profile->objects.count)
     sheet_note (
 	sheet,
-	is_baseline ? _ (
-	    "%" PRIu64
-	    " samples of the baseline were lost, and are in no figure here.")
-		    : _ ("%" PRIu64
-			 " samples were lost, and are in no figure here."),
-	run->lost);
+	_ ("%s %.1f%% of the samples taken, which are in gmon files that were "
+	   "not read, or in code that gets none, such as JIT code."),
+	label,
+	sheet_percent ((double) (run->received - profile->samples),
+		       (double) run->received));
 }
 
 bool
@@ -184,8 +200,8 @@ report_write (const struct output_job *job, struct failure *why)
       view_end (&view);
     }
   if (ok)
-    print_losses (&sheet, job->profile, false);
+    print_losses (&sheet, job->profile, _ ("Not counted:"));
   if (ok && job->baseline != NULL)
-    print_losses (&sheet, job->baseline, true);
+    print_losses (&sheet, job->baseline, _ ("Not counted in the baseline:"));
   return ok;
 }

@@ -16,7 +16,7 @@ sleep 0.3
 kill -STOP "$profiler"
 sleep 3
 kill -CONT "$profiler"
-finished
+finished 0
 between lost "$(lost)" 1 3500
 within "received and lost" $(($(received) + $(lost))) 3988 5
 has err 'warning: [0-9]+ records .* were lost'
@@ -27,7 +27,7 @@ stopped_to_the_end() {
   kill -STOP "$profiler"
   wait_for over yes
   kill -CONT "$profiler"
-  finished
+  finished 0
   rm over
 }
 before=(taskset -c 0)
@@ -49,12 +49,12 @@ sleep 0.05
 kill -STOP "$profiler"
 until [ "$(wc -l <out)" = 2 ]; do sleep 0.02; done
 kill -CONT "$profiler"
-finished
+finished 0
 between "the first plugin" "$(self_time "$(stem plugins a.so)" plugin_a)" 0 0.41
 between "the second plugin" "$(self_time "$(stem plugins b.so)" plugin_b)" 0.9 1.26
 
 # Each thread runs for about twenty periods.
-profile -F 4000 -n 32 -o crowd ./tasks threads 1000 5
+profile --kernel -F 4000 -n 32 -o crowd ./tasks threads 1000 5
 due=$(awk '/^Sampled/ { print $6 * 4000 }' err)
 between "percent kept of 1000 threads" "$(calc "100 * $(received) / $due")" 90 101
 

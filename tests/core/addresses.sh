@@ -19,7 +19,7 @@ for _ in $(seq 20); do
   wait_for said ready
   start -n 16 -o threads -p $!
   open_gate
-  finished
+  finished 0
   rm said
 done
 all_in_code plugins

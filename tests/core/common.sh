@@ -56,11 +56,11 @@ start() {
 }
 before=()
 
-# finished [STATUS]: wait for it.
+# finished STATUS: wait for it.
 finished() {
   local status=0
   wait "$profiler" || status=$?
-  [ "$status" = "${1:-0}" ] || fail "the profiler's status is $status"
+  [ "$status" = "$1" ] || fail "the profiler's status is $status"
 }
 
 # at_gate PID: wait until that process has the gate open.

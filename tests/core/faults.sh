@@ -103,7 +103,7 @@ start -o paused ./known 0.6
 kill -STOP "$profiler" "$(started_pid)"
 sleep 0.2
 kill -CONT "$profiler" "$(started_pid)"
-finished
+finished 0
 seconds_are paused known first 0.3
 
 # The run ends with the command, though its daemon is still at the gate.

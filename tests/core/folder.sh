@@ -47,7 +47,7 @@ for force in '' --force; do
   ln -s ../victim planted/folded
   profile -o planted --folded=planted/folded $force ./known 0.1
   equal victim "$(cat victim)" precious
-  [ ! -e absent ] && [ ! -L planted/folded ] || fail "a link was followed"
+  if [ -e absent ] || [ -L planted/folded ]; then fail "a link was followed"; fi
   cmp known "planted/gmon.$id.exe"
 done
 

@@ -26,7 +26,7 @@ for part in .eh_frame .eh_frame_hdr .symtab .strtab .shstrtab .note.gnu.build-id
       position=$((offset + RANDOM % size))
       printf '%b' "$byte" | dd of=garbled bs=1 seek=$position conv=notrunc status=none
     done
-    profile -F 4000 -o results --folded=folded --inlines ./garbled 0.02
+    profile -F 4000 -o results --folded=folded --inlines --mixed ./garbled 0.02
     equal "samples with a bad $part" "$(awk '{ n += $NF } END { print n }' folded)" "$(received)"
   done
 done

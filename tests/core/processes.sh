@@ -18,7 +18,7 @@ attached() {
   start -F 4000 -o "$1" -p $! "${@:5}"
   if [ "$2" = births ]; then wait_for said born; fi
   open_gate
-  finished
+  finished 0
   rm said
   seconds_are "$1" tasks work "$4" 6
 }
@@ -61,11 +61,10 @@ profile -o crowd sh -c './tasks trues 2000 0; ./known 0.6'
 seconds_are crowd known first 0.3
 equal lost "$(lost)" 0
 
-# A parent keeps its samples among short children, on old kernels too.  Each turn
-# overshoots a little, so the truth is somewhat above the time asked for.
+# A parent keeps its samples among short children, on old kernels too.  
 for preload in '' ./old.so; do
-  LD_PRELOAD=$preload ASAN_OPTIONS=verify_asan_link_order=0 profile -f -o parent taskset -c 0 ./tasks parent 1000 0.3
-  between "parent's time" "$(self_time "$(stem parent tasks)" work)" 0.27 0.9
+  LD_PRELOAD=$preload ASAN_OPTIONS=verify_asan_link_order=0 profile -f -o parent taskset -c 0 ./tasks parent 1000 0.6
+  seconds_are parent tasks work "$(cat out)" 15
 done
 
 # An ordinary user, with little locked memory.

@@ -18,5 +18,10 @@ whole /usr/bin/python3 "$programs/hot.py"
 near zlib "$(share folded ';deflate(;|$)')" 25 4
 whole sqlite3 :memory: ".read $programs/work.sql"
 
+
+# Functions of libc go by their public names.
+has folded ';(malloc|free)[; ]'
+lacks folded '@GLIBC|;__libc_(malloc|free|realloc)[; ]|;cfree[; ]|\.(cold|part|isra)[.; ]'
+
 # Its static functions have no names, but each is one row.
 between "nameless functions" "$(share folded ';libsqlite3[^;]*\+0x[0-9a-f]+$')" 1 60

@@ -43,7 +43,7 @@ close_gate
 at_gate $!
 start -vv --gmon -o attached/ -p $! --force
 open_gate
-finished
+finished 0
 known_seconds_are attached known 2
 equal "lines of -vv" "$(grep -c '^sample pid' err)" "$(received)"
 

@@ -44,7 +44,7 @@ rm prog
 cp other prog
 start -o attached -p $!
 open_gate
-finished
+finished 0
 is_copy attached prog known
 
 profile -o memory ./other memfd 0 0 ./known 0.6
@@ -84,7 +84,7 @@ for original in known bare; do
     open_gate
     wait_for changed yes
     kill -CONT "$profiler"
-    finished
+    finished 0
     has err "warning: [0-9]+ samples .* gone, changed or unreadable.* $work/prog"
     has folded ';\[prog\] [0-9]+$'
     lacks folded 'work|first|prog\+0x'

@@ -24,14 +24,21 @@ via_syscall (void)
 {
   int fd = open ("/dev/zero", O_RDONLY);
   FOR (0.6)
-  for (int i = 0; i < 30; i++) if (read (fd, buf, sizeof buf) < 0) return;
+  {
+    for (int i = 0; i < 30; i++)
+      if (read (fd, buf, sizeof buf) < 0)
+	return;
+  }
 }
 __attribute__ ((noinline)) void
 via_vdso (void)
 {
   struct timespec t;
   FOR (0.4)
-  for (int i = 0; i < 30000; i++) clock_gettime (CLOCK_MONOTONIC, &t);
+  {
+    for (int i = 0; i < 30000; i++)
+      clock_gettime (CLOCK_MONOTONIC, &t);
+  }
 }
 __attribute__ ((noinline)) void
 own_loop (void)

@@ -121,17 +121,22 @@ vforks (void)
   // NOLINTEND(clang-analyzer-*)
 }
 
-/* The parent works, a little at a time, between children that do nothing.  */
+/* The parent works, a little at a time, between children that do nothing.  Each
+   turn overshoots, so it prints how long it really worked.  */
 static void
 parent (void)
 {
+  double total = 0;
   for (long i = 0; i < count; i++)
     {
       if (fork () == 0)
 	_exit (0);
       wait (NULL);
+      double start = cpu_seconds ();
       work (seconds / (double) count);
+      total += cpu_seconds () - start;
     }
+  printf ("%f\n", total);
 }
 
 /* Run /bin/true COUNT times.  */

@@ -11,7 +11,7 @@
 #define SPIN(n, k)                  \
  for (unsigned i = 0; i < (n); i++) \
   {                                 \
-   x = x * k + 1;                   \
+   x = x * (k) + 1;                 \
    x ^= x >> 7;                     \
    __asm__ volatile("" : "+r"(x));  \
   }

@@ -203,7 +203,7 @@ compare (Dwfl *dwfl)
     partial++;
   else if (differing++ < 10)
     printf ("pc %" PRIx64 ": %zu cached frames, %zu by libdwfl steps, %zu by "
-			  "the oracle; %zu in common\n",
+	    "the oracle; %zu in common\n",
 	    sample->pc, cached.count, uncached.count, pc_count, length);
 }
 

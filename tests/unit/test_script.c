@@ -281,6 +281,30 @@ twins_and_strangers_do_not_count (void **unused __attribute__ ((unused)))
   assert_int_equal (profile->run.received, 7);
 }
 
+static void
+kernel_threads_go_by_name (void **unused __attribute__ ((unused)))
+{
+  collect_end (collector);
+  collector = collect_begin (&(struct collect_options){ .max_frames = 8,
+							.with_kernel = true,
+							.wants_names = true,
+							.row_limit = 4 },
+			     profile, binaries);
+  spawn (2, 9, 9);
+  send ((struct event){ .type = EVENT_NAME,
+			.pid = 9,
+			.tid = 9,
+			.name = { "kworker/0:1", false } });
+  send ((struct event){
+      .type = EVENT_SAMPLE,
+      .pid = 9,
+      .tid = 9,
+      .sample = { .mode = EVENT_IN_KERNEL, .pc = UINT64_MAX - BASE } });
+  assert_int_equal (profile->tasks.count, 1);
+  assert_string_equal (profile->tasks.items[0].process_name, "kworker/0:1");
+  assert_int_equal (collector->account.ends[UNWIND_WHOLE], 1);
+}
+
 int
 main (void)
 {
@@ -293,6 +317,7 @@ main (void)
     SCRIPT (maps_are_read_again_after_a_loss),
     SCRIPT (throttled_time_is_counted),
     SCRIPT (twins_and_strangers_do_not_count),
+    SCRIPT (kernel_threads_go_by_name),
   };
   return cmocka_run_group_tests (tests, NULL, NULL);
 }

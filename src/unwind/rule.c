@@ -97,14 +97,24 @@ add_cfa (Dwarf_Frame *frame, struct rule *rule)
   return true;
 }
 
-/* Compilers and libc use none of the operations that can trap or loop.  */
+/* Compilers and libc need only these.  Some of the others can make libdwfl
+   trap, loop or leak.  */
+static bool
+is_usual (uint8_t atom)
+{
+  return atom == DW_OP_deref || atom == DW_OP_regx || atom == DW_OP_bregx
+	 || atom == DW_OP_nop || atom == DW_OP_stack_value
+	 || (atom >= DW_OP_const1u && atom <= DW_OP_rot)
+	 || (atom >= DW_OP_and && atom <= DW_OP_breg31 && atom != DW_OP_div
+	     && atom != DW_OP_mod && atom != DW_OP_bra && atom != DW_OP_skip);
+}
+
 static bool
 are_harmless (const Dwarf_Op *ops, size_t count, bool is_cfa)
 {
   for (size_t i = 0; i < count; i++)
-    if (ops[i].atom == DW_OP_div || ops[i].atom == DW_OP_mod
-	|| ops[i].atom == DW_OP_skip || ops[i].atom == DW_OP_bra
-	|| (ops[i].atom == DW_OP_call_frame_cfa && (is_cfa || i > 0)))
+    if (!is_usual (ops[i].atom)
+	&& !(ops[i].atom == DW_OP_call_frame_cfa && !is_cfa && i == 0))
       return false;
   return count <= 64;
 }

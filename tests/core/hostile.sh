@@ -36,8 +36,8 @@ if [ "$(uname -m)" = x86_64 ]; then
   compile bad_cfi bad_cfi.c
   for unwinder in cached libdwfl; do
     profile --unwinder=$unwinder --folded=folded ./bad_cfi
-    equal "functions with bad CFI" "$(grep -cE '^bad_cfi;\[unwind failed\];spin_[a-z_]+ ' folded)" 10
-    equal "their stacks" "$(grep -c ';spin_' folded)" 10
+    equal "functions with bad CFI" "$(grep -cE '^bad_cfi;\[unwind failed\];spin_[a-z_]+ ' folded)" 12
+    equal "their stacks" "$(grep -c ';spin_' folded)" 12
   done
 fi
 

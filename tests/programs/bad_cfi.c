@@ -11,10 +11,13 @@
 	 "mov $1000000, %ecx; 1: dec %ecx; jnz 1b; ret\n"         \
 	 ".cfi_endproc; .size " #name ", . - " #name "; .popsection")
 
-/* In expressions 0x2f is a jump, 0x30 a zero and 0x1b a division.  */
+/* In expressions 0x2f is a jump, 0x30 a zero, 0x1b a division, 0x94 a load
+   of some bytes and 0x18 one from another address space.  */
 SPIN (spin_endless_cfa, ".cfi_escape 0x0f, 3, 0x2f, 0xfd, 0xff");
 SPIN (spin_endless_return, ".cfi_escape 0x10, 16, 3, 0x2f, 0xfd, 0xff");
 SPIN (spin_growing, ".cfi_escape 0x0f, 4, 0x30, 0x2f, 0xfc, 0xff");
+SPIN (spin_sized_load, ".cfi_escape 0x0f, 4, 0x77, 0, 0x94, 4");
+SPIN (spin_unknown, ".cfi_escape 0x0f, 2, 0x31, 0x18");
 SPIN (spin_by_zero, ".cfi_escape 0x0f, 3, 0x31, 0x30, 0x1b");
 SPIN (
     spin_overflowing,
@@ -30,10 +33,10 @@ int
 main (void)
 {
   void (*const all[]) (void)
-      = { spin_endless_cfa, spin_endless_return, spin_growing,
-	  spin_by_zero,	    spin_overflowing,	 spin_own_caller,
-	  spin_own_signal,  spin_climbing,	 spin_far_away,
-	  spin_bad_register };
+      = { spin_endless_cfa,  spin_endless_return, spin_growing,
+	  spin_by_zero,	     spin_overflowing,	  spin_own_caller,
+	  spin_own_signal,   spin_climbing,	  spin_far_away,
+	  spin_bad_register, spin_sized_load,	  spin_unknown };
   for (unsigned i = 0; i < sizeof all / sizeof *all; i++)
     for (double end = cpu_seconds () + 0.02; cpu_seconds () < end;)
       all[i]();

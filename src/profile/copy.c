@@ -182,9 +182,16 @@ copy_all (struct copier *copier)
     object_for (copier, i);
   for (uint32_t i = 0; i < from->functions.count; i++)
     function_for (copier, i);
+
+  /* A tree that is near its limit by itself must not be shortened again.  */
+  size_t limit = copier->to->node_limit;
+  if (copier->to->nodes.count == 0)
+    copier->to->node_limit = SIZE_MAX;
   for (uint32_t i = 0; i < from->nodes.count; i++)
     if (from->nodes.items[i].weight != 0 || from->nodes.items[i].samples != 0)
       copy_stack (copier, i);
+  copier->to->node_limit = limit;
+
   for (uint32_t i = 0; i < from->shares.count; i++)
     copy_share (copier, i);
   for (uint32_t i = 0; i < from->arcs.count; i++)

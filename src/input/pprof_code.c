@@ -54,8 +54,10 @@ define_id (struct code *code, struct map *ids, uint64_t id, uint64_t value)
 static bool
 is_defined (struct code *code, uint64_t number, size_t count)
 {
-  return pprof_require (code->reader, number - 1 < count,
-			N_ ("it uses an id that it does not define"));
+  bool is_known = number != 0 && number <= count;
+  return pprof_require (code->reader, is_known,
+			N_ ("it uses an id that it does not define"))
+	 && is_known;
 }
 
 static uint32_t
@@ -352,7 +354,9 @@ mark_of (struct code *code, struct cursor message)
 			 &numbers))
       number = map_get (&code->function_ids,
 			pprof_get (&numbers, PPROF_LINE_FUNCTION));
-  enum profile_mark mark = number != 0 ? MARK_TREE_FULL : MARK_NONE;
+  if (number == 0 || number > code->functions.count)
+    return MARK_NONE;
+  enum profile_mark mark = MARK_TREE_FULL;
   while (mark != MARK_NONE
 	 && strcmp (code->functions.items[number - 1].function.name,
 		    profile_mark_name (mark))

@@ -201,6 +201,12 @@ gprofng_write (const struct output_job *job, struct failure *why)
       if (!ok)
 	remove_tree (site.parent.fd, draft.text, 0);
     }
+  if (ok && job->profile->arcs.count != 0)
+    log_line (LOG_NORMAL,
+	      _ ("Exclusive times in %s are measured, but its stacks are "
+		 "estimated from arcs; "
+		 "for real ones, use --gprofng on a run or a pprof file."),
+	      site.path);
   site_close (&site);
   return ok;
 }

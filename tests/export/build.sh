@@ -60,8 +60,8 @@ same_files order order2
 same_files samples samples2
 
 # -x chooses among the objects.
-compile_layers
-profile -t 0.3 -x liblookup.so --symbol-order=order --llvm-profile=samples -- ./layers
+compile_layers -gdwarf-5
+profile -x liblookup.so --symbol-order=order --llvm-profile=samples -- ./layers
 equal "the library's order" "$(cat order)" lookup
 has samples '^lookup:'
 

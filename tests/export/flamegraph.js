@@ -150,6 +150,11 @@ async function testBaseline(browser) {
   assert.equal(await redness("sys_write"), 1);
   await browser.clickOn("#before");
   await isWide(browser, "http::serve", 900 / 14);
+
+  // Another build, with another name and no library.
+  await browser.open("faster.html");
+  assert.equal(await redness("parse"), -1);
+  assert.equal(await redness("work"), 0);
 }
 
 /** @param {Browser} browser */

@@ -7,15 +7,17 @@
 . "$(dirname "$0")/common.sh"
 need chromium node protoc objcopy
 
-compile_layers
+compile_layers -gdwarf-5
 objcopy --redefine-sym 'emit=</script><b>x' layers
-profile --flamegraph=live.html -- ./layers
+profile --flamegraph=live.html --pprof=run.gz -- ./layers
+compile faster layers.c -fno-optimize-sibling-calls -pthread -DFAST
+profile --flamegraph=faster.html --baseline=run.gz -- ./faster
 
 source=$tests_dir/export/foreign.txtpb
 encode <"$source" >known
 profile --flamegraph=known.html -i known
 
-# In the baseline, deflate took twice as long and script half, and one is gone.
+# In the baseline, deflate took twice as long, and script made a call that is gone.
 sed -e 's/400, 4/800, 8/' -e '/\[5, 1\]/s/200, 2/100, 1/' \
   -e '$a sample { location_id: [4, 5, 1] value: [100, 1000000000] }' "$source" | encode >before
 profile --flamegraph=change.html --baseline=before -i known
@@ -32,10 +34,10 @@ awk 'BEGIN {
 profile --flamegraph=many.html -i many
 
 profile -F 1 --flamegraph=empty.html -- true
-XDG_CONFIG_HOME=$work XDG_CACHE_HOME=$work node "$tests_dir/export/flamegraph.js"
+XDG_CONFIG_HOME=$work XDG_CACHE_HOME=$work timeout 300 node "$tests_dir/export/flamegraph.js"
 
 # A baseline without stacks is refused before the command runs.
-profile -t 0.1 -o gmon -- ./layers
+profile -o gmon -i run.gz
 status_is 125 "$stackprof" --flamegraph=none --baseline=gmon -- touch none
 has err 'baseline with whole stacks.*--pprof'
 [ ! -e none ] || fail "the command ran"

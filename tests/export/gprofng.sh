@@ -61,18 +61,19 @@ layers_are_shown gone.er
 
 # What -pg wrote.  Its clock is coarse, so the answer is gprof's.
 for flag in -pie -no-pie; do
-  compile a.out split.c -pg $flag
-  ./a.out 40
+  compile a.out known.c -pg $flag
+  ./a.out 0.4
   profile --gprofng=pg$flag.er -i gmon.out
+  has err 'stacks are estimated'
   gprof -b -p >flat
   display pg$flag.er -functions
-  for name in heavy medium light; do
+  for name in first second third; do
     near "$name" "$(function_shares $name | cut -d ' ' -f 1)" \
       "$(awk -v name=$name '$NF == name { print $1 }' flat)" 1
   done
   near "main in all" "$(function_shares main | cut -d ' ' -f 2)" 100 3
   display pg$flag.er -calltree
-  near "main to heavy" "$(path_share main heavy)" "$(awk '$NF == "heavy" { print $1 }' flat)" 1
+  near "main to first" "$(path_share main first)" "$(awk '$NF == "first" { print $1 }' flat)" 1
 done
 
 # An event that is not time, and a name that is not fit for XML.

@@ -6,7 +6,7 @@
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 need go protoc objcopy readelf
-compile_layers
+compile_layers -gdwarf-5
 profile --pprof=run.gz -- ./layers
 pid=$(awk '/^Starting stack/ { print $NF }' err)
 
@@ -47,7 +47,7 @@ same_files doubled twice
 
 # Strict readers take nothing but UTF-8, yet we get the true name back.
 objcopy --redefine-sym $'parse=caf\xe9\e[31m' layers
-profile -t 0.2 --pprof=odd.gz --folded=live -- ./layers
+profile --pprof=odd.gz --folded=live -- ./layers
 gzip -dc odd.gz | decode >text
 has text 'string_table: "caf\\\\xe9\\\\x1b\[31m"'
 profile --folded=saved -i odd.gz

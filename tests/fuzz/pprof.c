@@ -33,9 +33,11 @@ static void
 write_outputs (const struct profile *profile, bool with_details)
 {
   static const char *const names[]
-      = { "pprof", "flamegraph", "folded", "symbol-order", "llvm-profile" };
+      = { "pprof",  "flamegraph",   "folded",
+	  "report", "symbol-order", "llvm-profile" };
   struct output_options options
       = { .inlines = with_details, .threads = with_details };
+  struct binaries *binaries = binaries_begin (&access_live);
   for (size_t i = 0; i < COUNT_OF (names); i++)
     {
       const struct output_format *format = output_format_called (names[i]);
@@ -44,16 +46,19 @@ write_outputs (const struct profile *profile, bool with_details)
       char *bytes;
       size_t size;
       struct failure why;
-      struct output_job job = { .options = &options,
-				.argument = "-",
-				.profile = profile,
-				.stream = open_memstream (&bytes, &size) };
+      struct output_job job
+	  = { .options = &options,
+	      .argument = format->target == TO_FILE ? "-" : NULL,
+	      .binaries = binaries,
+	      .profile = profile,
+	      .stream = open_memstream (&bytes, &size) };
       format->write (&job, &why);
       fclose (job.stream);
       if (i == 0)
 	check_copy (profile, bytes, size);
       free (bytes);
     }
+  binaries_end (binaries);
 }
 
 int

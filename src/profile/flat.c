@@ -46,7 +46,8 @@ count_edge (void *context, uint32_t from, uint32_t to)
 
 uint64_t
 flat_walk (const struct profile *profile, uint32_t leaf,
-			   void (*visit) (void *context, uint32_t from, uint32_t to), void *context)
+	   void (*visit) (void *context, uint32_t from, uint32_t to),
+	   void *context)
 {
   uint64_t entries = 0;
   const struct node *nodes = profile->nodes.items;
@@ -92,23 +93,24 @@ add_arcs (const struct profile *profile, struct flat_object *flat)
       edges.weight = node->weight;
       if (node->weight != 0)
 	flat[profile->locations.items[node->location].object].foreign_arcs
-	    += node->samples * flat_walk (profile, edges.node, count_edge, &edges);
+	    += node->samples
+	       * flat_walk (profile, edges.node, count_edge, &edges);
     }
 
   /* Stored arcs count alike, each by itself, so that origins are summed.  */
   for (size_t i = 0; i < profile->arcs.count; i++, edges.node++)
     {
       edges.weight = profile->arcs.items[i].count;
-      count_edge (&edges, profile->arcs.items[i].from, profile->arcs.items[i].to);
+      count_edge (&edges, profile->arcs.items[i].from,
+		  profile->arcs.items[i].to);
     }
 
   for (size_t i = 0; i < edges.all.count; i++)
     {
       const struct edge *edge = &edges.all.items[i];
       const struct location *to = &profile->locations.items[edge->to];
-      struct flat_arc arc
-	  = { profile->locations.items[edge->from].vaddr, to->vaddr,
-	      edge->weight };
+      struct flat_arc arc = { profile->locations.items[edge->from].vaddr,
+			      to->vaddr, edge->weight };
       VECTOR_PUSH (&flat[to->object].arcs, arc);
     }
   free (edges.all.items);

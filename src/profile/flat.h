@@ -57,6 +57,8 @@ extern void flat_end (struct flat_object *flat, const struct profile *profile);
 /* Call VISIT with the locations of each such edge of the stack that ends at the
    node LEAF.  Return how often that stack enters the object from elsewhere.  */
 extern uint64_t flat_walk (const struct profile *profile, uint32_t leaf,
-			   void (*visit) (void *context, uint32_t from, uint32_t to), void *context);
+			   void (*visit) (void *context, uint32_t from,
+					  uint32_t to),
+			   void *context);
 
 #endif

@@ -231,7 +231,8 @@ profile_tasks_of_nodes (const struct profile *profile)
   for (size_t i = 0; i < profile->nodes.count; i++)
     {
       const struct node *node = &profile->nodes.items[i];
-      tasks[i] = node->parent != PROFILE_NONE ? tasks[node->parent] : node->location;
+      tasks[i] = node->parent != PROFILE_NONE ? tasks[node->parent]
+					      : node->location;
     }
   return tasks;
 }

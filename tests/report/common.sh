@@ -19,9 +19,10 @@ number() {
   printf %b "$bytes"
 }
 
+# The version is $version, or 1.
 header() {
   printf gmon
-  number 4 "${1:-1}"
+  number 4 "${version:-1}"
   printf spare-bytes!
 }
 
@@ -69,7 +70,7 @@ flat() {
     part == 1 && $NF == name { print $column }' out
 }
 
-# graph [FILE]: each line of a call graph as "ENTRY own|caller|callee NAME FIGURES".
+# graph FILE: each line of a call graph as "ENTRY own|caller|callee NAME FIGURES".
 graph() {
   awk '/^index +% time/ { on = 1; next } !on { next } /^$|^\f/ { exit }
     /^-----/ { for (i = 0; i < n; i++) print entry, lines[i]; n = 0; seen = 0; next }
@@ -81,11 +82,11 @@ graph() {
       for (i = 1; $i ~ /^([0-9]|static$)/; i++) figures = figures " " $i
       name = $i $(i + 1)
       if (role == "own") entry = name
-      lines[n++] = role " " name figures }' "${1:-out}" | sort
+      lines[n++] = role " " name figures }' "$1" | sort
 }
 
 # line ENTRY ROLE NAME: the figures of one such line in the file out.
-line() { graph | awk -v key="$1 $2 $3 " 'index($0 " ", key) == 1 { print substr($0, length(key) + 1) }'; }
+line() { graph out | awk -v key="$1 $2 $3 " 'index($0 " ", key) == 1 { print substr($0, length(key) + 1) }'; }
 
 # refused PATTERN ARGUMENT...: one line with the cause, and no result.
 refused() {

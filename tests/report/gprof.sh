@@ -19,7 +19,7 @@ widen_bins() {
   local low count
   low=$(od -An -tu$word -j21 -N$word "$1")
   count=$(od -An -tu4 -j$((21 + 2 * word)) -N4 "$1")
-  number $word "low + 4 * count" | dd of="$1" bs=1 seek=$((21 + word)) conv=notrunc status=none
+  number $word $((low + 4 * count)) | dd of="$1" bs=1 seek=$((21 + word)) conv=notrunc status=none
 }
 
 # agree PROGRAM FILE...
@@ -87,10 +87,10 @@ diff <(graph out) <(graph expected) || fail "we read another sum"
 # The machine code adds calls and functions, and changes no figure.
 profile --report -i gmon.out
 lacks out never_called
-graph >plain
+graph out >plain
 profile --report --static-call-graph -i gmon.out
 equal "a call that was not made" "$(line main callee never_called)" '0.00 0.00 0/0'
-diff plain <(graph | grep -vE ' 0/[0-9]+$') || fail "static calls changed the graph"
+diff plain <(graph out | grep -vE ' 0/[0-9]+$') || fail "static calls changed the graph"
 profile --report --static-call-graph --unused -i gmon.out
 equal "an unused function" "$(flat never_called 3)" 0.00
 equal "its call" "$(line never_called callee other)" '0.00 0.00 0/1'
@@ -105,4 +105,27 @@ for trace in '2 helper has place' '4 cycle 1 has pong' '16 main -> ping gains' '
   has err "${trace#* }"
   equal "stages in trace ${trace%% *}" "$(cut -d ']' -f 1 err | sort -u | wc -l)" 1
   cmp out expected
+done
+
+# Seeded graphs with any number of cycles.  Counts are prime, so that no share of
+# a time falls on a tie between two roundings.
+make_program six
+seed=1
+draw() { drawn=$(((seed = (seed * 1103515245 + 12345) % 2147483648) / 65536 % $1)); }
+primes=(101 211 307 401 503 601 701)
+for round in $(seq 20); do
+  counts=()
+  for _ in $(seq 20); do draw 900 && counts+=("$drawn"); done
+  {
+    header
+    histogram $a $f 100 "${counts[@]}"
+    # gprof leaves out a cycle that nothing calls.
+    for to in $b $c $d $e; do draw 7 && arc $a "$to" "${primes[drawn]}"; done
+    for _ in $(seq $((3 + round / 3))); do
+      draw 4 && from=$((b + 16 * drawn + 4))
+      draw 4 && to=$((b + 16 * drawn + 4))
+      draw 7 && arc "$from" "$to" "${primes[drawn]}"
+    done
+  } >"random-$round"
+  agree six "random-$round"
 done

@@ -9,7 +9,7 @@ need clang ld.lld gprof
 
 # Each of these files has 3 s in a, which calls b twice, and 1 s in b.
 tagged() {
-  header "$@"
+  version=$1 header
   histogram $a $c 100 100 0 0 200 0 100 0 0
   arc $((a + 4)) $((b + 4)) 2
 }

@@ -26,7 +26,7 @@ for size in 4 19 20 21 40 60 62 64 66 80 85; do
 done
 { cat good && number 1 7; } >bad
 refused "'bad', offset 86: unknown kind of record" -i bad
-{ header 2 && tail -c +21 good; } >bad
+{ version=2 header && tail -c +21 good; } >bad
 refused 'version 2' -i bad
 { head -c 37 good && number 4 4000000000 && tail -c +42 good; } >bad
 refused 'offset 20: a histogram of 4000000000 bins is larger than the file' -i bad
@@ -40,9 +40,9 @@ cp good huge
 truncate -s 5G huge
 refused "'huge' is larger than the 4 GiB" -i huge
 
-{ header && dimension=faults histogram $a $((a + 4)) 1 9; } >faults
-refused "'faults' counts the event faults but 'good' counts" -i good faults
-refused 'the baseline counts faults' -i good --baseline=faults
+{ header && dimension=misses histogram $a $((a + 4)) 1 9; } >faults
+refused "'faults' counts the event misses but 'good' counts" -i good faults
+refused 'the baseline counts misses' -i good --baseline=faults
 { header && histogram $a $((a + 2)) 997 9 && arc $a $b 1; } >sampled
 refused "'good' counts calls but 'sampled' counts samples" -i good sampled
 

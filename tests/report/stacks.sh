@@ -44,7 +44,7 @@ mv gone callers
 line_of_big=$(grep -n 'dispatch (x, 4500000)' "$programs/callers.c" | cut -d : -f 1)
 for spec in job_big '*_b?g' callers.c:job_big "callers.c:$line_of_big" callers:job_big; do
   profile -i callers.pb "--only=$spec"
-  equal "entries for $spec" "$(graph | awk '$2 == "own" { print $1, $4 }')" "job_big $big"
+  equal "entries for $spec" "$(graph out | awk '$2 == "own" { print $1, $4 }')" "job_big $big"
 done
 profile -i callers.pb --only=callers.c '--exclude=job_s*'
 lacks out 'job_small|^\[.*libc'
@@ -54,11 +54,15 @@ has err 'near names: job_big'
 
 # Recursion counts once, and makes no cycle.
 compile cycle cycle.c -O1 -fno-inline
-profile --report --pprof=cycle.pb -- ./cycle
+profile --report --pprof=cycle.pb --folded=folded -- ./cycle
+for name in main ping pong helper descend other; do
+  near "$name beside its stacks" "$(total $name)" "$(share folded ";$name(;|\$)")" 0.06
+done
+near "an edge in a recursion" "$(calc "$(share_of ping pong) * $(total ping) / 100")" "$(share folded ';pong;ping')" 0.2
 lacks out '<cycle'
 near "descend" "$(total descend)" "$(calc '100 * 71 / 345')" 6
 between "ping" "$(total ping)" 68 88
-equal "ping's share of main" "$(line main callee other | cut -d ' ' -f 1-2)" "$(line other own other | cut -d ' ' -f 2-3)"
+equal "other's part of main" "$(line main callee other | cut -d ' ' -f 1-2)" "$(line other own other | cut -d ' ' -f 2-3)"
 equal "descend's callers" "$(share_of descend main)" 100.0
 profile -i cycle.pb --static-call-graph --unused
 equal "a static call" "$(line main callee never_called)" '0.000 0.000 static'

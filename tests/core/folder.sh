@@ -16,6 +16,12 @@ equal files "$(ours a/b/c)" "1.json 1.out exe json out"
 for file in first/*; do cmp "$file" "a/b/c/${file#first/}"; done
 seconds_are a/b/c known first 0.3
 
+lacks err 'another rate'
+
+# gprof would take all the files to have the rate of the first.
+profile -F 2000 -o a/b/c ./known 0.1
+has err "warning: 'a/b/c' has earlier files of another rate or event"
+
 echo other >a/b/c/gmon.0123.1.out
 profile -f -o a/b/c ./known 0.8
 equal files "$(ours a/b/c)" "exe json out"

@@ -11,6 +11,7 @@
 
 #include "util/buffer.h"
 #include "util/clock.h"
+#include "util/file.h"
 
 #define TAG_HISTOGRAM 0
 #define TAG_ARC 1
@@ -334,4 +335,12 @@ gmon_encode (FILE *stream, const struct object *object,
   flush (&encoder);
   free (encoder.bytes.data);
   free (encoder.bins.items);
+}
+
+bool
+gmon_read_scale (int fd, unsigned word_size, struct gmon_scale_bytes *scale)
+{
+  /* After the header come a tag, two addresses and the number of bins.  */
+  return file_read_at (fd, scale->bytes, sizeof scale->bytes,
+		       20 + 1 + 2 * word_size + 4);
 }

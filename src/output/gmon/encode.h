@@ -32,4 +32,14 @@ extern void gmon_encode (FILE *stream, const struct object *object,
 			 const struct gmon_scale *scale,
 			 enum gmon_split split);
 
+/* The rate and the dimension, as a file has them.  */
+struct gmon_scale_bytes
+{
+  unsigned char bytes[20];
+};
+
+/* Fill *SCALE from FD, which gmon_encode wrote for an object of WORD_SIZE.  */
+extern bool gmon_read_scale (int fd, unsigned word_size,
+			     struct gmon_scale_bytes *scale);
+
 #endif

@@ -33,6 +33,7 @@ struct set
 {
   const char *build_id;
   uint32_t pid;
+  unsigned word_size;
   struct draft out;
   struct draft json;
   struct draft exe;
@@ -48,6 +49,8 @@ struct writer
   struct intern ids;
   struct intern names;
   bool has_numbered;
+  /* Whether an earlier file of ours has another rate or event.  */
+  bool has_other_scale;
   /* The first failure is the one that is told.  */
   bool has_failed;
   struct failure *why;
@@ -162,7 +165,9 @@ prepare_all (struct writer *writer, const struct profile *profile,
   for (size_t i = 0; i < profile->objects.count; i++)
     {
       const struct object *object = &profile->objects.items[i];
-      struct set set = { .build_id = object->build_id, .pid = pid };
+      struct set set = { .build_id = object->build_id,
+			 .pid = pid,
+			 .word_size = object->word_size };
       if (!gmon_is_possible (object)
 	  || flat[i].bins.count + flat[i].arcs.count + flat[i].blocks.count
 		 == 0)
@@ -235,6 +240,27 @@ claim (const struct writer *writer, struct set *set, uint32_t *number,
     }
 }
 
+/* Return whether the file NUMBER of SET counts in other units than the first
+   file of that name.  */
+static bool
+differs_from_first (const struct folder *folder, const struct set *set,
+		    uint32_t number)
+{
+  struct gmon_scale_bytes scales[2];
+  for (uint32_t i = 0; i < 2; i++)
+    {
+      struct stat status;
+      int fd = file_open_regular (folder->fd,
+				  name_of (set, i * number, "out").text,
+				  O_NOFOLLOW, &status);
+      bool ok = fd >= 0 && gmon_read_scale (fd, set->word_size, &scales[i]);
+      file_close (fd);
+      if (!ok)
+	return false;
+    }
+  return memcmp (&scales[0], &scales[1], sizeof scales[0]) != 0;
+}
+
 static bool
 commit (struct writer *writer, struct set *set)
 {
@@ -249,6 +275,9 @@ commit (struct writer *writer, struct set *set)
   intern_string (&writer->names, name_of (set, number, "json").text);
   intern_string (&writer->names, name_of (set, number, "out").text);
   writer->has_numbered |= number != 0;
+  if (number != 0 && !writer->has_other_scale)
+    writer->has_other_scale
+	= differs_from_first (writer->job->folder, set, number);
   log_line (LOG_BINARIES, _ ("wrote %s"), name_of (set, number, "out").text);
   return true;
 }
@@ -312,6 +341,14 @@ advise (const struct writer *writer)
 	_ ("the sum was added to earlier files in '%s'; if those were its "
 	   "inputs, they now count twice, so use --force or another folder"),
 	job->folder->path);
+
+  if (writer->has_other_scale)
+    log_warning (_ ("'%s' has earlier files of another rate or event, which "
+		    "gprof cannot "
+		    "sum rightly with these; give it one run's files, or use "
+		    "--force or "
+		    "another folder"),
+		 job->folder->path);
 
   /* One rank says it for all.  */
   if (is_live && job->options->force && job->profile->run.rank == 2)

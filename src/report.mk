@@ -3,6 +3,8 @@
 libstackprof_a_SOURCES += \
   src/input/counts.c \
   src/input/counts.h \
+  src/input/dialect.c \
+  src/input/dialect.h \
   src/input/gmon.c \
   src/input/gmon.h \
   src/input/input.c \

@@ -144,6 +144,7 @@ add_bin (void *context, const struct records_histogram *histogram,
   uint64_t weight = weigh (meaning, count, histogram->rate);
   if (!sum_has_room (counter->sum, counter->path, weight, 0, counter->why))
     return false;
+  counter->totals->has_full_bin |= count == UINT16_MAX;
   double samples = meaning->sample_density != 0
 		       ? meaning->sample_density * (double) weight
 		       : count;
@@ -215,6 +216,8 @@ add_arc (void *context, uint64_t from_vaddr, uint64_t to_vaddr, uint64_t count)
 		     counter->why)
       || !sum_has_room (counter->sum, counter->path, 0, count, counter->why))
     return false;
+  if (meaning->has_return_addresses && from_vaddr != 0)
+    from_vaddr--;
   uint32_t from = caller_at (counter, from_vaddr);
   profile_add_arc (counter->sum->profile, meaning->origin, from,
 		   location_at (counter, to_vaddr), count);

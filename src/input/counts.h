@@ -15,6 +15,8 @@ struct counts_meaning
   struct origin origin;
   bool is_time;
   bool has_calls;
+  /* Whether sampled arcs start after their call instructions, not within them.  */
+  bool has_return_addresses;
   /* The weight of a count at this RATE.  */
   uint64_t unit;
   uint32_t rate;
@@ -31,6 +33,8 @@ struct counts_totals
   /* The parts of those two that are outside the object's code.  */
   uint64_t stray_weight;
   uint64_t stray_arcs;
+  /* Whether a bin holds all that it can.  */
+  bool has_full_bin;
 };
 
 extern bool counts_add (struct sum *sum, const struct records_file *file,

@@ -11,6 +11,7 @@
 
 #include "binary/object.h"
 #include "input/counts.h"
+#include "input/dialect.h"
 #include "input/locate.h"
 #include "input/sidecar.h"
 #include "profile/gmon_name.h"
@@ -37,6 +38,9 @@ struct source
   char *json;
   char *exe;
   struct counts_meaning meaning;
+  /* Whether elfutils wrote it.  */
+  bool has_dialect;
+  struct dialect dialect;
 };
 
 /* Find and read what lies beside the file.  */
@@ -68,6 +72,8 @@ read_companions (struct source *source, struct failure *why)
   if (id == NULL && is_named && strlen (source->name.build_id) >= SHORTEST_ID)
     id = source->name.build_id;
   source->build_id = id;
+  source->file->may_be_empty
+      = source->sidecar.build_id != NULL && source->sidecar.version == 0;
 
   /* GMON_OUT_PREFIX ends the name with the pid.  */
   const char *dot = strrchr (base, '.');
@@ -189,6 +195,21 @@ interpret (struct source *source, struct profile_event *event)
   struct counts_meaning *meaning = &source->meaning;
   meaning->has_calls = counts_calls (source);
   meaning->rate = first->rate != 0 ? first->rate : PG_RATE;
+  source->has_dialect
+      = sidecar->version == 0
+	&& dialect_read (first, &sidecar->event, &source->dialect);
+  if (source->has_dialect)
+    {
+      meaning->is_time = source->dialect.is_time;
+      meaning->unit = source->dialect.unit;
+      meaning->has_return_addresses = true;
+      *event = sidecar->event;
+      event->name = source->dialect.name;
+      event->is_time = meaning->is_time;
+      event->period = meaning->unit;
+      event->gmon_unit = 1;
+      return;
+    }
   meaning->is_time
       = first->rate == 0 || strcmp (first->dimension, "seconds") == 0;
 
@@ -235,6 +256,11 @@ check_totals (const struct source *source, const struct object *object,
 		 _ ("'%s', offset %" PRIu64 ": the file is cut short, as it "
 		    "has fewer samples than '%s' says; copy it again"),
 		 source->file->path, source->file->size, source->json);
+  if (source->has_dialect && totals->has_full_bin)
+    log_warning (_ ("'%s' has counts that its writer stopped at 65535, so the "
+		    "hottest code had more time than is shown; profile again "
+		    "with this program"),
+		 source->file->path);
   if (source->build_id != NULL)
     return true;
   if (totals->stray_weight > totals->weight / 2
@@ -264,7 +290,14 @@ add_source (struct sum *sum, struct source *source, struct failure *why)
   const struct records_file *file = source->file;
   const struct object *object
       = &sum->profile->objects.items[source->meaning.object];
-  if (file->word_size != object->word_size
+  if (source->summary.histograms + source->summary.arcs
+	  + source->summary.blocks
+      == 0)
+    return true;
+
+  /* elfutils writes words of its own size, whatever the object's.  */
+  if ((file->word_size != object->word_size
+       && (source->build_id == NULL || file->word_size < object->word_size))
       || file->big_endian != object->big_endian)
     return is_not_of (source, object,
 		      _ ("they differ in word size or byte order"), why);

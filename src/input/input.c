@@ -195,6 +195,8 @@ input_load (const char *const *paths, size_t count,
       else if (companions == count || !is_companion (paths[i]))
 	ok = load_file (&sum, paths[i], why);
     }
+  if (ok && sum.event_source == NULL)
+    ok = fail (why, 0, _ ("'%s' holds no samples; repeat the run"), paths[0]);
   ok = ok && locate_finish (&sum, why);
   sum_end (&sum);
   return ok;

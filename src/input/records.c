@@ -189,6 +189,11 @@ read_histogram (struct reader *reader)
   if (!is_whole (reader))
     return false;
   memcpy (histogram.dimension, dimension.data, DIMENSION_SIZE);
+
+  /* elfutils gives the address of the last bin, not the one after it.  */
+  if (histogram.high - histogram.low + 1 == histogram.bins
+      && histogram.bins != 0)
+    histogram.high++;
   return read_bins (reader, &histogram);
 }
 
@@ -264,7 +269,7 @@ read_tagged (struct reader *reader)
 		    ", but only 0 and 1 are known"),
 		 reader->file->path, version);
   reader->record = reader->offset;
-  if (reader->offset == reader->file->size)
+  if (reader->offset == reader->file->size && !reader->file->may_be_empty)
     return refuse (reader, _ ("the file is cut short after its header; copy "
 			      "it again or repeat the run"));
 

@@ -23,6 +23,8 @@ struct records_file
   uint64_t size;
   /* For messages.  */
   const char *path;
+  /* Whether a header alone is a whole file.  */
+  bool may_be_empty;
   /* Set by records_recognize.  The word size is zero where only the program
      can tell; the caller must then set it.  */
   bool is_bsd;

@@ -16,6 +16,7 @@ make_program "$program"
   number 1 2 && number 4 1 && number 8 $a && number 8 7
 } >"$corpus/calls"
 { header && histogram $a $((a + 6)) 997 4 0 9 && arc $b $a 5 && arc $a $b 1; } >"$corpus/samples"
+{ header && dimension=ticks histogram $a $((a + 1)) 1000 4 9 && arc $b $a 5; } >"$corpus/ticks"
 { version=0 header && dimension=misses histogram $a $((a + 2)) 1 4 65535; } >"$corpus/events"
 {
   number 8 $a && number 8 $b && number 4 48 && number 4 0x51879 && number 4 100

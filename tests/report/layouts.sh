@@ -66,6 +66,44 @@ equal "bins of one byte" "$(flat a 3) $(flat b 3)" '0.250 0.750'
 lacks out ' call(s|ed) +(name|[mun]?s/call)'
 has out 'top two frames'
 
+# as_elfutils DIMENSION RATE [EVENT]: its ranges include their ends, and an arc starts
+# after its call, which here is the last instruction of a.
+as_elfutils() {
+  {
+    header
+    dimension=$1 histogram $((b - 1)) $b "$2" 100 200
+    dimension=$1 histogram $c $c "$2" 700
+    arc $b $c 700
+  } >"theirs/gmon.$id.out"
+  printf '{ "buildid": "%s", "mainfile": "%s"%s }' "$id" "$PWD/${program:-a.out}" "${3:+, \"libpfm-event\": \"$3\"}" \
+    >"theirs/gmon.$id.json"
+  profile --report -i theirs
+}
+as_elfutils ticks 1000
+equal "its default event" "$(flat a 3) $(flat b 3) $(flat c 3)" '0.100 0.200 0.700'
+equal "its caller" "$(line c caller a)" '0.700 0.000 100.0%'
+as_elfutils perf::CPU-CLOCK 500 perf::CPU-CLOCK:freq=500
+equal "a clock with a frequency" "$(flat c 3)" 1.400
+as_elfutils perf::TASK-CLOC 50000 perf::TASK-CLOCK:period=50000
+near "a clock with a period" "$(flat c 3)" 0.035 0
+as_elfutils perf::PAGE-FAUL 10 perf::PAGE-FAULTS:period=10
+equal "an event with a period" "$(flat c 3)" 7000
+has out 'event is page-faults\.'
+as_elfutils cycles:freq=400 4000 cycles:freq=4000
+equal "an event with a frequency" "$(flat c 3)" 700
+has out 'event is cycles-samples'
+{ header && dimension=ticks histogram $a $a 1000 65535; } >"theirs/gmon.$id.out"
+header >theirs/gmon.0123456789abcdef.out
+echo '{ "buildid": "0123456789abcdef" }' >theirs/gmon.0123456789abcdef.json
+profile --report -i theirs
+has err 'stopped at 65535'
+refused 'holds no samples' -i theirs/gmon.0123456789abcdef.out
+rm theirs/*
+id=$(build_id i386) program=i386 as_elfutils ticks 1000
+equal "a 32-bit program in 64-bit words" "$(flat c 3)" 0.700
+rm theirs/*
+as_elfutils ticks 1000
+
 # Time that came from callers which the file lacks is not given to the others.
 { header && histogram $b $((b + 2)) 1000 1000 && arc $((a + 4)) $b 10; } >"theirs/gmon.$id.out"
 profile --report -i theirs

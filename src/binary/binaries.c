@@ -188,6 +188,7 @@ add_missing (struct binaries *binaries, const struct mapped_file *mapped)
   binary->table = binaries;
   binary->kind = BINARY_MISSING;
   binary->fd = -1;
+  binaries->missed++;
   binary->path = xstrdup (mapped->path);
   if (mapped->build_id_size != 0)
     binary->build_id = text_hex (mapped->build_id, mapped->build_id_size);

@@ -26,6 +26,8 @@ struct binaries
   struct map aliases;
   struct pool pool;
   size_t next_sweep;
+  /* How many have been BINARY_MISSING from the start.  */
+  uint64_t missed;
 };
 
 /* Return an empty table that reaches processes through ACCESS.  Release it,

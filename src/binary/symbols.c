@@ -35,6 +35,8 @@ is_better (const struct symbol *a, const struct symbol *b)
   size_t b_hidden = strspn (b->name, "_");
   if (a_hidden != b_hidden)
     return a_hidden < b_hidden;
+  if (a->is_weak != b->is_weak)
+    return b->is_weak;
   size_t a_length = demangle_unversioned_length (a->name);
   size_t b_length = demangle_unversioned_length (b->name);
   return a_length != b_length ? a_length < b_length

@@ -28,6 +28,7 @@ struct symbol
   uint32_t outer;
   enum symbol_kind kind : 8;
   bool is_local;
+  bool is_weak;
   /* Whether SIZE is just the distance to whatever follows.  */
   bool size_is_guess;
 };

@@ -77,7 +77,8 @@ read_table (struct binary *binary, const struct elffile *file, unsigned type,
 	  = { .vaddr = entry.st_value,
 	      .size = entry.st_size,
 	      .name = elffile_string (names, entry.st_name),
-	      .is_local = GELF_ST_BIND (entry.st_info) == STB_LOCAL };
+	      .is_local = GELF_ST_BIND (entry.st_info) == STB_LOCAL,
+	      .is_weak = GELF_ST_BIND (entry.st_info) == STB_WEAK };
       /* Assemblers leave labels and, on Arm, marks between code and data.  */
       if (symbol.vaddr >= end
 	  || (kind == STT_NOTYPE

@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "profile/rank.h"
 #include "util/alloc.h"
@@ -22,6 +23,12 @@
 #define FIRST_WAIT_MS 2
 #define BUSY_WAIT_MS 10
 #define IDLE_WAIT_MS 100
+
+/* Once a file has gone before we came to it, we stay alert for this long.  */
+#define ALERT_NS (60 * NS_PER_SECOND)
+
+/* With fewer, files could not be opened for their CFI and names.  */
+#define DESCRIPTOR_FLOOR 32
 
 #define TABLE_ROWS 12
 #define VERBOSE_TABLE_ROWS 100000
@@ -76,7 +83,13 @@ session_begin (struct session *session, struct results *results,
   struct profile *profile = results->profile;
   *session = (struct session){ .options = options,
 			       .profile = profile,
+			       .binaries = results->binaries,
 			       .snapshot.results = results };
+  if (sysconf (_SC_OPEN_MAX) < DESCRIPTOR_FLOOR)
+    return fail (
+	why, 0,
+	_ ("too few file descriptors; raise 'ulimit -n' to at least %d"),
+	DESCRIPTOR_FLOOR);
   if (!spec_parse (options->event, options->frequency, options->with_kernel,
 		   &session->spec, why)
       || !target_begin (&session->target, options, why))
@@ -231,6 +244,7 @@ collect_until_over (struct session *session)
 		     : UINT64_MAX;
   uint64_t seconds_shown = 0;
   uint64_t wait_ms = FIRST_WAIT_MS;
+  uint64_t alert_until = 0;
   for (uint64_t elapsed;
        (elapsed = clock_ns (CLOCK_MONOTONIC) - session->start_time)
        < duration;)
@@ -254,10 +268,15 @@ collect_until_over (struct session *session)
 	break;
 
       uint64_t changes = session->collector->changes;
+      uint64_t missed = session->binaries->missed;
       drain (session, false);
+      if (session->binaries->missed != missed)
+	alert_until = elapsed + ALERT_NS;
       keep_outputs_current (session, &due);
-      uint64_t longest = session->collector->changes != changes ? BUSY_WAIT_MS
-								: IDLE_WAIT_MS;
+      uint64_t longest
+	  = session->collector->changes != changes || elapsed < alert_until
+		? BUSY_WAIT_MS
+		: IDLE_WAIT_MS;
       wait_ms = 2 * wait_ms < longest ? 2 * wait_ms : longest;
     }
   free (polls);
@@ -319,6 +338,10 @@ finish (struct session *session)
   if (totals.lost > run->lost)
     run->lost = totals.lost;
   measure_cpu_time (session, totals.running_ns);
+  if (!session->options->short_tasks
+      && session->collector->account.twin_samples == 0
+      && session->collector->account.foreign_samples == 0)
+    session->counted = totals.count;
   if (session->target.is_command && session->target.launch.pid == 0
       && run->lost == 0)
     session->survivors = tracker_running (session->collector->tracker);

@@ -15,6 +15,7 @@ struct session
   /* Borrowed.  */
   const struct options *options;
   struct profile *profile;
+  struct binaries *binaries;
 
   struct spec spec;
   struct target target;
@@ -31,6 +32,8 @@ struct session
   uint64_t cpu_ns;
   uint64_t kernel_ns;
   bool knows_kernel_time;
+  /* How many events the kernel counted in it, or zero if not known.  */
+  uint64_t counted;
   /* Whether records may have been lost that the kernel is too old to count.  */
   bool lost_is_uncertain;
   bool rings_were_shrunk;

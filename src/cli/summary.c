@@ -160,6 +160,13 @@ print_time (const struct session *session)
 
   if (profile->event.is_time)
     explain_gap (session);
+  else if (session->counted != 0 && profile->samples != 0
+	   && (profile->weight < session->counted - session->counted / 10
+	       || profile->weight > session->counted + session->counted / 10))
+    log_warning (_ ("the kernel counted %" PRIu64
+		    " %s, so the samples give a poor estimate; run for "
+		    "longer, or add a small :period=N to the event"),
+		 session->counted, profile->event.name);
   if (!is_system_wide (session) && session->cpu_ns != 0
       && session->cpu_ns < profile->run.duration_ns / 2 && elapsed > 0.2)
     log_line (

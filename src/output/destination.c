@@ -176,6 +176,7 @@ destination_write (const struct destination *destination,
     }
   if (destination->is_special)
     return write_special (destination, job, why);
+  folder_revive (&destination->folder);
   if (destination->format->target == TO_FILE)
     return write_file (destination, job, why);
   job.folder = &destination->folder;

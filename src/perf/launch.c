@@ -7,6 +7,7 @@
 #include "perf/launch.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -101,11 +102,16 @@ launch_release (struct launch *launch, struct failure *why)
 
   reap (launch, 0);
   failure_set (why, error, _ ("cannot run '%s'"), launch->name);
-  failure_advise (why,
-		  error == ENOENT
-		      ? _ ("check the name and PATH, and write ./NAME for a "
-			   "program in this folder")
-		      : _ ("check that it is a program that you may execute"));
+  if (error == ENOENT && strchr (launch->name, '/') != NULL
+      && access (launch->name, F_OK) == 0)
+    failure_advise (why, _ ("the file is there, so install the interpreter or "
+			    "dynamic linker that it names"));
+  else
+    failure_advise (
+	why, error == ENOENT
+		 ? _ ("check the name and PATH, and write ./NAME for a "
+		      "program in this folder")
+		 : _ ("check that it is a program that you may execute"));
   return false;
 }
 

@@ -378,6 +378,7 @@ sampler_totals (const struct sampler *sampler)
       uint64_t values[3] = { 0 };
       if (read (sampler->events.items[i], values, sizeof values) > 0)
 	{
+	  totals.count += values[0];
 	  totals.running_ns += values[1];
 	  totals.lost += values[2];
 	}

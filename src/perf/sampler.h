@@ -73,6 +73,8 @@ struct sampler_totals
 {
   /* For how long the events ran: for tasks, their CPU time.  */
   uint64_t running_ns;
+  /* How many events happened.  */
+  uint64_t count;
   /* All records that were dropped, if the kernel is new enough to say.  */
   bool knows_lost;
   uint64_t lost;

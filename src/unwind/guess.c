@@ -45,7 +45,8 @@ examine_call (struct binary *binary, uint64_t return_vaddr,
       /* A signal handler returns to a trampoline that never called it.  */
       struct rule rule;
       rule_make (binary, return_vaddr - 1, true, false, &rule);
-      return rule.is_signal ? CALL_ANYWHERE : CALL_NONE;
+      return rule.is_signal && rule.kind != RULE_ROOT ? CALL_ANYWHERE
+						      : CALL_NONE;
     }
 
   uint64_t into;

@@ -223,6 +223,20 @@ scan_for_link (struct binary *binary, uint64_t vaddr)
 	     : -1;
 }
 
+/* makecontext has a coroutine return to the very start of a function.  */
+static bool
+is_entered_by_return (struct binary *binary, uint64_t return_vaddr)
+{
+  unsigned char code[ARCH_CODE_WINDOW];
+  struct fde_range range;
+  uint64_t target_vaddr;
+  return cfi_range (binary, return_vaddr, &range)
+	 && range.vaddr == return_vaddr
+	 && binary_code (binary, return_vaddr - sizeof code, code, sizeof code)
+	 && binary->arch->call_before (code, return_vaddr, &target_vaddr)
+		== ARCH_NO_CALL;
+}
+
 static enum rule_kind
 from_code (struct binary *binary, uint64_t vaddr, bool is_return,
 	   struct rule *rule)
@@ -234,6 +248,12 @@ from_code (struct binary *binary, uint64_t vaddr, bool is_return,
   if (is_return && binary->entry_vaddr != 0
       && vaddr - binary->entry_vaddr < ENTRY_CODE_SIZE)
     return RULE_ROOT;
+
+  if (is_return && is_entered_by_return (binary, vaddr + 1))
+    {
+      rule->is_signal = true;
+      return RULE_ROOT;
+    }
 
   /* A stub has pushed nothing yet.  Not all linkers say so in CFI.  */
   if (!is_return && cfi_in_plt (binary, vaddr, &into))

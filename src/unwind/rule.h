@@ -37,7 +37,8 @@ struct rule
   uint8_t kind;
   /* Whether libdwfl could take this step too.  */
   bool is_from_cfi;
-  /* Whether the caller was interrupted, rather than making a call.  */
+  /* Whether no call led to the frame above: the caller was interrupted or, for a
+     root, this is where a coroutine ends.  */
   bool is_signal;
   uint8_t cfa_register;
   int32_t cfa_offset;

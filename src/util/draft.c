@@ -80,7 +80,9 @@ folder_open (struct folder *folder, const char *path, bool create,
   if (fd >= 0)
     {
       /* Only trying tells: root passes every permission check in /proc.  */
-      *folder = (struct folder){ .fd = fd, .path = xstrdup (path) };
+      *folder = (struct folder){ .fd = fd,
+				 .path = xstrdup (path),
+				 .real_path = realpath (path, NULL) };
       struct draft trial;
       bool ok = draft_begin (&trial, folder, "", 0600, why);
       draft_discard (&trial);
@@ -94,12 +96,39 @@ folder_open (struct folder *folder, const char *path, bool create,
 }
 
 void
+folder_revive (const struct folder *folder)
+{
+  struct stat status;
+  if (folder->real_path == NULL
+      || (fstat (folder->fd, &status) == 0 && status.st_nlink != 0))
+    return;
+
+  /* Whoever could remove it could also have left a link in its place.  */
+  int flags = O_PATH | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW;
+  char *parts = xstrdup (folder->real_path);
+  int fd = open ("/", flags);
+  for (char *rest = parts + 1; fd >= 0 && rest != NULL;)
+    {
+      const char *name = strsep (&rest, "/");
+      int parent = fd;
+      mkdirat (parent, name, 0777);
+      fd = openat (parent, name, flags);
+      file_close (parent);
+    }
+  if (fd >= 0)
+    dup3 (fd, folder->fd, O_CLOEXEC);
+  file_close (fd);
+  free (parts);
+}
+
+void
 folder_close (struct folder *folder)
 {
   if (folder->path != NULL)
     file_close (folder->fd);
   free (folder->path);
-  folder->path = NULL;
+  free (folder->real_path);
+  folder->path = folder->real_path = NULL;
 }
 
 /* A pid would not do: ranks on different hosts share folders.  */

@@ -18,6 +18,8 @@ struct folder
   int fd;
   /* For messages.  */
   char *path;
+  /* Without links, or NULL.  */
+  char *real_path;
   /* Whether a file must reach the disk before it gets its name.  */
   bool durable;
 };
@@ -27,6 +29,9 @@ struct folder
 extern bool folder_open (struct folder *folder, const char *path, bool create,
 			 struct failure *why);
 extern void folder_close (struct folder *folder);
+
+/* Make FOLDER anew if it has been removed, as by "make clean".  */
+extern void folder_revive (const struct folder *folder);
 
 /* Fail with a message that NAME in FOLDER could not be written because of
    ERROR, and with the cure.  */

@@ -32,10 +32,14 @@ seconds_are freq faults touch_often 150000 10
 seconds_are freq faults touch_rarely 50000 25
 equal "folded events" "$(awk '{ n += $NF } END { print n }' folded)" \
   "$(awk '/^Sampled/ { print $2 }' err)"
+lacks err 'poor estimate'
 json=$(stem freq faults).json
 equal event "$(jq -r '."libpfm-event"' "$json")" page-faults
 jq -r '."libpfm-event-decoded"' "$json" >decoded
 has decoded '^perf::PERF_COUNT_SW_PAGE_FAULTS'
+
+profile -e page-faults:period=140000 ./faults
+has err 'the kernel counted 200[0-9]{3} page-faults, so the samples give a poor estimate'
 
 compile known known.c -Wl,--package-metadata='{"name":"known"}' 2>/dev/null ||
   compile known known.c -Xlinker --package-metadata='{"name":"known"}'

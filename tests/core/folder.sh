@@ -59,3 +59,12 @@ done
 
 profile --folded >(cat >piped) ./known 0.1
 wait_for piped ';main;first [0-9]+$'
+
+# A folder that the command removes is made again, but a link is not taken for it.
+mkdir -p made/below
+profile -o made/below --folded=made/folded sh -c './known 0.2; rm -r made'
+seconds_are made/below known first 0.1
+has made/folded ';main;first '
+mkdir elsewhere
+status_is 125 "$stackprof" -o made sh -c './known 0.1; rm -r made; ln -s elsewhere made'
+equal "files behind the link" "$(ls -A elsewhere)" ''

@@ -53,3 +53,7 @@ has err 'had more than 20 callers; try -n 256'
 profile --stack-size=2048 --folded=folded ./frames
 has folded '^frames;\[truncated\](;via_recursion)+;leaf [0-9]+$'
 has err 'deeper than the 2048 bytes copied; try --stack-size=8192'
+
+compile coroutine coroutine.c
+profile --folded=folded ./coroutine
+between "under the coroutine's root" "$(share folded '^coroutine;(__start_context|libc[^;]*);work')" 95 100

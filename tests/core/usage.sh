@@ -49,6 +49,11 @@ has err 'ended by signal 11'
 seconds_are crash known first 0.2
 status_is 127 "$stackprof" ./absent
 has err "cannot run './absent': No such file"
+printf '#!/absent\n' >script
+chmod +x script
+status_is 127 "$stackprof" ./script
+has err 'install the interpreter'
+(ulimit -n 12 && refused 125 "raise 'ulimit -n'")
 status_is 126 "$stackprof" ./crash
 status_is 3 env --ignore-signal=CHLD "$stackprof" sh -c 'exit 3'
 

@@ -191,7 +191,7 @@ apply (struct linker *linker, const struct piece *piece,
     return;
 
   GElf_Sym symbol;
-  place_symbol (linker, GELF_R_SYM (relocation->r_info), &symbol);
+  place_symbol (linker, (size_t) GELF_R_SYM (relocation->r_info), &symbol);
   uint64_t value = symbol.st_value + (uint64_t) relocation->r_addend;
   if (kinds[i].is_relative)
     value -= piece->vaddr + relocation->r_offset;

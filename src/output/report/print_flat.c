@@ -220,7 +220,7 @@ print_scale (const struct sheet *sheet, const struct profile *profile)
   sheet_note (sheet,
 	      ngettext ("%s In all: %s %s, %" PRIu64 " sample.",
 			"%s In all: %s %s, %" PRIu64 " samples.",
-			profile->samples),
+			(unsigned long) profile->samples),
 	      scale, sheet_amount (sheet, (double) profile->weight).text,
 	      sheet_unit (sheet), profile->samples);
   free (scale);

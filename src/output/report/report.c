@@ -151,7 +151,7 @@ print_losses (const struct sheet *sheet, const struct profile *profile,
     sheet_note (sheet,
 		ngettext ("%s %" PRIu64 " sample that the kernel dropped.",
 			  "%s %" PRIu64 " samples that the kernel dropped.",
-			  run->lost),
+			  (unsigned long) run->lost),
 		label, run->lost);
   if (run->throttled_ns >= NS_PER_MS)
     sheet_note (sheet,

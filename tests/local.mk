@@ -1,26 +1,95 @@
 # Shell tests run the program as a user would; unit tests link its archive.
+# .ci/guest runs those in tests/guest, and .ci/fuzz those in tests/fuzz.
 
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = BUILD_DIR='$(abs_top_builddir)'; export BUILD_DIR;
 
-# Each part adds to these.
-shell_tests =
-unit_tests =
-test_tools =
+shell_tests = \
+  tests/core/account.sh \
+  tests/core/addresses.sh \
+  tests/core/binaries.sh \
+  tests/core/debuginfo.sh \
+  tests/core/events.sh \
+  tests/core/faults.sh \
+  tests/core/folder.sh \
+  tests/core/hostile.sh \
+  tests/core/interval.sh \
+  tests/core/kernel.sh \
+  tests/core/languages.sh \
+  tests/core/mistakes.sh \
+  tests/core/oracle.sh \
+  tests/core/processes.sh \
+  tests/core/real.sh \
+  tests/core/rules.sh \
+  tests/core/seconds.sh \
+  tests/core/stacks.sh \
+  tests/core/system.sh \
+  tests/core/usage.sh \
+  tests/core/vanishing.sh \
+  tests/report/baseline.sh \
+  tests/report/gprof.sh \
+  tests/report/layouts.sh \
+  tests/report/mpi.sh \
+  tests/report/processes.sh \
+  tests/report/refusals.sh \
+  tests/report/stacks.sh \
+  tests/report/symbols.sh \
+  tests/annotate/answers.sh \
+  tests/annotate/kernel.sh \
+  tests/annotate/listings.sh \
+  tests/annotate/oracles.sh \
+  tests/annotate/sources.sh \
+  tests/export/build.sh \
+  tests/export/flamegraph.sh \
+  tests/export/foreign.sh \
+  tests/export/gprofng.sh \
+  tests/export/pprof.sh \
+  tests/export/saved.sh \
+  tests/system/completion.sh \
+  tests/system/unit.sh
+
+unit_tests = \
+  tests/unit/test_names \
+  tests/unit/test_rings \
+  tests/unit/test_script \
+  tests/unit/test_store \
+  tests/unit/test_tables
 unit_libraries = $(LDADD) -lcmocka
+tests_unit_test_names_LDADD = $(unit_libraries)
+tests_unit_test_rings_LDADD = $(unit_libraries)
+tests_unit_test_script_LDADD = $(unit_libraries)
+tests_unit_test_store_LDADD = $(unit_libraries)
+tests_unit_test_tables_LDADD = $(unit_libraries)
 
-include tests/core.mk
-include tests/report.mk
-include tests/annotate.mk
-include tests/export.mk
-include tests/system.mk
+check_PROGRAMS = \
+  tests/annotate/scripted \
+  tests/tools/gmondump \
+  tests/tools/oracle \
+  tests/tools/rules
+tests_tools_oracle_SOURCES = tests/tools/oracle.c \
+  tests/tools/recording.c tests/tools/recording.h
+tests_tools_oracle_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests
 
-check_PROGRAMS = $(test_tools)
 TESTS = $(shell_tests)
 if HAVE_CMOCKA
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
 endif
 
-EXTRA_DIST += $(shell_tests) tests/lib.sh tests/packages tests/programs tests/fuzz
+EXTRA_DIST += $(shell_tests) \
+  tests/annotate/common.sh \
+  tests/core/common.sh \
+  tests/export/browser.js \
+  tests/export/common.sh \
+  tests/export/flamegraph.js \
+  tests/export/foreign.txtpb \
+  tests/export/profile.proto \
+  tests/fuzz \
+  tests/guest \
+  tests/lib.sh \
+  tests/packages \
+  tests/programs \
+  tests/report/common.sh \
+  tests/system/installed.sh \
+  tests/unit/check.h

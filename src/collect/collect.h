@@ -5,7 +5,7 @@
 #ifndef COLLECT_COLLECT_H
 #define COLLECT_COLLECT_H 1
 
-#include "binary/kallsyms.h"
+#include "binary/kernel/kallsyms.h"
 #include "collect/account.h"
 #include "profile/profile.h"
 #include "unwind/unwind.h"

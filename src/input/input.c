@@ -13,7 +13,7 @@
 
 #include "input/gmon.h"
 #include "input/locate.h"
-#include "input/pprof.h"
+#include "input/pprof/pprof.h"
 #include "profile/gmon_name.h"
 #include "util/alloc.h"
 #include "util/file.h"

@@ -10,10 +10,10 @@
 #include <string.h>
 
 #include "output/annotate/annotate.h"
-#include "output/flamegraph.h"
+#include "output/flamegraph/flamegraph.h"
 #include "output/folded.h"
 #include "output/gmon/folder.h"
-#include "output/gprofng.h"
+#include "output/gprofng/gprofng.h"
 #include "output/llvm_profile.h"
 #include "output/pprof.h"
 #include "output/program.h"

@@ -15,7 +15,7 @@
 #include <err.h>
 #include <string.h>
 
-#include "binary/kallsyms.h"
+#include "binary/kernel/kallsyms.h"
 #include "binary/object.h"
 #include "cli/results.h"
 #include "collect/collect.h"

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "binary/demangle.h"
-#include "binary/kallsyms.h"
+#include "binary/kernel/kallsyms.h"
 #include "binary/perfmap.h"
 #include "binary/symbols.h"
 #include "util/alloc.h"

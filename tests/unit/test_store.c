@@ -6,7 +6,7 @@
 
 #include "check.h"
 
-#include "input/pprof.h"
+#include "input/pprof/pprof.h"
 #include "output/symbolize.h"
 #include "output/table.h"
 #include "profile/copy.h"

@@ -5,9 +5,9 @@
 #ifndef OUTPUT_ANNOTATE_SUBJECT_H
 #define OUTPUT_ANNOTATE_SUBJECT_H 1
 
-#include "binary/mnemonic.h"
+#include "binary/disasm/mnemonic.h"
 #include "binary/symbols.h"
-#include "binary/vmlinux.h"
+#include "binary/kernel/vmlinux.h"
 
 /* What has been said of a subject, so that it is said once.  */
 enum subject_warning

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "binary/cfi.h"
-#include "binary/disasm.h"
+#include "binary/disasm/disasm.h"
 #include "binary/symbols.h"
 #include "output/symbolize.h"
 #include "output/symspec.h"

@@ -95,14 +95,15 @@ measure_columns (struct table *table)
 				: CUMULATIVE_WIDTH;
 
   static const char *const units[]
-      = { "ns/call", "us/call", "ms/call", "s/call" };
+      = { N_ ("ns/call"), N_ ("us/call"), N_ ("ms/call"), N_ ("s/call") };
   size_t unit = 0;
   for (table->per_call_weight = 1;
        table->sheet->event->is_time && unit + 1 < COUNT_OF (units)
        && longest_call >= 1000 * table->per_call_weight;
        unit++)
     table->per_call_weight *= 1000;
-  table->per_call_unit = table->sheet->event->is_time ? units[unit] : "/call";
+  table->per_call_unit
+      = table->sheet->event->is_time ? _ (units[unit]) : _ ("/call");
 }
 
 static void
@@ -231,6 +232,7 @@ print_legend (const struct sheet *sheet, const struct view *view)
 {
   sheet_note (
       sheet, "%s %s%s",
+      /* xgettext:no-c-format */
       _ ("Self is what was spent in the function's own code, % is that as a "
 	 "share of all, and cumulative adds the rows above."),
       view->graph.kind == GRAPH_STACKS
@@ -289,7 +291,8 @@ print_flat (struct sheet *sheet, const struct view *view)
   choose_rows (&table);
   measure_columns (&table);
 
-  fprintf (sheet->stream, "%s\n\n", _ ("Flat profile:"));
+  /* Scripts search for the headings of sections, so they are not translated.  */
+  fputs ("Flat profile:\n\n", sheet->stream);
   print_scale (sheet, profile);
   if (table.rows.all.count != 0)
     {

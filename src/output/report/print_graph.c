@@ -412,7 +412,7 @@ print_graph (struct sheet *sheet, const struct view *view)
   if (count_digits (view->numbered.all.count) + 2 > INDEX_WIDTH)
     printer.index_width = count_digits (view->numbered.all.count) + 2;
 
-  fprintf (sheet->stream, "%s\n\n", _ ("Call graph:"));
+  fputs ("Call graph:\n\n", sheet->stream);
   if (view->numbered.all.count == 0)
     return;
   bool is_first = sheet_wants_legend (sheet, LEGEND_GRAPH);
@@ -458,7 +458,7 @@ print_index (const struct sheet *sheet, const struct view *view)
 			     / (number_width + longest + 2));
   size_t rows = columns > 1 ? (names.all.count + columns - 1) / columns
 			    : names.all.count;
-  fprintf (sheet->stream, "%s\n\n", _ ("Index by function name:"));
+  fputs ("Index by function name:\n\n", sheet->stream);
   for (size_t row = 0; row < rows; row++)
     for (size_t i = row; i < names.all.count; i += rows)
       {

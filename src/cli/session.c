@@ -120,6 +120,7 @@ session_begin (struct session *session, struct results *results,
   profile->run.start_ns = clock_ns (CLOCK_REALTIME);
   if (session->sampler == NULL)
     return false;
+  target_start_clock (&session->target, options->short_tasks);
 
   if (!target->is_command)
     target_warn_of_children (target);
@@ -282,10 +283,8 @@ collect_until_over (struct session *session)
   free (polls);
 }
 
-/* The kernel's two accounts each miss something: that of the events, what tasks
-   do as they exit; that of the process, children that nobody waited for.  */
 static void
-measure_cpu_time (struct session *session, uint64_t running_ns)
+measure_cpu_time (struct session *session)
 {
   struct cpu_time time;
   session->knows_kernel_time = target_cpu_time (
@@ -295,7 +294,13 @@ measure_cpu_time (struct session *session, uint64_t running_ns)
       session->cpu_ns = time.user_ns + time.kernel_ns;
       session->kernel_ns = time.kernel_ns;
     }
+}
 
+/* The kernel's two accounts each miss something: that of the events, what tasks
+   do as they exit; that of the process, children that nobody waited for.  */
+static void
+complete_cpu_time (struct session *session, uint64_t running_ns)
+{
   bool follows_tasks
       = session->target.pids.ids.count != 0 && !session->options->short_tasks;
   if (follows_tasks && session->collector->account.twin_samples == 0
@@ -329,6 +334,7 @@ finish (struct session *session)
 {
   struct profile_run *run = &session->profile->run;
   sampler_stop (session->sampler);
+  measure_cpu_time (session);
   run->duration_ns = clock_ns (CLOCK_MONOTONIC) - session->start_time;
   drain (session, true);
   log_clear_status ();
@@ -337,7 +343,7 @@ finish (struct session *session)
   struct sampler_totals totals = sampler_totals (session->sampler);
   if (totals.lost > run->lost)
     run->lost = totals.lost;
-  measure_cpu_time (session, totals.running_ns);
+  complete_cpu_time (session, totals.running_ns);
   if (!session->options->short_tasks
       && session->collector->account.twin_samples == 0
       && session->collector->account.foreign_samples == 0)

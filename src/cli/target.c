@@ -178,8 +178,14 @@ target_begin (struct target *target, const struct options *options,
   for (size_t i = 0; i < options->pids.ids.count; i++)
     if (!add_process (target, options->pids.ids.items[i], why))
       return false;
-  add_time (target, options->short_tasks, &target->start_time);
   return true;
+}
+
+void
+target_start_clock (struct target *target, bool with_children)
+{
+  if (!target->is_command)
+    add_time (target, with_children, &target->start_time);
 }
 
 void

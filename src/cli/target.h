@@ -45,7 +45,11 @@ extern bool target_is_over (struct target *target);
 /* Wait for a command to end, passing signals on.  */
 extern void target_wait (struct target *target);
 
-/* Set *TIME to the CPU time used since target_begin, if that can be known.  */
+/* Count CPU time from now, as sampling starts.  A command's counts from its
+   birth.  */
+extern void target_start_clock (struct target *target, bool with_children);
+
+/* Set *TIME to the CPU time used since then, if that can be known.  */
 extern bool target_cpu_time (const struct target *target, bool with_children,
 			     struct cpu_time *time);
 

@@ -30,8 +30,15 @@ equal "kernel only" "$(share folded '_\[k\]$')" 100.00
 profile -q -F 10 -e cpu-clock:u=0 ./tasks forks 1 0.5
 has err 'no samples: the event leaves out user code'
 
-# Another program runs beside them, and is not counted.
+# Reading the kernel's symbols takes long, but is no part of the run. One thread
+# uses no more than the time that passes, give or take the ticks of /proc.
 compile known known.c
+./known 30 &
+profile --kernel -p $! -t 0.2
+kill $!
+between "CPU time beyond the elapsed" "$(awk '/^Sampled/ { print $6 - $13 }' err)" -9 0.04
+
+# Another program runs beside them, and is not counted.
 status_is 0 "${apart[@]}" sh -c "./known 30 & exec '$stackprof' --kernel --short-tasks \
   --folded=folded ./tasks trues 2000 0"
 between "percent of the CPU time of short tasks" \

@@ -47,6 +47,7 @@ shell_tests = \
   tests/export/pprof.sh \
   tests/export/saved.sh \
   tests/system/completion.sh \
+  tests/system/german.sh \
   tests/system/unit.sh
 
 unit_tests = \

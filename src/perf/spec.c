@@ -9,8 +9,8 @@
 /* After the kernel's header, so that libpfm4 leaves out its own copy.  */
 #include <perfmon/pfmlib_perf_event.h>
 
-#include <ctype.h>
 #include <inttypes.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,7 +84,9 @@ choose_name (struct spec *spec)
   while (name[length] != '\0' && length > 0 && name[length] != ':')
     length--;
   for (size_t i = 0; i < length && i < sizeof spec->name - 1; i++)
-    spec->name[i] = (char) tolower ((unsigned char) name[i]);
+    spec->name[i] = name[i] >= 'A' && name[i] <= 'Z'
+			? (char) (name[i] - 'A' + 'a')
+			: name[i];
 }
 
 static bool
@@ -96,9 +98,16 @@ encode (const char *text, bool with_kernel, struct spec *spec,
   char *decoded = NULL;
   pfm_perf_encode_arg_t request
       = { .attr = &spec->attr, .fstr = &decoded, .size = sizeof request };
+  /* libpfm ignores case by the locale's rules, and in Turkish I is not the
+     capital of i.  */
+  locale_t plain = newlocale (LC_ALL_MASK, "C", (locale_t) 0);
+  locale_t usual = uselocale (plain);
   int status = pfm_get_os_event_encoding (
       text, with_kernel ? PFM_PLM3 | PFM_PLM0 : PFM_PLM3,
       PFM_OS_PERF_EVENT_EXT, &request);
+  uselocale (usual);
+  if (plain != (locale_t) 0)
+    freelocale (plain);
   if (status == PFM_SUCCESS)
     snprintf (spec->decoded, sizeof spec->decoded, "%s", decoded);
   free (decoded);

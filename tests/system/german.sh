@@ -20,7 +20,15 @@ mkdir -p catalogs/de/LC_MESSAGES locales
 status_is 0 msgfmt -c -o catalogs/de/LC_MESSAGES/eu-stackprof.mo "$top/po/de.po"
 
 [ -e /usr/share/i18n/locales/de_DE ] || skip "no sources of locales"
-localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8
+# Turkish letters add another trap, as I is not the capital of i there.  Rules for
+# sorting would take long to compile.
+{
+  printf 'LC_%s\ncopy "%s"\nEND LC_%s\n' CTYPE tr_TR CTYPE COLLATE POSIX COLLATE
+  for part in IDENTIFICATION MONETARY NUMERIC TIME MESSAGES PAPER NAME ADDRESS TELEPHONE MEASUREMENT; do
+    printf 'LC_%s\ncopy "de_DE"\nEND LC_%s\n' $part $part
+  done
+} >definition
+localedef -i ./definition -f UTF-8 locales/de_DE.UTF-8
 compile catalog.so catalog.c -shared -fPIC -ldl
 
 # german STATUS ARGUMENT...
@@ -48,6 +56,9 @@ has out '--folded=DATEI +Für jeden'
 equal "the options in --help" "$(option_names)" "$english_names"
 
 need_perf
+german 0 -e minor-faults:period=1 -- true
+has err '^Abgetastet: [0-9]+ minor-faults '
+
 compile known known.c
 german 0 -v -t 30.5 -o live --pprof=saved.pb.gz -- ./known 0.2
 has err '^Abgetastet: [0-9]+,[0-9]{2} s '

@@ -139,6 +139,7 @@ libstackprof_a_SOURCES = \
   src/util/intern.c src/util/intern.h \
   src/util/log.c src/util/log.h \
   src/util/map.c src/util/map.h \
+  src/util/percent.h \
   src/util/protobuf.c src/util/protobuf.h \
   src/util/sort.c src/util/sort.h \
   src/util/text.c src/util/text.h \

@@ -13,16 +13,11 @@
 #include "util/clock.h"
 #include "util/i18n.h"
 #include "util/log.h"
+#include "util/percent.h"
 
 /* A share of the samples, in percent, that is worth a line and a cure.  */
 #define NOTABLE 1.0
 #define LARGE 10.0
-
-static double
-percent (uint64_t part, uint64_t whole)
-{
-  return whole != 0 ? 100.0 * (double) part / (double) whole : 0;
-}
 
 static bool
 is_system_wide (const struct session *session)
@@ -173,7 +168,7 @@ print_time (const struct session *session)
 	LOG_NORMAL,
 	_ ("The program was on a CPU for only %.0f%% of the time; the rest it "
 	   "slept or waited, which a CPU profile does not show."),
-	percent (session->cpu_ns, profile->run.duration_ns));
+	percent_of (session->cpu_ns, profile->run.duration_ns));
 }
 
 static void
@@ -184,7 +179,7 @@ print_losses (const struct session *session)
   if (run->lost != 0)
     log_warning (_ ("%" PRIu64 " records (%.1f%%) were lost because we could "
 		    "not read them in time; %s"),
-		 run->lost, percent (run->lost, run->lost + run->received),
+		 run->lost, percent_of (run->lost, run->lost + run->received),
 		 session->rings_were_shrunk
 		     ? _ ("raise 'ulimit -l' for larger buffers, or lower -F "
 			  "or --stack-size")
@@ -227,11 +222,12 @@ print_stacks (const struct session *session)
   const struct options *options = session->options;
   const uint64_t *ends = session->collector->account.ends;
   uint64_t all = session->profile->samples;
-  double cut = percent (ends[UNWIND_STACK_CUT], all);
-  double deep = percent (ends[UNWIND_TOO_DEEP], all);
-  double no_cfi = percent (ends[UNWIND_NO_CFI] + ends[UNWIND_BAD_FRAME], all);
-  double no_stack = percent (ends[UNWIND_NO_STACK], all);
-  double other_cpu = percent (ends[UNWIND_OTHER_CPU], all);
+  double cut = percent_of (ends[UNWIND_STACK_CUT], all);
+  double deep = percent_of (ends[UNWIND_TOO_DEEP], all);
+  double no_cfi
+      = percent_of (ends[UNWIND_NO_CFI] + ends[UNWIND_BAD_FRAME], all);
+  double no_stack = percent_of (ends[UNWIND_NO_STACK], all);
+  double other_cpu = percent_of (ends[UNWIND_OTHER_CPU], all);
   if (options->max_frames == 0 || arch_host () == NULL)
     return;
 
@@ -243,7 +239,7 @@ print_stacks (const struct session *session)
   else
     log_line (LOG_NORMAL,
 	      _ ("Stacks: %.1f%% whole, %.1f%% truncated, %.1f%% failed."),
-	      percent (ends[UNWIND_WHOLE], all), cut + deep,
+	      percent_of (ends[UNWIND_WHOLE], all), cut + deep,
 	      no_cfi + no_stack + other_cpu);
   if (cut >= NOTABLE && options->stack_size < SAMPLER_STACK_LIMIT)
     log_line (LOG_NORMAL,
@@ -326,41 +322,41 @@ print_code (const struct session *session)
 	      || counts[i] > counts[missing - profile->objects.items]))
 	missing = object;
       if (object->kind == OBJECT_FILE
-	  && percent (nameless, profile->samples) >= LARGE)
+	  && percent_of (nameless, profile->samples) >= LARGE)
 	log_line (
 	    LOG_NORMAL,
 	    _ ("%.0f%% of the samples are in code of %s that has no names; "
 	       "install its debug symbols, or set DEBUGINFOD_URLS."),
-	    percent (nameless, profile->samples), object->path);
+	    percent_of (nameless, profile->samples), object->path);
     }
   free (counts);
 
   if (missing != NULL)
-    log_warning (_ ("%" PRIu64
-		    " samples (%.1f%%) are in files that were gone, changed "
-		    "or unreadable when we came to them, such as %s; keep "
-		    "them in place, or run with sudo"),
-		 unknown, percent (unknown, profile->samples), missing->path);
+    log_warning (
+	_ ("%" PRIu64 " samples (%.1f%%) are in files that were gone, changed "
+	   "or unreadable when we came to them, such as %s; keep "
+	   "them in place, or run with sudo"),
+	unknown, percent_of (unknown, profile->samples), missing->path);
   else if (unknown != 0)
     log_line (LOG_NORMAL,
 	      _ ("%" PRIu64 " samples (%.1f%%) are outside any known code."),
-	      unknown, percent (unknown, profile->samples));
+	      unknown, percent_of (unknown, profile->samples));
   if (jit != 0 && session->options->has_gmon)
     log_line (LOG_NORMAL,
 	      _ ("%" PRIu64
 		 " samples (%.1f%%) are outside any file, in JIT code, "
 		 "which gmon files cannot hold; use --folded."),
-	      jit, percent (jit, profile->samples));
+	      jit, percent_of (jit, profile->samples));
   if (session->collector->account.distrusted_maps != 0)
     log_warning (_ ("a /tmp/perf-PID.map was ignored because the process's "
 		    "user does not own it; remove it and run again"));
-  else if (percent (nameless_jit, profile->samples) >= LARGE)
+  else if (percent_of (nameless_jit, profile->samples) >= LARGE)
     log_line (
 	LOG_NORMAL,
 	_ ("%.0f%% of the samples are in JIT code without names; have it "
 	   "write /tmp/perf-PID.map, as with node --perf-basic-prof or java "
 	   "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit."),
-	percent (nameless_jit, profile->samples));
+	percent_of (nameless_jit, profile->samples));
 }
 
 void

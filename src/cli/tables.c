@@ -15,6 +15,7 @@
 #include "util/clock.h"
 #include "util/i18n.h"
 #include "util/log.h"
+#include "util/percent.h"
 #include "util/sort.h"
 #include "util/text.h"
 
@@ -31,12 +32,6 @@ struct ranked
   uint64_t index;
 };
 
-static double
-percent (uint64_t part, uint64_t whole)
-{
-  return whole != 0 ? 100.0 * (double) part / (double) whole : 0;
-}
-
 /* Scripts search for the lines of the first two tables, so those are not
    translated, and their numbers do not follow the locale.  */
 
@@ -44,7 +39,8 @@ static void
 print_row (const char *who, const struct account_row *row)
 {
   unsigned tenths
-      = (unsigned) (10 * percent (row->unplaced_samples, row->samples) + 0.5);
+      = (unsigned) (10 * percent_of (row->unplaced_samples, row->samples)
+		    + 0.5);
   log_line (LOG_NORMAL,
 	    "%s %s -- max %" PRIu32 " frames, received %" PRIu64
 	    " samples, lost %" PRIu64 " samples (%u.%u%%)",
@@ -168,7 +164,7 @@ tables_hottest (const struct profile *profile, bool inlines)
       char total[16] = "-";
       if (profile_has_stacks (profile))
 	snprintf (total, sizeof total, "%.1f%%",
-		  percent (inclusive[order[i].index], profile->weight));
+		  percent_of (inclusive[order[i].index], profile->weight));
       char amount[32];
       if (profile->event.is_time)
 	snprintf (amount, sizeof amount, "%.3f", clock_seconds (weight));
@@ -176,7 +172,7 @@ tables_hottest (const struct profile *profile, bool inlines)
 	snprintf (amount, sizeof amount, "%" PRIu64, weight);
       log_line (
 	  LOG_NORMAL, "%6.1f%% %12s %7s  %s (%s)",
-	  percent (weight, profile->weight), amount, total, function->name,
+	  percent_of (weight, profile->weight), amount, total, function->name,
 	  text_base_name (profile->objects.items[function->object].path));
     }
   free (order);

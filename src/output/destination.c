@@ -76,13 +76,8 @@ open_parent (struct destination *destination, struct failure *why)
       = exists
 	&& (is_descriptor_name (path) || S_ISFIFO (status.st_mode)
 	    || S_ISCHR (status.st_mode));
-  if (destination->is_special)
-    return true;
-  char *parent
-      = name != path ? xstrndup (path, (size_t) (name - path)) : xstrdup (".");
-  bool ok = folder_open (&destination->folder, parent, false, why);
-  free (parent);
-  return ok;
+  return destination->is_special
+	 || folder_open_parent (&destination->folder, path, why);
 }
 
 bool

@@ -16,6 +16,7 @@
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/log.h"
+#include "util/percent.h"
 
 /* Code is searched for lines without samples at this step, which meets nearly
    every basic block, and for so long at most in one function.  */
@@ -367,8 +368,7 @@ llvm_profile_write (const struct output_job *job, struct failure *why)
   if (placed != 0 && placed < flat->weight / 2)
     log_warning (_ ("only %.0f%% of the samples in '%s' have source lines; "
 		    "build all of it with -g"),
-		 100.0 * (double) placed / (double) flat->weight,
-		 writer.object->path);
+		 percent_of (placed, flat->weight), writer.object->path);
   if (placed != 0)
     {
       estimate_heads (&writer);

@@ -177,24 +177,21 @@ line_after (const char *colon)
 	     : 0;
 }
 
-bool
-symspec_fits (const struct profile *profile, const char *spec,
-	      const struct function *function, uint32_t last_line)
+/* Return whether SPEC matches FUNCTION.  FILE:LINE is left to match_line.  */
+static bool
+fits_spec (const struct profile *profile, const char *spec,
+	   const struct function *function)
 {
   /* Go's names have dots and slashes, so the whole may always be a name.  */
   if (fits_name (spec, function)
       || (strpbrk (spec, "./") != NULL && fits_file (profile, spec, function)))
     return true;
   const char *colon = find_colon (spec);
-  if (colon == NULL)
+  if (colon == NULL || line_after (colon) != 0)
     return false;
-
   char *file = xstrndup (spec, (size_t) (colon - spec));
-  uint32_t line = line_after (colon);
-  bool result
-      = (line != 0 ? function->line <= line && line <= last_line
-		   : colon[1] == '\0' || fits_name (colon + 1, function))
-	&& (file[0] == '\0' || fits_file (profile, file, function));
+  bool result = (colon[1] == '\0' || fits_name (colon + 1, function))
+		&& (file[0] == '\0' || fits_file (profile, file, function));
   free (file);
   return result;
 }
@@ -216,7 +213,7 @@ symspec_match (const struct profile *profile, const char *spec, bool *matched)
     {
       const struct function *function = &profile->functions.items[i];
       if (profile->objects.items[function->object].kind != OBJECT_MARKS
-	  && (hits[i] || symspec_fits (profile, spec, function, 0)))
+	  && (hits[i] || fits_spec (profile, spec, function)))
 	{
 	  log_trace (TRACE_SYMSPECS, "'%s' matches %s", spec, function->name);
 	  matched[i] = true;

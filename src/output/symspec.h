@@ -24,11 +24,6 @@ extern bool symspec_options_need_lines (const struct output_options *options);
 extern size_t symspec_match (const struct profile *profile, const char *spec,
 			     bool *matched);
 
-/* Return whether SPEC matches FUNCTION, which need not be in PROFILE though its
-   object is.  FILE:LINE matches from its declaration to its LAST_LINE.  */
-extern bool symspec_fits (const struct profile *profile, const char *spec,
-			  const struct function *function, uint32_t last_line);
-
 /* Say in WHY that SPEC matches nothing in PROFILE, and which names are near.  */
 extern void symspec_explain (const struct profile *profile, const char *spec,
 			     struct failure *why);

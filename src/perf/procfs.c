@@ -128,9 +128,11 @@ unescape (char *path)
     }
 }
 
-void
-procfs_parse_maps (char *text, uint32_t pid, uint32_t tid,
-		   const struct event_sink *sink)
+/* Give SINK the executable mappings in TEXT, which is in the format of
+   /proc/PID/maps and is overwritten.  */
+static void
+parse_maps (char *text, uint32_t pid, uint32_t tid,
+	    const struct event_sink *sink)
 {
   for (char *line; (line = strsep (&text, "\n")) != NULL;)
     {
@@ -159,7 +161,7 @@ describe_maps (uint32_t pid, uint32_t tid, const struct event_sink *sink)
   char *text = file_read_text ("/proc/%" PRIu32 "/maps", tid);
   bool ok = text != NULL && text[0] != '\0';
   if (ok)
-    procfs_parse_maps (text, pid, tid, sink);
+    parse_maps (text, pid, tid, sink);
   free (text);
   return ok;
 }

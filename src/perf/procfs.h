@@ -44,11 +44,6 @@ extern void procfs_describe (uint32_t pid, const struct event_sink *sink);
 extern bool procfs_reread (uint32_t pid, uint32_t tid,
 			   const struct event_sink *sink);
 
-/* Give SINK the executable mappings in TEXT, which is in the format of
-   /proc/PID/maps and is overwritten.  */
-extern void procfs_parse_maps (char *text, uint32_t pid, uint32_t tid,
-			       const struct event_sink *sink);
-
 /* CPU time used so far.  */
 struct cpu_time
 {

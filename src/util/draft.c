@@ -18,6 +18,7 @@
 #include "util/file.h"
 #include "util/hash.h"
 #include "util/i18n.h"
+#include "util/text.h"
 
 static bool
 advise (struct failure *why)
@@ -95,6 +96,17 @@ folder_open (struct folder *folder, const char *path, bool create,
   return advise (why);
 }
 
+bool
+folder_open_parent (struct folder *folder, const char *path,
+		    struct failure *why)
+{
+  size_t length = (size_t) (text_base_name (path) - path);
+  char *parent = length != 0 ? xstrndup (path, length) : xstrdup (".");
+  bool ok = folder_open (folder, parent, false, why);
+  free (parent);
+  return ok;
+}
+
 void
 folder_revive (const struct folder *folder)
 {
@@ -132,12 +144,20 @@ folder_close (struct folder *folder)
 }
 
 /* A pid would not do: ranks on different hosts share folders.  */
+struct draft_name
+draft_hidden_name (void)
+{
+  struct draft_name name;
+  snprintf (name.text, sizeof name.text, ".stackprof-%016" PRIx64,
+	    hash_random ());
+  return name;
+}
+
 static void
 choose_temporary (struct draft *draft)
 {
-
-  snprintf (draft->temporary, sizeof draft->temporary,
-	    ".stackprof-%016" PRIx64, hash_random ());
+  snprintf (draft->temporary, sizeof draft->temporary, "%s",
+	    draft_hidden_name ().text);
 }
 
 /* Fail after an attempt to make DRAFT's hidden name.  */

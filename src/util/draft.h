@@ -30,6 +30,10 @@ extern bool folder_open (struct folder *folder, const char *path, bool create,
 			 struct failure *why);
 extern void folder_close (struct folder *folder);
 
+/* Like folder_open, for the existing folder that PATH is to lie in.  */
+extern bool folder_open_parent (struct folder *folder, const char *path,
+				struct failure *why);
+
 /* Make FOLDER anew if it has been removed, as by "make clean".  */
 extern void folder_revive (const struct folder *folder);
 
@@ -50,6 +54,14 @@ struct draft
   /* Its hidden name, or "" while it has none.  */
   char temporary[40];
 };
+
+struct draft_name
+{
+  char text[32];
+};
+
+/* Return a new name for something that is not ready to be seen.  */
+extern struct draft_name draft_hidden_name (void);
 
 extern bool draft_begin (struct draft *draft, const struct folder *folder,
 			 const char *name, mode_t mode, struct failure *why);

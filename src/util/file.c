@@ -143,8 +143,8 @@ file_read_number (const char *path, long fallback)
   return number;
 }
 
-bool
-file_write_all (int fd, const void *bytes, size_t size)
+static bool
+write_all (int fd, const void *bytes, size_t size)
 {
   for (size_t done = 0; done < size;)
     {
@@ -179,7 +179,7 @@ file_copy (int from, uint64_t size, int to)
       size_t length
 	  = size - at < CHUNK_SIZE ? (size_t) (size - at) : CHUNK_SIZE;
       ok = file_read_at (from, chunk, length, at)
-	   && file_write_all (to, chunk, length);
+	   && write_all (to, chunk, length);
     }
   free (chunk);
   return ok;
@@ -189,7 +189,7 @@ int
 file_from_memory (const void *bytes, size_t size)
 {
   int fd = memfd_create (PACKAGE_NAME, MFD_CLOEXEC);
-  if (fd < 0 || file_write_all (fd, bytes, size))
+  if (fd < 0 || write_all (fd, bytes, size))
     return fd;
   file_close (fd);
   return -1;

@@ -35,8 +35,6 @@ extern char *file_read_text (const char *format, ...)
 /* Return the number that such a file starts with, or FALLBACK.  */
 extern long file_read_number (const char *path, long fallback);
 
-extern bool file_write_all (int fd, const void *bytes, size_t size);
-
 /* Write the first SIZE bytes of FROM to TO.  */
 extern bool file_copy (int from, uint64_t size, int to);
 

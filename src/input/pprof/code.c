@@ -6,7 +6,6 @@
 
 #include "binary/demangle.h"
 #include "input/pprof/reader.h"
-#include "util/alloc.h"
 #include "util/hash.h"
 #include "util/i18n.h"
 

@@ -9,6 +9,7 @@
 #include <inttypes.h>
 
 #include "util/i18n.h"
+#include "util/percent.h"
 #include "util/text.h"
 
 /* As in pmcannotate.  */
@@ -22,12 +23,6 @@
 #define RED "\033[1;31m"
 #define YELLOW "\033[33m"
 #define PLAIN "\033[m"
-
-static double
-percent (uint64_t part, uint64_t whole)
-{
-  return whole != 0 ? 100.0 * (double) part / (double) whole : 0;
-}
 
 static uint64_t
 function_weight (const struct page *page)
@@ -44,7 +39,7 @@ print_figure (const struct page *page, struct figure figure, int width)
     fprintf (page->stream, "%*" PRIu64, width, figure.samples);
   else
     fprintf (page->stream, "%*.2f%%", width - 1,
-	     percent (figure.weight, whole));
+	     percent_of (figure.weight, whole));
 }
 
 /* Return how to start the colour of a row with TALLY, or NULL.  */
@@ -53,7 +48,7 @@ colour_of (const struct page *page, const struct tally *tally)
 {
   if (!page->has_colour || tally == NULL)
     return NULL;
-  double share = percent (tally->self.weight, function_weight (page));
+  double share = percent_of (tally->self.weight, function_weight (page));
   return share >= HOT_SHARE ? RED : share >= WARM_SHARE ? YELLOW : NULL;
 }
 
@@ -82,7 +77,7 @@ print_calls (const struct page *page, struct figure calls)
     fprintf (page->stream, _ ("[in calls: %" PRIu64 "]"), calls.samples);
   else
     fprintf (page->stream, _ ("[in calls: %.2f%% of all]"),
-	     percent (calls.weight, page->profile->weight));
+	     percent_of (calls.weight, page->profile->weight));
 }
 
 void
@@ -118,7 +113,7 @@ page_heading (const struct page *page, const struct body *body)
 		  : _ ("Inlined function:"));
   text_print (stream, body->name);
   fprintf (stream, "() [%.2f%%]%s\n  ",
-	   percent (self.weight, page->profile->weight),
+	   percent_of (self.weight, page->profile->weight),
 	   page->has_colour ? PLAIN : "");
 
   fprintf (stream,

@@ -11,7 +11,6 @@
 
 #include "output/calltree.h"
 #include "util/alloc.h"
-#include "util/clock.h"
 #include "util/i18n.h"
 #include "util/text.h"
 

@@ -16,7 +16,6 @@
 #include "output/gprofng/experiment.h"
 #include "util/alloc.h"
 #include "util/file.h"
-#include "util/hash.h"
 #include "util/i18n.h"
 #include "util/log.h"
 #include "util/text.h"
@@ -35,20 +34,6 @@ struct site
   struct folder parent;
   bool is_taken;
 };
-
-struct hidden_name
-{
-  char text[32];
-};
-
-static struct hidden_name
-hidden_name (void)
-{
-  struct hidden_name name;
-  snprintf (name.text, sizeof name.text, ".stackprof-%016" PRIx64,
-	    hash_random ());
-  return name;
-}
 
 static int
 open_folder (int parent, const char *name)
@@ -125,13 +110,7 @@ site_open (struct site *site, const struct output_job *job,
 		    "ends in .er"),
 		 job->argument);
 
-  char *parent
-      = site->name != site->path
-	    ? xstrndup (site->path, (size_t) (site->name - site->path))
-	    : xstrdup (".");
-  bool ok = folder_open (&site->parent, parent, false, why);
-  free (parent);
-  if (!ok)
+  if (!folder_open_parent (&site->parent, site->path, why))
     return false;
   struct stat status;
   site->is_taken
@@ -164,7 +143,7 @@ static bool
 install (const struct site *site, const char *draft, struct failure *why)
 {
   int fd = site->parent.fd;
-  struct hidden_name old = hidden_name ();
+  struct draft_name old = draft_hidden_name ();
   if (site->is_taken && renameat (fd, site->name, fd, old.text) != 0)
     return folder_fail (&site->parent, site->name, errno, why);
   if (renameat (fd, draft, fd, site->name) != 0)
@@ -185,7 +164,7 @@ bool
 gprofng_write (const struct output_job *job, struct failure *why)
 {
   struct site site;
-  struct hidden_name draft = hidden_name ();
+  struct draft_name draft = draft_hidden_name ();
   bool ok = site_open (&site, job, why)
 	    && (mkdirat (site.parent.fd, draft.text, 0777) == 0
 		|| folder_fail (&site.parent, site.name, errno, why));

@@ -62,11 +62,27 @@ compile() {
   "$compiler" -O2 -g "$programs/$source" -o "$output" "$@"
 }
 
+# Between these two, note whether the host of a virtual machine took 3% of a CPU.
+begin_measuring() {
+  read -r _ _ _ _ _ _ _ _ stolen_before _ </proc/stat
+  measuring_since=${EPOCHREALTIME/[.,]/}
+}
+end_measuring() {
+  local stolen elapsed=$((${EPOCHREALTIME/[.,]/} - measuring_since))
+  read -r _ _ _ _ _ _ _ _ stolen _ </proc/stat
+  stolen=$((10000 * (stolen - stolen_before)))
+  if ((stolen > 10000 && 100 * stolen > 3 * elapsed)); then
+    disturbance="The host took $((stolen / 1000)) ms during a run of $((elapsed / 1000)) ms."
+  fi
+}
+
 # status_is STATUS COMMAND...: run it, with its output in out and err.
 status_is() {
   local wanted=$1 status=0
   shift
+  begin_measuring
   "$@" >out 2>err || status=$?
+  end_measuring
   [ "$status" = "$wanted" ] || fail "status $status, not $wanted: $*"
 }
 
@@ -83,9 +99,11 @@ equal() { [ "$2" = "$3" ] || fail "$1 is '$2', not '$3'"; }
 # between WHAT VALUE LOW HIGH
 between() {
   echo "$1: $2"
-  awk -v v="$2" -v low="$3" -v high="$4" \
-    'BEGIN { exit !(v ~ /^-?[0-9.e+]+$/ && v + 0 >= low && v + 0 <= high) }' ||
+  if ! awk -v v="$2" -v low="$3" -v high="$4" \
+    'BEGIN { exit !(v ~ /^-?[0-9.e+]+$/ && v + 0 >= low && v + 0 <= high) }'; then
+    if [ -n "${disturbance:-}" ]; then echo "$disturbance" >>"${SPOILT:-/dev/stderr}"; fi
     fail "$1 is '$2', not between $3 and $4"
+  fi
 }
 
 calc() { awk "BEGIN { printf \"%.10g\", $1 }"; }

@@ -2,7 +2,7 @@
 # .ci/guest runs those in tests/guest, and .ci/fuzz those in tests/fuzz.
 
 TEST_EXTENSIONS = .sh
-SH_LOG_COMPILER = bash
+SH_LOG_COMPILER = $(top_srcdir)/tests/run
 AM_TESTS_ENVIRONMENT = BUILD_DIR='$(abs_top_builddir)'; export BUILD_DIR;
 
 shell_tests = \
@@ -89,6 +89,7 @@ EXTRA_DIST += $(shell_tests) \
   tests/fuzz \
   tests/guest \
   tests/lib.sh \
+  tests/run \
   tests/packages \
   tests/programs \
   tests/report/common.sh \

@@ -297,14 +297,18 @@ measure_cpu_time (struct session *session)
 }
 
 /* The kernel's two accounts each miss something: that of the events, what tasks
-   do as they exit; that of the process, children that nobody waited for.  */
+   do as they exit; that of the process, children that nobody waited for.  But
+   the first also has stolen time, which may be all that sets them apart.  */
 static void
 complete_cpu_time (struct session *session, uint64_t running_ns)
 {
   bool follows_tasks
       = session->target.pids.ids.count != 0 && !session->options->short_tasks;
+  uint64_t stolen = session->stolen_ns < session->cpu_ns / 2
+			? session->stolen_ns
+			: session->cpu_ns / 2;
   if (follows_tasks && session->collector->account.twin_samples == 0
-      && running_ns > session->cpu_ns)
+      && running_ns > session->cpu_ns + stolen)
     {
       session->knows_kernel_time &= session->cpu_ns >= running_ns / 2;
       session->cpu_ns = running_ns;
@@ -368,12 +372,15 @@ finish (struct session *session)
 bool
 session_run (struct session *session, struct failure *why)
 {
+  uint64_t stolen_before = procfs_stolen_ns ();
   announce (session);
   if (!session->target.is_command)
     describe_running (session);
   else if (!launch_release (&session->target.launch, why))
     return false;
   collect_until_over (session);
+  uint64_t stolen = procfs_stolen_ns ();
+  session->stolen_ns = stolen > stolen_before ? stolen - stolen_before : 0;
   finish (session);
   return true;
 }

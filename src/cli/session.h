@@ -32,6 +32,9 @@ struct session
   uint64_t cpu_ns;
   uint64_t kernel_ns;
   bool knows_kernel_time;
+  /* What a virtual machine's host took from all CPUs meanwhile.  The kernel
+     leaves it out of CPU time, but the timer that samples runs on.  */
+  uint64_t stolen_ns;
   /* How many events the kernel counted in it, or zero if not known.  */
   uint64_t counted;
   /* Whether records may have been lost that the kernel is too old to count.  */

@@ -19,6 +19,9 @@
 #define NOTABLE 1.0
 #define LARGE 10.0
 
+/* /proc counts CPU time in steps of this.  */
+#define ACCOUNT_STEP_NS (10 * NS_PER_MS)
+
 static bool
 is_system_wide (const struct session *session)
 {
@@ -135,6 +138,26 @@ explain_gap (const struct session *session)
 	clock_seconds (gap));
 }
 
+/* Say why the samples stand for more time than was used.  */
+static void
+explain_excess (const struct session *session)
+{
+  const struct profile *profile = session->profile;
+  if (session->cpu_ns == 0 || profile->weight <= session->cpu_ns)
+    return;
+  uint64_t excess = profile->weight - session->cpu_ns;
+  if (excess > session->stolen_ns)
+    excess = session->stolen_ns;
+  if (excess > session->cpu_ns / 50 + 5 * profile->event.period
+      && excess > 2 * ACCOUNT_STEP_NS)
+    log_line (
+	LOG_NORMAL,
+	_ ("Times are about %.0f%% too high, as the host of this virtual "
+	   "machine took the CPU away and the timer ran on; compare "
+	   "percentages, or run on a quieter host."),
+	percent_of (excess, session->cpu_ns));
+}
+
 static void
 print_time (const struct session *session)
 {
@@ -154,7 +177,10 @@ print_time (const struct session *session)
 	elapsed);
 
   if (profile->event.is_time)
-    explain_gap (session);
+    {
+      explain_gap (session);
+      explain_excess (session);
+    }
   else if (session->counted != 0 && profile->samples != 0
 	   && (profile->weight < session->counted - session->counted / 10
 	       || profile->weight > session->counted + session->counted / 10))

@@ -59,4 +59,7 @@ extern bool procfs_add_cpu_time (uint32_t pid, bool with_children,
 /* The same for the cgroup whose folder is open as FD.  */
 extern bool procfs_add_cgroup_time (int fd, struct cpu_time *time);
 
+/* Return for how long the host of a virtual machine has kept its CPUs waiting.  */
+extern uint64_t procfs_stolen_ns (void);
+
 #endif

@@ -50,6 +50,7 @@ open_gate() { exec 9>&-; }
 # start ARGUMENT...: a profiler in the background, once it is sampling.
 start() {
   rm -f err
+  begin_measuring
   "${before[@]}" "$stackprof" "$@" >out 2>err 9>&- &
   profiler=$!
   wait_for err '^Starting stack'
@@ -60,6 +61,7 @@ before=()
 finished() {
   local status=0
   wait "$profiler" || status=$?
+  end_measuring
   [ "$status" = "$1" ] || fail "the profiler's status is $status"
 }
 

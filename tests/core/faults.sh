@@ -56,6 +56,8 @@ seconds_are piped known first 0.3
 seconds_are closed known first 0.3
 
 for signal in INT TERM HUP USR2; do
+  before=(env "--default-signal=INT,HUP")
+
   # Attached: the signal ends the run, and the process lives on.
   close_gate
   sh -c 'read -r _ <gate; ./known 0.6; echo yes >over; exec sleep 60' 9>&- &
@@ -72,7 +74,6 @@ for signal in INT TERM HUP USR2; do
   rm over
 
   # Launched: the signal is the command's.
-  before=(env --default-signal=INT)
   start -o launched-$signal sh -c './known 0.6; echo yes >over; exec sleep 60'
   wait_for over yes
   kill -$signal "$profiler"

@@ -258,7 +258,7 @@ load_state (const struct event_sample *sample, struct state *state)
 	      sample->registers + (size_t) 8 * arch->perf_index[number], 8);
       state->registers[number] &= mask;
     }
-  state->valid = UINT32_MAX >> (ARCH_REGISTERS - arch->register_count);
+  state->valid = (uint32_t) (((uint64_t) 1 << arch->register_count) - 1);
   state->stack_start = state->registers[arch->sp];
   memcpy (&state->pc, sample->registers + (size_t) 8 * arch->perf_pc_index, 8);
 }

@@ -46,7 +46,7 @@ record() {
   cd /results/service || return
   mkdir /sys/fs/cgroup/container
   (echo 0 >/sys/fs/cgroup/container/cgroup.procs &&
-    container=test exec timeout -s KILL 60 unshare --pid --fork --mount-proc \
+    container='test' exec timeout -s KILL 60 unshare --pid --fork --mount-proc \
       systemd --unit=drive.service --log-target=console --log-level=warning)
 }
 

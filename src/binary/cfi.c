@@ -84,8 +84,9 @@ copy_section (struct image *image, const char *name,
 				      .sh_flags = SHF_ALLOC,
 				      .sh_addr = header->sh_addr,
 				      .sh_size = header->sh_size });
-  if (file_read_at (file->fd, image->bytes.data + at, (size_t) header->sh_size,
-		    header->sh_offset))
+  size_t size = (size_t) header->sh_size;
+  if (file_read_at (file->fd, alloc_populate (image->bytes.data + at, size),
+		    size, header->sh_offset))
     return at;
   image->sections.count--;
   return 0;

@@ -36,8 +36,9 @@ image_add (struct image *image, const char *name, GElf_Shdr header)
   buffer_add (&image->names, name, strlen (name) + 1);
   if (header.sh_type != SHT_NOBITS)
     {
-      buffer_extend (&image->bytes, (size_t) header.sh_size + TRAILER_ROOM);
-      image->bytes.size -= TRAILER_ROOM;
+      size_t room = header.sh_size > TRAILER_ROOM ? TRAILER_ROOM : 0;
+      buffer_extend (&image->bytes, (size_t) header.sh_size + room);
+      image->bytes.size -= room;
     }
   VECTOR_PUSH (&image->sections, header);
   return (size_t) header.sh_offset;

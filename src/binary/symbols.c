@@ -21,6 +21,9 @@
 /* How many functions of one name are compared.  */
 #define NAMESAKE_LIMIT 4096
 
+/* How many symbols ahead of their turn are fetched from memory.  */
+#define LOOK_AHEAD 16
+
 /* Return whether A is a better name than B for the same address.  */
 static bool
 is_better (const struct symbol *a, const struct symbol *b)
@@ -60,11 +63,14 @@ arrange (struct symbols *symbols)
   sort_by_key (keys, count, sizeof *keys);
 
   struct symbol *sorted = xmalloc (count * sizeof *sorted);
+  alloc_populate (sorted, count * sizeof *sorted);
   size_t kept = 0;
   uint32_t outer = 0;
   uint64_t outer_end = 0;
   for (size_t i = 0; i < count;)
     {
+      if (i + LOOK_AHEAD < count)
+	__builtin_prefetch (&raw[keys[i + LOOK_AHEAD].index]);
       const struct symbol *best = &raw[keys[i].index];
       for (i++; i < count && keys[i].vaddr == best->vaddr; i++)
 	if (is_better (&raw[keys[i].index], best))

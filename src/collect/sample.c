@@ -52,26 +52,6 @@ locate (struct collector *collector, struct process *process,
   return location;
 }
 
-/* Give the collector's COUNT frames their locations.  New addresses all miss
-   the cache, so they are asked for together.  */
-static void
-locate_all (struct collector *collector, struct process *process, size_t count,
-	    size_t kernel_count)
-{
-  const struct frame *frames = collector->frames;
-  const struct object *objects = collector->profile->objects.items;
-  for (size_t i = 0; i < count; i++)
-    if (frames[i].tag == 0 && frames[i].kind == FRAME_FILE
-	&& frames[i].binary->object != 0)
-      map_prefetch (&objects[frames[i].binary->object - 1].locations,
-		    frames[i].vaddr);
-  for (size_t i = 0; i < count; i++)
-    collector->locations[i]
-	= frames[i].tag != 0
-	      ? frames[i].tag - 1
-	      : locate (collector, process, &frames[i], i < kernel_count);
-}
-
 static struct frame
 kernel_frame (struct collector *collector, uint64_t pc, bool is_return)
 {
@@ -153,7 +133,11 @@ sample_add (struct collector *collector, struct thread *thread,
   if (count == 0)
     collector->frames[count++] = (struct frame){ .kind = FRAME_UNKNOWN };
 
-  locate_all (collector, process, count, kernel_count);
+  for (size_t i = 0; i < count; i++)
+    collector->locations[i]
+	= frames[i].tag != 0
+	      ? frames[i].tag - 1
+	      : locate (collector, process, &frames[i], i < kernel_count);
   size_t depth = count;
   if (end != UNWIND_WHOLE)
     collector->locations[depth++] = profile_mark (

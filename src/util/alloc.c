@@ -13,33 +13,40 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "util/i18n.h"
 #include "util/log.h"
 
-/* This holds the tables of most runs.  */
-#define HUGE_HEAP_SIZE ((size_t) 24 << 20)
-#define HUGE_PAGE_SIZE ((size_t) 2 << 20)
-
 /* Above this, blocks grow by moving pages rather than by copying.  */
 #define OWN_MAPPING_SIZE (4 << 20)
+#define SPARE_HEAP_SIZE (32 << 20)
+
+/* Smaller blocks have mostly been used before.  */
+#define POPULATE_FLOOR ((size_t) 64 << 10)
 
 void
 alloc_prepare (void)
 {
-#if defined M_MMAP_THRESHOLD && defined MADV_HUGEPAGE
-
-  /* Grow the heap, which costs nothing until it is touched, and keep it.  */
-  if (mallopt (M_MMAP_THRESHOLD, HUGE_HEAP_SIZE + HUGE_PAGE_SIZE) != 1)
-    return;
-  mallopt (M_TRIM_THRESHOLD, 2 * HUGE_HEAP_SIZE);
-  char *block = malloc (HUGE_HEAP_SIZE);
-  if (block != NULL)
-    madvise (block + -(uintptr_t) block % HUGE_PAGE_SIZE,
-	     HUGE_HEAP_SIZE - 2 * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-  free (block);
+#ifdef M_MMAP_THRESHOLD
   mallopt (M_MMAP_THRESHOLD, OWN_MAPPING_SIZE);
+  mallopt (M_TRIM_THRESHOLD, SPARE_HEAP_SIZE);
 #endif
+}
+
+void *
+alloc_populate (void *block, size_t size)
+{
+#ifdef MADV_POPULATE_WRITE
+  if (size >= POPULATE_FLOOR)
+    {
+      size_t before = (uintptr_t) block % (size_t) sysconf (_SC_PAGESIZE);
+      madvise ((char *) block - before, before + size, MADV_POPULATE_WRITE);
+    }
+#else
+  (void) size;
+#endif
+  return block;
 }
 
 void

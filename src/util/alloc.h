@@ -23,8 +23,13 @@ extern char *xasprintf (const char *format, ...)
 /* Report that memory ran out, and exit.  */
 extern void alloc_failed (void) __attribute__ ((noreturn));
 
-/* Ask for huge pages for the start of the heap.  Page faults and misses of the
-   TLB are otherwise a large part of what a run costs.  */
+/* Keep freed memory for reuse, since page faults are a large part of what a run
+   costs.  Huge pages would cost more: they are cleared whole, and the host of a
+   virtual machine has often taken them back.  */
 extern void alloc_prepare (void);
+
+/* Announce that all SIZE bytes of BLOCK are about to be written, which spares a
+   fault for each page.  Return BLOCK.  */
+extern void *alloc_populate (void *block, size_t size);
 
 #endif

@@ -7,6 +7,7 @@
 #include "util/map.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "util/alloc.h"
 
@@ -22,9 +23,14 @@ probe (const struct map *map, uint64_t key)
 static void
 grow (struct map *map)
 {
+  /* Two maps with one seed would make copying between them quadratic.  */
+  static uint16_t made;
   struct map old = *map;
   map->capacity = old.capacity != 0 ? old.capacity * 2 : 16;
-  map->slots = xcalloc (map->capacity, sizeof *map->slots);
+  size_t size = map->capacity * sizeof *map->slots;
+  map->slots = memset (alloc_populate (xmalloc (size), size), 0, size);
+  if (old.capacity == 0)
+    map->seed = (uintptr_t) map->slots + ((uint64_t) ++made << 48);
   for (size_t i = 0; i < old.capacity; i++)
     if (old.slots[i].value != 0)
       *probe (map, old.slots[i].key) = old.slots[i];

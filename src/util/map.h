@@ -22,6 +22,7 @@ struct map
   struct map_slot *slots;
   size_t capacity;
   size_t count;
+  uint64_t seed;
 };
 
 static inline uint64_t
@@ -30,14 +31,14 @@ map_pair (uint32_t high, uint32_t low)
   return (uint64_t) high << 32 | low;
 }
 
-/* The table's own address is mixed in so that a profiled program cannot
-   choose keys that collide.  */
+/* With the seed, a profiled program cannot choose keys that collide.  Homes keep
+   their order as the table grows, so that growing reads and writes in sequence.  */
 static inline size_t
 map_home (const struct map *map, uint64_t key)
 {
-  uint64_t hash = (key ^ (uintptr_t) map->slots) * 0x9e3779b97f4a7c15U;
+  uint64_t hash = (key ^ map->seed) * 0x9e3779b97f4a7c15U;
   hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93U;
-  return (size_t) (hash >> 32) & (map->capacity - 1);
+  return (size_t) ((hash >> 32) * map->capacity >> 32);
 }
 
 /* Return the value of KEY, or zero if it has none.  */
@@ -50,14 +51,6 @@ map_get (const struct map *map, uint64_t key)
   while (map->slots[at].value != 0 && map->slots[at].key != key)
     at = (at + 1) & (map->capacity - 1);
   return map->slots[at].value;
-}
-
-/* Announce that KEY will soon be looked for.  */
-static inline void
-map_prefetch (const struct map *map, uint64_t key)
-{
-  if (map->count != 0)
-    __builtin_prefetch (&map->slots[map_home (map, key)]);
 }
 
 /* Return where the value of KEY is kept, valid until the map next changes.

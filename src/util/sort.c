@@ -65,7 +65,7 @@ sort_by_key (void *items, size_t count, size_t size)
   if (sorted)
     return;
 
-  char *spare = xmalloc (count * size);
+  char *spare = alloc_populate (xmalloc (count * size), count * size);
   char *from = items;
   char *to = spare;
   for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS)

@@ -17,7 +17,7 @@ once() {
   local name=$1.$2 tool=$2 lost=0 whole=0
   shift 2
   local program=("$measure" inner "$@") record=(perf record -N -e cpu-clock:u -F 997 -o perf.data)
-  rm -rf outer inner results perf.data
+  rm -rf outer inner results folded perf.data
   case $tool in
   none) timed outer "${program[@]}" ;;
   floor-top) timed outer "$discard" 997 2048 "${program[@]}" ;;
@@ -70,6 +70,8 @@ use_cc1plus
 compile tasks tasks.c -pthread
 printf '.PHONY: all\nall: %s\n%%.o:\n\tgcc -O1 -c %s -o /dev/null\n' "$(seq -s ' ' -f %g.o 60)" "$programs/known.c" >Makefile
 workload cc1plus "${cc1plus[@]}"
+# shellcheck disable=SC2016 # It is for the other shell.
+workload cc1plus-x5 sh -c 'for _ in 1 2 3 4 5; do "$@"; done' sh "${cc1plus[@]}"
 workload python3 /usr/bin/python3 "$programs/hot.py"
 workload sqlite3 sqlite3 :memory: ".read $programs/work.sql"
 workload build env MAKEFLAGS= make -s -j"$(nproc)"

@@ -109,6 +109,7 @@ libstackprof_a_SOURCES = \
   src/output/trace_names.c src/output/trace_names.h \
   src/perf/explain.c src/perf/explain.h \
   src/perf/launch.c src/perf/launch.h \
+  src/perf/libpfm.c src/perf/libpfm.h \
   src/perf/procfs.c src/perf/procfs.h \
   src/perf/sampler.c src/perf/sampler.h \
   src/perf/spec.c src/perf/spec.h \

@@ -60,6 +60,7 @@ read_table (struct binary *binary, const struct elffile *file, unsigned type,
 
   bool is_go = golang_count (binary) != 0;
   size_t before = symbols->all.count;
+  VECTOR_RESERVE (&symbols->all, before + table->d_size / sizeof (Elf64_Sym));
   struct map ends = { 0 };
   const char *source = NULL;
   GElf_Sym entry;

@@ -6,14 +6,12 @@
 
 #include "perf/spec.h"
 
-/* After the kernel's header, so that libpfm4 leaves out its own copy.  */
-#include <perfmon/pfmlib_perf_event.h>
-
 #include <inttypes.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "perf/libpfm.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/i18n.h"
@@ -23,33 +21,23 @@
 /* The kernel's timers fire no more often than this, whatever is asked.  */
 #define SHORTEST_PERIOD 10000
 
-static bool
-start_libpfm (struct failure *why)
-{
-  int status = pfm_initialize ();
-  return status == PFM_SUCCESS
-	 || fail (
-	     why, 0,
-	     _ ("cannot start libpfm4: %s; leave out -e to sample CPU time"),
-	     pfm_strerror (status));
-}
-
 bool
 spec_list (FILE *stream, struct failure *why)
 {
-  if (!start_libpfm (why))
+  struct libpfm pfm;
+  if (!libpfm_load (&pfm, why))
     return false;
   for (int pmu = PFM_PMU_NONE; pmu < PFM_PMU_MAX; pmu++)
     {
       pfm_pmu_info_t unit = { .size = sizeof unit };
-      if (pfm_get_pmu_info ((pfm_pmu_t) pmu, &unit) != PFM_SUCCESS
+      if (pfm.get_pmu_info ((pfm_pmu_t) pmu, &unit) != PFM_SUCCESS
 	  || !unit.is_present)
 	continue;
       for (int index = unit.first_event; index != -1;
-	   index = pfm_get_event_next (index))
+	   index = pfm.get_event_next (index))
 	{
 	  pfm_event_info_t event = { .size = sizeof event };
-	  if (pfm_get_event_info (index, PFM_OS_PERF_EVENT_EXT, &event)
+	  if (pfm.get_event_info (index, PFM_OS_PERF_EVENT_EXT, &event)
 	      == PFM_SUCCESS)
 	    fprintf (stream, "%s::%s\n", unit.name, event.name);
 	}
@@ -93,7 +81,8 @@ static bool
 encode (const char *text, bool with_kernel, struct spec *spec,
 	struct failure *why)
 {
-  if (!start_libpfm (why))
+  struct libpfm pfm;
+  if (!libpfm_load (&pfm, why))
     return false;
   char *decoded = NULL;
   pfm_perf_encode_arg_t request
@@ -102,7 +91,7 @@ encode (const char *text, bool with_kernel, struct spec *spec,
      capital of i.  */
   locale_t plain = newlocale (LC_ALL_MASK, "C", (locale_t) 0);
   locale_t usual = uselocale (plain);
-  int status = pfm_get_os_event_encoding (
+  int status = pfm.get_os_event_encoding (
       text, with_kernel ? PFM_PLM3 | PFM_PLM0 : PFM_PLM3,
       PFM_OS_PERF_EVENT_EXT, &request);
   uselocale (usual);
@@ -119,7 +108,7 @@ encode (const char *text, bool with_kernel, struct spec *spec,
     return fail (why, 0,
 		 _ ("bad event '%s': %s; write NAME, NAME:freq=HZ or "
 		    "NAME:period=N, with :u or :k for user or kernel code"),
-		 text, pfm_strerror (status));
+		 text, pfm.strerror (status));
   if (with_kernel)
     spec->attr.exclude_kernel = 0;
   return true;

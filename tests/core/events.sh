@@ -63,3 +63,12 @@ found=$(stem deep callers)
 near job_big "$(inclusive "$found" job_big)" 90 3
 near job_small "$(inclusive "$found" job_small)" 10 3
 near main "$(inclusive "$found" main)" 100 1
+
+# Only a named event needs libpfm4.  A library that is not it stands for a missing one.
+mkdir broken
+gcc -shared -x c /dev/null -o broken/libpfm.so.4
+LD_LIBRARY_PATH=broken profile true
+LD_LIBRARY_PATH=broken status_is 125 "$stackprof" -e page-faults true
+has err 'cannot load libpfm.*install libpfm4'
+LD_LIBRARY_PATH=broken status_is 1 "$stackprof" --event-list
+has err 'cannot load libpfm'

@@ -17,12 +17,16 @@
 #include "util/i18n.h"
 #include "util/log.h"
 
-/* Rings wake us when they are a quarter full.  We also look by ourselves, so as
+/* Rings wake us as they fill.  We also look by ourselves, so as
    to open the files of a new process while it lives: soon after processes have
    come or gone, and ever more rarely while none do.  */
 #define FIRST_WAIT_MS 2
 #define BUSY_WAIT_MS 10
 #define IDLE_WAIT_MS 100
+
+/* Samples alone may wait for this long.  Between batches our tables fall out of
+   the cache, so few large ones cost less.  */
+#define BATCH_NS (500 * NS_PER_MS)
 
 /* Once a file has gone before we came to it, we stay alert for this long.  */
 #define ALERT_NS (60 * NS_PER_SECOND)
@@ -193,8 +197,8 @@ drain (struct session *session, bool is_last)
 }
 
 /* Wait up to WAIT_MS for a ring, a signal or the end of a process.  POLLS has
-   room for all of them.  */
-static void
+   room for all of them.  Return whether one of those came.  */
+static bool
 wait_for_work (struct session *session, struct pollfd *polls, int wait_ms)
 {
   struct target *target = &session->target;
@@ -203,7 +207,7 @@ wait_for_work (struct session *session, struct pollfd *polls, int wait_ms)
   memcpy (polls, rings, ring_count * sizeof *polls);
   memcpy (polls + ring_count, target->polls.items,
 	  target->polls.count * sizeof *polls);
-  poll (polls, ring_count + target->polls.count, wait_ms);
+  int ready = poll (polls, ring_count + target->polls.count, wait_ms);
   memcpy (target->polls.items, polls + ring_count,
 	  target->polls.count * sizeof *polls);
 
@@ -211,6 +215,7 @@ wait_for_work (struct session *session, struct pollfd *polls, int wait_ms)
   for (size_t i = 0; i < ring_count; i++)
     if ((polls[i].revents & (POLLHUP | POLLERR)) != 0)
       rings[i].fd = -1;
+  return ready != 0;
 }
 
 /* Start a snapshot if one has been asked for, or if *DUE has come.  */
@@ -246,6 +251,7 @@ collect_until_over (struct session *session)
   uint64_t seconds_shown = 0;
   uint64_t wait_ms = FIRST_WAIT_MS;
   uint64_t alert_until = 0;
+  uint64_t batch_end = 0;
   for (uint64_t elapsed;
        (elapsed = clock_ns (CLOCK_MONOTONIC) - session->start_time)
        < duration;)
@@ -263,10 +269,15 @@ collect_until_over (struct session *session)
 	  = ((due > elapsed && due < duration ? due : duration) - elapsed)
 		/ NS_PER_MS
 	    + 1;
-      wait_for_work (session, polls,
-		     (int) (left_ms < wait_ms ? left_ms : wait_ms));
+      bool was_woken = wait_for_work (
+	  session, polls, (int) (left_ms < wait_ms ? left_ms : wait_ms));
       if (target_is_over (&session->target))
 	break;
+
+      if (!was_woken && wait_ms == IDLE_WAIT_MS
+	  && elapsed + wait_ms * NS_PER_MS < batch_end
+	  && order_has_only_samples (session->sampler->order))
+	continue;
 
       uint64_t changes = session->collector->changes;
       uint64_t missed = session->binaries->missed;
@@ -274,6 +285,7 @@ collect_until_over (struct session *session)
       if (session->binaries->missed != missed)
 	alert_until = elapsed + ALERT_NS;
       keep_outputs_current (session, &due);
+      batch_end = elapsed + BATCH_NS < due ? elapsed + BATCH_NS : due;
       uint64_t longest
 	  = session->collector->changes != changes || elapsed < alert_until
 		? BUSY_WAIT_MS

@@ -41,7 +41,8 @@ struct pending
   uint64_t position;
   uint32_t ring;
   /* Zero for the sign of a full ring.  */
-  uint32_t size;
+  uint16_t size;
+  bool is_sample;
 };
 
 struct order
@@ -131,7 +132,7 @@ scan (struct order *order, uint32_t index)
 	  = bytes_at (order, ring, ring->scanned, header.size);
       struct pending pending
 	  = { decode_time (&order->layout, record, header.size), ring->scanned,
-	      index, header.size };
+	      index, header.size, header.type == PERF_RECORD_SAMPLE };
       VECTOR_PUSH (&order->queue, pending);
       ring->scanned += header.size;
       ring->last_time = pending.time;
@@ -141,7 +142,7 @@ scan (struct order *order, uint32_t index)
 
   if (head - ring->tail + ring->record_limit >= ring->size)
     {
-      struct pending sign = { ring->last_time, head, index, 0 };
+      struct pending sign = { ring->last_time, head, index, 0, false };
       VECTOR_PUSH (&order->queue, sign);
     }
 }
@@ -245,6 +246,17 @@ order_deliver (struct order *order, bool is_last,
   if (done != 0)
     memmove (order->queue.items, order->queue.items + done,
 	     order->queue.count * sizeof (struct pending));
+}
+
+bool
+order_has_only_samples (struct order *order)
+{
+  for (uint32_t i = 0; i < order->rings.count; i++)
+    scan (order, i);
+  for (size_t i = 0; i < order->queue.count; i++)
+    if (!order->queue.items[i].is_sample)
+      return false;
+  return true;
 }
 
 uint64_t

@@ -40,4 +40,7 @@ extern uint64_t order_newest_time (const struct order *order);
 /* Return how many damaged records were skipped.  */
 extern uint64_t order_damaged (const struct order *order);
 
+/* Look at the rings, and return whether all that waits in them is samples.  */
+extern bool order_has_only_samples (struct order *order);
+
 #endif

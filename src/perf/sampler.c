@@ -160,11 +160,17 @@ sample_size (const struct perf_event_attr *attr)
 							     : 0);
 }
 
+static uint64_t
+quarter_second_size (const struct sampler *sampler, const struct spec *spec)
+{
+  return spec_rate (spec) * sample_size (&sampler->attr) / 4;
+}
+
 /* Return a size that holds a quarter of a second, if the limits allow.  */
 static size_t
 wanted_ring_size (const struct sampler *sampler, const struct spec *spec)
 {
-  uint64_t bytes = spec_rate (spec) * sample_size (&sampler->attr) / 4;
+  uint64_t bytes = quarter_second_size (sampler, spec);
   if (!spec->attr.freq && !spec->is_time)
     bytes = BURST_RING_SIZE;
   uint64_t memory = (uint64_t) sysconf (_SC_PHYS_PAGES) * page_size ();
@@ -206,7 +212,12 @@ open_rings (struct sampler *sampler, const struct sampler_request *request,
 	    struct failure *why)
 {
   uint32_t pid = request->scope == SCOPE_CPUS ? 0 : request->pids[0];
-  sampler->attr.wakeup_watermark = (uint32_t) (sampler->ring_size / 4);
+
+  /* A ring that is smaller than we would like wakes us sooner.  */
+  bool is_ample
+      = sampler->ring_size >= quarter_second_size (sampler, request->spec);
+  sampler->attr.wakeup_watermark
+      = (uint32_t) (sampler->ring_size / (is_ample ? 2 : 4));
   for (size_t i = 0; i < sampler->cpus.ids.count;)
     {
       uint32_t cpu = sampler->cpus.ids.items[i];

@@ -74,13 +74,25 @@ flat_walk (const struct profile *profile, uint32_t leaf,
 }
 
 static int
-compare_arcs (const void *first, const void *second)
+compare_callees (const void *first, const void *second)
 {
   const struct flat_arc *a = first;
   const struct flat_arc *b = second;
-  return a->from_vaddr != b->from_vaddr
-	     ? COMPARE (a->from_vaddr, b->from_vaddr)
-	     : COMPARE (a->to_vaddr, b->to_vaddr);
+  return COMPARE (a->to_vaddr, b->to_vaddr);
+}
+
+/* Few calls have more than one callee.  */
+static void
+sort_arcs (struct flat_arc *arcs, size_t count)
+{
+  sort_by_key (arcs, count, sizeof *arcs);
+  for (size_t first = 0, end = 0; first < count; first = end)
+    {
+      while (end < count && arcs[end].from_vaddr == arcs[first].from_vaddr)
+	end++;
+      if (end - first > 1)
+	qsort (arcs + first, end - first, sizeof *arcs, compare_callees);
+    }
 }
 
 static void
@@ -146,7 +158,7 @@ flat_begin (const struct profile *profile)
 		   sizeof (struct flat_bin));
       sort_by_key (flat[i].blocks.items, flat[i].blocks.count,
 		   sizeof (struct flat_block));
-      VECTOR_SORT (&flat[i].arcs, compare_arcs);
+      sort_arcs (flat[i].arcs.items, flat[i].arcs.count);
     }
   return flat;
 }

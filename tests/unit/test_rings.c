@@ -214,6 +214,31 @@ merges_like_a_sort (void **unused __attribute__ ((unused)))
 }
 
 static void
+tells_samples_from_news (void **unused __attribute__ ((unused)))
+{
+  static struct machine machine;
+  begin (&machine, 0);
+  put (&machine, 0, make_sample (0, 1, 0, 0, 0));
+  assert_true (order_has_only_samples (machine.order));
+
+  struct buffer news = begin_record (PERF_RECORD_EXIT, 0);
+  buffer_zeros (&news, 40);
+  set_size (&news, news.size);
+  put (&machine, 1, news);
+  assert_false (order_has_only_samples (machine.order));
+  order_deliver (machine.order, false, &(struct event_sink){ take, &machine });
+  assert_int_equal (machine.seen.count, 1);
+  assert_true (order_has_only_samples (machine.order));
+
+  /* A full ring cannot wait either.  */
+  while (put (&machine, 2, make_sample (0, 2, 0, 0, 0)))
+    continue;
+  assert_false (order_has_only_samples (machine.order));
+  order_end (machine.order);
+  free (machine.seen.items);
+}
+
+static void
 survives_damaged_rings (void **unused __attribute__ ((unused)))
 {
   static struct machine machine;
@@ -242,6 +267,7 @@ main (void)
     cmocka_unit_test (decodes_samples),
     cmocka_unit_test (skips_all_of_a_short_build_id),
     cmocka_unit_test (merges_like_a_sort),
+    cmocka_unit_test (tells_samples_from_news),
     cmocka_unit_test (survives_damaged_rings),
   };
   return cmocka_run_group_tests (tests, NULL, NULL);

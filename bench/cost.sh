@@ -31,7 +31,8 @@ once() {
   perf-whole)
     timed outer "${record[@]}" --call-graph dwarf,32768 -- "${program[@]}"
     timed outer perf script --no-inline -F comm,ip,sym -i perf.data
-    whole=$(awk -v RS= '{ all++ } /[ \t](_start|__clone3?|clone3?|_dl_start_user)$/ { n++ }
+    # In a stripped program _start has no name, so reaching libc's start will do.
+    whole=$(awk -v RS= '{ all++ } /[ \t_](libc_start_(call_)?main|clone3?|dl_start)/ { n++ }
       END { print all ? 100 * n / all : 0 }' out)
     ;;
   esac

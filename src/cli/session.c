@@ -355,10 +355,14 @@ finish (struct session *session)
   drain (session, true);
   log_clear_status ();
 
-  /* A loss at the very end is in no record.  */
+  /* A loss at the very end is in no record.  But some kernels also count here
+     the periods that a late timer has skipped.  */
   struct sampler_totals totals = sampler_totals (session->sampler);
-  if (totals.lost > run->lost)
-    run->lost = totals.lost;
+  uint64_t untold = totals.lost > run->lost ? totals.lost - run->lost : 0;
+  if (session->collector->full_rings.count != 0)
+    run->lost += untold;
+  else
+    session->skipped = untold;
   complete_cpu_time (session, totals.running_ns);
   if (!session->options->short_tasks
       && session->collector->account.twin_samples == 0

@@ -37,6 +37,8 @@ struct session
   uint64_t stolen_ns;
   /* How many events the kernel counted in it, or zero if not known.  */
   uint64_t counted;
+  /* Samples that the kernel did not take, though there was room for them.  */
+  uint64_t skipped;
   /* Whether records may have been lost that the kernel is too old to count.  */
   bool lost_is_uncertain;
   bool rings_were_shrunk;

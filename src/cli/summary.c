@@ -210,6 +210,13 @@ print_losses (const struct session *session)
 		     ? _ ("raise 'ulimit -l' for larger buffers, or lower -F "
 			  "or --stack-size")
 		     : _ ("lower -F or --stack-size"));
+  if (session->skipped != 0)
+    log_line (LOG_NORMAL,
+	      _ ("The kernel skipped %" PRIu64
+		 " samples (%.1f%%), as it does when its timer comes late; a "
+		 "lower -F makes that rarer."),
+	      session->skipped,
+	      percent_of (session->skipped, session->skipped + run->received));
   if (session->lost_is_uncertain)
     log_warning (_ ("more records may have been lost at the end; only Linux "
 		    "6.0 and later count those"));

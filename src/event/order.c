@@ -33,6 +33,8 @@ struct ring
   uint64_t scanned;
   uint64_t tail;
   uint64_t last_time;
+  /* Whether it filled up while we were delivering.  */
+  bool was_full;
 };
 
 struct pending
@@ -103,6 +105,12 @@ bytes_at (struct order *order, const struct ring *ring, uint64_t position,
   return order->joined;
 }
 
+static bool
+is_full (const struct ring *ring, uint64_t head)
+{
+  return head - ring->tail + ring->record_limit >= ring->size;
+}
+
 /* Queue the new records of ring INDEX.  */
 static void
 scan (struct order *order, uint32_t index)
@@ -136,12 +144,14 @@ scan (struct order *order, uint32_t index)
       VECTOR_PUSH (&order->queue, pending);
       ring->scanned += header.size;
       ring->last_time = pending.time;
+      ring->was_full &= header.type != PERF_RECORD_LOST;
       if (pending.time > order->newest_time)
 	order->newest_time = pending.time;
     }
 
-  if (head - ring->tail + ring->record_limit >= ring->size)
+  if (ring->was_full || is_full (ring, head))
     {
+      ring->was_full = false;
       struct pending sign = { ring->last_time, head, index, 0, false };
       VECTOR_PUSH (&order->queue, sign);
     }
@@ -152,7 +162,13 @@ static void
 release (struct order *order, size_t first)
 {
   for (size_t i = 0; i < order->rings.count; i++)
-    order->rings.items[i].tail = order->rings.items[i].scanned;
+    {
+      struct ring *ring = &order->rings.items[i];
+      uint64_t head
+	  = __atomic_load_n (&ring->control->data_head, __ATOMIC_ACQUIRE);
+      ring->was_full |= head != ring->scanned && is_full (ring, head);
+      ring->tail = ring->scanned;
+    }
   for (size_t i = first; i < order->queue.count; i++)
     {
       const struct pending *pending = &order->queue.items[i];

@@ -38,6 +38,14 @@ before=(taskset -c 0 env LD_PRELOAD=./old.so ASAN_OPTIONS=verify_asan_link_order
 stopped_to_the_end
 has err 'more records may have been lost at the end'
 
+# What the kernel's timer skipped is not blamed on the buffers.
+compile late.so latetimer.c -shared -fPIC
+status_is 0 taskset -c 0 env LD_PRELOAD=./late.so ASAN_OPTIONS=verify_asan_link_order=0 \
+  "$stackprof" ./known 0.2
+equal "lost to a late timer" "$(lost)" 0
+between skipped "$(awk '/^The kernel skipped/ { print $4 }' err)" 1000 1200
+lacks err 'were lost'
+
 # The record of the second plugin is lost, and it replaces the first.
 compile host plugin.c -ldl
 compile a.so plugin.c -shared -fPIC -DPLUGIN=plugin_a

@@ -239,6 +239,30 @@ tells_samples_from_news (void **unused __attribute__ ((unused)))
 }
 
 static void
+take_and_fill (void *context, const struct event *event)
+{
+  take (context, event);
+  while (put (context, 1, make_sample (0, 2, 0, 0, 0)))
+    continue;
+}
+
+static void
+sees_a_ring_fill_while_it_delivers (void **unused __attribute__ ((unused)))
+{
+  static struct machine machine;
+  begin (&machine, 0);
+  for (int i = 0; i < 4; i++)
+    put (&machine, 1, make_sample (0, 1, 2, 128, 128));
+  order_deliver (machine.order, false,
+		 &(struct event_sink){ take_and_fill, &machine });
+  assert_int_equal (machine.warnings, 0);
+  order_deliver (machine.order, true, &(struct event_sink){ take, &machine });
+  assert_int_equal (machine.warnings, 1);
+  order_end (machine.order);
+  free (machine.seen.items);
+}
+
+static void
 survives_damaged_rings (void **unused __attribute__ ((unused)))
 {
   static struct machine machine;
@@ -268,6 +292,7 @@ main (void)
     cmocka_unit_test (skips_all_of_a_short_build_id),
     cmocka_unit_test (merges_like_a_sort),
     cmocka_unit_test (tells_samples_from_news),
+    cmocka_unit_test (sees_a_ring_fill_while_it_delivers),
     cmocka_unit_test (survives_damaged_rings),
   };
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -1,0 +1,19 @@
+/* Preloaded, this plays a kernel that counts as lost what its timer skipped.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <stdint.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* An event's totals are its count, its time and its losses.  */
+ssize_t
+read (int fd, void *buf, size_t nbytes)
+{
+  uint64_t *totals = buf;
+  ssize_t got = syscall (SYS_read, fd, buf, nbytes);
+  if (nbytes == 3 * sizeof *totals && got == (ssize_t) nbytes
+      && totals[1] != 0)
+    totals[2] += 1000;
+  return got;
+}

@@ -9,6 +9,17 @@ need perf sqlite3 /usr/bin/python3 make g++
 discard=$build_dir/bench/discard
 stack=${STACK_SIZE:-49152}
 tools=(none floor-top gmon perf-top floor-whole folded perf-whole)
+record=(perf record -N -e cpu-clock:u -F 997 -o perf.data)
+
+# The percentage of perf's stacks that reach libc's start, since in a stripped
+# program _start has no name.  This takes a run of its own: perf unwinds worse
+# in a program that bench/measure has forked.
+whole_by_perf() {
+  status_is 0 "${record[@]}" --call-graph dwarf,32768 -- "$@"
+  status_is 0 perf script --no-inline -F comm,ip,sym -i perf.data
+  awk -v RS= '{ all++ } /[ \t_](libc_start_(call_)?main|clone3?|dl_start)/ { n++ }
+    END { print all ? 100 * n / all : 0 }' out
+}
 
 # once WORKLOAD TOOL COMMAND...: add to the file WORKLOAD.TOOL a line of own CPU
 # ms, the same per CPU second of the program, peak KiB, the program's CPU ms,
@@ -16,7 +27,7 @@ tools=(none floor-top gmon perf-top floor-whole folded perf-whole)
 once() {
   local name=$1.$2 tool=$2 lost=0 whole=0
   shift 2
-  local program=("$measure" inner "$@") record=(perf record -N -e cpu-clock:u -F 997 -o perf.data)
+  local program=("$measure" inner "$@")
   rm -rf outer inner results folded perf.data
   case $tool in
   none) timed outer "${program[@]}" ;;
@@ -31,9 +42,7 @@ once() {
   perf-whole)
     timed outer "${record[@]}" --call-graph dwarf,32768 -- "${program[@]}"
     timed outer perf script --no-inline -F comm,ip,sym -i perf.data
-    # In a stripped program _start has no name, so reaching libc's start will do.
-    whole=$(awk -v RS= '{ all++ } /[ \t_](libc_start_(call_)?main|clone3?|dl_start)/ { n++ }
-      END { print all ? 100 * n / all : 0 }' out)
+    whole=$perf_whole
     ;;
   esac
   case $tool in
@@ -51,6 +60,7 @@ workload() {
   local name=$1 tool
   shift
   if [ -n "${WORKLOADS:-}" ] && [[ " $WORKLOADS " != *" $name "* ]]; then return; fi
+  perf_whole=$(whole_by_perf "$@")
   for _ in $(seq "$rounds"); do
     for tool in "${tools[@]}"; do once "$name" "$tool" "$@"; done
   done

@@ -58,7 +58,7 @@ AC_CHECK_HEADERS([capstone/capstone.h], [],
 AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])
 AS_IF([test $have_cmocka = no],
-  [AC_MSG_WARN([make check will leave out the unit tests; install libcmocka-dev (Fedora: libcmocka-devel)])])
+  [AC_MSG_NOTICE([make check will leave out the unit tests; install libcmocka-dev (Fedora: libcmocka-devel)])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings fatal])])
 AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])

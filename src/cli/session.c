@@ -25,7 +25,8 @@
 #define IDLE_WAIT_MS 100
 
 /* Samples alone may wait for this long.  Between batches our tables fall out of
-   the cache, so few large ones cost less.  */
+   the cache, so few large ones cost less.  But samples of JIT code need their
+   process alive, for its code and its map of names.  */
 #define BATCH_NS (500 * NS_PER_MS)
 
 /* Once a file has gone before we came to it, we stay alert for this long.  */
@@ -276,6 +277,7 @@ collect_until_over (struct session *session)
 
       if (!was_woken && wait_ms == IDLE_WAIT_MS
 	  && elapsed + wait_ms * NS_PER_MS < batch_end
+	  && !session->collector->tracker->has_jit
 	  && order_has_only_samples (session->sampler->order))
 	continue;
 
@@ -316,9 +318,12 @@ complete_cpu_time (struct session *session, uint64_t running_ns)
 {
   bool follows_tasks
       = session->target.pids.ids.count != 0 && !session->options->short_tasks;
-  uint64_t stolen = session->stolen_ns < session->cpu_ns / 2
-			? session->stolen_ns
-			: session->cpu_ns / 2;
+
+  /* Attached, the process's account has no children to compare with.  */
+  if (follows_tasks && !session->target.is_command
+      && session->collector->has_children)
+    session->stolen_share = 0;
+  uint64_t stolen = (uint64_t) ((double) running_ns * session->stolen_share);
   if (follows_tasks && session->collector->account.twin_samples == 0
       && running_ns > session->cpu_ns + stolen)
     {
@@ -359,7 +364,7 @@ finish (struct session *session)
      the periods that a late timer has skipped.  */
   struct sampler_totals totals = sampler_totals (session->sampler);
   uint64_t untold = totals.lost > run->lost ? totals.lost - run->lost : 0;
-  if (session->collector->full_rings.count != 0)
+  if (session->collector->full_rings.count != 0 || !session->spec.is_time)
     run->lost += untold;
   else
     session->skipped = untold;
@@ -385,18 +390,31 @@ finish (struct session *session)
   snapshot_is_done (&session->snapshot, true);
 }
 
+static double
+stolen_share_since (const struct cpu_time *before)
+{
+  struct cpu_time now = { 0 };
+  procfs_add_cpu_time (0, false, &now);
+  if (now.stolen_ns <= before->stolen_ns)
+    return 0;
+  double stolen = (double) (now.stolen_ns - before->stolen_ns);
+  double busy = (double) (now.user_ns + now.kernel_ns)
+		- (double) (before->user_ns + before->kernel_ns);
+  return busy > 0 ? stolen / (stolen + busy) : 0;
+}
+
 bool
 session_run (struct session *session, struct failure *why)
 {
-  uint64_t stolen_before = procfs_stolen_ns ();
+  struct cpu_time machine = { 0 };
+  procfs_add_cpu_time (0, false, &machine);
   announce (session);
   if (!session->target.is_command)
     describe_running (session);
   else if (!launch_release (&session->target.launch, why))
     return false;
   collect_until_over (session);
-  uint64_t stolen = procfs_stolen_ns ();
-  session->stolen_ns = stolen > stolen_before ? stolen - stolen_before : 0;
+  session->stolen_share = stolen_share_since (&machine);
   finish (session);
   return true;
 }

@@ -32,9 +32,9 @@ struct session
   uint64_t cpu_ns;
   uint64_t kernel_ns;
   bool knows_kernel_time;
-  /* What a virtual machine's host took from all CPUs meanwhile.  The kernel
-     leaves it out of CPU time, but the timer that samples runs on.  */
-  uint64_t stolen_ns;
+  /* The part of the CPUs' busy time that a virtual machine's host took.  The
+     kernel leaves it out of CPU time, but the timer that samples runs on.  */
+  double stolen_share;
   /* How many events the kernel counted in it, or zero if not known.  */
   uint64_t counted;
   /* Samples that the kernel did not take, though there was room for them.  */

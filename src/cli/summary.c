@@ -88,8 +88,9 @@ explain_gap (const struct session *session)
 {
   const struct profile *profile = session->profile;
   uint64_t period = profile->event.period;
-  uint64_t seen = (profile->run.received + profile->run.lost) * period
-		  + profile->run.throttled_ns;
+  uint64_t seen
+      = (profile->run.received + profile->run.lost + session->skipped) * period
+	+ profile->run.throttled_ns;
   uint64_t gap = session->cpu_ns > seen ? session->cpu_ns - seen : 0;
   uint64_t slack = session->cpu_ns / 20 + 5 * period;
   if (gap <= slack)
@@ -146,8 +147,10 @@ explain_excess (const struct session *session)
   if (session->cpu_ns == 0 || profile->weight <= session->cpu_ns)
     return;
   uint64_t excess = profile->weight - session->cpu_ns;
-  if (excess > session->stolen_ns)
-    excess = session->stolen_ns;
+  uint64_t stolen
+      = (uint64_t) ((double) profile->weight * session->stolen_share);
+  if (excess > stolen)
+    excess = stolen;
   if (excess > session->cpu_ns / 50 + 5 * profile->event.period
       && excess > 2 * ACCOUNT_STEP_NS)
     log_line (

@@ -213,6 +213,8 @@ take (void *context, const struct event *event)
   else if (event->pid != 0 && event->tid != 0)
     {
       collector->changes++;
+      collector->has_children
+	  |= event->type == EVENT_FORK && event->pid != event->fork.parent_pid;
       tracker_apply (tracker, event);
     }
 

@@ -45,6 +45,8 @@ struct collector
   struct account account;
   /* Counts the events that change processes.  */
   uint64_t changes;
+  /* Whether a process has started another.  */
+  bool has_children;
 
   struct tracker *tracker;
   struct unwinder *unwinder;

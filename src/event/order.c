@@ -33,8 +33,10 @@ struct ring
   uint64_t scanned;
   uint64_t tail;
   uint64_t last_time;
-  /* Whether it filled up while we were delivering.  */
+  /* Whether it filled up while we were delivering, and its head then.  Only a
+     record from there on can tell what that lost.  */
   bool was_full;
+  uint64_t full_at;
 };
 
 struct pending
@@ -144,7 +146,8 @@ scan (struct order *order, uint32_t index)
       VECTOR_PUSH (&order->queue, pending);
       ring->scanned += header.size;
       ring->last_time = pending.time;
-      ring->was_full &= header.type != PERF_RECORD_LOST;
+      if (header.type == PERF_RECORD_LOST && pending.position >= ring->full_at)
+	ring->was_full = false;
       if (pending.time > order->newest_time)
 	order->newest_time = pending.time;
     }
@@ -166,7 +169,11 @@ release (struct order *order, size_t first)
       struct ring *ring = &order->rings.items[i];
       uint64_t head
 	  = __atomic_load_n (&ring->control->data_head, __ATOMIC_ACQUIRE);
-      ring->was_full |= head != ring->scanned && is_full (ring, head);
+      if (head != ring->scanned && is_full (ring, head))
+	{
+	  ring->was_full = true;
+	  ring->full_at = head;
+	}
       ring->tail = ring->scanned;
     }
   for (size_t i = first; i < order->queue.count; i++)

@@ -81,8 +81,8 @@ reap (struct launch *launch, int flags)
       launch->signal = WIFSIGNALED (status) ? WTERMSIG (status) : 0;
       launch->status = WIFSIGNALED (status) ? 128 + WTERMSIG (status)
 					    : WEXITSTATUS (status);
-      launch->time = (struct cpu_time){ ns_of (usage.ru_utime),
-					ns_of (usage.ru_stime) };
+      launch->time = (struct cpu_time){ .user_ns = ns_of (usage.ru_utime),
+					.kernel_ns = ns_of (usage.ru_stime) };
     }
   return launch->pid == 0;
 }

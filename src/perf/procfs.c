@@ -18,9 +18,6 @@
 
 #define CPU_LIMIT 65536
 
-/* In the first line of /proc/stat.  */
-#define STEAL_COLUMN 8
-
 bool
 procfs_is_ours (void)
 {
@@ -214,12 +211,6 @@ procfs_reread (uint32_t pid, uint32_t tid, const struct event_sink *sink)
   return describe_maps (pid, tid, sink);
 }
 
-static uint64_t
-tick_ns (void)
-{
-  return NS_PER_SECOND / (uint64_t) sysconf (_SC_CLK_TCK);
-}
-
 bool
 procfs_add_cpu_time (uint32_t pid, bool with_children, struct cpu_time *time)
 {
@@ -232,29 +223,19 @@ procfs_add_cpu_time (uint32_t pid, bool with_children, struct cpu_time *time)
     field = strchr (field + 1, ' ');
 
   /* For a process: user, system, and the same for its children.  For the
-     machine: user, nice, system, idle, iowait, irq, softirq.  */
-  const char *kinds = pid == 0 ? "uuk--kk" : with_children ? "ukuk" : "uk";
+     machine: user, nice, system, idle, iowait, irq, softirq, steal.  */
+  const char *kinds = pid == 0 ? "uuk--kks" : with_children ? "ukuk" : "uk";
+  uint64_t tick = NS_PER_SECOND / (uint64_t) sysconf (_SC_CLK_TCK);
   bool ok = field != NULL;
   for (; ok && *kinds != '\0'; kinds++)
     {
-      uint64_t ns = tick_ns () * strtoull (field, &field, 10);
+      uint64_t ns = tick * strtoull (field, &field, 10);
       time->user_ns += *kinds == 'u' ? ns : 0;
       time->kernel_ns += *kinds == 'k' ? ns : 0;
+      time->stolen_ns += *kinds == 's' ? ns : 0;
     }
   free (text);
   return ok;
-}
-
-uint64_t
-procfs_stolen_ns (void)
-{
-  char *text = file_read_text ("/proc/stat");
-  char *field = text != NULL ? strchr (text, ' ') : NULL;
-  uint64_t ticks = 0;
-  for (int i = 0; field != NULL && i < STEAL_COLUMN; i++)
-    ticks = strtoull (field, &field, 10);
-  free (text);
-  return ticks * tick_ns ();
 }
 
 bool

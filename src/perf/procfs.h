@@ -49,6 +49,8 @@ struct cpu_time
 {
   uint64_t user_ns;
   uint64_t kernel_ns;
+  /* For a whole virtual machine: how long its host kept it waiting.  */
+  uint64_t stolen_ns;
 };
 
 /* Add to *TIME that of process PID and, WITH_CHILDREN, of the children that it
@@ -58,8 +60,5 @@ extern bool procfs_add_cpu_time (uint32_t pid, bool with_children,
 
 /* The same for the cgroup whose folder is open as FD.  */
 extern bool procfs_add_cgroup_time (int fd, struct cpu_time *time);
-
-/* Return for how long the host of a virtual machine has kept its CPUs waiting.  */
-extern uint64_t procfs_stolen_ns (void);
 
 #endif

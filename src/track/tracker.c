@@ -255,6 +255,8 @@ apply_map (struct tracker *tracker, const struct event *event)
 	mapping.binary->is_program = true;
       process->awaits_program = false;
     }
+  tracker->has_jit
+      |= mapping.binary == NULL && strcmp (map->path, "[vsyscall]") != 0;
   bool is_news = old == NULL || old->binary != mapping.binary
 		 || (mapping.binary != NULL && !same_place);
   if (maps_insert (&process->maps, &mapping) && is_news)

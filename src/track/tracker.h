@@ -74,6 +74,8 @@ struct tracker
   /* While mappings are read again from /proc: the time now.  */
   uint64_t reread_time;
 
+  /* Whether any process has had code without a file.  */
+  bool has_jit;
   uint64_t exits;
   /* Tasks that seemed to exit in the middle of exec, which is how the kernel
      stops sampling a set-uid or unreadable program; and the last one's name.  */

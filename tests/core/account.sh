@@ -73,15 +73,16 @@ has err 'on a CPU for only ([0-9]|1[01])% of the time'
 
 # A child that nobody waits for is sampled, but is not in the command's CPU time.
 # With a /proc/stat that blames the host for as much, it looks like stolen time.
+# The arguments are the machine's busy and stolen ticks.
 with_stolen_ticks() {
   echo 'cpu  1 1 1 1 1 1 1 7 0 0' >stat
   status_is 0 unshare --mount sh -c 'mount --bind stat /proc/stat && exec "$@"' sh "$stackprof" \
-    sh -c "(./known 0.2 &) | cat; ./known 1; echo 'cpu  1 1 1 1 1 1 1 $((7 + $1)) 0 0' >stat"
+    sh -c "(./known 0.2 &) | cat; ./known 1; echo 'cpu  $((1 + $1)) 1 1 1 1 1 1 $((7 + $2)) 0 0' >stat"
 }
-with_stolen_ticks 0
+with_stolen_ticks 6400 45
 within "CPU time with an orphan" "$(awk '/^Sampled/ { print $6 }' err)" 1.2 5
 lacks err 'too high'
-with_stolen_ticks 45
+with_stolen_ticks 120 45
 within "CPU time without the stolen" "$(awk '/^Sampled/ { print $6 }' err)" 1 5
 near "the excess" "$(sed -nE 's/^Times are about ([0-9]+)% too high, as the host.*/\1/p' err)" 20 5
 

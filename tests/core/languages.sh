@@ -65,6 +65,12 @@ near trampoline "$(share folded '^jit;_start;.*;main;py::trampoline;work$')" 50 
 near "JIT frame" "$(share folded '^jit;_start;.*;main;JS:\*spin here$')" 50 3
 has err 'samples \([0-9.]+%\) are outside any file'
 
+# A short burst before the end is named too, wherever it falls in a batch.
+for pause in 550 720 890; do
+  PAUSE_MS=$pause profile --folded=folded "${contained[@]}" ./jit "$map"
+  has folded ';main;JS:\*spin here '
+done
+
 profile --folded=folded "${contained[@]}" ./jit "$map" chown
 near "distrusted map" "$(share folded ';main;\[jit\]$')" 50 3
 has err "the process's user does not own it"

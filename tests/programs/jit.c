@@ -4,19 +4,23 @@
 
 /* Usage: jit MAP_FORMAT, in which %1$lx and %2$lx stand for the addresses of two
    functions.  The first is a trampoline like those of Python 3.12, with no frame
-   pointer, and calls work for 0.3 s; the second has a frame and spins for 0.3 s.  */
+   pointer, and calls work for 0.3 s; the second has a frame and spins for 0.3 s.
+   With PAUSE_MS in the environment it sleeps first, and takes half as long.  */
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "burn.h"
 
+static double seconds = 0.3;
+
 OWN_FRAME void
 work (void)
 {
-  burn (0.3);
+  burn (seconds);
 }
 
 int
@@ -32,9 +36,15 @@ main (int argc, char **argv)
   memcpy (code, trampoline, sizeof trampoline);
   memcpy (code + 64, loop, sizeof loop);
   mprotect (code, 4096, PROT_READ | PROT_EXEC);
+  const char *pause_ms = getenv ("PAUSE_MS");
+  if (pause_ms != NULL)
+    {
+      usleep ((useconds_t) (1000 * strtol (pause_ms, NULL, 10)));
+      seconds /= 2;
+    }
 
   ((void (*) (void (*) (void))) code) (work);
-  for (double end = cpu_seconds () + 0.3; cpu_seconds () < end;)
+  for (double end = cpu_seconds () + seconds; cpu_seconds () < end;)
     ((void (*) (int)) (code + 64)) (1000000);
 
   /* Java too may write its map only as it ends.  */

@@ -241,6 +241,13 @@ tells_samples_from_news (void **unused __attribute__ ((unused)))
 static void
 take_and_fill (void *context, const struct event *event)
 {
+  struct buffer older_loss = begin_record (PERF_RECORD_LOST, 0);
+  buffer_zeros (&older_loss, 32);
+  set_size (&older_loss, older_loss.size);
+  if (((struct machine *) context)->seen.count == 0)
+    put (context, 1, older_loss);
+  else
+    free (older_loss.data);
   take (context, event);
   while (put (context, 1, make_sample (0, 2, 0, 0, 0)))
     continue;
@@ -257,7 +264,8 @@ sees_a_ring_fill_while_it_delivers (void **unused __attribute__ ((unused)))
 		 &(struct event_sink){ take_and_fill, &machine });
   assert_int_equal (machine.warnings, 0);
   order_deliver (machine.order, true, &(struct event_sink){ take, &machine });
-  assert_int_equal (machine.warnings, 1);
+  /* The older loss, and the sign of the new one.  */
+  assert_int_equal (machine.warnings, 2);
   order_end (machine.order);
   free (machine.seen.items);
 }

@@ -16,13 +16,16 @@
 #include "../programs/burn.h"
 
 #define SECONDS 0.04
-#define REPEAT(times)                                               \
- for (double end = cpu_seconds () + SECONDS; cpu_seconds () < end;) \
+#define REPEAT_FROM(start, times)                            \
+ for (double end = (start) + SECONDS; cpu_seconds () < end;) \
   for (int i = 0; i < (times); i++)
+#define REPEAT(times) REPEAT_FROM (cpu_seconds (), times)
 #define KEEP(value) __asm__ volatile("" : : "r"(value) : "memory")
 
 /* Not static, or the compiler would make clones under other names.  */
 volatile sig_atomic_t was_interrupted;
+/* The wait for the signal, of up to a tick more than asked, is part of its share.  */
+volatile double signal_start;
 
 OWN_FRAME void
 leaf (int x)
@@ -110,7 +113,7 @@ via_jit (void)
 OWN_FRAME void
 handler (int number)
 {
-  REPEAT (5000) leaf (number);
+  REPEAT_FROM (signal_start, 5000) leaf (number);
   was_interrupted = 1;
 }
 
@@ -126,6 +129,7 @@ OWN_FRAME void
 via_signal (void)
 {
   timer_t timer;
+  signal_start = cpu_seconds ();
   signal (SIGALRM, handler);
   if (timer_create (CLOCK_THREAD_CPUTIME_ID, NULL, &timer) != 0)
     abort ();

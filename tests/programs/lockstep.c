@@ -26,7 +26,9 @@ second_half (void)
 int
 main (void)
 {
-  for (long e = now () + 1000000000; now () < e;)
+  /* At 997 Hz the phase goes round only three times a second, and each switch
+     of tasks shifts it.  */
+  for (long e = now () + 4000000000; now () < e;)
     {
       first_half ();
       second_half ();

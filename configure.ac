@@ -35,11 +35,12 @@ NEED([lzma.h], [lzma], [lzma_code], [liblzma-dev], [xz-devel])
 NEED([gelf.h], [elf], [elf_compress], [libelf-dev], [elfutils-libelf-devel])
 NEED([elfutils/libdwfl.h], [dw], [dwfl_frame_reg], [libdw-dev], [elfutils-devel])
 NEED([perfmon/pfmlib.h], [], [], [libpfm4-dev], [libpfm-devel])
-NEED([json-c/json.h], [json-c], [json_object_new_object], [libjson-c-dev], [json-c-devel])
+dnl That function came with JSON_C_TO_STRING_NOSLASHESCAPE, in 0.13.
+NEED([json-c/json.h], [json-c], [json_object_equal], [libjson-c-dev], [json-c-devel])
 NEED([xxhash.h], [], [], [libxxhash-dev], [xxhash-devel])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([sqrt], [m])
-AS_IF([test -n "$missing_debian"], [AC_MSG_ERROR([some libraries are missing, or elfutils is older than 0.188.
+AS_IF([test -n "$missing_debian"], [AC_MSG_ERROR([some libraries are missing, or elfutils is older than 0.188, or json-c than 0.13.
   On Debian: apt-get install$missing_debian
   On Fedora: dnf install$missing_fedora])])
 

@@ -35,18 +35,22 @@ libstackprof_a_SOURCES = \
   src/binary/symbols.c src/binary/symbols.h \
   src/binary/symtab.c src/binary/symtab.h \
   src/cli/argument.c src/cli/argument.h \
+  src/cli/force.c src/cli/force.h \
   src/cli/options.c src/cli/options.h \
   src/cli/options_output.c src/cli/options_output.h \
+  src/cli/overlap.c src/cli/overlap.h \
   src/cli/results.c src/cli/results.h \
   src/cli/session.c src/cli/session.h \
   src/cli/signals.c src/cli/signals.h \
   src/cli/snapshot.c src/cli/snapshot.h \
   src/cli/summary.c src/cli/summary.h \
+  src/cli/summary_code.c src/cli/summary_code.h \
   src/cli/tables.c src/cli/tables.h \
   src/cli/target.c src/cli/target.h \
   src/collect/account.c src/collect/account.h \
   src/collect/collect.c src/collect/collect.h \
   src/collect/jit.c src/collect/jit.h \
+  src/collect/runtime.c src/collect/runtime.h \
   src/collect/sample.c src/collect/sample.h \
   src/collect/trace.c src/collect/trace.h \
   src/event/abi.h \
@@ -55,15 +59,19 @@ libstackprof_a_SOURCES = \
   src/event/order.c src/event/order.h \
   src/input/counts.c src/input/counts.h \
   src/input/dialect.c src/input/dialect.h \
+  src/input/foreign.c src/input/foreign.h \
   src/input/gmon.c src/input/gmon.h \
   src/input/input.c src/input/input.h \
+  src/input/load_base.c src/input/load_base.h \
   src/input/locate.c src/input/locate.h \
   src/input/pprof/code.c \
   src/input/pprof/pprof.c src/input/pprof/pprof.h \
+  src/input/pprof/prune.c \
   src/input/pprof/reader.c src/input/pprof/reader.h \
   src/input/pprof/samples.c \
   src/input/pprof/stream.c src/input/pprof/stream.h \
   src/input/records.c src/input/records.h \
+  src/input/repeats.c src/input/repeats.h \
   src/input/sidecar.c src/input/sidecar.h \
   src/input/sum.c src/input/sum.h \
   src/output/annotate/annotate.c src/output/annotate/annotate.h \
@@ -79,6 +87,7 @@ libstackprof_a_SOURCES = \
   src/output/destination.c src/output/destination.h \
   src/output/flamegraph/flamegraph.c src/output/flamegraph/flamegraph.h \
   src/output/folded.c src/output/folded.h \
+  src/output/gmon/coverage.c src/output/gmon/coverage.h \
   src/output/gmon/encode.c src/output/gmon/encode.h \
   src/output/gmon/exe.c src/output/gmon/exe.h \
   src/output/gmon/folder.c src/output/gmon/folder.h \
@@ -107,23 +116,32 @@ libstackprof_a_SOURCES = \
   src/output/symspec.c src/output/symspec.h \
   src/output/table.c src/output/table.h \
   src/output/trace_names.c src/output/trace_names.h \
+  src/perf/attr.c src/perf/attr.h \
+  src/perf/brood.c src/perf/brood.h \
   src/perf/explain.c src/perf/explain.h \
   src/perf/launch.c src/perf/launch.h \
   src/perf/libpfm.c src/perf/libpfm.h \
   src/perf/procfs.c src/perf/procfs.h \
+  src/perf/request.h \
+  src/perf/runqueue.c src/perf/runqueue.h \
   src/perf/sampler.c src/perf/sampler.h \
   src/perf/spec.c src/perf/spec.h \
   src/profile/copy.c src/profile/copy.h \
   src/profile/flat.c src/profile/flat.h \
   src/profile/gmon_name.c src/profile/gmon_name.h \
+  src/profile/metric.c src/profile/metric.h \
   src/profile/pprof_schema.h \
   src/profile/profile.c src/profile/profile.h \
   src/profile/rank.c src/profile/rank.h \
+  src/profile/scale.c src/profile/scale.h \
   src/profile/split.c src/profile/split.h \
   src/profile/tree.c \
   src/track/maps.c src/track/maps.h \
   src/track/tracker.c src/track/tracker.h \
+  src/unwind/callsite.c src/unwind/callsite.h \
+  src/unwind/framepointer.c src/unwind/framepointer.h \
   src/unwind/guess.c src/unwind/guess.h \
+  src/unwind/hint.h \
   src/unwind/rule.c src/unwind/rule.h \
   src/unwind/state.h \
   src/unwind/step.c src/unwind/step.h \

@@ -9,45 +9,63 @@ shell_tests = \
   tests/core/account.sh \
   tests/core/addresses.sh \
   tests/core/binaries.sh \
+  tests/core/causes.sh \
   tests/core/debuginfo.sh \
   tests/core/events.sh \
   tests/core/faults.sh \
   tests/core/folder.sh \
+  tests/core/hardware.sh \
+  tests/core/harmless.sh \
   tests/core/hostile.sh \
+  tests/core/inodes.sh \
   tests/core/interval.sh \
   tests/core/kernel.sh \
   tests/core/languages.sh \
+  tests/core/links.sh \
   tests/core/mistakes.sh \
   tests/core/oracle.sh \
+  tests/core/outputs.sh \
   tests/core/processes.sh \
   tests/core/real.sh \
+  tests/core/roots.sh \
   tests/core/rules.sh \
+  tests/core/runtimes.sh \
   tests/core/seconds.sh \
   tests/core/stacks.sh \
   tests/core/system.sh \
   tests/core/usage.sh \
   tests/core/vanishing.sh \
   tests/report/baseline.sh \
+  tests/report/elfutils.sh \
+  tests/report/events.sh \
+  tests/report/formats.sh \
   tests/report/gprof.sh \
   tests/report/layouts.sh \
   tests/report/mpi.sh \
   tests/report/processes.sh \
   tests/report/refusals.sh \
+  tests/report/repeats.sh \
+  tests/report/replacing.sh \
   tests/report/stacks.sh \
   tests/report/symbols.sh \
   tests/annotate/answers.sh \
   tests/annotate/kernel.sh \
   tests/annotate/listings.sh \
   tests/annotate/oracles.sh \
+  tests/annotate/scopes.sh \
   tests/annotate/sources.sh \
+  tests/export/binaries.sh \
   tests/export/build.sh \
   tests/export/flamegraph.sh \
   tests/export/foreign.sh \
+  tests/export/gaps.sh \
   tests/export/gprofng.sh \
   tests/export/pprof.sh \
   tests/export/saved.sh \
+  tests/export/units.sh \
   tests/system/completion.sh \
   tests/system/german.sh \
+  tests/system/helpers.sh \
   tests/system/unit.sh
 
 unit_tests = \
@@ -55,13 +73,15 @@ unit_tests = \
   tests/unit/test_rings \
   tests/unit/test_script \
   tests/unit/test_store \
-  tests/unit/test_tables
+  tests/unit/test_tables \
+  tests/unit/test_unicode
 unit_libraries = $(LDADD) -lcmocka
 tests_unit_test_names_LDADD = $(unit_libraries)
 tests_unit_test_rings_LDADD = $(unit_libraries)
 tests_unit_test_script_LDADD = $(unit_libraries)
 tests_unit_test_store_LDADD = $(unit_libraries)
 tests_unit_test_tables_LDADD = $(unit_libraries)
+tests_unit_test_unicode_LDADD = $(unit_libraries)
 
 check_PROGRAMS = \
   tests/annotate/scripted \
@@ -91,7 +111,9 @@ EXTRA_DIST += $(shell_tests) \
   tests/lib.sh \
   tests/run \
   tests/packages \
+  tests/packages-all \
   tests/programs \
   tests/report/common.sh \
+  tests/summary \
   tests/system/installed.sh \
   tests/unit/check.h

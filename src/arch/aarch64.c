@@ -18,6 +18,9 @@
 #define LR 30
 #define SP 31
 
+/* The most bytes from restoring the frame record to returning.  */
+#define EPILOGUE_SIZE 32
+
 /* Return the low BITS of VALUE with their sign extended.  */
 static uint64_t
 extend (uint64_t value, unsigned bits)
@@ -60,6 +63,13 @@ moves_link (uint32_t word, int64_t *popped)
   return !is_vector
 	 && (((is_pair || is_single) && (word & 31) == LR)
 	     || (is_pair && (word >> 10 & 31) == LR));
+}
+
+/* add x29, sp, #N  */
+static bool
+sets_fp (uint32_t word)
+{
+  return (word & 0xffc003ff) == 0x910003fd;
 }
 
 /* If WORD is a conditional branch, return how many bytes it goes, else 0.  */
@@ -114,10 +124,9 @@ follow (struct search *search, struct path path, int64_t *offset)
 
       /* A prologue starts with that store if it pushes, and ends by setting
 	 the frame pointer.  */
-      bool sets_fp = (word & 0xffc003ff) == 0x910003fd;
-      if (sets_fp || moves_link (word, &path.popped))
+      if (sets_fp (word) || moves_link (word, &path.popped))
 	{
-	  if (!sets_fp && (word >> 22 & 1) != 0)
+	  if (!sets_fp (word) && (word >> 22 & 1) != 0)
 	    *offset = -1;
 	  else if (path.popped == *offset || *offset < 0)
 	    *offset = ARCH_SOME_BYTES;
@@ -151,6 +160,38 @@ link_offset (const unsigned char *code, size_t size, size_t at)
     if (follow (&search, search.forks[--search.fork_count], &offset))
       return offset >= 0 && offset <= ARCH_SOME_BYTES ? (int) offset : -1;
   return -1;
+}
+
+static bool
+has_set_fp (const unsigned char *code, size_t size, bool is_past_call)
+{
+  bool may_be_in_epilogue = !is_past_call;
+  for (size_t back = 4; back <= size; back += 4)
+    {
+      struct cursor cursor = cursor_over (code + size - back, 4, false);
+      uint32_t word = cursor_u32 (&cursor);
+      int64_t popped = 0;
+      if (sets_fp (word))
+	return true;
+
+      /* An epilogue before a ret, br or b does not lead here.  */
+      may_be_in_epilogue &= back <= EPILOGUE_SIZE
+			    && (word & 0xffbf0000) != 0xd61f0000
+			    && (word & 0xfc000000) != 0x14000000;
+      if (may_be_in_epilogue && moves_link (word, &popped)
+	  && (word >> 22 & 1) != 0)
+	return false;
+    }
+  return false;
+}
+
+/* mov x0, x19, perhaps after a landing pad.  */
+static bool
+ends_context (const unsigned char *code)
+{
+  struct cursor cursor = cursor_over (code, ARCH_CODE_WINDOW, false);
+  uint32_t word = cursor_u32 (&cursor);
+  return (word == BTI_C ? cursor_u32 (&cursor) : word) == 0xaa1303e0;
 }
 
 static size_t
@@ -204,5 +245,7 @@ const struct arch arch_aarch64 = {
   .kernel_text_vaddr = 0xffff800080000000,
   .call_before = call_before,
   .link_offset = link_offset,
+  .has_set_fp = has_set_fp,
+  .ends_context = ends_context,
   .plt_stub = plt_stub,
 };

@@ -82,6 +82,16 @@ struct arch
      else -1.  */
   int (*link_offset) (const unsigned char *code, size_t size, size_t at);
 
+  /* Return whether the SIZE bytes of CODE, which are of one function and lead up to
+     some address, set the frame pointer.  Unless that address IS_PAST_CALL it may
+     be in an epilogue, where the pointer is the caller's again.  */
+  bool (*has_set_fp) (const unsigned char *code, size_t size,
+		      bool is_past_call);
+
+  /* Return whether CODE is where glibc's makecontext has a function return to.
+     May be NULL.  */
+  bool (*ends_context) (const unsigned char *code);
+
   /* If the SIZE bytes of CODE at VADDR start a PLT stub, set *SLOT_VADDR to
      the GOT slot that it jumps through and return its length up to the end
      of that jump, else zero.  GOT_VADDR is the DT_PLTGOT of the file.  */

@@ -9,6 +9,7 @@
 #include <elf.h>
 
 #include "util/cursor.h"
+#include "util/vector.h"
 
 /* AX BX CX DX SI DI BP SP IP FLAGS CS SS R8-R15; the kernel refuses the
    other segment registers.  */
@@ -18,6 +19,11 @@
 #define CALL_RELATIVE 0xe8
 #define GROUP_5 0xff
 #define RET 0xc3
+#define POP_BP 0x5d
+#define MOV_STORE 0x89
+#define MOV_LOAD 0x8b
+#define LEAVE 0xc9
+#define EPILOGUE_SIZE 16
 
 static uint64_t
 displacement (const unsigned char *bytes)
@@ -62,18 +68,86 @@ call_before (const unsigned char *before, uint64_t return_vaddr,
 static int
 return_offset (const unsigned char *code)
 {
-  if (code[0] == RET)
-    return 0;
-  /* push %rbp; mov %rsp,%rbp opens a frame; we may be before either.  */
-  if (memcmp (code, "\x55\x48\x89\xe5", 4) == 0)
-    return 0;
-  if (memcmp (code, "\x48\x89\xe5", 3) == 0)
-    return 8;
+  /* In a pattern, ? is any byte.  */
+  static const struct
+  {
+    char pattern[ARCH_CODE_WINDOW + 1];
+    int offset;
+  } known[] = {
+    /* ret, perhaps after a check of V8's or a poll of HotSpot's.  */
+    { "\xc3", 0 },
+    { "\xc2", 0 },
+    { "\x7f?\xc2", 0 },
+    { "\x48\x83\xf9?\x7f?\xc2", 0 },
+    { "\x0f\x87????\xc3", 0 },
+    { "\x49\x3b\xa7????\x0f", 0 },
+    /* push %rbp; mov %rsp,%rbp in both encodings; we may be before either.  */
+    { "\x55\x48\x89\xe5", 0 },
+    { "\x55\x48\x8b\xec", 0 },
+    { "\x48\x89\xe5", 8 },
+    { "\x48\x8b\xec", 8 },
+    /* Before those, HotSpot probes the stack and V8 checks that its code is valid.  */
+    { "\x89\x84\x24????\x55", 0 },
+    { "\x48\x8b\x59\xf8\xf6\x43", 0 },
+    { "\xf6\x43?\x01\x0f\x85", 0 },
+    { "\x0f\x85????\x55\x48", 0 },
+  };
+  for (size_t i = 0; i < COUNT_OF (known); i++)
+    {
+      const char *pattern = known[i].pattern;
+      size_t at = 0;
+      while (pattern[at] != '\0'
+	     && (pattern[at] == '?' || pattern[at] == (char) code[at]))
+	at++;
+      if (pattern[at] == '\0')
+	return known[i].offset;
+    }
+
   /* add $N,%rsp; ret, as in the trampolines of Python 3.12.  */
   if (memcmp (code, "\x48\x83\xc4", 3) == 0 && code[3] < 0x80
       && code[4] == RET)
     return code[3];
   return -1;
+}
+
+/* Return whether an epilogue may have begun in the last of the SIZE bytes of
+   CODE.  Runtimes poll for safepoints between it and the return.  */
+static bool
+may_have_popped_fp (const unsigned char *code, size_t size)
+{
+  /* The same byte is the operand of a move between %rbx and the frame.  */
+  for (size_t at = size > EPILOGUE_SIZE ? size - EPILOGUE_SIZE : 1; at < size;
+       at++)
+    if (code[at] == POP_BP && code[at - 1] != MOV_STORE
+	&& code[at - 1] != MOV_LOAD)
+      return true;
+  return size != 0 && code[size - 1] == LEAVE;
+}
+
+/* mov %rsp,%rbp has two encodings.  */
+static bool
+has_set_fp_64 (const unsigned char *code, size_t size, bool is_past_call)
+{
+  return (is_past_call || !may_have_popped_fp (code, size))
+	 && (memmem (code, size, "\x48\x89\xe5", 3) != NULL
+	     || memmem (code, size, "\x48\x8b\xec", 3) != NULL);
+}
+
+/* Two bytes would be found by chance, so the push is wanted too.  */
+static bool
+has_set_fp_32 (const unsigned char *code, size_t size, bool is_past_call)
+{
+  return (is_past_call || !may_have_popped_fp (code, size))
+	 && (memmem (code, size, "\x55\x89\xe5", 3) != NULL
+	     || memmem (code, size, "\x55\x8b\xec", 3) != NULL);
+}
+
+/* mov %rbx,%rsp, perhaps after endbr64.  */
+static bool
+ends_context (const unsigned char *code)
+{
+  return memcmp (code, "\x48\x89\xdc", 3) == 0
+	 || memcmp (code, "\xf3\x0f\x1e\xfa\x48\x89\xdc", 7) == 0;
 }
 
 /* Return the length of what may precede the jump of a PLT stub: endbr,
@@ -141,6 +215,8 @@ const struct arch arch_x86_64 = {
   .kernel_text_vaddr = 0xffffffff81000000,
   .call_before = call_before,
   .return_offset = return_offset,
+  .has_set_fp = has_set_fp_64,
+  .ends_context = ends_context,
   .plt_stub = plt_stub_64,
 };
 
@@ -158,5 +234,6 @@ const struct arch arch_i386 = {
   .callee_saved = 1 << 3 | 7 << 5,
   .address_mask = UINT32_MAX,
   .call_before = call_before,
+  .has_set_fp = has_set_fp_32,
   .plt_stub = plt_stub_32,
 };

@@ -22,6 +22,7 @@ struct mapped_file
   /* Either the build-id is known, or the inode.  */
   const unsigned char *build_id;
   size_t build_id_size;
+  /* The major number is in the high half.  */
   uint64_t device;
   uint64_t inode;
   uint64_t generation;
@@ -39,6 +40,13 @@ struct access
 };
 
 #define ACCESS_ATTEMPTS 5
+
+/* Return whether ATTEMPT follows the path, rather than ask the process.  */
+static inline bool
+access_is_by_path (unsigned attempt)
+{
+  return attempt == 1 || attempt == 2;
+}
 
 /* Through /proc.  */
 extern const struct access access_live;

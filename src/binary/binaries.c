@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
+#include <sys/sysmacros.h>
 
 #include "binary/debuginfod.h"
 #include "util/alloc.h"
@@ -50,6 +51,7 @@ binaries_end (struct binaries *binaries)
   free (binaries->all.items);
   free (binaries->pool.open.items);
   map_clear (&binaries->aliases);
+  map_clear (&binaries->warned);
   free (binaries);
 }
 
@@ -68,7 +70,7 @@ status_key (const struct stat *status)
 {
   uint64_t fields[]
       = { status->st_dev, status->st_ino, (uint64_t) status->st_size,
-	  clock_ns_of (status->st_mtim) };
+	  clock_ns_of (status->st_mtim), clock_ns_of (status->st_ctim) };
   return hash_bytes (fields, sizeof fields, 0);
 }
 
@@ -121,16 +123,28 @@ enter (struct binaries *binaries, struct binary *binary, int fd)
   return binary;
 }
 
-/* Return whether FD is the inode of MAPPED, unchanged since the mapping.
-   Devices are not compared, because overlayfs reports two.  */
+static bool
+is_on_device (const struct mapped_file *mapped, const struct stat *status)
+{
+  return mapped->device
+	 == map_pair (major (status->st_dev), minor (status->st_dev));
+}
+
+/* Return whether FD is the inode of MAPPED, and has not been written since the
+   mapping.  If it was found BY_PATH, it may have been overwritten as by cp -p,
+   which only its ctime shows.  */
 static bool
 is_mapped_inode (const struct mapped_file *mapped, int fd,
-		 const struct stat *status)
+		 const struct stat *status, bool by_path)
 {
   if (mapped->path[0] == '[')
     return true;
+
+  /* Of a file on overlayfs we may have been told the device and inode in its
+     layer, while stat, with xino, has the layer's number in the high bits.  */
+  uint64_t mask = is_on_device (mapped, status) ? UINT64_MAX : UINT32_MAX;
   long generation = 0;
-  if (status->st_ino != mapped->inode
+  if (((status->st_ino ^ mapped->inode) & mask) != 0
       || (mapped->generation != 0
 	  && ioctl (fd, FS_IOC_GETVERSION, &generation) == 0 && generation != 0
 	  && (uint32_t) generation != (uint32_t) mapped->generation))
@@ -138,16 +152,30 @@ is_mapped_inode (const struct mapped_file *mapped, int fd,
 
   uint64_t now = clock_ns (CLOCK_REALTIME);
   uint64_t age = clock_ns (CLOCK_MONOTONIC) - mapped->time;
-  uint64_t written = clock_ns_of (status->st_mtim);
+  uint64_t written = clock_ns_of (by_path ? status->st_ctim : status->st_mtim);
   return mapped->time == 0 || written > now || now - written >= age
 	 || age > INT64_MAX;
+}
+
+/* Return whether we hold the inode of MAPPED open, so that no other file can have
+   got its number, and it still is BINARY.  */
+static bool
+holds_inode (const struct binary *binary, const struct mapped_file *mapped)
+{
+  int fd = pool_original (binary);
+  struct stat status;
+  return fd >= 0 && fstat (fd, &status) == 0
+	 && binary_same_file (&status, &binary->status)
+	 && is_mapped_inode (mapped, fd, &status, false)
+	 && (status_key (&status) == status_key (&binary->status)
+	     || binary_is_in (binary, fd));
 }
 
 /* Return the binary in FD, which is taken over, if it is that of MAPPED.  Set
    *IS_FOREIGN if it is the mapped file but no ELF file.  */
 static struct binary *
 try_file (struct binaries *binaries, const struct mapped_file *mapped, int fd,
-	  bool *is_foreign)
+	  bool by_path, bool *is_foreign)
 {
   struct stat status;
   struct binary *binary = NULL;
@@ -166,7 +194,8 @@ try_file (struct binaries *binaries, const struct mapped_file *mapped, int fd,
       if (binary != NULL)
 	return enter (binaries, binary, fd);
     }
-  else if (fstat (fd, &status) == 0 && is_mapped_inode (mapped, fd, &status))
+  else if (fstat (fd, &status) == 0
+	   && is_mapped_inode (mapped, fd, &status, by_path))
     {
       binary = map_get_pointer (&binaries->aliases, status_key (&status));
       if (binary == NULL && (binary = binary_read (fd, mapped->path)) != NULL)
@@ -209,6 +238,12 @@ binaries_map (struct binaries *binaries, const struct mapped_file *mapped)
       && (mapped->build_id_size != 0 || known->kind == BINARY_VDSO))
     return known;
 
+  /* Where stat gives another device, as on Btrfs, an inode's number may not be
+     unique, and the process's own file proves more.  */
+  bool is_held = known != NULL && holds_inode (known, mapped);
+  if (is_held && is_on_device (mapped, &known->status))
+    return known;
+
   struct binary *binary = NULL;
   for (unsigned attempt = 0; binary == NULL && attempt < ACCESS_ATTEMPTS;
        attempt++)
@@ -216,13 +251,15 @@ binaries_map (struct binaries *binaries, const struct mapped_file *mapped)
       bool is_foreign = false;
       int fd = binaries->access->open (mapped, attempt);
       if (fd >= 0)
-	binary = try_file (binaries, mapped, fd, &is_foreign);
+	binary = try_file (binaries, mapped, fd, access_is_by_path (attempt),
+			   &is_foreign);
       if (is_foreign)
 	return NULL;
     }
 
   if (binary == NULL && known != NULL
-      && (mapped->build_id_size != 0 || known->kind == BINARY_MISSING))
+      && (is_held || mapped->build_id_size != 0
+	  || known->kind == BINARY_MISSING))
     return known;
   if (binary == NULL)
     binary = add_missing (binaries, mapped);
@@ -284,7 +321,10 @@ binaries_open (struct binaries *binaries, const char *path,
   if (fd < 0 && errno != EINVAL)
     failure_set (why, errno, _ ("cannot open '%s'"), path);
   else if (binary == NULL)
-    failure_set (why, 0, _ ("'%s' is not an ELF program or library"), path);
+    failure_set (why, 0,
+		 _ ("'%s' is not an ELF program or library; name the linked "
+		    "file that ran, not a script or an object file"),
+		 path);
   return binary;
 }
 

@@ -28,6 +28,8 @@ struct binaries
   size_t next_sweep;
   /* How many have been BINARY_MISSING from the start.  */
   uint64_t missed;
+  /* The addresses of used ones whose DWARF has been warned of.  */
+  struct map warned;
 };
 
 /* Return an empty table that reaches processes through ACCESS.  Release it,

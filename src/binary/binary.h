@@ -66,6 +66,8 @@ struct binary
 
   /* Ask binary_fd for the descriptor: it comes and goes.  */
   int fd;
+  /* If FD is a copy of a file: that file.  */
+  int original_fd;
   /* The file as it was when we opened it.  */
   struct stat status;
   /* Whether FD is a copy in our memory, and whether nothing but FD leads to

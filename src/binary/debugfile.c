@@ -25,7 +25,7 @@ enum
   SEARCHED_SERVERS
 };
 
-/* What a candidate must have: the build-id or, without one, the CRC.  */
+/* What a candidate must have: the id or, without one, the CRC.  */
 struct proof
 {
   const char *build_id;
@@ -33,6 +33,62 @@ struct proof
   /* The file that it must not be, or NULL.  */
   const struct stat *other_than;
 };
+
+/* Return a cursor over the section NAME of FILE, or over nothing.  */
+static struct cursor
+section_cursor (const struct elffile *file, const char *name)
+{
+  GElf_Shdr header;
+  Elf_Data *data = elffile_data (file, elffile_section (file, name, &header));
+  return cursor_over (data != NULL ? data->d_buf : "",
+		      data != NULL ? data->d_size : 0,
+		      file->header.e_ident[EI_DATA] == ELFDATA2MSB);
+}
+
+/* Fill *LINK from the .debug_sup of FILE, if that says of it what IS_SUPPLEMENTARY
+   does.  */
+static bool
+read_debug_sup (const struct elffile *file, bool is_supplementary,
+		struct debugfile_link *link)
+{
+  struct cursor cursor = section_cursor (file, ".debug_sup");
+  if (cursor_u16 (&cursor) != 5
+      || (cursor_u8 (&cursor) != 0) != is_supplementary)
+    return false;
+  link->path = cursor_string (&cursor);
+  uint64_t size = cursor_uleb (&cursor);
+  const unsigned char *checksum = cursor_take (&cursor, size);
+  if (!cursor.failed)
+    link->id = text_hex (checksum, (size_t) size);
+  return !cursor.failed;
+}
+
+bool
+debugfile_link_read (const struct elffile *file, struct debugfile_link *link)
+{
+  struct cursor cursor = section_cursor (file, ".gnu_debugaltlink");
+  *link = (struct debugfile_link){ .path = cursor_string (&cursor) };
+  size_t size = cursor_left (&cursor);
+  if (cursor.failed || size == 0)
+    return read_debug_sup (file, false, link);
+  link->id = text_hex (cursor_take (&cursor, size), size);
+  return true;
+}
+
+/* Return whether ID is the build-id of FD or, for a supplementary file, its
+   checksum.  */
+static bool
+has_id (int fd, const char *id)
+{
+  struct elffile file;
+  struct debugfile_link own = { 0 };
+  if (elffile_open (&file, fd) && !read_debug_sup (&file, true, &own))
+    own.id = elffile_build_id (&file);
+  bool same = own.id != NULL && strcmp (own.id, id) == 0;
+  free (own.id);
+  elffile_close (&file);
+  return same;
+}
 
 static bool
 has_crc (int fd, uint64_t size, uint32_t wanted)
@@ -60,7 +116,7 @@ check (char *path, const struct proof *proof)
 	    && (proof->other_than == NULL
 		|| !binary_same_file (&status, proof->other_than))
 	    && (proof->build_id != NULL
-		    ? elffile_has_build_id (fd, proof->build_id)
+		    ? has_id (fd, proof->build_id)
 		    : has_crc (fd, (uint64_t) status.st_size, proof->crc));
   file_close (fd);
   if (ok)
@@ -105,16 +161,12 @@ static char *
 search_by_link (struct binary *binary)
 {
   struct elffile file;
-  GElf_Shdr header;
-  Elf_Data *data
-      = elffile_open (&file, binary_fd (binary)) ? elffile_data (
-	    &file, elffile_section (&file, ".gnu_debuglink", &header))
-						 : NULL;
+  struct cursor cursor = { 0 };
+  if (elffile_open (&file, binary_fd (binary)))
+    cursor = section_cursor (&file, ".gnu_debuglink");
   char *found = NULL;
-  if (data != NULL)
+  if (cursor_left (&cursor) != 0)
     {
-      struct cursor cursor
-	  = cursor_over (data->d_buf, data->d_size, binary->big_endian);
       const char *link = text_base_name (cursor_string (&cursor));
       cursor_take (&cursor, -cursor.at & 3);
       struct proof proof = { binary->id_is_made ? NULL : binary->build_id,
@@ -139,11 +191,11 @@ search_by_link (struct binary *binary)
 const char *
 debugfile_path (struct binary *binary, bool may_download)
 {
-  bool has_id = binary->build_id != NULL && !binary->id_is_made;
+  bool has_build_id = binary->build_id != NULL && !binary->id_is_made;
   if (binary->debug_search == SEARCHED_NOWHERE)
     {
       binary->debug_search = SEARCHED_DISK;
-      if (has_id)
+      if (has_build_id)
 	binary->debug_path
 	    = debugfile_by_id (binary->table, binary->build_id, ".debug");
       if (binary->debug_path == NULL)
@@ -151,7 +203,7 @@ debugfile_path (struct binary *binary, bool may_download)
     }
 
   if (binary->debug_path == NULL && binary->debug_search == SEARCHED_DISK
-      && has_id && may_download && debuginfod_is_usable (binary->table))
+      && has_build_id && may_download && debuginfod_is_usable (binary->table))
     {
       binary->debug_search = SEARCHED_SERVERS;
       binary->debug_path
@@ -169,10 +221,7 @@ open_path (const char *path, const char *build_id, struct elffile *file)
   struct stat status;
   int fd = path != NULL ? file_open_regular (AT_FDCWD, path, 0, &status) : -1;
   bool ok = elffile_open (
-      file,
-      fd >= 0 && (build_id == NULL || elffile_has_build_id (fd, build_id))
-	  ? fd
-	  : -1);
+      file, fd >= 0 && (build_id == NULL || has_id (fd, build_id)) ? fd : -1);
   file_close (fd);
   return ok;
 }
@@ -186,20 +235,21 @@ debugfile_open (struct binary *binary, struct elffile *file)
 
 bool
 debugfile_open_shared (struct binaries *binaries, const char *owner_path,
-		       const char *link, const char *build_id,
-		       struct elffile *file)
+		       const struct debugfile_link *link, struct elffile *file)
 {
-  struct proof proof = { .build_id = build_id };
+  struct proof proof = { .build_id = link->id };
   char *real = realpath (owner_path, NULL);
   const char *owner = real != NULL ? real : owner_path;
-  int length = link[0] == '/' ? 0 : (int) (text_base_name (owner) - owner);
-  char *path = check (xasprintf ("%.*s%s", length, owner, link), &proof);
+  int length
+      = link->path[0] == '/' ? 0 : (int) (text_base_name (owner) - owner);
+  char *path = check (xasprintf ("%.*s%s", length, owner, link->path), &proof);
   if (path == NULL)
-    path = debugfile_by_id (binaries, build_id, ".debug");
+    path = debugfile_by_id (binaries, link->id, ".debug");
   if (path == NULL)
-    path = debuginfod_fetch (binaries, DEBUGINFOD_DEBUGINFO, build_id, link);
+    path = debuginfod_fetch (binaries, DEBUGINFOD_DEBUGINFO, link->id,
+			     link->path);
 
-  bool ok = open_path (path, build_id, file);
+  bool ok = open_path (path, link->id, file);
   free (path);
   free (real);
   return ok;

@@ -21,10 +21,24 @@ extern bool debugfile_open (struct binary *binary, struct elffile *file);
 extern char *debugfile_by_id (const struct binaries *binaries,
 			      const char *build_id, const char *suffix);
 
-/* Open the file that dwz split from another, at OWNER_PATH, which calls it
-   LINK and gives its BUILD_ID.  */
+/* The supplementary file, to which dwz moved the DWARF that several share.  */
+struct debugfile_link
+{
+  /* It lasts as long as the ELF file that has the link.  */
+  const char *path;
+  /* In hex: its build-id, or the checksum in its .debug_sup.  */
+  char *id;
+};
+
+/* Fill *LINK from the .gnu_debugaltlink or .debug_sup of FILE, and return whether
+   it has one.  Either way the caller frees the ID.  */
+extern bool debugfile_link_read (const struct elffile *file,
+				 struct debugfile_link *link);
+
+/* Open the file that LINK names, in the one at OWNER_PATH.  */
 extern bool debugfile_open_shared (struct binaries *binaries,
-				   const char *owner_path, const char *link,
-				   const char *build_id, struct elffile *file);
+				   const char *owner_path,
+				   const struct debugfile_link *link,
+				   struct elffile *file);
 
 #endif

@@ -7,6 +7,7 @@
 #include "binary/debuginfod.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <signal.h>
 #include <string.h>
 
@@ -56,11 +57,12 @@ on_progress (void *client, long received, long total)
 {
   struct debuginfod *state = get_user_data (client);
   uint64_t now = clock_ns (CLOCK_MONOTONIC);
-  if (total > 0 && received != state->received)
-    {
-      state->received = received;
-      state->last_progress = now;
-    }
+
+  /* Without a TOTAL, RECEIVED counts these calls until a server answers, and then
+     bytes.  */
+  if (total > 0 ? received != state->received : received - state->received > 1)
+    state->last_progress = now;
+  state->received = received;
 
   if (total > 0 && received > 0)
     log_status (_ ("downloading for %s: %ld%%"), state->name,
@@ -111,15 +113,18 @@ load_client (void)
   if (state->client == NULL)
     {
       log_warning (_ ("DEBUGINFOD_URLS is set, but libdebuginfod.so.1 cannot "
-		      "be loaded; install libdebuginfod1"));
+		      "be loaded; install libdebuginfod1 (Fedora: "
+		      "elfutils-debuginfod-client)"));
       state->has_given_up = true;
     }
 
+  /* As the client has it, a timeout that is not positive is none.  */
   const char *timeout = getenv ("DEBUGINFOD_TIMEOUT");
-  unsigned long seconds = timeout != NULL ? strtoul (timeout, NULL, 10) : 0;
-  state->patience
-      = (seconds != 0 && seconds < 86400 ? seconds : SILENCE_SECONDS)
-	* NS_PER_SECOND;
+  long seconds
+      = timeout != NULL ? strtol (timeout, NULL, 10) : SILENCE_SECONDS;
+  state->patience = seconds > 0 && seconds <= INT_MAX
+			? (uint64_t) seconds * NS_PER_SECOND
+			: UINT64_MAX;
   return state;
 }
 

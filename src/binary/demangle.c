@@ -80,15 +80,20 @@ char *
 demangle (const char *name, bool with_parameters)
 {
   struct sink sink;
-  bool is_mangled = name[0] == '_' && (name[1] == 'Z' || name[1] == 'R');
   return xstrdup (
-      is_mangled
+      demangle_is_mangled (name)
 	      && fill (&sink, name,
 		       with_parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_ANSI)
 	  ? sink.text
 	  : name);
 }
 #endif
+
+bool
+demangle_is_mangled (const char *name)
+{
+  return name[0] == '_' && (name[1] == 'Z' || name[1] == 'R');
+}
 
 size_t
 demangle_unversioned_length (const char *name)

@@ -8,6 +8,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Return whether NAME starts as the linkage names of C++ and Rust do.  */
+extern bool demangle_is_mangled (const char *name);
+
 /* Return NAME demangled as C++ or Rust, with the parameters if WITH_PARAMETERS,
    or a copy if it is neither.  The caller frees it.  */
 extern char *demangle (const char *name, bool with_parameters);

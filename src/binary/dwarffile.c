@@ -6,32 +6,31 @@
 
 #include "binary/dwarffile.h"
 
-#include <elfutils/libdwelf.h>
 #include <string.h>
 
 #include "binary/debugfile.h"
 #include "util/i18n.h"
 #include "util/log.h"
-#include "util/text.h"
 
-/* Return the part of a DWARF section's NAME that says which it is, or NULL.  */
+/* Return the part of a DWARF section's NAME that says which it is, or "".  */
 static const char *
 dwarf_part (const char *name)
 {
   if (strncmp (name, ".debug_", 7) == 0)
     return name + 7;
-  return strncmp (name, ".zdebug_", 8) == 0 ? name + 8 : NULL;
+  return strncmp (name, ".zdebug_", 8) == 0 ? name + 8 : "";
 }
 
-/* libdw reads and inflates every section that it knows, so hide those that
-   say nothing about code, and those of unreasonable size.  Return whether
-   there are units.  The note of the build-id stays in a file that IS_SHARED.  */
+/* libdw reads and inflates every section that it knows, and opens whatever file
+   one of them names, be it a FIFO or a device.  So take the name from all but
+   those that we need and that are of reasonable size.  Return whether there are
+   units.  */
 static bool
-choose_sections (const struct elffile *file, bool is_shared)
+choose_sections (const struct elffile *file)
 {
-  static const char *const useless[]
-      = { "loc",   "loclists", "macro",	   "macinfo",
-	  "frame", "pubnames", "pubtypes", "aranges" };
+  static const char *const needed[]
+      = { "info",     "types",	     "abbrev", "line",	 "str",
+	  "line_str", "str_offsets", "addr",   "ranges", "rnglists" };
   bool has_units = false;
   GElf_Shdr header;
   const char *name;
@@ -39,12 +38,12 @@ choose_sections (const struct elffile *file, bool is_shared)
        (section = elffile_next (file, section, &header, &name)) != NULL;)
     {
       const char *part = dwarf_part (name);
-      bool wanted = (part != NULL || strcmp (name, ".gnu_debugaltlink") == 0)
-		    && elffile_is_sane (file, section);
-      for (size_t i = 0; wanted && part != NULL && i < COUNT_OF (useless); i++)
-	wanted = strcmp (part, useless[i]) != 0;
-      has_units |= wanted && part != NULL && strcmp (part, "info") == 0;
-      if (!wanted && !(is_shared && header.sh_type == SHT_NOTE))
+      bool wanted = false;
+      for (size_t i = 0; !wanted && i < COUNT_OF (needed); i++)
+	wanted = strcmp (part, needed[i]) == 0;
+      if (wanted && elffile_is_sane (file, section))
+	has_units |= strcmp (part, "info") == 0;
+      else
 	{
 	  header.sh_name = 0;
 	  gelf_update_shdr (section, &header);
@@ -53,12 +52,65 @@ choose_sections (const struct elffile *file, bool is_shared)
   return has_units;
 }
 
-static Dwarf *
-read_dwarf (struct elffile *file)
+/* If binaries have only strings in common, dwz writes a FILE that libdw 0.188
+   takes for one without DWARF.  So the table of section names gets the name of
+   a section that satisfies libdw and is never read.  */
+static bool
+vouch_for_strings (const struct elffile *file)
 {
-  Dwarf *dwarf = choose_sections (file, false)
-		     ? dwarf_begin_elf (file->elf, DWARF_C_READ, NULL)
-		     : NULL;
+  static const char stand_in[] = ".debug_frame";
+  GElf_Shdr header;
+  Elf_Scn *names = elf_getscn (file->elf, file->names_index);
+  Elf_Data *more
+      = elffile_data (file, names) != NULL ? elf_newdata (names) : NULL;
+  if (more == NULL || gelf_getshdr (names, &header) == NULL)
+    return false;
+  more->d_buf = (void *) stand_in;
+  more->d_size = sizeof stand_in;
+  more->d_off = (int64_t) header.sh_size;
+  header.sh_name = (GElf_Word) header.sh_size;
+  header.sh_size += sizeof stand_in;
+  return gelf_update_shdr (names, &header) != 0;
+}
+
+/* DWARF is opened anew for each output that needs it.  */
+static bool
+is_first_warning (const struct binary *binary)
+{
+  return (*map_at (&binary->table->warned, (uintptr_t) binary))++ == 0;
+}
+
+/* libelf may not know how the units of FILE are compressed, and then libdw goes on
+   as if there were none.  */
+static void
+check_compression (const struct binary *binary, const struct elffile *file)
+{
+  GElf_Shdr header;
+  Elf_Scn *units = elffile_section (file, ".debug_info", &header);
+  if (elffile_is_sane (file, units) && (header.sh_flags & SHF_COMPRESSED) != 0
+      && elffile_data (file, units) == NULL && is_first_warning (binary))
+    log_warning (
+	_ ("no source lines for %s: libelf cannot inflate its DWARF "
+	   "(%s); run objcopy --decompress-debug-sections on the file "
+	   "that has it"),
+	binary->path, elf_errmsg (-1));
+}
+
+/* Return BINARY's DWARF in FILE, which needs no units if it IS_SHARED, or NULL.  */
+static Dwarf *
+read_dwarf (const struct binary *binary, struct elffile *file, bool is_shared)
+{
+  /* ELF says that name 0 is empty, and choose_sections relies on it.  */
+  const char *no_name = elf_strptr (file->elf, file->names_index, 0);
+  bool is_usable
+      = no_name != NULL && no_name[0] == '\0'
+	&& (choose_sections (file) || (is_shared && vouch_for_strings (file)));
+
+  /* This inflates the units, after which they would not pass for sane.  */
+  if (is_usable)
+    check_compression (binary, file);
+  Dwarf *dwarf
+      = is_usable ? dwarf_begin_elf (file->elf, DWARF_C_READ, NULL) : NULL;
   if (dwarf != NULL)
     elffile_detach (file);
   else
@@ -66,72 +118,52 @@ read_dwarf (struct elffile *file)
   return dwarf;
 }
 
-/* If binaries have only strings in common, dwz writes a FILE that libdw 0.188
-   takes for one without DWARF.  So the note of the build-id, which has done its
-   job, gets the name of a section that satisfies libdw and is never read.  */
-static void
-vouch_for_strings (const struct elffile *file)
-{
-  static const char stand_in[] = ".debug_frame";
-  GElf_Shdr header;
-  Elf_Data *names
-      = elffile_data (file, elf_getscn (file->elf, file->names_index));
-  if (names == NULL
-      || elffile_section (file, ".note.gnu.build-id", &header) == NULL
-      || header.sh_name + sizeof stand_in > names->d_size)
-    return;
-  memcpy ((char *) names->d_buf + header.sh_name, stand_in, sizeof stand_in);
-}
-
-/* Left to itself, libdw would open whatever the link names.  */
+/* Give DWARF, which is BINARY's and lies at PATH, the part that LINK names.  */
 static bool
-add_shared (struct binary *binary, const char *path, struct dwarffile *dwarf)
+add_shared (struct binary *binary, const char *path,
+	    const struct debugfile_link *link, struct dwarffile *dwarf)
 {
-  const char *link;
-  const void *id;
-  ssize_t size = dwelf_dwarf_gnu_debugaltlink (dwarf->dwarf, &link, &id);
-  if (size <= 0)
-    return true;
-
-  char *build_id = text_hex (id, (size_t) size);
-  if (debugfile_open_shared (binary->table, path, link, build_id,
-			     &dwarf->shared_file))
-    {
-      if (!choose_sections (&dwarf->shared_file, true))
-	vouch_for_strings (&dwarf->shared_file);
-      dwarf->shared
-	  = dwarf_begin_elf (dwarf->shared_file.elf, DWARF_C_READ, NULL);
-      elffile_detach (&dwarf->shared_file);
-    }
-  free (build_id);
-
+  if (debugfile_open_shared (binary->table, path, link, &dwarf->shared_file))
+    dwarf->shared = read_dwarf (binary, &dwarf->shared_file, true);
   if (dwarf->shared != NULL)
     dwarf_setalt (dwarf->dwarf, dwarf->shared);
-  else
+  else if (is_first_warning (binary))
     log_warning (_ ("no source lines for %s: part of its DWARF is in '%s', "
-		    "which is missing; install the package that has it"),
-		 binary->path, link);
+		    "which is missing, unreadable or of another build; put "
+		    "back the file that dwz made, or install its package"),
+		 binary->path, link->path);
   return dwarf->shared != NULL;
+}
+
+/* Read DWARF->FILE, which is open, is BINARY's and lies at PATH.  Return whether
+   it has units, even if they turn out to be of no use.  */
+static bool
+read_file (struct binary *binary, const char *path, struct dwarffile *dwarf)
+{
+  struct debugfile_link link;
+  bool has_link = debugfile_link_read (&dwarf->file, &link);
+  dwarf->dwarf = read_dwarf (binary, &dwarf->file, false);
+  bool has_units = dwarf->dwarf != NULL;
+  if (has_units && has_link && !add_shared (binary, path, &link, dwarf))
+    dwarffile_close (dwarf);
+  free (link.id);
+  return has_units;
 }
 
 bool
 dwarffile_open (struct binary *binary, struct dwarffile *dwarf)
 {
   *dwarf = (struct dwarffile){ 0 };
-  const char *path
-      = binary->local_path != NULL ? binary->local_path : binary->path;
-  if (elffile_open (&dwarf->file, binary_fd (binary)))
-    dwarf->dwarf = read_dwarf (&dwarf->file);
+  bool is_own = elffile_open (&dwarf->file, binary_fd (binary))
+		&& read_file (binary,
+			      binary->local_path != NULL ? binary->local_path
+							 : binary->path,
+			      dwarf);
 
   /* The addresses that we give the kernel need not be those of vmlinux.  */
-  if (dwarf->dwarf == NULL && binary->kind != BINARY_KERNEL
+  if (!is_own && binary->kind != BINARY_KERNEL
       && debugfile_open (binary, &dwarf->file))
-    {
-      dwarf->dwarf = read_dwarf (&dwarf->file);
-      path = binary->debug_path;
-    }
-  if (dwarf->dwarf != NULL && !add_shared (binary, path, dwarf))
-    dwarffile_close (dwarf);
+    read_file (binary, binary->debug_path, dwarf);
   return dwarf->dwarf != NULL;
 }
 

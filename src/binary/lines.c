@@ -23,13 +23,16 @@
 /* gcc's attribute for the discriminator of an inlined call.  */
 #define AT_GNU_DISCRIMINATOR 0x2136
 
-/* Some code of a unit or of a function.  */
+/* How many abstract origins and specifications are followed.  */
+#define ORIGIN_LIMIT 16
+
+/* Some code of a unit or of a function, or the bytes of a DIE and all below.  */
 struct span
 {
-  uint64_t vaddr;
-  uint64_t end_vaddr;
+  uint64_t start;
+  uint64_t end;
   /* The highest end of this span and of those sorted before it.  */
-  uint64_t reach_vaddr;
+  uint64_t reach;
   Dwarf_Die die;
 };
 
@@ -46,6 +49,8 @@ struct lines
   /* From the address of a unit's DIE to the spans of its functions, and from
      that of a function's to the spans of the calls inlined in it.  */
   struct map scopes;
+  /* From the address of a DIE to the spans of its children that have any.  */
+  struct map children;
   /* From the address of a function's DIE to its name.  */
   struct map names;
   /* From the address of a file name of libdw's to its whole path.  */
@@ -59,10 +64,9 @@ add_spans (struct spans *spans, Dwarf_Die *die)
   Dwarf_Addr base;
   struct span span = { .die = *die };
   for (ptrdiff_t next = 0;
-       (next = dwarf_ranges (die, next, &base, &span.vaddr, &span.end_vaddr))
-       > 0;)
+       (next = dwarf_ranges (die, next, &base, &span.start, &span.end)) > 0;)
     /* The linker moves discarded code to address 0 or 1.  */
-    if (span.vaddr > 1 && span.end_vaddr > span.vaddr)
+    if (span.start > 1 && span.end > span.start)
       VECTOR_PUSH (&spans->all, span);
 }
 
@@ -70,25 +74,25 @@ static void
 sort_spans (struct spans *spans)
 {
   sort_by_key (spans->all.items, spans->all.count, sizeof (struct span));
-  uint64_t reach_vaddr = 0;
+  uint64_t reach = 0;
   for (size_t i = 0; i < spans->all.count; i++)
     {
       struct span *span = &spans->all.items[i];
-      if (span->end_vaddr > reach_vaddr)
-	reach_vaddr = span->end_vaddr;
-      span->reach_vaddr = reach_vaddr;
+      if (span->end > reach)
+	reach = span->end;
+      span->reach = reach;
     }
 }
 
 static Dwarf_Die *
-find_span (const struct spans *spans, uint64_t vaddr)
+find_span (const struct spans *spans, uint64_t address)
 {
   size_t rank = sort_rank (spans->all.items, spans->all.count,
-			   sizeof (struct span), vaddr);
+			   sizeof (struct span), address);
   for (unsigned tries = 0; tries < OVERLAP_LIMIT && rank != 0
-			   && vaddr < spans->all.items[rank - 1].reach_vaddr;
+			   && address < spans->all.items[rank - 1].reach;
        tries++, rank--)
-    if (vaddr < spans->all.items[rank - 1].end_vaddr)
+    if (address < spans->all.items[rank - 1].end)
       return &spans->all.items[rank - 1].die;
   return NULL;
 }
@@ -150,30 +154,94 @@ add_inlined (struct spans *spans, Dwarf_Die *scope, unsigned depth)
     while (dwarf_siblingof (&die, &die) == 0);
 }
 
-/* Return the DIE that covers VADDR among those that ADD finds in SCOPE, or
-   NULL.  Each scope is read once, so that looking up every address of a large
-   function takes no quadratic time.  */
+/* Add the children of PARENT that have any, each with the bytes of those.  */
+static void
+add_children (struct spans *spans, Dwarf_Die *parent,
+	      unsigned depth __attribute__ ((unused)))
+{
+  Dwarf_Die die;
+  for (bool is_more = dwarf_child (parent, &die) == 0; is_more;)
+    {
+      struct span span = { (uintptr_t) die.addr + 1, .die = die };
+      is_more = dwarf_siblingof (&die, &die) == 0;
+      span.end = is_more ? (uintptr_t) die.addr : UINT64_MAX;
+      if (dwarf_haschildren (&span.die) > 0)
+	VECTOR_PUSH (&spans->all, span);
+    }
+}
+
+/* Return the DIE that covers ADDRESS among those that ADD finds in SCOPE, or
+   NULL.  CACHE keeps them, so that each scope is read once and looking up all
+   that a large one holds takes no quadratic time.  */
 static Dwarf_Die *
-find_inner (struct lines *lines, Dwarf_Die *scope, uint64_t vaddr,
+find_inner (struct map *cache, Dwarf_Die *scope, uint64_t address,
 	    void (*add) (struct spans *, Dwarf_Die *, unsigned))
 {
-  struct spans *spans
-      = map_get_pointer (&lines->scopes, (uintptr_t) scope->addr);
+  struct spans *spans = map_get_pointer (cache, (uintptr_t) scope->addr);
   if (spans == NULL)
     {
       spans = xcalloc (1, sizeof *spans);
       add (spans, scope, 0);
       sort_spans (spans);
-      map_put_pointer (&lines->scopes, (uintptr_t) scope->addr, spans);
+      map_put_pointer (cache, (uintptr_t) scope->addr, spans);
     }
-  return find_span (spans, vaddr);
+  return find_span (spans, address);
+}
+
+static void
+clear_cache (struct map *cache)
+{
+  for (size_t i = 0; i < cache->capacity; i++)
+    {
+      struct spans *spans = map_pointer_in_slot (cache, i);
+      if (spans != NULL)
+	free (spans->all.items);
+      free (spans);
+    }
+  map_clear (cache);
+}
+
+/* Move *DIE to the one that its attribute NAME refers to, if it has that.  */
+static bool
+follow (Dwarf_Die *die, unsigned name)
+{
+  Dwarf_Attribute attribute;
+  Dwarf_Die target;
+  if (dwarf_attr (die, name, &attribute) == NULL)
+    return false;
+
+  /* libdw 0.188 looks for these in the wrong file, in dwarf_attr_integrate
+     too.  */
+  if (attribute.form == DW_FORM_ref_sup4 || attribute.form == DW_FORM_ref_sup8)
+    attribute.form = DW_FORM_GNU_ref_alt;
+  if (dwarf_formref_die (&attribute, &target) == NULL)
+    return false;
+  *die = target;
+  return true;
+}
+
+static bool
+follow_origin (Dwarf_Die *die)
+{
+  return follow (die, DW_AT_abstract_origin)
+	 || follow (die, DW_AT_specification);
+}
+
+/* Fill and return *ATTRIBUTE from DIE or its origins, or return NULL.  */
+static Dwarf_Attribute *
+attribute_of (Dwarf_Die die, unsigned name, Dwarf_Attribute *attribute)
+{
+  for (int hops = 0; dwarf_attr (&die, name, attribute) == NULL; hops++)
+    if (hops == ORIGIN_LIMIT || !follow_origin (&die))
+      return NULL;
+  return attribute;
 }
 
 static const char *
 string_of (Dwarf_Die *die, unsigned name)
 {
   Dwarf_Attribute attribute;
-  return dwarf_formstring (dwarf_attr_integrate (die, name, &attribute));
+  return dwarf_formstring (attribute_of (*die, name, &attribute));
 }
 
 static uint32_t
@@ -181,8 +249,7 @@ number_of (Dwarf_Die *die, unsigned name)
 {
   Dwarf_Attribute attribute;
   Dwarf_Word value;
-  return dwarf_formudata (dwarf_attr_integrate (die, name, &attribute), &value)
-		 == 0
+  return dwarf_formudata (attribute_of (*die, name, &attribute), &value) == 0
 	     ? (uint32_t) value
 	     : 0;
 }
@@ -216,8 +283,7 @@ file_of (struct lines *lines, Dwarf_Die *die, unsigned name)
   Dwarf_Files *files;
   Dwarf_Half version;
   size_t count;
-  if (dwarf_formudata (dwarf_attr_integrate (die, name, &attribute), &index)
-	  != 0
+  if (dwarf_formudata (attribute_of (*die, name, &attribute), &index) != 0
       || dwarf_cu_die (attribute.cu, &unit, &version, NULL, NULL, NULL, NULL,
 		       NULL)
 	     == NULL
@@ -231,32 +297,23 @@ file_of (struct lines *lines, Dwarf_Die *die, unsigned name)
 /* Return NAME after the namespaces and classes that hold DIE's declaration.
    The caller frees it.  */
 static char *
-qualify (Dwarf_Die die, const char *name)
+qualify (struct lines *lines, Dwarf_Die die, const char *name)
 {
-  Dwarf_Attribute attribute;
-  for (int hops = 0;
-       hops < 8
-       && (dwarf_attr (&die, DW_AT_abstract_origin, &attribute) != NULL
-	   || dwarf_attr (&die, DW_AT_specification, &attribute) != NULL);
-       hops++)
-    if (dwarf_formref_die (&attribute, &die) == NULL)
-      return xstrdup (name);
+  for (int hops = 0; hops < ORIGIN_LIMIT && follow_origin (&die); hops++)
+    continue;
 
-  /* DIEs lie in order, so the last child that starts before ours holds it.  */
   char *prefix = xstrdup ("");
-  Dwarf_Die scope;
-  bool ok = dwarf_diecu (&die, &scope, NULL, NULL) != NULL;
+  Dwarf_Die unit;
+  Dwarf_Die *scope = dwarf_diecu (&die, &unit, NULL, NULL);
   for (int depth = 0;
-       ok && depth < NESTING_LIMIT && dwarf_child (&scope, &scope) == 0;
+       scope != NULL && depth < NESTING_LIMIT
+       && (scope = find_inner (&lines->children, scope, (uintptr_t) die.addr,
+			       add_children))
+	      != NULL;
        depth++)
     {
-      for (Dwarf_Die next;
-	   dwarf_siblingof (&scope, &next) == 0 && next.addr <= die.addr;)
-	scope = next;
-      if (scope.addr >= die.addr)
-	break;
-      const char *part = dwarf_diename (&scope);
-      if (part == NULL && dwarf_tag (&scope) == DW_TAG_namespace)
+      const char *part = string_of (scope, DW_AT_name);
+      if (part == NULL && dwarf_tag (scope) == DW_TAG_namespace)
 	part = "(anonymous namespace)";
       char *longer = part != NULL ? xasprintf ("%s%s::", prefix, part)
 				  : xstrdup (prefix);
@@ -278,22 +335,20 @@ describe_function (struct lines *lines, Dwarf_Die *die,
   const char *plain = string_of (die, DW_AT_name);
 
   /* Inlined copies share the string that names them, but not its scope.  */
-  Dwarf_Attribute attribute;
   Dwarf_Die origin = *die;
-  if (dwarf_attr (die, DW_AT_abstract_origin, &attribute) != NULL
-      && dwarf_formref_die (&attribute, &origin) == NULL)
-    origin = *die;
+  follow (&origin, DW_AT_abstract_origin);
   frame->name = map_get_pointer (&lines->names, (uintptr_t) origin.addr);
   if (frame->name == NULL && (linkage_name != NULL || plain != NULL))
     {
       char *name = linkage_name != NULL ? demangle (linkage_name, false)
-					: qualify (origin, plain);
+					: qualify (lines, origin, plain);
       frame->name = intern_string (&lines->strings, name);
       *map_at (&lines->names, (uintptr_t) origin.addr)
 	  = (uintptr_t) frame->name;
       free (name);
     }
   frame->linkage_name = linkage_name != NULL ? linkage_name : frame->name;
+  frame->dwarf_name = linkage_name != NULL ? linkage_name : plain;
   frame->function_file = file_of (lines, die, DW_AT_decl_file);
   frame->function_line = number_of (die, DW_AT_decl_line);
 }
@@ -329,9 +384,10 @@ lines_find (struct binary *binary, uint64_t vaddr,
 
   Dwarf_Die *chain[LINES_DEPTH_LIMIT];
   size_t count = 0;
-  for (Dwarf_Die *scope = find_inner (lines, unit, vaddr, add_functions);
+  for (Dwarf_Die *scope
+       = find_inner (&lines->scopes, unit, vaddr, add_functions);
        scope != NULL && count < LINES_DEPTH_LIMIT;
-       scope = find_inner (lines, scope, vaddr, add_inlined))
+       scope = find_inner (&lines->scopes, scope, vaddr, add_inlined))
     chain[count++] = scope;
   if (count == 0)
     return 1;
@@ -358,14 +414,8 @@ lines_end (struct lines *lines)
 {
   if (lines == NULL)
     return;
-  for (size_t i = 0; i < lines->scopes.capacity; i++)
-    {
-      struct spans *spans = map_pointer_in_slot (&lines->scopes, i);
-      if (spans != NULL)
-	free (spans->all.items);
-      free (spans);
-    }
-  map_clear (&lines->scopes);
+  clear_cache (&lines->scopes);
+  clear_cache (&lines->children);
   map_clear (&lines->names);
   map_clear (&lines->paths);
   intern_clear (&lines->strings);

@@ -17,7 +17,10 @@ struct lines;
 struct line_frame
 {
   const char *name;
+  /* DW_AT_linkage_name or, without one, NAME.  */
   const char *linkage_name;
+  /* The same or, without one, DW_AT_name, which lacks the scopes.  */
+  const char *dwarf_name;
   /* Where the function is declared.  */
   const char *function_file;
   uint32_t function_line;

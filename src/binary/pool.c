@@ -28,7 +28,10 @@ pool_close (struct binary *binary)
 	break;
       }
   if (binary->is_copy && binary->kind == BINARY_FILE)
-    pool->copied_bytes -= (uint64_t) binary->status.st_size;
+    {
+      pool->copied_bytes -= (uint64_t) binary->status.st_size;
+      file_close (binary->original_fd);
+    }
   file_close (binary->fd);
   binary->fd = -1;
   binary->is_copy = false;
@@ -113,13 +116,21 @@ pool_protect (struct binary *binary)
       && fstat (binary->fd, &after) == 0
       && binary_same_file (&after, &binary->status))
     {
-      file_close (binary->fd);
+      binary->original_fd = binary->fd;
       binary->fd = copy;
       binary->is_copy = true;
       pool->copied_bytes += size;
     }
   else
     file_close (copy);
+}
+
+int
+pool_original (const struct binary *binary)
+{
+  if (binary->kind != BINARY_FILE)
+    return -1;
+  return binary->is_copy ? binary->original_fd : binary->fd;
 }
 
 int

@@ -29,6 +29,10 @@ extern void pool_close (struct binary *binary);
    memory if it is small and is not one of the system's files.  */
 extern void pool_protect (struct binary *binary);
 
+/* Return a borrowed descriptor of the file that BINARY was read from, whatever
+   it holds by now, or -1 if that is not open.  */
+extern int pool_original (const struct binary *binary);
+
 /* Return a descriptor for the build that BINARY is, or -1 if that is gone.
    It is borrowed, and valid until another binary is opened.  */
 extern int binary_fd (struct binary *binary);

@@ -44,9 +44,12 @@ struct symbols
   bool was_offline;
   /* What holds the names: the binary, its debug file, its MiniDebugInfo.  */
   struct elffile files[3];
-  /* Chains of the symbols with one base name, made when first needed.  */
+  /* Chains of the symbols with one base name, made when first needed.  Each
+     leaves BY_NAME once its symbols have been compared.  */
   struct map by_name;
   uint32_t *next_of_name;
+  /* The indexes of those that only their source file tells from a namesake.  */
+  struct map apart;
 };
 
 /* What some code is called.  Release it with symbols_name_free.  */
@@ -72,6 +75,11 @@ extern void symbols_end (struct symbols *symbols);
 /* Return the symbol whose code holds VADDR, or NULL; never a neighbour.  */
 extern const struct symbol *symbols_find (struct binary *binary,
 					  uint64_t vaddr);
+
+/* Return what sets the function of SYMBOL, one of SYMBOLS, apart from others of
+   its name, or zero if it is the only one or the global one.  */
+extern uint64_t symbols_scope (struct symbols *symbols,
+			       const struct symbol *symbol);
 
 /* Fill *NAME for the code at VADDR.  Code without a symbol is called
    FILE+0xSTART, after the start of its CFI entry.  */

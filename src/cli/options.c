@@ -10,6 +10,7 @@
 
 #include "cli/argument.h"
 #include "cli/options_output.h"
+#include "cli/overlap.h"
 #include "perf/sampler.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
@@ -17,9 +18,6 @@
 
 #define NOT_GIVEN UINT32_MAX
 #define WHOLE_STACK_FRAMES 256
-
-/* The kernel can copy no deeper stack.  */
-#define FRAME_LIMIT 8192
 
 enum
 {
@@ -62,7 +60,9 @@ static const struct argp_option rows[] = {
   { "interval", KEY_INTERVAL, N_ ("SECONDS"), 0,
     N_ ("Also write the outputs every SECONDS, as SIGUSR1 does at once"), 0 },
   { "maxframes", 'n', "N", 0,
-    N_ ("Unwind up to N callers (default: 1 for --gmon alone, else 256)"), 0 },
+    N_ ("Unwind up to N callers, at most 8192 (default: 1 for --gmon alone, "
+	"else 256)"),
+    0 },
   { "stack-size", KEY_STACK_SIZE, N_ ("BYTES"), 0,
     N_ ("Copy BYTES of stack for each sample (default: 2048 to 49152, by -n)"),
     0 },
@@ -147,6 +147,7 @@ static void
 finish (struct options *options)
 {
   check_combinations (options);
+  overlap_refuse (options);
   if (options->max_frames == NOT_GIVEN)
     options->max_frames = options->has_gmon && options->destinations.count == 1
 			      ? 1
@@ -185,8 +186,14 @@ parse_sampling (int key, const char *argument, struct options *options)
     case 'n':
       options->max_frames
 	  = (uint32_t) argument_number ("--maxframes", argument, 0, INT32_MAX);
-      if (options->max_frames > FRAME_LIMIT)
-	options->max_frames = FRAME_LIMIT;
+      if (options->max_frames > OPTIONS_FRAME_LIMIT)
+	{
+	  log_warning (
+	      _ ("-n is lowered to %d, as the kernel copies too little "
+		 "of a stack to hold more callers"),
+	      OPTIONS_FRAME_LIMIT);
+	  options->max_frames = OPTIONS_FRAME_LIMIT;
+	}
       break;
     case KEY_STACK_SIZE:
       options->stack_size

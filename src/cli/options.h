@@ -8,6 +8,9 @@
 #include "output/destination.h"
 #include "perf/procfs.h"
 
+/* The kernel can copy no deeper stack.  */
+#define OPTIONS_FRAME_LIMIT 8192
+
 /* Strings are borrowed from the arguments.  */
 struct options
 {

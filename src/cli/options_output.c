@@ -149,20 +149,6 @@ imply_report (struct options *options)
 }
 
 static void
-refuse_shared_file (const struct options *options,
-		    const struct destination *last)
-{
-  for (const struct destination *other = options->destinations.items;
-       other != last && last->format->target == TO_FILE; other++)
-    if (other->format->target == TO_FILE
-	&& strcmp (other->argument, last->argument) == 0
-	&& strcmp (last->argument, "/dev/null") != 0)
-      argument_error (_ ("--%s and --%s would both write '%s'; name a file "
-			 "for each"),
-		      other->format->name, last->format->name, last->argument);
-}
-
-static void
 finish (struct options *options)
 {
   imply_report (options);
@@ -176,10 +162,7 @@ finish (struct options *options)
 	options->needs |= destination->format->more_needs (&options->output);
       options->has_gmon |= destination->format->target == TO_FOLDER;
       if (!destination_is_stdout (destination))
-	{
-	  refuse_shared_file (options, destination);
-	  continue;
-	}
+	continue;
 
       /* Reports for people may follow each other; data may not.  */
       if (on_stdout != NULL

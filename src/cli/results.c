@@ -6,11 +6,11 @@
 
 #include "cli/results.h"
 
-#include <string.h>
-
+#include "cli/force.h"
 #include "input/input.h"
 #include "output/symbolize.h"
 #include "output/trace_names.h"
+#include "profile/metric.h"
 #include "util/i18n.h"
 #include "util/log.h"
 
@@ -22,12 +22,23 @@ check_baseline (const struct results *results, struct failure *why)
   if (results->baseline == NULL || after->name == NULL)
     return true;
   const struct profile_event *before = &results->baseline->event;
-  return (before->is_time == after->is_time
-	  && (after->is_time || strcmp (before->name, after->name) == 0))
-	 || fail (why, 0,
-		  _ ("the baseline counts %s, not %s; record both with the "
-		     "same -e"),
-		  before->name, after->name);
+  if (!metric_is_same (before, after))
+    return fail (
+	why, 0,
+	metric_is_native (before) && metric_is_native (after)
+	    ? _ (
+		"the baseline counts %s, not %s; record both with the same -e")
+	    : _ ("the baseline counts %s, not %s; compare two profiles of one "
+		 "kind"),
+	metric_label (before).text, metric_label (after).text);
+  if (metric_name (before).text[0] == '\0')
+    log_warning ("%s", _ ("neither profile says which event it counts, so "
+			  "they may not be comparable; record both again"));
+  else if (metric_modes_differ (before, after))
+    log_warning ("%s", _ ("the baseline does not cover the same of user and "
+			  "kernel code, which will show as a change; record "
+			  "both with the same -e and --kernel"));
+  return true;
 }
 
 bool
@@ -41,7 +52,9 @@ results_open (struct results *results, struct failure *why)
       bool ok = input_load (
 	  &options->baseline, 1,
 	  &(struct input_options){ .executable = options->output.executable,
-				   .executable_is_shared = true },
+				   .executable_is_shared = true,
+				   .check_file = force_check_baseline,
+				   .context = options },
 	  results->baseline, results->binaries, why);
       if (!ok || !check_baseline (results, why))
 	return false;
@@ -54,9 +67,14 @@ results_open (struct results *results, struct failure *why)
       if (!destination_open (destination, &options->output, results->baseline,
 			     why))
 	return false;
-      destination->folder.durable = options->interval_ns != 0;
+
+      /* A sum may replace its inputs, so it must be on the disk first.  */
+      destination->folder.durable
+	  = options->interval_ns != 0
+	    || (options->output.force && options->inputs.all.count != 0
+		&& destination->format->target == TO_FOLDER);
     }
-  return true;
+  return force_check_outputs (options, why);
 }
 
 void
@@ -73,7 +91,9 @@ results_load (struct results *results, struct failure *why)
       = { .executable = options->output.executable,
 	  .per_process = options->output.per_process,
 	  .executable_is_shared = options->baseline != NULL,
-	  .wants_code = (options->needs & NEED_LINES) != 0 };
+	  .wants_code = (options->needs & NEED_LINES) != 0,
+	  .check_file = force_check_input,
+	  .context = options };
   results->binaries->may_download = true;
   if (!input_load (options->inputs.all.items, options->inputs.all.count,
 		   &settings, results->profile, results->binaries, why))
@@ -110,8 +130,9 @@ results_name (const struct results *results)
     trace_names (results->profile);
 }
 
+/* Write the outputs that go to pipes, devices and stdout, or else all others.  */
 static bool
-write_outputs (const struct results *results, bool only_files)
+write_outputs (const struct results *results, bool to_streams)
 {
   const struct options *options = results->options;
   struct output_job job = { .options = &options->output,
@@ -122,9 +143,9 @@ write_outputs (const struct results *results, bool only_files)
   for (size_t i = 0; i < options->destinations.count; i++)
     {
       struct failure why;
-      const struct destination *destination = &options->destinations.items[i];
-      if (only_files
-	  && (destination->is_special || destination_is_stdout (destination)))
+      struct destination *destination = &options->destinations.items[i];
+      if (to_streams
+	  != (destination->is_special || destination_is_stdout (destination)))
 	continue;
       if (!destination_write (destination, job, &why))
 	{
@@ -138,7 +159,9 @@ write_outputs (const struct results *results, bool only_files)
 bool
 results_write (const struct results *results)
 {
-  return write_outputs (results, false);
+  /* A reader that is slow or missing must not cost a file.  */
+  bool ok = write_outputs (results, false);
+  return write_outputs (results, true) && ok;
 }
 
 bool
@@ -146,5 +169,5 @@ results_write_files (const struct results *results)
 {
   results->options->output.is_interim = true;
   give_names (results);
-  return write_outputs (results, true);
+  return write_outputs (results, false);
 }

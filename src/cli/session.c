@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "profile/rank.h"
+#include "profile/scale.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -25,8 +26,8 @@
 #define IDLE_WAIT_MS 100
 
 /* Samples alone may wait for this long.  Between batches our tables fall out of
-   the cache, so few large ones cost less.  But samples of JIT code need their
-   process alive, for its code and its map of names.  */
+   the cache, so few large ones cost less.  But not while samples come in JIT
+   code, which can be read only as long as its process lives.  */
 #define BATCH_NS (500 * NS_PER_MS)
 
 /* Once a file has gone before we came to it, we stay alert for this long.  */
@@ -34,6 +35,10 @@
 
 /* With fewer, files could not be opened for their CFI and names.  */
 #define DESCRIPTOR_FLOOR 32
+
+/* Up to one part in so many of an event's time can go missing without any
+   multiplexing, as its clocks are not all read at once.  */
+#define MULTIPLEXING_PARTS 100
 
 #define TABLE_ROWS 12
 #define VERBOSE_TABLE_ROWS 100000
@@ -127,8 +132,20 @@ session_begin (struct session *session, struct results *results,
     return false;
   target_start_clock (&session->target, options->short_tasks);
 
+  const struct perf_event_attr *granted = &session->sampler->attr;
+  session->collector->drops_kernel = !with_kernel && !granted->exclude_kernel;
+  session->collector->drops_user
+      = session->spec.attr.exclude_user && !granted->exclude_user;
+  if (granted->inherit)
+    session->broods
+	= broods_begin (&session->spec, (uint32_t) target->launch.pid);
+  if (target->pids.ids.count != 0)
+    session->runqueue
+	= (struct runqueue){ .tid = target->pids.ids.items[0],
+			     .threads_are_new = target->is_command };
+
   if (!target->is_command)
-    target_warn_of_children (target);
+    session->unsampled_children = target_warn_of_children (target);
   if (with_kernel && session->kallsyms == NULL)
     log_warning (_ ("kernel code will have no names, as /proc/kallsyms hides "
 		    "its addresses; run with sudo, and with the sysctl "
@@ -185,7 +202,12 @@ take_event (void *context, const struct event *event)
   struct event_sink sink = collect_sink (session->collector);
   session->collector->newest_time
       = order_newest_time (session->sampler->order);
+  uint64_t samples = session->profile->samples;
   sink.take (sink.context, event);
+  if (session->profile->samples != samples)
+    runqueue_sample (&session->runqueue, event->tid, event->time);
+  if (session->broods != NULL)
+    broods_take (session->broods, event);
 }
 
 static void
@@ -195,6 +217,25 @@ drain (struct session *session, bool is_last)
 		 &(struct event_sink){ take_event, session });
   if (log_wants (LOG_BINARIES))
     log_flush ();
+
+  uint64_t now = clock_ns (CLOCK_MONOTONIC);
+  if (session->broods != NULL && !is_last)
+    broods_review (session->broods, now);
+  if (session->target.pids.ids.count != 0)
+    runqueue_look (&session->runqueue, now);
+}
+
+/* Return by how much the weights fall short, because the kernel lent the event's
+   counter to others.  */
+static double
+multiplexing_factor (const struct sampler_totals *totals)
+{
+  uint64_t possible_ns = totals->enabled_ns - totals->lacking_ns;
+  return totals->multiplexed_ns > possible_ns / MULTIPLEXING_PARTS
+		 && totals->multiplexed_ns < possible_ns
+	     ? (double) possible_ns
+		   / (double) (possible_ns - totals->multiplexed_ns)
+	     : 1;
 }
 
 /* Wait up to WAIT_MS for a ring, a signal or the end of a process.  POLLS has
@@ -228,8 +269,9 @@ keep_outputs_current (struct session *session, uint64_t *due)
   if (snapshot_is_done (&session->snapshot, false)
       && (session->target.wants_snapshot || elapsed >= *due))
     {
+      struct sampler_totals totals = sampler_totals (session->sampler);
       snapshot_start (&session->snapshot, session->collector, elapsed,
-		      session->original_nice);
+		      multiplexing_factor (&totals), session->original_nice);
       session->target.wants_snapshot = false;
       if (elapsed >= *due)
 	*due = (elapsed / interval + 1) * interval;
@@ -277,17 +319,19 @@ collect_until_over (struct session *session)
 
       if (!was_woken && wait_ms == IDLE_WAIT_MS
 	  && elapsed + wait_ms * NS_PER_MS < batch_end
-	  && !session->collector->tracker->has_jit
 	  && order_has_only_samples (session->sampler->order))
 	continue;
 
       uint64_t changes = session->collector->changes;
+      uint64_t jit_frames = session->collector->jit_frames;
       uint64_t missed = session->binaries->missed;
       drain (session, false);
       if (session->binaries->missed != missed)
 	alert_until = elapsed + ALERT_NS;
       keep_outputs_current (session, &due);
-      batch_end = elapsed + BATCH_NS < due ? elapsed + BATCH_NS : due;
+      batch_end = session->collector->jit_frames != jit_frames ? 0
+		  : elapsed + BATCH_NS < due ? elapsed + BATCH_NS
+					     : due;
       uint64_t longest
 	  = session->collector->changes != changes || elapsed < alert_until
 		? BUSY_WAIT_MS
@@ -321,7 +365,7 @@ complete_cpu_time (struct session *session, uint64_t running_ns)
 
   /* Attached, the process's account has no children to compare with.  */
   if (follows_tasks && !session->target.is_command
-      && session->collector->has_children)
+      && session->collector->tracker->has_children)
     session->stolen_share = 0;
   uint64_t stolen = (uint64_t) ((double) running_ns * session->stolen_share);
   if (follows_tasks && session->collector->account.twin_samples == 0
@@ -367,16 +411,21 @@ finish (struct session *session)
   if (session->collector->full_rings.count != 0 || !session->spec.is_time)
     run->lost += untold;
   else
-    session->skipped = untold;
-  complete_cpu_time (session, totals.running_ns);
-  if (!session->options->short_tasks
+    run->skipped += untold;
+  complete_cpu_time (session, totals.enabled_ns);
+  session->totals = totals;
+  session->scale = multiplexing_factor (&totals);
+  session->lacking_cpus = session->sampler->lacking_cpus.count;
+  if (!session->options->short_tasks && !session->collector->drops_kernel
+      && !session->collector->drops_user
       && session->collector->account.twin_samples == 0
       && session->collector->account.foreign_samples == 0)
-    session->counted = totals.count;
+    session->counted = (uint64_t) ((double) totals.count * session->scale);
   if (session->target.is_command && session->target.launch.pid == 0
       && run->lost == 0)
     session->survivors = tracker_running (session->collector->tracker);
   collect_finish (session->collector);
+  scale_profile (session->profile, session->scale);
 
   session->lost_is_uncertain
       = !totals.knows_lost
@@ -386,7 +435,11 @@ finish (struct session *session)
   session->cpus_changed = cpus_changed (session);
   sampler_end (session->sampler);
   session->sampler = NULL;
+  broods_end (session->broods);
+  session->broods = NULL;
   setpriority (PRIO_PROCESS, 0, session->original_nice);
+  log_settings.is_buffered = false;
+  target_start_writing (&session->target);
   snapshot_is_done (&session->snapshot, true);
 }
 
@@ -413,6 +466,7 @@ session_run (struct session *session, struct failure *why)
     describe_running (session);
   else if (!launch_release (&session->target.launch, why))
     return false;
+  log_settings.is_buffered = true;
   collect_until_over (session);
   session->stolen_share = stolen_share_since (&machine);
   finish (session);
@@ -423,6 +477,8 @@ void
 session_end (struct session *session)
 {
   sampler_end (session->sampler);
+  broods_end (session->broods);
+  runqueue_clear (&session->runqueue);
   collect_end (session->collector);
   kallsyms_end (session->kallsyms);
   target_end (&session->target);

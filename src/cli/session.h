@@ -8,6 +8,8 @@
 #include "cli/snapshot.h"
 #include "cli/target.h"
 #include "collect/collect.h"
+#include "perf/brood.h"
+#include "perf/runqueue.h"
 #include "perf/sampler.h"
 
 struct session
@@ -21,11 +23,16 @@ struct session
   struct target target;
   /* NULL once sampling has stopped.  */
   struct sampler *sampler;
+  /* NULL then too, and for events that are not inherited.  */
+  struct broods *broods;
+  struct runqueue runqueue;
   struct kallsyms *kallsyms;
   struct collector *collector;
   struct snapshot snapshot;
   uint64_t start_time;
   int original_nice;
+  /* Descendants of the processes of -p that were there before us.  */
+  size_t unsampled_children;
 
   /* The rest is set by session_run.  The CPU time of what was profiled, or zero
      if not known; and the part of it in the kernel, if KNOWS_KERNEL_TIME.  */
@@ -37,8 +44,11 @@ struct session
   double stolen_share;
   /* How many events the kernel counted in it, or zero if not known.  */
   uint64_t counted;
-  /* Samples that the kernel did not take, though there was room for them.  */
-  uint64_t skipped;
+  /* The event's times, what the weights were multiplied by to make up for
+     multiplexing, and how many CPUs lack the event.  */
+  struct sampler_totals totals;
+  double scale;
+  size_t lacking_cpus;
   /* Whether records may have been lost that the kernel is too old to count.  */
   bool lost_is_uncertain;
   bool rings_were_shrunk;

@@ -6,13 +6,27 @@
 
 #include "cli/signals.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "util/clock.h"
+#include "util/i18n.h"
 #include "util/vector.h"
+
+/* timeout, sudo and batch systems signal both a process and its group.  */
+#define ECHO_NS (250 * NS_PER_MS)
+
+/* A signal that was meant to end the sampling may come when that has just ended.
+   So outputs that are nearly done get this long.  */
+#define GRACE_SECONDS 1
 
 static const int changed[] = { SIGPIPE, SIGXFSZ, SIGCHLD };
 
@@ -23,6 +37,18 @@ static struct
   sigset_t mask;
   struct rlimit files;
 } original;
+
+static const int interrupting[] = { SIGINT, SIGQUIT, SIGTERM, SIGALRM };
+
+/* For their handler.  */
+static struct
+{
+  pid_t command;
+  uint64_t echo_end;
+  /* The signal that we die of when the grace is over, or zero.  */
+  int pending;
+  char message[256];
+} interruption;
 
 void
 signals_prepare (void)
@@ -81,4 +107,96 @@ signals_restore (void)
     sigaction (changed[i], &original.actions[i], NULL);
   setrlimit (RLIMIT_NOFILE, &original.files);
   sigprocmask (SIG_SETMASK, &original.mask, NULL);
+}
+
+void
+signals_pass_on (pid_t command, int number, bool from_terminal)
+{
+  if (command != 0
+      && !(from_terminal && (number == SIGINT || number == SIGQUIT)))
+    kill (command, number);
+}
+
+static bool
+is_running (pid_t child)
+{
+  siginfo_t info = { 0 };
+  return child != 0
+	 && waitid (P_PID, (id_t) child, &info, WEXITED | WNOHANG | WNOWAIT)
+		== 0
+	 && info.si_pid == 0;
+}
+
+static void __attribute__ ((noreturn)) die_of (int number)
+{
+  /* Standard error may be the very pipe that is full.  */
+  struct pollfd log = { .fd = STDERR_FILENO, .events = POLLOUT };
+  if (poll (&log, 1, 0) > 0)
+    TEMP_FAILURE_RETRY (
+	write (log.fd, interruption.message, strlen (interruption.message)));
+  signal (number, SIG_DFL);
+  raise (number);
+
+  /* The first process of a namespace is immune.  */
+  _exit (128 + number);
+}
+
+static void
+interrupt (int number, siginfo_t *info, void *context __attribute__ ((unused)))
+{
+  int saved = errno;
+  uint64_t now = clock_ns (CLOCK_MONOTONIC);
+  if (number == SIGALRM && interruption.pending != 0)
+    die_of (interruption.pending);
+  else if (is_running (interruption.command))
+    {
+      signals_pass_on (interruption.command, number,
+		       info->si_code == SI_KERNEL);
+      interruption.echo_end = now + ECHO_NS;
+    }
+  else if (number != SIGALRM && now >= interruption.echo_end)
+    {
+      if (interruption.pending != 0)
+	die_of (number);
+      interruption.pending = number;
+      interruption.echo_end = now + ECHO_NS;
+      alarm (GRACE_SECONDS);
+    }
+  errno = saved;
+}
+
+static void
+mask_interruptions (int how)
+{
+  sigset_t set;
+  sigemptyset (&set);
+  for (size_t i = 0; i < COUNT_OF (interrupting); i++)
+    sigaddset (&set, interrupting[i]);
+  sigprocmask (how, &set, NULL);
+}
+
+void
+signals_allow_interruption (pid_t command, bool expects_echo)
+{
+  interruption.command = command;
+  interruption.echo_end
+      = expects_echo ? clock_ns (CLOCK_MONOTONIC) + ECHO_NS : 0;
+  snprintf (
+      interruption.message, sizeof interruption.message, "%s: %s\n",
+      PACKAGE_NAME,
+      _ ("interrupted; files that were not written yet are as they were"));
+  for (size_t i = 0; i < COUNT_OF (interrupting); i++)
+    sigaction (interrupting[i],
+	       &(struct sigaction){ .sa_sigaction = interrupt,
+				    .sa_flags
+				    = SA_SIGINFO | SA_RESTART | SA_NODEFER },
+	       NULL);
+  mask_interruptions (SIG_UNBLOCK);
+}
+
+void
+signals_forbid_interruption (void)
+{
+  mask_interruptions (SIG_BLOCK);
+  alarm (0);
 }

@@ -6,6 +6,7 @@
 #define CLI_SIGNALS_H 1
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 /* Make a closed pipe or a limit on file size an error rather than our death,
    take all the descriptors that we may, and keep files off the standard ones.  */
@@ -21,5 +22,16 @@ extern int signals_next (int fd, bool *from_terminal);
 
 /* In a child, undo all of the above.  */
 extern void signals_restore (void);
+
+/* Send signal NUMBER to COMMAND, unless that is zero or has had it too.  */
+extern void signals_pass_on (pid_t command, int number, bool from_terminal);
+
+/* Have SIGINT, SIGQUIT and SIGTERM end us within a second, and say so.  They are still for
+   the child COMMAND while that runs, unless it is zero.  With EXPECTS_ECHO, those
+   of the next moment are taken for copies of one that has just come.  */
+extern void signals_allow_interruption (pid_t command, bool expects_echo);
+
+/* Leave them to signals_next again.  */
+extern void signals_forbid_interruption (void);
 
 #endif

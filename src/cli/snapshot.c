@@ -7,10 +7,13 @@
 #include "cli/snapshot.h"
 
 #include <errno.h>
+#include <signal.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "profile/scale.h"
 #include "util/i18n.h"
 #include "util/log.h"
 
@@ -32,17 +35,23 @@ snapshot_is_done (struct snapshot *snapshot, bool wait)
 
 void
 snapshot_start (struct snapshot *snapshot, struct collector *collector,
-		uint64_t duration_ns, int nice)
+		uint64_t duration_ns, double scale, int nice)
 {
   log_clear_status ();
   log_flush ();
 
+  pid_t parent = getpid ();
   pid_t pid = fork ();
   if (pid == 0)
     {
+      /* Once we are killed, the files may be a later run's.  */
+      prctl (PR_SET_PDEATHSIG, SIGKILL);
+      if (getppid () != parent)
+	_exit (EXIT_FAILURE);
       setpriority (PRIO_PROCESS, 0, nice);
       collector->profile->run.duration_ns = duration_ns;
       collect_finish (collector);
+      scale_profile (collector->profile, scale);
       if (!log_wants (LOG_BINARIES))
 	log_settings.level = LOG_QUIET;
       bool ok = results_write_files (snapshot->results);

@@ -11,7 +11,7 @@
 #include "collect/collect.h"
 
 /* A child process does the writing.  It sees the profile as it was at the fork,
-   and sampling goes on however slow the disk is.  Set RESULTS, which is
+   and sampling goes on however slow the disk is.  It dies with us.  Set RESULTS, which is
    borrowed, and leave the rest zero.  */
 struct snapshot
 {
@@ -20,12 +20,12 @@ struct snapshot
   pid_t writer;
 };
 
-/* Start writing what COLLECTOR has gathered in DURATION_NS, at this NICE value.
-   The last snapshot must be done.  A failure is only reported, since the next
+/* Start writing what COLLECTOR has gathered in DURATION_NS, with its weights
+   multiplied by SCALE, at this NICE value. The last snapshot must be done.  A failure is only reported, since the next
    time may go better.  */
 extern void snapshot_start (struct snapshot *snapshot,
 			    struct collector *collector, uint64_t duration_ns,
-			    int nice);
+			    double scale, int nice);
 
 /* Return whether no snapshot is being written; with WAIT, wait for that.  */
 extern bool snapshot_is_done (struct snapshot *snapshot, bool wait);

@@ -9,18 +9,19 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "util/alloc.h"
+#include "cli/summary_code.h"
 #include "util/clock.h"
 #include "util/i18n.h"
 #include "util/log.h"
 #include "util/percent.h"
 
-/* A share of the samples, in percent, that is worth a line and a cure.  */
-#define NOTABLE 1.0
-#define LARGE 10.0
-
 /* /proc counts CPU time in steps of this.  */
 #define ACCOUNT_STEP_NS (10 * NS_PER_MS)
+
+/* The scheduler charges a task from the moment that it is woken to run, but its
+   timer starts with the switch.  In a virtual machine up to this much lies
+   between the two.  */
+#define UNSEEN_PER_SWITCH_NS 50000
 
 static bool
 is_system_wide (const struct session *session)
@@ -38,6 +39,39 @@ has_short_tasks (const struct session *session, uint64_t least_ns)
 	 && exits * session->profile->event.period > least_ns && exits > 5;
 }
 
+static const char *
+more_samples (const struct session *session)
+{
+  return spec_rate_cure (&session->spec, true);
+}
+
+static const char *
+fewer_samples (const struct session *session)
+{
+  return spec_rate_cure (&session->spec, false);
+}
+
+static void
+explain_no_events (const struct session *session)
+{
+  const struct spec *spec = &session->spec;
+  const struct sampler_totals *totals = &session->totals;
+  if (totals->enabled_ns != 0
+      && totals->lacking_ns + totals->multiplexed_ns >= totals->enabled_ns)
+    log_warning (_ ("no samples: the event never had a counter"));
+  else if (totals->count != 0 && !spec->attr.freq)
+    log_warning (_ ("no samples: too few %s happened; %s"), spec->name,
+		 more_samples (session));
+  else if (spec->attr.exclude_kernel)
+    log_warning (
+	_ ("no samples: too few %s happened in user code; add --kernel, "
+	   "or run more work"),
+	spec->name);
+  else
+    log_warning (_ ("no samples: too few %s happened; run more work"),
+		 spec->name);
+}
+
 static void
 explain_emptiness (const struct session *session)
 {
@@ -50,14 +84,14 @@ explain_emptiness (const struct session *session)
   else if (profile->run.received != 0)
     log_warning (
 	_ ("no samples from this PID namespace: all that ran was outside it"));
-  else if (!profile->event.is_time)
+  else if (profile->run.lost != 0)
+    log_warning (_ ("no samples: all that were taken were lost"));
+  else if (session->unsampled_children != 0)
     log_warning (
-	without_kernel
-	    ? _ ("no samples: too few %s happened in user code; add --kernel, "
-		 "or :period=1 to the event")
-	    : _ (
-		"no samples: too few %s happened; add :period=1 to the event"),
-	profile->event.name);
+	_ ("no samples: the process itself did next to nothing, and its "
+	   "children were not sampled; add them to -p as shown above"));
+  else if (!profile->event.is_time)
+    explain_no_events (session);
   else if (session->spec.attr.exclude_user
 	   && session->cpu_ns > 4 * profile->event.period)
     log_warning (_ ("no samples: the event leaves out user code; take :k off "
@@ -67,8 +101,9 @@ explain_emptiness (const struct session *session)
 		    "time; give it work while it is sampled"));
   else if (has_short_tasks (session, session->cpu_ns / 2))
     log_warning (_ ("no samples: each task ended before it had used the %.1f "
-		    "ms of a period; add --short-tasks, or raise -F"),
-		 clock_seconds (profile->event.period) * 1000);
+		    "ms of a period; add --short-tasks, or %s"),
+		 clock_seconds (profile->event.period) * 1000,
+		 more_samples (session));
   else if (without_kernel && session->kernel_ns > session->cpu_ns / 2
 	   && session->cpu_ns > 4 * profile->event.period)
     log_warning (_ ("no samples: the %.3f s of CPU time were spent mostly in "
@@ -77,9 +112,9 @@ explain_emptiness (const struct session *session)
   else
     log_warning (
 	_ ("no samples: %.3f s of CPU time were used, and a task is sampled "
-	   "once per %.3f s of its own; run more work, or raise -F"),
-	clock_seconds (session->cpu_ns),
-	clock_seconds (profile->event.period));
+	   "once per %.3f s of its own; run more work, or %s"),
+	clock_seconds (session->cpu_ns), clock_seconds (profile->event.period),
+	more_samples (session));
 }
 
 /* Say where the CPU time went that no sample stands for.  */
@@ -89,7 +124,8 @@ explain_gap (const struct session *session)
   const struct profile *profile = session->profile;
   uint64_t period = profile->event.period;
   uint64_t seen
-      = (profile->run.received + profile->run.lost + session->skipped) * period
+      = (profile->run.received + profile->run.lost + profile->run.skipped)
+	    * period
 	+ profile->run.throttled_ns;
   uint64_t gap = session->cpu_ns > seen ? session->cpu_ns - seen : 0;
   uint64_t slack = session->cpu_ns / 20 + 5 * period;
@@ -125,18 +161,26 @@ explain_gap (const struct session *session)
   if (kernel || short_tasks || session->collector->tracker->dropped_execs != 0)
     return;
 
+  uint64_t timeslice = runqueue_timeslice (&session->runqueue);
+
   /* The kernel divides time between itself and the user by rare ticks.  */
   if (session->spec.attr.exclude_kernel)
     log_line (LOG_NORMAL,
 	      _ ("%.2f s were spent in the kernel, or missed by its timer as "
 		 "in a busy virtual machine; add --kernel to tell which."),
 	      clock_seconds (gap));
+  else if (timeslice != 0
+	   && session->cpu_ns / timeslice >= gap / UNSEEN_PER_SWITCH_NS)
+    log_line (LOG_NORMAL,
+	      _ ("%.2f s were probably spent in context switches, which no "
+		 "rate can sample: the threads ran for about %.1f "
+		 "microseconds at a time."),
+	      clock_seconds (gap), (double) timeslice / 1000);
   else
-    log_line (
-	LOG_NORMAL,
-	_ ("The kernel's timer missed %.2f s, as it does when a virtual "
-	   "machine is kept waiting or the rate is too high; try a lower -F."),
-	clock_seconds (gap));
+    log_line (LOG_NORMAL,
+	      _ ("The kernel's timer missed %.2f s, as it does when a virtual "
+		 "machine is kept waiting or the rate is too high; %s."),
+	      clock_seconds (gap), fewer_samples (session));
 }
 
 /* Say why the samples stand for more time than was used.  */
@@ -159,6 +203,48 @@ explain_excess (const struct session *session)
 	   "machine took the CPU away and the timer ran on; compare "
 	   "percentages, or run on a quieter host."),
 	percent_of (excess, session->cpu_ns));
+}
+
+/* Say what the program did while it was on no CPU, if that was most of the time.  */
+static void
+explain_idleness (const struct session *session)
+{
+  uint64_t elapsed = session->profile->run.duration_ns;
+  if (is_system_wide (session) || session->cpu_ns == 0
+      || session->cpu_ns >= elapsed / 2 || elapsed < NS_PER_SECOND / 5)
+    return;
+
+  double busy = percent_of (session->cpu_ns, elapsed);
+  double queued
+      = percent_of (runqueue_estimate (&session->runqueue, session->cpu_ns),
+		    elapsed)
+	- busy;
+  if (queued > 0.8 * (100 - busy))
+    log_line (
+	LOG_NORMAL,
+	_ ("The program was on a CPU for only %.0f%% of the time; the rest "
+	   "it was ready to run and waited for a CPU; stop other work, or "
+	   "allow it more CPUs or a larger quota."),
+	busy);
+  else if (queued >= 10)
+    log_line (
+	LOG_NORMAL,
+	_ ("The program was on a CPU for only %.0f%% of the time; for about "
+	   "%.0f%% it waited for a CPU, and the rest it slept or waited, "
+	   "which a CPU profile does not show."),
+	busy, queued);
+  else if (session->unsampled_children == 0)
+    log_line (
+	LOG_NORMAL,
+	_ ("The program was on a CPU for only %.0f%% of the time; the rest "
+	   "it slept or waited, which a CPU profile does not show."),
+	busy);
+  else if (session->profile->samples != 0)
+    log_line (
+	LOG_NORMAL,
+	_ ("The program was on a CPU for only %.0f%% of the time, without "
+	   "its children; add them to -p as shown above."),
+	busy);
 }
 
 static void
@@ -185,19 +271,40 @@ print_time (const struct session *session)
       explain_excess (session);
     }
   else if (session->counted != 0 && profile->samples != 0
+	   && profile->run.lost == 0 && profile->run.throttled_ns == 0
 	   && (profile->weight < session->counted - session->counted / 10
 	       || profile->weight > session->counted + session->counted / 10))
     log_warning (_ ("the kernel counted %" PRIu64
 		    " %s, so the samples give a poor estimate; run for "
-		    "longer, or add a small :period=N to the event"),
-		 session->counted, profile->event.name);
-  if (!is_system_wide (session) && session->cpu_ns != 0
-      && session->cpu_ns < profile->run.duration_ns / 2 && elapsed > 0.2)
+		    "longer, or %s"),
+		 session->counted, profile->event.name,
+		 more_samples (session));
+  explain_idleness (session);
+}
+
+/* Say for how much of the time a hardware event was not counted.  */
+static void
+print_coverage (const struct session *session)
+{
+  const struct sampler_totals *totals = &session->totals;
+  uint64_t possible_ns = totals->enabled_ns - totals->lacking_ns;
+  if (session->lacking_cpus != 0)
     log_line (
-	LOG_NORMAL,
-	_ ("The program was on a CPU for only %.0f%% of the time; the rest it "
-	   "slept or waited, which a CPU profile does not show."),
-	percent_of (session->cpu_ns, profile->run.duration_ns));
+	totals->lacking_ns > totals->enabled_ns / 100 ? LOG_QUIET : LOG_NORMAL,
+	_ ("%zu of the CPUs lack the event, so %.1f%% of the time was not "
+	   "sampled; keep the program on the others with taskset, or "
+	   "sample an event that all have."),
+	session->lacking_cpus,
+	percent_of (totals->lacking_ns, totals->enabled_ns));
+  if (session->scale > 1)
+    log_warning (
+	_ ("the event had a counter for only %.0f%% of the time, so its "
+	   "figures are estimates, scaled up by %.2f; stop what else "
+	   "uses the counters, such as perf or the NMI watchdog"),
+	100 / session->scale, session->scale);
+  else if (possible_ns != 0 && totals->multiplexed_ns >= possible_ns)
+    log_warning (_ ("other events held all the counters; stop what else uses "
+		    "them, such as perf or the NMI watchdog"));
 }
 
 static void
@@ -207,19 +314,27 @@ print_losses (const struct session *session)
   const struct tracker *tracker = session->collector->tracker;
   if (run->lost != 0)
     log_warning (_ ("%" PRIu64 " records (%.1f%%) were lost because we could "
-		    "not read them in time; %s"),
+		    "not read them in time; %s%s%s"),
 		 run->lost, percent_of (run->lost, run->lost + run->received),
 		 session->rings_were_shrunk
-		     ? _ ("raise 'ulimit -l' for larger buffers, or lower -F "
-			  "or --stack-size")
-		     : _ ("lower -F or --stack-size"));
-  if (session->skipped != 0)
-    log_line (LOG_NORMAL,
-	      _ ("The kernel skipped %" PRIu64
-		 " samples (%.1f%%), as it does when its timer comes late; a "
-		 "lower -F makes that rarer."),
-	      session->skipped,
-	      percent_of (session->skipped, session->skipped + run->received));
+		     ? _ ("raise 'ulimit -l' for larger buffers, or ")
+		     : "",
+		 fewer_samples (session),
+		 session->options->stack_size == 0 ? ""
+		 : session->spec.has_own_rate ? _ (", or lower --stack-size")
+					      : _ (" or --stack-size"));
+  if (run->skipped != 0)
+    log_line (
+	LOG_NORMAL,
+	session->spec.is_time
+	    ? _ ("The kernel skipped %" PRIu64
+		 " samples (%.1f%%), as it does when its timer comes late; "
+		 "%s to make that rarer.")
+	    : _ ("The kernel skipped %" PRIu64
+		 " samples (%.1f%%) that the CPU did not record properly; "
+		 "%s to make that rarer."),
+	run->skipped, percent_of (run->skipped, run->skipped + run->received),
+	fewer_samples (session));
   if (session->lost_is_uncertain)
     log_warning (_ ("more records may have been lost at the end; only Linux "
 		    "6.0 and later count those"));
@@ -231,12 +346,16 @@ print_losses (const struct session *session)
   if (session->damaged_records != 0)
     log_warning (_ ("%" PRIu64 " damaged records were skipped"),
 		 session->damaged_records);
-  if (run->throttled_ns != 0)
+  if (run->throttled_ns != 0 && spec_rate (&session->spec) != 0)
     log_warning (
 	_ ("the kernel throttled sampling for up to %.3f s, worth %" PRIu64
-	   " samples; lower -F"),
+	   " samples; %s"),
 	clock_seconds (run->throttled_ns),
-	run->throttled_ns * spec_rate (&session->spec) / NS_PER_SECOND);
+	run->throttled_ns * spec_rate (&session->spec) / NS_PER_SECOND,
+	fewer_samples (session));
+  else if (run->throttled_ns != 0)
+    log_warning (_ ("the kernel throttled sampling for up to %.3f s; %s"),
+		 clock_seconds (run->throttled_ns), fewer_samples (session));
   if (tracker->dropped_execs != 0 && !is_system_wide (session)
       && !session->options->short_tasks)
     log_warning (
@@ -252,149 +371,6 @@ print_losses (const struct session *session)
 		 session->survivors);
 }
 
-static void
-print_stacks (const struct session *session)
-{
-  const struct options *options = session->options;
-  const uint64_t *ends = session->collector->account.ends;
-  uint64_t all = session->profile->samples;
-  double cut = percent_of (ends[UNWIND_STACK_CUT], all);
-  double deep = percent_of (ends[UNWIND_TOO_DEEP], all);
-  double no_cfi
-      = percent_of (ends[UNWIND_NO_CFI] + ends[UNWIND_BAD_FRAME], all);
-  double no_stack = percent_of (ends[UNWIND_NO_STACK], all);
-  double other_cpu = percent_of (ends[UNWIND_OTHER_CPU], all);
-  if (options->max_frames == 0 || arch_host () == NULL)
-    return;
-
-  if (options->max_frames == 1)
-    log_line (LOG_NORMAL,
-	      _ ("The caller was found for %.1f%% of the samples; -n 256 "
-		 "makes gprof's inclusive times true."),
-	      100 - cut - no_cfi - no_stack - other_cpu);
-  else
-    log_line (LOG_NORMAL,
-	      _ ("Stacks: %.1f%% whole, %.1f%% truncated, %.1f%% failed."),
-	      percent_of (ends[UNWIND_WHOLE], all), cut + deep,
-	      no_cfi + no_stack + other_cpu);
-  if (cut >= NOTABLE && options->stack_size < SAMPLER_STACK_LIMIT)
-    log_line (LOG_NORMAL,
-	      _ ("%.1f%% were deeper than the %" PRIu32
-		 " bytes copied; try --stack-size=%" PRIu32 "."),
-	      cut, options->stack_size,
-	      options->stack_size < 8192    ? 4 * options->stack_size
-	      : options->stack_size < 49152 ? 49152
-					    : SAMPLER_STACK_LIMIT);
-  else if (cut >= NOTABLE)
-    log_line (LOG_NORMAL, _ ("%.1f%% were deeper than the kernel can copy."),
-	      cut);
-  if (deep >= NOTABLE && options->max_frames > 1)
-    log_line (
-	LOG_NORMAL,
-	_ ("%.1f%% had more than %" PRIu32 " callers; try -n %" PRIu32 "."),
-	deep, options->max_frames,
-	options->max_frames < 256 ? 256 : 4 * options->max_frames);
-  if (no_cfi >= NOTABLE)
-    log_line (LOG_NORMAL,
-	      _ ("%.1f%% met code without usable unwind information; build it "
-		 "with -fasynchronous-unwind-tables or frame pointers."),
-	      no_cfi);
-  if (no_stack >= NOTABLE)
-    log_line (
-	LOG_NORMAL,
-	_ ("%.1f%% had a stack that the kernel could not copy: during exec or "
-	   "exit, past an untouched page, or on a second stack."),
-	no_stack);
-  if (other_cpu >= NOTABLE)
-    log_line (LOG_NORMAL,
-	      _ ("%.1f%% were of 32-bit programs, which cannot be unwound on "
-		 "this CPU; build them for 64 bits."),
-	      other_cpu);
-  if (session->profile->folded_samples != 0)
-    log_warning (_ ("the stack tree reached its limit, so %" PRIu64
-		    " samples lack their middle frames and are marked %s; "
-		    "lower -n or -t"),
-		 session->profile->folded_samples,
-		 profile_mark_name (MARK_TREE_FULL));
-}
-
-/* Return for each object the samples that fell in it, and after those the ones
-   in code without a name.  */
-static uint64_t *
-count_by_object (const struct profile *profile)
-{
-  uint64_t *counts = xcalloc (2 * profile->objects.count, sizeof *counts);
-  for (uint32_t i = 0; i < profile->locations.count; i++)
-    {
-      const struct location *at = &profile->locations.items[i];
-      counts[at->object] += at->samples;
-      if (at->place_count != 0
-	  && profile->functions.items[profile_real_function (profile, i)]
-		 .is_nameless)
-	counts[profile->objects.count + at->object] += at->samples;
-    }
-  return counts;
-}
-
-static void
-print_code (const struct session *session)
-{
-  const struct profile *profile = session->profile;
-  uint64_t *counts = count_by_object (profile);
-  uint64_t jit = 0;
-  uint64_t nameless_jit = 0;
-  uint64_t unknown = 0;
-  const struct object *missing = NULL;
-  for (size_t i = 0; i < profile->objects.count; i++)
-    {
-      const struct object *object = &profile->objects.items[i];
-      uint64_t nameless = counts[profile->objects.count + i];
-      jit += object->kind == OBJECT_JIT ? counts[i] : 0;
-      nameless_jit += object->kind == OBJECT_JIT ? nameless : 0;
-      unknown += object->kind == OBJECT_UNKNOWN ? counts[i] : 0;
-      if (object->kind == OBJECT_UNKNOWN && object->path[0] == '/'
-	  && counts[i] != 0
-	  && (missing == NULL
-	      || counts[i] > counts[missing - profile->objects.items]))
-	missing = object;
-      if (object->kind == OBJECT_FILE
-	  && percent_of (nameless, profile->samples) >= LARGE)
-	log_line (
-	    LOG_NORMAL,
-	    _ ("%.0f%% of the samples are in code of %s that has no names; "
-	       "install its debug symbols, or set DEBUGINFOD_URLS."),
-	    percent_of (nameless, profile->samples), object->path);
-    }
-  free (counts);
-
-  if (missing != NULL)
-    log_warning (
-	_ ("%" PRIu64 " samples (%.1f%%) are in files that were gone, changed "
-	   "or unreadable when we came to them, such as %s; keep "
-	   "them in place, or run with sudo"),
-	unknown, percent_of (unknown, profile->samples), missing->path);
-  else if (unknown != 0)
-    log_line (LOG_NORMAL,
-	      _ ("%" PRIu64 " samples (%.1f%%) are outside any known code."),
-	      unknown, percent_of (unknown, profile->samples));
-  if (jit != 0 && session->options->has_gmon)
-    log_line (LOG_NORMAL,
-	      _ ("%" PRIu64
-		 " samples (%.1f%%) are outside any file, in JIT code, "
-		 "which gmon files cannot hold; use --folded."),
-	      jit, percent_of (jit, profile->samples));
-  if (session->collector->account.distrusted_maps != 0)
-    log_warning (_ ("a /tmp/perf-PID.map was ignored because the process's "
-		    "user does not own it; remove it and run again"));
-  else if (percent_of (nameless_jit, profile->samples) >= LARGE)
-    log_line (
-	LOG_NORMAL,
-	_ ("%.0f%% of the samples are in JIT code without names; have it "
-	   "write /tmp/perf-PID.map, as with node --perf-basic-prof or java "
-	   "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit."),
-	percent_of (nameless_jit, profile->samples));
-}
-
 void
 summary_print (const struct session *session)
 {
@@ -402,10 +378,8 @@ summary_print (const struct session *session)
   if (session->profile->samples == 0)
     explain_emptiness (session);
   else
-    {
-      print_stacks (session);
-      print_code (session);
-    }
+    summary_code_print (session);
+  print_coverage (session);
   if (session->collector->account.foreign_samples != 0)
     log_line (LOG_NORMAL,
 	      _ ("%" PRIu64

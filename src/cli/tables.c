@@ -11,6 +11,7 @@
 #include "output/calltree.h"
 #include "output/gmon/folder.h"
 #include "profile/flat.h"
+#include "profile/metric.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/i18n.h"
@@ -150,10 +151,16 @@ tables_hottest (const struct profile *profile, bool inlines)
   uint64_t *inclusive = calltree_inclusive (&tree, profile);
   struct ranked *order = rank_functions (profile, inlines);
 
-  log_line (LOG_NORMAL, "=== %s ===", _ ("hottest functions"));
+  const struct profile_event *event = &profile->event;
+  const char *unit = event->is_time ? _ ("seconds") : event->unit;
+  if (!metric_is_native (event))
+    log_line (LOG_NORMAL, "=== %s: %s ===", _ ("hottest functions"),
+	      event->name);
+  else
+    log_line (LOG_NORMAL, "=== %s ===", _ ("hottest functions"));
   log_line (LOG_NORMAL, "%7s %12s %7s  %s", _ ("self"),
-	    profile->event.is_time ? _ ("seconds") : profile->event.name,
-	    _ ("total"), _ ("function (object)"));
+	    unit != NULL ? unit : event->name, _ ("total"),
+	    _ ("function (object)"));
   for (size_t i = 0;
        i < HOTTEST_ROWS && i < profile->functions.count && ~order[i].key != 0;
        i++)
@@ -166,7 +173,7 @@ tables_hottest (const struct profile *profile, bool inlines)
 	snprintf (total, sizeof total, "%.1f%%",
 		  percent_of (inclusive[order[i].index], profile->weight));
       char amount[32];
-      if (profile->event.is_time)
+      if (event->is_time)
 	snprintf (amount, sizeof amount, "%.3f", clock_seconds (weight));
       else
 	snprintf (amount, sizeof amount, "%" PRIu64, weight);

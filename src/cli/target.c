@@ -77,7 +77,7 @@ add_children (uint32_t pid, struct id_list *family, struct map *known)
 
 /* Only children that start from now on inherit the events, and the work of a
    server or a script is often done by those that it has already.  */
-void
+size_t
 target_warn_of_children (const struct target *target)
 {
   const struct id_list *pids = &target->pids;
@@ -107,6 +107,7 @@ target_warn_of_children (const struct target *target)
 		 family.ids.count > LISTED_PIDS ? ",..." : "");
   free (family.ids.items);
   map_clear (&known);
+  return count;
 }
 
 /* PATH may be as /proc/PID/cgroup and systemd show it, below the root.  */
@@ -212,12 +213,11 @@ take_signals (struct target *target)
       launch_has_ended (&target->launch);
     else if (number == SIGUSR1)
       target->wants_snapshot = true;
-    else if (!target->is_command)
-      target->is_interrupted = true;
-    /* The command has had the terminal's keys already.  */
-    else if (target->launch.pid != 0
-	     && !(from_terminal && (number == SIGINT || number == SIGQUIT)))
-      kill (target->launch.pid, number);
+    else
+      {
+	target->was_signalled = true;
+	signals_pass_on (target->launch.pid, number, from_terminal);
+      }
 }
 
 bool
@@ -239,13 +239,25 @@ target_is_over (struct target *target)
 	target->watched.ids.items[i]
 	    = target->watched.ids.items[--target->watched.ids.count];
       }
-  return target->is_interrupted
+  return target->was_signalled
 	 || (target->pids.ids.count != 0 && target->watched.ids.count == 0);
+}
+
+void
+target_start_writing (struct target *target)
+{
+  take_signals (target);
+
+  /* Scripts end the process of -p and then us.  */
+  signals_allow_interruption (
+      target->launch.pid, target->was_signalled || target->launch.signal != 0
+			      || !target->is_command);
 }
 
 void
 target_wait (struct target *target)
 {
+  signals_forbid_interruption ();
   while (target->launch.pid != 0)
     {
       poll (target->polls.items, 1, -1);

@@ -23,8 +23,8 @@ struct target
      there, with no descriptor on a kernel that lacks pidfd_open.  */
   VECTOR (struct pollfd) polls;
   struct id_list watched;
-  /* Whether a signal has asked us to stop.  */
-  bool is_interrupted;
+  /* Whether a signal has asked us, or a command, to stop.  */
+  bool was_signalled;
   /* Whether one has asked for the outputs.  The caller clears this.  */
   bool wants_snapshot;
   struct cpu_time start_time;
@@ -36,11 +36,15 @@ extern bool target_begin (struct target *target, const struct options *options,
 			  struct failure *why);
 extern void target_end (struct target *target);
 
-/* Say which descendants of the processes of -p will not be sampled.  */
-extern void target_warn_of_children (const struct target *target);
+/* Say which descendants of the processes of -p will not be sampled, and return
+   their number.  */
+extern size_t target_warn_of_children (const struct target *target);
 
 /* Act on what poll has put in TARGET's POLLS.  Return whether the run is over.  */
 extern bool target_is_over (struct target *target);
+
+/* Sampling is over: let a further signal end us, until target_wait.  */
+extern void target_start_writing (struct target *target);
 
 /* Wait for a command to end, passing signals on.  */
 extern void target_wait (struct target *target);

@@ -5,6 +5,7 @@
 #ifndef COLLECT_ACCOUNT_H
 #define COLLECT_ACCOUNT_H 1
 
+#include "collect/runtime.h"
 #include "event/event.h"
 #include "unwind/state.h"
 #include "util/intern.h"
@@ -21,10 +22,28 @@ struct account_row
   uint64_t unplaced_samples;
 };
 
+/* The trouble with the code of one runtime.  */
+struct account_runtime
+{
+  /* Stacks that stop or have a gap in it, for lack of usable CFI.  */
+  uint64_t broken_stacks;
+  /* Samples in its JIT code that no map names; the most that one process had; and
+     that process, if it is still running.  */
+  uint64_t nameless_samples;
+  uint64_t most_nameless;
+  uint32_t running_pid;
+};
+
 struct account
 {
-  /* The stacks that ended for each reason.  */
+  /* The stacks that ended for each reason.  One with a gap counts as
+     UNWIND_NO_CFI.  Those that were whole until the stack tree lacked the room
+     are counted apart.  */
   uint64_t ends[UNWIND_ENDS];
+  uint64_t folded_stacks;
+  struct account_runtime runtimes[RUNTIMES];
+  /* Stacks that CFI led astray, outside those runtimes.  */
+  uint64_t misled_stacks;
   /* Samples from outside our PID namespace, from a guest, or from a task that
      had lost its pid.  They are in no output.  */
   uint64_t foreign_samples;

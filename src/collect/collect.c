@@ -21,7 +21,7 @@ static void
 process_ending (void *context, struct process *process, bool is_exec)
 {
   struct collector *collector = context;
-  jit_finish (collector->profile, process, &collector->account);
+  jit_finish (collector, process);
   if (is_exec || process->samples == 0)
     return;
   struct account_row row = { .pid = process->pid,
@@ -33,6 +33,12 @@ process_ending (void *context, struct process *process, bool is_exec)
   account_add_process (&collector->account, &row);
 }
 
+static void
+process_making_code (void *context, struct process *process)
+{
+  jit_prepare (context, process);
+}
+
 struct collector *
 collect_begin (const struct collect_options *options, struct profile *profile,
 	       struct binaries *binaries)
@@ -42,12 +48,14 @@ collect_begin (const struct collect_options *options, struct profile *profile,
   collector->profile = profile;
   collector->account.row_limit = options->row_limit;
   collector->tracker = tracker_begin (
-      binaries, (struct tracker_observer){ process_ending, collector });
+      binaries, (struct tracker_observer){ process_ending, process_making_code,
+					   collector });
   collector->unwinder
       = unwind_begin (collector->tracker, options->always_libdwfl);
   collector->frames
       = xcalloc ((size_t) options->max_frames + 1, sizeof *collector->frames);
-  collector->locations = xcalloc ((size_t) options->max_frames + 2,
+  /* A mark may follow each frame.  */
+  collector->locations = xcalloc (2 * ((size_t) options->max_frames + 1),
 				  sizeof *collector->locations);
   profile->run.max_frames = options->max_frames;
   return collector;
@@ -129,6 +137,9 @@ static void
 take_sample (struct collector *collector, const struct event *event)
 {
   const struct event_sample *sample = &event->sample;
+  if (sample->mode == EVENT_IN_USER ? collector->drops_user
+				    : collector->drops_kernel)
+    return;
   if (event->pid == 0 || event->pid == UINT32_MAX || event->tid == 0
       || event->tid == UINT32_MAX || sample->mode == EVENT_ELSEWHERE)
     {
@@ -206,6 +217,8 @@ take (void *context, const struct event *event)
   if (event->type == EVENT_LOST || event->type == EVENT_THROTTLE
       || event->type == EVENT_UNTHROTTLE)
     take_gap (collector, event);
+  else if (event->type == EVENT_SKIPPED)
+    collector->profile->run.skipped += event->lost;
   else if (event->type == EVENT_OTHER || !is_wanted (collector, event))
     return;
   else if (event->type == EVENT_SAMPLE)
@@ -213,8 +226,6 @@ take (void *context, const struct event *event)
   else if (event->pid != 0 && event->tid != 0)
     {
       collector->changes++;
-      collector->has_children
-	  |= event->type == EVENT_FORK && event->pid != event->fork.parent_pid;
       tracker_apply (tracker, event);
     }
 

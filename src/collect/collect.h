@@ -39,14 +39,17 @@ struct collector
   struct kallsyms *kallsyms;
   /* With ONLY_KNOWN, a process to take in when it calls exec.  */
   uint32_t awaited_pid;
+  /* Set by the caller: the modes that are unwanted though the PMU samples them.  */
+  bool drops_user;
+  bool drops_kernel;
   /* Set by the caller: the time of the newest event that is waiting.  */
   uint64_t newest_time;
 
   struct account account;
   /* Counts the events that change processes.  */
   uint64_t changes;
-  /* Whether a process has started another.  */
-  bool has_children;
+  /* Counts the frames in code without a file.  */
+  uint64_t jit_frames;
 
   struct tracker *tracker;
   struct unwinder *unwinder;

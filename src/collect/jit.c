@@ -6,36 +6,69 @@
 
 #include "collect/jit.h"
 
+#include "binary/perfmap.h"
 #include "util/alloc.h"
 #include "util/sort.h"
 
 struct jit
 {
-  uint32_t object;
+  /* Open if names are wanted.  */
   struct perfmap map;
+  /* Set when its code is first met in a sample.  */
+  uint32_t object;
+  enum runtime runtime;
 };
 
-uint32_t
-jit_object (struct profile *profile, struct process *process, uint32_t live_id)
+void
+jit_prepare (struct collector *collector, struct process *process)
 {
-  if (process->jit == NULL)
-    {
-      process->jit = xmalloc (sizeof *process->jit);
-      process->jit->object = profile_object (profile, OBJECT_JIT, "[jit]",
-					     NULL, 1 + profile->objects.count);
-      perfmap_open (&process->jit->map, process->pid, live_id);
-    }
-  return process->jit->object;
+  if (process->jit != NULL)
+    return;
+  process->jit = xmalloc (sizeof *process->jit);
+  *process->jit = (struct jit){ .map.folder = -1, .object = PROFILE_NONE };
+  if (collector->options.wants_names)
+    perfmap_open (&process->jit->map, process->pid,
+		  tracker_live_id (collector->tracker, process));
 }
 
-void
-jit_finish (struct profile *profile, struct process *process,
+/* Return what we know of the code of PROCESS, which a sample has met.  */
+static const struct jit *
+meet (struct collector *collector, struct process *process)
+{
+  struct profile *profile = collector->profile;
+  jit_prepare (collector, process);
+  struct jit *jit = process->jit;
+  if (jit->object == PROFILE_NONE)
+    {
+      jit->object = profile_object (
+	  profile, OBJECT_JIT, "[jit]", NULL,
+	  collector->options.wants_names ? 1 + profile->objects.count : 0);
+      jit->runtime = runtime_of_process (process);
+    }
+  return jit;
+}
+
+uint32_t
+jit_location (struct collector *collector, struct process *process,
+	      uint64_t pc)
+{
+  collector->jit_frames++;
+  return profile_location (collector->profile,
+			   meet (collector, process)->object,
+			   collector->options.wants_names ? pc : 0);
+}
+
+enum runtime
+jit_runtime (struct collector *collector, struct process *process)
+{
+  return meet (collector, process)->runtime;
+}
+
+static void
+give_names (struct profile *profile, const struct process *process,
 	    struct account *account)
 {
-  struct jit *jit = process->jit;
-  if (jit == NULL)
-    return;
-
+  const struct jit *jit = process->jit;
   const struct map *locations = &profile->objects.items[jit->object].locations;
   struct perfmap_query *queries = xcalloc (locations->count, sizeof *queries);
   size_t count = 0;
@@ -47,16 +80,37 @@ jit_finish (struct profile *profile, struct process *process,
       };
   sort_by_key (queries, count, sizeof *queries);
 
-  if (perfmap_read (&jit->map, queries, count) == PERFMAP_WRONG_OWNER)
-    account->distrusted_maps++;
+  bool is_distrusted
+      = perfmap_read (&jit->map, queries, count) == PERFMAP_WRONG_OWNER;
+  uint64_t nameless = 0;
   for (size_t i = 0; i < count; i++)
     {
       if (queries[i].name != NULL && queries[i].name[0] != '\0')
 	profile_name_plainly (profile, queries[i].tag, queries[i].name);
+      else
+	nameless += profile->locations.items[queries[i].tag].samples;
       free (queries[i].name);
     }
-
   free (queries);
+
+  struct account_runtime *runtime = &account->runtimes[jit->runtime];
+  account->distrusted_maps += is_distrusted;
+  runtime->nameless_samples += is_distrusted ? 0 : nameless;
+  if (nameless > runtime->most_nameless)
+    {
+      runtime->most_nameless = nameless;
+      runtime->running_pid = process->has_exited ? 0 : process->pid;
+    }
+}
+
+void
+jit_finish (struct collector *collector, struct process *process)
+{
+  struct jit *jit = process->jit;
+  if (jit == NULL)
+    return;
+  if (collector->options.wants_names && jit->object != PROFILE_NONE)
+    give_names (collector->profile, process, &collector->account);
   perfmap_close (&jit->map);
   free (jit);
   process->jit = NULL;

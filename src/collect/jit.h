@@ -5,19 +5,20 @@
 #ifndef COLLECT_JIT_H
 #define COLLECT_JIT_H 1
 
-#include "binary/perfmap.h"
-#include "collect/account.h"
-#include "profile/profile.h"
-#include "track/tracker.h"
+#include "collect/collect.h"
 
-/* Return the object of PROFILE for the code without a file in PROCESS, which
-   /proc knows as LIVE_ID.  */
-extern uint32_t jit_object (struct profile *profile, struct process *process,
-			    uint32_t live_id);
+/* Find the way to the perf map of PROCESS, while it is still there.  */
+extern void jit_prepare (struct collector *collector, struct process *process);
 
-/* Name that code from the process's perf map.  This is left until it ends,
-   since some programs write the map only then.  */
-extern void jit_finish (struct profile *profile, struct process *process,
-			struct account *account);
+/* Return the location of PC, in the code without a file in PROCESS; and the
+   runtime that made that code.  */
+extern uint32_t jit_location (struct collector *collector,
+			      struct process *process, uint64_t pc);
+extern enum runtime jit_runtime (struct collector *collector,
+				 struct process *process);
+
+/* Name that code from the perf map.  This is left until the process ends, since
+   some programs write the map only then.  */
+extern void jit_finish (struct collector *collector, struct process *process);
 
 #endif

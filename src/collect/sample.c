@@ -7,6 +7,7 @@
 #include "collect/sample.h"
 
 #include "binary/object.h"
+#include "binary/symbols.h"
 #include "collect/jit.h"
 #include "collect/trace.h"
 #include "event/abi.h"
@@ -33,15 +34,8 @@ locate (struct collector *collector, struct process *process,
 					  ? frame->binary->path
 				      : is_kernel ? "[kernel]"
 						  : "[unknown]");
-  if (frame->kind == FRAME_JIT && !collector->options.wants_names)
-    return profile_location (
-	profile, profile_object (profile, OBJECT_JIT, "[jit]", NULL, 0), 0);
   if (frame->kind == FRAME_JIT)
-    return profile_location (
-	profile,
-	jit_object (profile, process,
-		    tracker_live_id (collector->tracker, process)),
-	frame->vaddr);
+    return jit_location (collector, process, frame->vaddr);
 
   if (frame->binary->object == 0)
     frame->binary->object = 1 + object_of_binary (profile, frame->binary);
@@ -63,28 +57,60 @@ kernel_frame (struct collector *collector, uint64_t pc, bool is_return)
   return frame;
 }
 
-/* Put up to LIMIT kernel frames of SAMPLE first among the frames.  */
+static bool
+is_same_function (const struct frame *a, const struct frame *b)
+{
+  return a->binary == b->binary
+	 && (a->binary == NULL
+	     || symbols_find (a->binary, a->vaddr)
+		    == symbols_find (b->binary, b->vaddr));
+}
+
+/* Put up to LIMIT kernel frames of SAMPLE first among the frames.  Set *HAS_SKID
+   if the chain is of a later moment, in another function.  */
 static size_t
 add_kernel_frames (struct collector *collector,
-		   const struct event_sample *sample, size_t limit)
+		   const struct event_sample *sample, size_t limit,
+		   bool *has_skid)
 {
   size_t count = 0;
   collector->frames[count++] = kernel_frame (collector, sample->pc, false);
+  *has_skid = sample->interrupted_pc != 0 && sample->chain_count == 0;
   bool is_first = true;
-  for (size_t i = 0; i < sample->chain_count && count < limit; i++)
+  for (size_t i = 0; i < sample->chain_count && count < limit && !*has_skid;
+       i++)
     {
       uint64_t pc;
       memcpy (&pc, sample->chain + 8 * i, sizeof pc);
-      if (pc == (uint64_t) PERF_CONTEXT_USER)
-	break;
       if (pc >= (uint64_t) PERF_CONTEXT_MAX)
 	continue;
-      /* The chain starts with the sampled address again.  */
+      /* The chain starts where the interrupt came.  */
+      struct frame frame = kernel_frame (collector, pc, !is_first);
       if (!is_first)
-	collector->frames[count++] = kernel_frame (collector, pc, true);
+	collector->frames[count++] = frame;
+      else if (pc != sample->pc)
+	*has_skid = !is_same_function (&collector->frames[0], &frame);
       is_first = false;
     }
   return count;
+}
+
+/* Count a stack that stops or has a gap at FRAME, for the reason END, against the
+   code that is to blame.  A file that is missing is told of by itself.  */
+static void
+blame (struct collector *collector, struct process *process,
+       const struct frame *frame, enum unwind_end end)
+{
+  if ((end != UNWIND_NO_CFI && end != UNWIND_BAD_FRAME)
+      || frame->kind == FRAME_UNKNOWN)
+    return;
+  enum runtime runtime = frame->kind == FRAME_JIT
+			     ? jit_runtime (collector, process)
+			     : runtime_of_binary (frame->binary);
+  if (runtime == RUNTIME_NATIVE && end == UNWIND_BAD_FRAME)
+    collector->account.misled_stacks++;
+  else
+    collector->account.runtimes[runtime].broken_stacks++;
 }
 
 static uint32_t
@@ -118,14 +144,17 @@ sample_add (struct collector *collector, struct thread *thread,
   size_t limit = (size_t) collector->options.max_frames + 1;
 
   /* Without --kernel, a hardware event may still skid into the kernel.  */
+  bool has_skid = false;
   size_t kernel_count
       = sample->mode == EVENT_IN_KERNEL && collector->options.with_kernel
-	    ? add_kernel_frames (collector, sample, limit)
+	    ? add_kernel_frames (collector, sample, limit, &has_skid)
 	    : 0;
   size_t count = kernel_count;
   enum unwind_end end = UNWIND_TOO_DEEP;
-  if (count != 0 && count < limit && !sample->has_user_side
-      && process->maps.all.count == 0 && !thread->has_exited)
+  if (has_skid)
+    end = UNWIND_SKID;
+  else if (count != 0 && count < limit && !sample->has_user_side
+	   && maps_is_empty (&process->maps) && !thread->has_exited)
     end = UNWIND_WHOLE;
   else if (count < limit)
     count += unwind_sample (collector->unwinder, process, event,
@@ -133,12 +162,21 @@ sample_add (struct collector *collector, struct thread *thread,
   if (count == 0)
     collector->frames[count++] = (struct frame){ .kind = FRAME_UNKNOWN };
 
+  size_t depth = 0;
+  const struct frame *before_gap = NULL;
   for (size_t i = 0; i < count; i++)
-    collector->locations[i]
-	= frames[i].tag != 0
-	      ? frames[i].tag - 1
-	      : locate (collector, process, &frames[i], i < kernel_count);
-  size_t depth = count;
+    {
+      if (frames[i].method == FRAME_PAST_GAP)
+	{
+	  collector->locations[depth++]
+	      = profile_mark (profile, MARK_UNWIND_FAILED);
+	  before_gap = before_gap != NULL ? before_gap : &frames[i - 1];
+	}
+      collector->locations[depth++]
+	  = frames[i].tag != 0
+		? frames[i].tag - 1
+		: locate (collector, process, &frames[i], i < kernel_count);
+    }
   if (end != UNWIND_WHOLE)
     collector->locations[depth++] = profile_mark (
 	profile, end == UNWIND_TOO_DEEP || end == UNWIND_STACK_CUT
@@ -146,10 +184,18 @@ sample_add (struct collector *collector, struct thread *thread,
 		     : MARK_UNWIND_FAILED);
   uint64_t weight
       = profile->event.period != 0 ? profile->event.period : sample->period;
+  uint64_t folded = profile->folded_samples;
   profile_add_stack (profile, task_of (collector, thread),
 		     collector->locations, depth, 1, weight);
 
-  collector->account.ends[end]++;
+  if (before_gap != NULL)
+    end = UNWIND_NO_CFI;
+  blame (collector, process,
+	 before_gap != NULL ? before_gap : &frames[count - 1], end);
+  if (end == UNWIND_WHOLE && profile->folded_samples != folded)
+    collector->account.folded_stacks++;
+  else
+    collector->account.ends[end]++;
   collector->account.doubtful_samples
       += process->is_doubtful && kernel_count == 0;
   process->samples++;

@@ -17,9 +17,12 @@ static void
 trace_frame (size_t index, const struct frame *frame, bool is_kernel)
 {
   static const char *const methods[] = {
-    [FRAME_SAMPLED] = "sampled",      [FRAME_BY_RULE] = "cached rule",
-    [FRAME_BY_LIBDWFL] = "libdwfl",   [FRAME_BY_POINTER] = "frame pointer",
+    [FRAME_SAMPLED] = "sampled",
+    [FRAME_BY_RULE] = "cached rule",
+    [FRAME_BY_LIBDWFL] = "libdwfl",
+    [FRAME_BY_POINTER] = "frame pointer",
     [FRAME_BY_CODE] = "machine code",
+    [FRAME_PAST_GAP] = "frame pointer, past a possible gap",
   };
   const char *object = frame->binary != NULL	  ? frame->binary->path
 		       : is_kernel		  ? "[kernel]"
@@ -56,6 +59,7 @@ trace_sample (const struct event *event, const struct process *process,
     [UNWIND_NO_CFI] = "no unwind information",
     [UNWIND_BAD_FRAME] = "bad frame",
     [UNWIND_OTHER_CPU] = "unknown CPU",
+    [UNWIND_SKID] = "frame left before the copy",
   };
   log_line (LOG_SAMPLES,
 	    "sample pid %" PRIu32 " tid %" PRIu32

@@ -11,6 +11,9 @@
 /* Linux 5.12.  */
 #define ABI_MISC_MMAP_BUILD_ID (1U << 14)
 
+/* Linux 5.13.  */
+#define ABI_PMU_TYPE_SHIFT 32
+
 /* Linux 6.0.  */
 #define ABI_FORMAT_LOST (UINT64_C (1) << 4)
 

@@ -69,6 +69,19 @@ decode_stack (struct cursor *cursor, struct event_sample *sample)
   sample->stack_is_full = used == room;
 }
 
+/* The COUNT words of SAMPLE's chain are the kernel's part and then the user's,
+   each after a marker.  Keep the first, and the start of the second.  */
+static void
+split_chain (struct event_sample *sample, size_t count)
+{
+  struct cursor chain
+      = cursor_over (sample->chain, 8 * count, HOST_BIG_ENDIAN);
+  while (sample->chain_count < count
+	 && cursor_u64 (&chain) != (uint64_t) PERF_CONTEXT_USER)
+    sample->chain_count++;
+  sample->interrupted_pc = cursor_u64 (&chain);
+}
+
 static void
 decode_sample (const struct decode_layout *layout, struct cursor *cursor,
 	       unsigned misc, struct event *event)
@@ -89,17 +102,13 @@ decode_sample (const struct decode_layout *layout, struct cursor *cursor,
   event->time = cursor_u64 (cursor);
   if (has (layout, PERF_SAMPLE_PERIOD))
     sample->period = cursor_u64 (cursor);
-  if (has (layout, PERF_SAMPLE_READ))
-    cursor_take (cursor, 8
-			     + (uint64_t) 8
-				   * (unsigned) __builtin_popcountll (
-				       layout->read_format));
   if (has (layout, PERF_SAMPLE_CALLCHAIN))
     {
       uint64_t count = cursor_u64 (cursor);
       sample->chain
 	  = cursor_take (cursor, count < UINT16_MAX ? count * 8 : UINT64_MAX);
-      sample->chain_count = (size_t) count;
+      if (sample->chain != NULL)
+	split_chain (sample, (size_t) count);
     }
   if (has (layout, PERF_SAMPLE_REGS_USER))
     decode_registers (layout, cursor, sample);
@@ -171,6 +180,11 @@ decode_other (uint32_t type, struct cursor *cursor, unsigned misc,
       event->lost = cursor_u64 (cursor);
       break;
 
+    case PERF_RECORD_LOST_SAMPLES:
+      event->type = EVENT_SKIPPED;
+      event->lost = cursor_u64 (cursor);
+      break;
+
     case PERF_RECORD_THROTTLE:
     case PERF_RECORD_UNTHROTTLE:
       event->type
@@ -201,6 +215,8 @@ decode_record (const struct decode_layout *layout, const unsigned char *record,
     {
       event->time = decode_time (layout, record, size);
       cursor.size -= trailer_size (layout);
+      if (type == PERF_RECORD_MMAP2 && !layout->has_build_ids)
+	misc &= ~ABI_MISC_MMAP_BUILD_ID;
       decode_other (type, &cursor, misc, event);
     }
   return !cursor.failed;

@@ -12,9 +12,11 @@
 struct decode_layout
 {
   uint64_t sample_type;
-  uint64_t read_format;
   /* The CPU whose registers were asked for, or NULL.  */
   const struct arch *arch;
+  /* Whether build-ids were.  Otherwise a record that claims to have one has
+     caught the flag from another profiler's event.  */
+  bool has_build_ids;
 };
 
 /* Decode the SIZE bytes of RECORD into *EVENT, which then points into them.

@@ -24,6 +24,8 @@ enum event_type
   EVENT_NAME,
   EVENT_EXIT,
   EVENT_LOST,
+  /* The PMU could not take some samples.  */
+  EVENT_SKIPPED,
   EVENT_THROTTLE,
   EVENT_UNTHROTTLE
 };
@@ -46,6 +48,9 @@ struct event_sample
   /* The kernel's own frames, innermost first, among context markers.  */
   const unsigned char *chain;
   size_t chain_count;
+  /* For a precise event, whose PC and registers may be older than its stack:
+     where the user's code was when that was copied.  Otherwise zero.  */
+  uint64_t interrupted_pc;
   /* Whether the task has a user side at all, as far as the sample tells.  */
   bool has_user_side;
   /* The CPU that REGISTERS are for, or NULL if there are none to use.  */
@@ -98,7 +103,7 @@ struct event
       const char *text;
       bool is_exec;
     } name;
-    /* The number of records; zero if a full ring only suggests a loss.  */
+    /* The number of records or samples; zero if a full ring only suggests a loss.  */
     uint64_t lost;
   };
 };

@@ -33,9 +33,8 @@ struct ring
   uint64_t scanned;
   uint64_t tail;
   uint64_t last_time;
-  /* Whether it filled up while we were delivering, and its head then.  Only a
-     record from there on can tell what that lost.  */
-  bool was_full;
+  /* Its head when it filled up while we were delivering, or zero.  Only a record
+     from there on can tell what that lost.  */
   uint64_t full_at;
 };
 
@@ -145,19 +144,28 @@ scan (struct order *order, uint32_t index)
 	      index, header.size, header.type == PERF_RECORD_SAMPLE };
       VECTOR_PUSH (&order->queue, pending);
       ring->scanned += header.size;
-      ring->last_time = pending.time;
+      /* A record of a loss is stamped after the one that it precedes.  */
+      if (pending.time > ring->last_time)
+	ring->last_time = pending.time;
       if (header.type == PERF_RECORD_LOST && pending.position >= ring->full_at)
-	ring->was_full = false;
+	ring->full_at = 0;
       if (pending.time > order->newest_time)
 	order->newest_time = pending.time;
     }
 
-  if (ring->was_full || is_full (ring, head))
+  if (ring->full_at != 0 || is_full (ring, head))
     {
-      ring->was_full = false;
+      ring->full_at = 0;
       struct pending sign = { ring->last_time, head, index, 0, false };
       VECTOR_PUSH (&order->queue, sign);
     }
+}
+
+static void
+scan_all (struct order *order)
+{
+  for (uint32_t i = 0; i < order->rings.count; i++)
+    scan (order, i);
 }
 
 /* Give the kernel all room before the queued records from FIRST on.  */
@@ -170,10 +178,7 @@ release (struct order *order, size_t first)
       uint64_t head
 	  = __atomic_load_n (&ring->control->data_head, __ATOMIC_ACQUIRE);
       if (head != ring->scanned && is_full (ring, head))
-	{
-	  ring->was_full = true;
-	  ring->full_at = head;
-	}
+	ring->full_at = head;
       ring->tail = ring->scanned;
     }
   for (size_t i = first; i < order->queue.count; i++)
@@ -239,8 +244,7 @@ order_deliver (struct order *order, bool is_last,
   for (int pass = 0; pass < 2; pass++)
     {
       horizon = is_last ? UINT64_MAX : order->newest_time;
-      for (uint32_t i = 0; i < order->rings.count; i++)
-	scan (order, i);
+      scan_all (order);
     }
   sort_by_key (order->queue.items, order->queue.count,
 	       sizeof (struct pending));
@@ -274,8 +278,7 @@ order_deliver (struct order *order, bool is_last,
 bool
 order_has_only_samples (struct order *order)
 {
-  for (uint32_t i = 0; i < order->rings.count; i++)
-    scan (order, i);
+  scan_all (order);
   for (size_t i = 0; i < order->queue.count; i++)
     if (!order->queue.items[i].is_sample)
       return false;

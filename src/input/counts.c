@@ -11,6 +11,7 @@
 #include "binary/cfi.h"
 #include "binary/symbols.h"
 #include "util/clock.h"
+#include "util/i18n.h"
 #include "util/log.h"
 #include "util/sort.h"
 
@@ -23,6 +24,9 @@
 /* glibc rounds a caller's address down to at most this.  */
 #define CALLER_ROUNDING 16
 
+/* More than the functions of any program.  A small file could cover them without end.  */
+#define SPLIT_LIMIT 5000000
+
 struct counter
 {
   struct sum *sum;
@@ -34,6 +38,8 @@ struct counter
   struct binary *binary;
   /* The fraction of a sample that has not been placed yet.  */
   double carried;
+  /* How often a bin has been shared with one more function.  */
+  uint64_t splits;
 };
 
 static uint32_t
@@ -119,6 +125,7 @@ spread (struct counter *counter, uint64_t first, uint64_t end, uint64_t weight,
       uint64_t part
 	  = stop == end ? left : weight / (end - first) * (stop - unit);
       left -= part;
+      counter->splits += stop != end;
       add_piece (counter, vaddr, part,
 		 samples * (double) (stop - unit) / (double) (end - first));
     }
@@ -145,12 +152,13 @@ add_bin (void *context, const struct records_histogram *histogram,
   if (!sum_has_room (counter->sum, counter->path, weight, 0, counter->why))
     return false;
   counter->totals->has_full_bin |= count == UINT16_MAX;
-  double samples = meaning->sample_density != 0
+  double samples = meaning->is_weighted
 		       ? meaning->sample_density * (double) weight
 		       : count;
 
   /* The width need not be whole.  */
   uint64_t span = histogram->high - histogram->low;
+  uint64_t low = histogram->low + meaning->load_base;
   struct object *object
       = &counter->sum->profile->objects.items[meaning->object];
   unsigned size = (unsigned) ((span - 1) / histogram->bins + 1);
@@ -159,17 +167,20 @@ add_bin (void *context, const struct records_histogram *histogram,
   if (span / histogram->bins < UNIT)
     {
       double width = (double) span / histogram->bins;
-      add_piece (counter, histogram->low + (uint64_t) (width * index), weight,
-		 samples);
+      add_piece (counter, low + (uint64_t) (width * index), weight, samples);
       return true;
     }
   uint64_t units = span / UNIT;
   double width = (double) units / histogram->bins;
-  uint64_t first = histogram->low / UNIT + (uint64_t) (width * index);
-  uint64_t end = histogram->low / UNIT + (uint64_t) (width * (index + 1.0));
+  uint64_t first = low / UNIT + (uint64_t) (width * index);
+  uint64_t end = low / UNIT + (uint64_t) (width * (index + 1.0));
   spread (counter, first, end > first ? end : first + 1, weight, samples,
 	  units > histogram->bins);
-  return true;
+  return counter->splits <= SPLIT_LIMIT
+	 || fail (counter->why, 0,
+		  _ ("'%s' has so many bins that span several functions that "
+		     "it must be damaged; copy it again or repeat the run"),
+		  counter->path);
 }
 
 static uint32_t
@@ -204,6 +215,8 @@ add_arc (void *context, uint64_t from_vaddr, uint64_t to_vaddr, uint64_t count)
   if (count == 0)
     return true;
   counter->totals->arcs++;
+  from_vaddr += from_vaddr != 0 ? meaning->load_base : 0;
+  to_vaddr += meaning->load_base;
   if (is_stray (counter, to_vaddr))
     {
       counter->totals->stray_arcs++;

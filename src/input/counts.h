@@ -20,8 +20,12 @@ struct counts_meaning
   /* The weight of a count at this RATE.  */
   uint64_t unit;
   uint32_t rate;
-  /* How many samples a unit of weight stands for, or zero if counts are samples.  */
+  /* Whether counts are not samples, and if so how many samples a unit of weight
+     stands for.  */
+  bool is_weighted;
   double sample_density;
+  /* What to add to the file's addresses to get those of the link.  */
+  uint64_t load_base;
 };
 
 /* What was found in the file.  */

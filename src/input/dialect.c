@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "profile/metric.h"
 #include "util/clock.h"
 
 /* The kernel's usual limit on a frequency, and a usual period for a clock.  */
@@ -54,10 +55,10 @@ dialect_read (const struct records_histogram *first,
   dialect->is_time = strcmp (name, "ticks") == 0
 		     || strcmp (name, "cpu-clock") == 0
 		     || strncmp (name, "task-cloc", 9) == 0;
-  bool is_period
-      = event->given != NULL
-	    ? has_period (event->given) || has_period (event->decoded)
-	    : dialect->is_time && first->rate >= LOWEST_PERIOD;
+  /* libpfm4's reading cannot tell: it has the rate as both a period and a frequency.  */
+  bool is_period = event->given != NULL
+		       ? has_period (event->given)
+		       : dialect->is_time && first->rate >= LOWEST_PERIOD;
   dialect->unit = is_period ? first->rate
 		  : dialect->is_time
 		      ? (NS_PER_SECOND + first->rate / 2) / first->rate
@@ -66,6 +67,6 @@ dialect_read (const struct records_histogram *first,
   /* At a frequency, the file does not say how many events a sample stood for.  */
   snprintf (dialect->name, sizeof dialect->name, "%s%s",
 	    dialect->is_time ? "cpu-clock" : name,
-	    dialect->is_time || is_period ? "" : "-samples");
+	    dialect->is_time || is_period ? "" : METRIC_SAMPLES_SUFFIX);
   return true;
 }

@@ -12,11 +12,14 @@
 #include "binary/object.h"
 #include "input/counts.h"
 #include "input/dialect.h"
+#include "input/load_base.h"
 #include "input/locate.h"
 #include "input/sidecar.h"
 #include "profile/gmon_name.h"
+#include "profile/metric.h"
 #include "util/alloc.h"
 #include "util/clock.h"
+#include "util/hash.h"
 #include "util/i18n.h"
 #include "util/log.h"
 #include "util/text.h"
@@ -228,10 +231,13 @@ interpret (struct source *source, struct profile_event *event)
     event->name = meaning->is_time ? "cpu-clock" : first->dimension;
   if (!is_exact)
     event->period = meaning->unit;
-  else if (event->period != meaning->unit && sidecar->weight != 0
-	   && sidecar->samples <= sidecar->weight)
-    meaning->sample_density
-	= (double) sidecar->samples / (double) sidecar->weight;
+  else if ((event->period != meaning->unit || sidecar->samples == 0)
+	   && sidecar->weight != 0 && sidecar->samples <= sidecar->weight)
+    {
+      meaning->is_weighted = true;
+      meaning->sample_density
+	  = (double) sidecar->samples / (double) sidecar->weight;
+    }
 }
 
 static bool
@@ -285,6 +291,24 @@ check_totals (const struct source *source, const struct object *object,
 }
 
 static bool
+check_repeat (struct sum *sum, const struct source *source, bool *is_repeat,
+	      struct failure *why)
+{
+  const struct sidecar *sidecar = &source->sidecar;
+  const char *id = source->build_id != NULL ? source->build_id : "";
+  uint64_t counts[] = { sidecar->samples, sidecar->weight };
+  struct repeats_file file
+      = { .path = source->file->path,
+	  .fd = source->file->fd,
+	  .run = &sidecar->run,
+	  .run_id = sidecar->has_run_id ? sidecar->run_key : 0,
+	  .part = hash_bytes (id, strlen (id), sidecar->pid) | 1,
+	  .samples = sidecar->samples,
+	  .digest = hash_bytes (counts, sizeof counts, 0) };
+  return repeats_check (&sum->repeats, &file, is_repeat, why);
+}
+
+static bool
 add_source (struct sum *sum, struct source *source, struct failure *why)
 {
   const struct records_file *file = source->file;
@@ -304,8 +328,16 @@ add_source (struct sum *sum, struct source *source, struct failure *why)
 
   struct profile_event event;
   interpret (source, &event);
-  if (!sum_event (sum, file->path, &event, why))
+  event.unit = event.is_time ? NULL : metric_unit (sum->profile, event.unit);
+  bool is_repeat;
+  if (!records_check_bins (file, &source->summary, why)
+      || !sum_event (sum, file->path, &event, &source->sidecar.run, why)
+      || !check_repeat (sum, source, &is_repeat, why))
     return false;
+  if (is_repeat)
+    return true;
+  if (source->has_dialect && object->binary != NULL)
+    source->meaning.load_base = load_base_find (file, object->binary);
   struct profile_run run = source->sidecar.run;
   if (source->sidecar.version == 0)
     run.max_frames = 1;
@@ -316,10 +348,16 @@ add_source (struct sum *sum, struct source *source, struct failure *why)
   sum_flatten (sum);
   sum_run (sum, &run, source->sidecar.run_key);
   struct counts_totals totals;
-  return counts_add (sum, file, &source->meaning, &totals, why)
-	 && check_totals (source,
-			  &sum->profile->objects.items[source->meaning.object],
-			  &totals, why);
+  if (!counts_add (sum, file, &source->meaning, &totals, why))
+    return false;
+  if (source->meaning.is_weighted)
+    {
+      sum->gmon_counts += totals.weight / source->meaning.unit;
+      sum->gmon_samples += source->sidecar.samples;
+    }
+  return check_totals (source,
+		       &sum->profile->objects.items[source->meaning.object],
+		       &totals, why);
 }
 
 bool

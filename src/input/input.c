@@ -9,19 +9,45 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "input/foreign.h"
 #include "input/gmon.h"
 #include "input/locate.h"
 #include "input/pprof/pprof.h"
+#include "profile/flat.h"
 #include "profile/gmon_name.h"
 #include "util/alloc.h"
 #include "util/file.h"
+#include "util/hash.h"
 #include "util/i18n.h"
 #include "util/log.h"
 #include "util/text.h"
 
 #define PPROF_LIMIT_MIB 1024
+#define FEW_COUNTS 1000000
+
+/* The digest does not depend on the order of locations, or on how they were packed.  */
+static bool
+check_repeat (struct sum *sum, const struct records_file *file,
+	      const struct profile *part, bool *is_repeat, struct failure *why)
+{
+  struct repeats_file clues
+      = { .path = file->path,
+	  .fd = file->fd,
+	  .run = &part->run,
+	  .samples = part->samples,
+	  .digest = hash_bytes (&part->samples, sizeof part->samples, 0) };
+  for (size_t i = 0; i < part->locations.count; i++)
+    {
+      const struct location *at = &part->locations.items[i];
+      clues.digest
+	  += at->weight * hash_bytes (&at->vaddr, sizeof at->vaddr, 0);
+    }
+  return repeats_check (&sum->repeats, &clues, is_repeat, why);
+}
 
 static bool
 load_pprof (struct sum *sum, const struct records_file *file,
@@ -40,7 +66,14 @@ load_pprof (struct sum *sum, const struct records_file *file,
 	     || fail (why, errno, _ ("cannot read '%s'"), file->path))
 	    && pprof_read (bytes, size, file->path, part, why);
   free (bytes);
-  ok = ok && sum_profile (sum, file->path, part, why);
+  bool is_repeat = false;
+  ok = ok && sum_event (sum, file->path, &part->event, &part->run, why)
+       && check_repeat (sum, file, part, &is_repeat, why);
+  if (ok && !is_repeat)
+    {
+      locate_foreign (sum, file->path, part);
+      ok = sum_profile (sum, file->path, part, why);
+    }
   profile_end (part);
   return ok;
 }
@@ -60,6 +93,9 @@ load_open_file (struct sum *sum, struct records_file *file,
     return fail (why, 0,
 		 _ ("'%s' is a program, not a profile; name it with -x"),
 		 file->path);
+  const char *foreign = foreign_describe (start, size);
+  if (foreign != NULL)
+    return fail (why, 0, _ ("'%s' is %s"), file->path, foreign);
   bool is_gzip = size >= 2 && start[0] == 0x1f && start[1] == 0x8b;
   if (!is_gzip && records_recognize (file))
     return gmon_read (sum, file, why);
@@ -74,6 +110,10 @@ load_open_file (struct sum *sum, struct records_file *file,
 static bool
 load_file (struct sum *sum, const char *path, struct failure *why)
 {
+  const struct input_options *options = sum->options;
+  if (options->check_file != NULL
+      && !options->check_file (options->context, path, why))
+    return false;
   struct stat status;
   int fd = file_open_regular (AT_FDCWD, path, 0, &status);
   if (fd < 0 && (errno == EINVAL || errno == EISDIR))
@@ -128,17 +168,31 @@ compare_entries (const struct dirent **a, const struct dirent **b)
 }
 
 static bool
+refuse_folder (const char *folder, struct failure *why)
+{
+  char *log = xasprintf ("%s/log.xml", folder);
+  bool is_experiment = access (log, F_OK) == 0;
+  free (log);
+  if (is_experiment)
+    return fail (
+	why, 0,
+	_ ("'%s' is a gprofng experiment; read it with 'gprofng display text "
+	   "-functions', and save runs for -i with --pprof"),
+	folder);
+  return fail (why, 0,
+	       _ ("'%s' holds no gmon files; name the folder of -o, or "
+		  "the files themselves"),
+	       folder);
+}
+
+static bool
 load_folder (struct sum *sum, const char *folder, struct failure *why)
 {
   struct dirent **entries;
   int count = scandir (folder, &entries, is_profile_entry, compare_entries);
   if (count < 0)
     return fail (why, errno, _ ("cannot list '%s'"), folder);
-  bool ok = count != 0
-	    || fail (why, 0,
-		     _ ("'%s' holds no gmon files; name the folder of -o, or "
-			"the files themselves"),
-		     folder);
+  bool ok = count != 0 || refuse_folder (folder, why);
 
   enum kind best = ok ? kind_of (entries[0]->d_name) : KIND_OTHER;
   const char *slash = text_base_name (folder)[0] != '\0' ? "/" : "";
@@ -167,6 +221,25 @@ is_companion (const char *path)
 	 && (strcmp (name.extension, "json") == 0
 	     || strcmp (name.extension, "exe") == 0
 	     || strcmp (name.extension, "syms") == 0);
+}
+
+static void
+warn_of_gaps (const struct sum *sum)
+{
+  const struct profile *profile = sum->profile;
+  repeats_warn (&sum->repeats);
+
+  /* Counts of a large unit are exact enough where there are many.  */
+  if (sum->gmon_counts < FEW_COUNTS
+      && sum->gmon_counts < sum->gmon_samples / FLAT_SAMPLES_PER_COUNT / 2)
+    log_warning (_ ("the gmon files, such as '%s', hold %" PRIu64
+		    " samples as just %" PRIu64
+		    " counts, so most were rounded away; repeat the run"),
+		 sum->event_source, sum->gmon_samples, sum->gmon_counts);
+  else if (profile->weight == 0
+	   && profile->arcs.count + profile->blocks.count == 0)
+    log_warning (_ ("'%s' holds no samples; repeat the run"),
+		 sum->event_source);
 }
 
 bool
@@ -198,6 +271,8 @@ input_load (const char *const *paths, size_t count,
   if (ok && sum.event_source == NULL)
     ok = fail (why, 0, _ ("'%s' holds no samples; repeat the run"), paths[0]);
   ok = ok && locate_finish (&sum, why);
+  if (ok)
+    warn_of_gaps (&sum);
   sum_end (&sum);
   return ok;
 }

@@ -19,6 +19,11 @@ struct input_options
   bool executable_is_shared;
   /* Whether to download binaries even for code that has its names.  */
   bool wants_code;
+  /* May be NULL.  It is called with CONTEXT before each file is read, and fails to
+     refuse that.  */
+  bool (*check_file) (const void *context, const char *path,
+		      struct failure *why);
+  const void *context;
 };
 
 /* Sum the COUNT files and folders at PATHS into the empty PROFILE.  */

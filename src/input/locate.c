@@ -12,16 +12,17 @@
 
 #include "binary/debugfile.h"
 #include "binary/debuginfod.h"
+#include "binary/disasm/disasm.h"
 #include "binary/object.h"
+#include "binary/symbols.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/i18n.h"
 #include "util/log.h"
+#include "util/text.h"
 
 /* Without -v, how many missing binaries get a warning each.  */
 #define WARNING_LIMIT 5
-
-#define LOWEST_FIXED_ADDRESS 0x200000
 
 struct binary *
 locate_program (struct sum *sum, const char *path, const char *exe,
@@ -42,23 +43,64 @@ locate_program (struct sum *sum, const char *path, const char *exe,
   return binary;
 }
 
+/* Other writers of pprof files do not tell of segments.  What we have from them are
+   offsets in the file, unless it is one that runs at the addresses of its link.  Return
+   whether that is so for OBJECT of PROFILE, with BINARY as its file.  */
+static bool
+has_offsets (const struct profile *profile, uint32_t object,
+	     struct binary *binary)
+{
+  const struct object *at = &profile->objects.items[object];
+  struct elffile file = { 0 };
+  bool is_movable = at->segments.count == 0 && at->locations.count != 0
+		    && elffile_open (&file, binary_fd (binary))
+		    && file.header.e_type == ET_DYN;
+  elffile_close (&file);
+  return is_movable;
+}
+
+/* A separate debug file may not tell where the code was in its binary.  */
+static bool
+can_relocate (struct binary *binary)
+{
+  const struct segment *first = &binary->segments.items[0];
+  return first->vaddr == first->offset
+	 || disasm_has_code (binary, first->vaddr);
+}
+
+/* Turn the offsets of OBJECT into addresses of the link of BINARY.  */
+static void
+relocate (struct profile *profile, uint32_t object,
+	  const struct binary *binary)
+{
+  struct map *locations = &profile->objects.items[object].locations;
+  struct map moved = { 0 };
+  for (size_t i = 0; i < locations->capacity; i++)
+    {
+      uint64_t number = locations->slots[i].value;
+      if (number == 0)
+	continue;
+      uint64_t *vaddr = &profile->locations.items[number - 1].vaddr;
+      binary_vaddr (binary, *vaddr, vaddr);
+      *map_at (&moved, *vaddr) = number;
+    }
+  map_clear (locations);
+  *locations = moved;
+}
+
 /* Attach BINARY, which may be NULL, to object INDEX, which has its build-id.  */
 static bool
 attach (struct sum *sum, uint32_t index, struct binary *binary)
 {
-  /* Other writers of pprof files do not tell of segments.  Their addresses are
-     those of the link only if these equal offsets or are fixed.  */
-  const struct object *object = &sum->profile->objects.items[index];
-  bool is_guess = object->segments.count == 0 && object->locations.count != 0;
-  for (size_t i = 0; is_guess && binary != NULL && i < binary->segments.count;
-       i++)
+  if (binary == NULL)
+    return false;
+  if (has_offsets (sum->profile, index, binary))
     {
-      uint64_t bias
-	  = binary->segments.items[i].vaddr - binary->segments.items[i].offset;
-      if (bias != 0 && bias < LOWEST_FIXED_ADDRESS)
+      if (!can_relocate (binary))
 	return false;
+      relocate (sum->profile, index, binary);
     }
-  return binary != NULL && object_of_binary (sum->profile, binary) == index;
+  return object_of_binary (sum->profile, binary) == index;
 }
 
 /* Attach the file at PATH to object INDEX if it is that build.  Set *IS_OTHER if
@@ -100,12 +142,16 @@ try_found (struct sum *sum, uint32_t index, char *path)
   return ok;
 }
 
-/* No file holds the vDSO, but we have the same one if the kernel is the same.  */
+/* No file holds the vDSO, but we have the same one if the kernel is the same.
+   elfutils has no name for it.  */
 static bool
 try_vdso (struct sum *sum, uint32_t index)
 {
   const struct object *object = &sum->profile->objects.items[index];
-  int fd = strcmp (object->path, "[vdso]") == 0 ? access_own_vdso () : -1;
+  int fd = strcmp (object->path, "[vdso]") == 0
+		   || strcmp (object->path, "<unknown>") == 0
+	       ? access_own_vdso ()
+	       : -1;
   if (fd >= 0 && elffile_has_build_id (fd, object->build_id))
     return attach (sum, index, binaries_add (sum->binaries, fd, object->path));
   file_close (fd);
@@ -149,6 +195,100 @@ locate_object (struct sum *sum, uint32_t object, const char *exe,
 	       debuginfod_fetch (binaries, DEBUGINFOD_DEBUGINFO, id, path));
 }
 
+/* Return whether BINARY has code at the addresses of OBJECT, and nearly all the
+   names that PART has for them.  */
+static bool
+has_same_names (const struct profile *part, uint32_t object,
+		struct binary *binary)
+{
+  bool is_offset = has_offsets (part, object, binary);
+  size_t count = 0;
+  size_t misfits = 0;
+  for (uint32_t i = 0; i < part->locations.count; i++)
+    {
+      const struct location *at = &part->locations.items[i];
+      uint64_t vaddr = at->vaddr;
+      if (at->object != object)
+	continue;
+      if (is_offset)
+	binary_vaddr (binary, vaddr, &vaddr);
+      const struct symbol *symbol = symbols_find (binary, vaddr);
+      const char *name
+	  = at->place_count != 0
+		? part->functions.items[profile_real_function (part, i)]
+		      .linkage_name
+		: "";
+
+      /* A symbol may have a suffix, and Go puts "[...]" for type arguments.  */
+      count++;
+      misfits
+	  += binary_segment (binary, vaddr) == NULL
+	     || (symbol != NULL
+		 && strncmp (symbol->name, name, strcspn (name, "[")) != 0);
+    }
+  return misfits <= count / 10;
+}
+
+/* Return the object of PART that BINARY is likeliest to be, of those that have no
+   build-id to tell by, or PROFILE_NONE.  */
+static uint32_t
+find_candidate (const struct profile *part, const struct binary *binary)
+{
+  uint32_t found = PROFILE_NONE;
+  for (uint32_t i = 0; i < part->objects.count; i++)
+    {
+      const struct object *object = &part->objects.items[i];
+      if (object->kind != OBJECT_FILE || object->build_id != NULL)
+	continue;
+      if (strcmp (text_base_name (object->path), text_base_name (binary->path))
+	  == 0)
+	return i;
+      if (object->is_program)
+	found = i;
+    }
+  return found;
+}
+
+/* Give the build-id of the file of -x to such an object, if it has the same code.  */
+static void
+adopt_executable (struct sum *sum, const char *path, struct profile *part)
+{
+  struct binary *binary = sum->executable;
+  uint32_t index
+      = binary != NULL ? find_candidate (part, binary) : PROFILE_NONE;
+  if (index == PROFILE_NONE)
+    return;
+
+  /* It may be meant for another input.  */
+  if (!has_same_names (part, index, binary))
+    {
+      sum->misfit_source = profile_string (sum->profile, path);
+      return;
+    }
+  if (has_offsets (part, index, binary))
+    relocate (part, index, binary);
+  part->objects.items[index].build_id
+      = profile_string (part, binary->build_id);
+
+  /* With its segments, the sum will not take these addresses for offsets again.  */
+  object_of_binary (sum->profile, binary);
+}
+
+void
+locate_foreign (struct sum *sum, const char *path, struct profile *part)
+{
+  struct sum alone = { .options = sum->options,
+		       .profile = part,
+		       .binaries = sum->binaries,
+		       .executable = sum->executable };
+  for (uint32_t i = 0; i < part->objects.count; i++)
+    if (part->objects.items[i].build_id != NULL
+	&& part->objects.items[i].segments.count == 0)
+      locate_object (&alone, i, NULL, false);
+  sum_end (&alone);
+  adopt_executable (sum, path, part);
+}
+
 /* What an object lacks.  */
 struct need
 {
@@ -183,6 +323,21 @@ complain (const struct sum *sum, uint32_t index, const struct need *need,
   return true;
 }
 
+static bool
+refuse_executable (const struct sum *sum, struct failure *why)
+{
+  if (sum->misfit_source != NULL)
+    return fail (why, 0,
+		 _ ("'%s' does not match '%s', which has other functions at "
+		    "its addresses; give -x the build that was profiled"),
+		 sum->options->executable, sum->misfit_source);
+  return fail (why, 0,
+	       _ ("'%s' has the build-id %s, which does not match any "
+		  "in '%s'; give -x the build that was profiled"),
+	       sum->options->executable, sum->executable->build_id,
+	       sum->event_source);
+}
+
 bool
 locate_finish (struct sum *sum, struct failure *why)
 {
@@ -202,11 +357,7 @@ locate_finish (struct sum *sum, struct failure *why)
 
   bool ok = sum->executable == NULL || sum->executable_is_used
 	    || sum->options->executable_is_shared
-	    || fail (why, 0,
-		     _ ("'%s' has the build-id %s, which does not match any "
-			"in '%s'; give -x the build that was profiled"),
-		     sum->options->executable, sum->executable->build_id,
-		     sum->event_source);
+	    || refuse_executable (sum, why);
 
   /* The first round is silent, so that a failure is the only message.  */
   size_t missing = 0;

@@ -23,4 +23,9 @@ extern void locate_object (struct sum *sum, uint32_t object, const char *exe,
    can get no names.  Fail if the wrong build was offered.  */
 extern bool locate_finish (struct sum *sum, struct failure *why);
 
+/* Find the binaries of PART, which was read from PATH, if another tool wrote that.
+   Only they can turn its addresses into those of the link, as a sum needs them.  */
+extern void locate_foreign (struct sum *sum, const char *path,
+			    struct profile *part);
+
 #endif

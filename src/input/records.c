@@ -93,6 +93,25 @@ refuse (const struct reader *reader, const char *cause)
 }
 
 static bool
+refuse_count (const struct records_file *file, struct failure *why)
+{
+  return fail (why, 0,
+	       _ ("'%s' has more than the %u addresses or arcs that can be "
+		  "read; profile with a lower -n, or one process at a time"),
+	       file->path, RECORDS_COUNT_LIMIT);
+}
+
+/* Check that MORE records or blocks are within the limit.  */
+static bool
+has_room (const struct reader *reader, uint64_t more)
+{
+  const struct records_summary *summary = reader->summary;
+  return summary->histograms + summary->arcs + summary->blocks + more
+	     <= RECORDS_COUNT_LIMIT
+	 || refuse_count (reader->file, reader->why);
+}
+
+static bool
 is_whole (const struct reader *reader)
 {
   if (reader->error != 0)
@@ -151,6 +170,7 @@ read_bins (struct reader *reader, const struct records_histogram *histogram)
     return refuse (reader,
 		   _ ("a histogram has a rate of zero; the file is damaged"));
 
+  summary->bins += histogram->bins;
   if (summary->histograms++ == 0)
     {
       summary->first = *histogram;
@@ -207,7 +227,7 @@ read_arc (struct reader *reader, unsigned count_size)
   reader->summary->arcs++;
   if (!is_whole (reader))
     return false;
-  if (visitor == NULL)
+  if (visitor == NULL || visitor->arc == NULL)
     return true;
   log_trace (TRACE_RECORDS,
 	     "offset %" PRIu64 ": arc 0x%" PRIx64 " -> 0x%" PRIx64
@@ -231,6 +251,8 @@ read_blocks (struct reader *reader, bool is_old)
   uint64_t count = take_uint (reader, 4);
   reader->is_cut |= count * 2 * reader->file->word_size
 		    > reader->file->size - reader->offset;
+  if (!reader->is_cut && !has_room (reader, count))
+    return false;
   if (is_old)
     skip_string (reader);
   if (visitor != NULL)
@@ -246,7 +268,7 @@ read_blocks (struct reader *reader, bool is_old)
 	  skip_string (reader);
 	  take_uint (reader, 4);
 	}
-      if (visitor != NULL && !reader->is_cut
+      if (visitor != NULL && visitor->block != NULL && !reader->is_cut
 	  && !visitor->block (visitor->context, is_old ? second : first,
 			      is_old ? first : second))
 	return false;
@@ -277,8 +299,9 @@ read_tagged (struct reader *reader)
   while (ok && (reader->record = reader->offset) < reader->file->size)
     {
       uint64_t tag = take_uint (reader, 1);
-      ok = tag == TAG_HISTOGRAM ? read_histogram (reader)
-	   : tag == TAG_ARC	? read_arc (reader, 4)
+      ok = !has_room (reader, 1)  ? false
+	   : tag == TAG_HISTOGRAM ? read_histogram (reader)
+	   : tag == TAG_ARC	  ? read_arc (reader, 4)
 	   : tag == TAG_BLOCKS
 	       ? read_blocks (reader, version == 0)
 	       : refuse (reader,
@@ -312,7 +335,7 @@ read_bsd (struct reader *reader)
   histogram.bins = (uint32_t) ((size - reader->offset) / 2);
   bool ok = read_bins (reader, &histogram);
   while (ok && (reader->record = reader->offset) < reader->file->size)
-    ok = read_arc (reader, reader->file->word_size);
+    ok = has_room (reader, 1) && read_arc (reader, reader->file->word_size);
   return ok;
 }
 
@@ -386,11 +409,33 @@ records_read (const struct records_file *file,
   if (file->size > RECORDS_FILE_LIMIT)
     return fail (why, 0,
 		 _ ("'%s' is larger than the %u GiB that a gmon file may "
-		    "have; write it with -G even"),
+		    "have; repeat the run with -G even"),
 		 file->path, (unsigned) (RECORDS_FILE_LIMIT >> 30));
   if (visitor != NULL)
     log_trace (TRACE_RECORDS, "%s: %s layout, %u-bit, %s-endian", file->path,
 	       file->is_bsd ? "BSD" : "tagged", 8 * file->word_size,
 	       file->big_endian ? "big" : "little");
   return file->is_bsd ? read_bsd (&reader) : read_tagged (&reader);
+}
+
+static bool
+count_bin (void *context,
+	   const struct records_histogram *histogram __attribute__ ((unused)),
+	   uint32_t index __attribute__ ((unused)),
+	   unsigned count __attribute__ ((unused)))
+{
+  uint64_t *used = context;
+  return ++*used <= RECORDS_COUNT_LIMIT;
+}
+
+bool
+records_check_bins (const struct records_file *file,
+		    const struct records_summary *summary, struct failure *why)
+{
+  uint64_t used = 0;
+  struct records_visitor visitor = { .context = &used, .bin = count_bin };
+  struct records_summary again;
+  return summary->bins <= RECORDS_COUNT_LIMIT
+	 || records_read (file, &visitor, &again, why)
+	 || (used > RECORDS_COUNT_LIMIT && refuse_count (file, why));
 }

@@ -13,6 +13,9 @@
 /* Twice the histogram of the largest code that gets a single record.  */
 #define RECORDS_FILE_LIMIT ((uint64_t) 4 << 30)
 
+/* The most records and basic blocks, and the most bins that are not empty.  */
+#define RECORDS_COUNT_LIMIT 20000000
+
 /* The widest bin, in bytes.  Those of -pg have four.  */
 #define RECORDS_BIN_LIMIT 65536
 
@@ -47,6 +50,7 @@ struct records_summary
   uint64_t histograms;
   uint64_t arcs;
   uint64_t blocks;
+  uint64_t bins;
   /* The first histogram, and the range of them all.  */
   struct records_histogram first;
   uint64_t low;
@@ -54,7 +58,7 @@ struct records_summary
 };
 
 /* Each returns false to stop the reading, having filled the failure.  Empty
-   bins are not visited.  */
+   bins are not visited.  ARC and BLOCK may be NULL.  */
 struct records_visitor
 {
   void *context;
@@ -68,6 +72,12 @@ struct records_visitor
 /* Return whether FILE, of which FD, SIZE and PATH are set, starts as a gmon
    file does.  */
 extern bool records_recognize (struct records_file *file);
+
+/* Refuse FILE, whose records are sound and came to SUMMARY, if too many of its
+   bins have counts.  */
+extern bool records_check_bins (const struct records_file *file,
+				const struct records_summary *summary,
+				struct failure *why);
 
 /* Check all records of FILE and fill *SUMMARY.  Show them to VISITOR, unless
    that is NULL.  */

@@ -75,6 +75,7 @@ read_run (json_object *root, struct sidecar *sidecar)
   run->max_frames = (uint32_t) get_number (root, "maxframes");
   run->received = get_number (root, "run-received");
   run->lost = get_number (root, "run-lost");
+  run->skipped = get_number (root, "run-skipped");
   run->throttled_ns = get_scaled (root, "run-throttled", NS_PER_SECOND);
   if ((member (root, "rank", json_type_int) != NULL
        || member (root, "rank", json_type_double) != NULL)
@@ -82,6 +83,7 @@ read_run (json_object *root, struct sidecar *sidecar)
     run->rank = (uint32_t) get_number (root, "rank") + 1;
 
   const char *id = get_text (root, "run-id");
+  sidecar->has_run_id = id != NULL;
   uint64_t key[]
       = { run->start_ns, run->duration_ns, run->received, run->rank };
   sidecar->run_key = id != NULL ? hash_bytes (id, strlen (id), 0)
@@ -98,11 +100,13 @@ read_members (json_object *root, struct sidecar *sidecar)
   sidecar->is_program = get_flag (root, "program");
   sidecar->machine = (uint16_t) get_number (root, "elf-machine");
   sidecar->word_size = (uint8_t) get_number (root, "word-size");
+  sidecar->pid = (uint32_t) get_number (root, "pid");
   sidecar->version = get_number (root, "format-version");
   sidecar->event = (struct profile_event){
     .name = get_text (root, "event"),
     .given = get_text (root, "libpfm-event"),
     .decoded = get_text (root, "libpfm-event-decoded"),
+    .unit = get_text (root, "event-unit"),
     .period = get_number (root, "period"),
     .frequency = get_number (root, "frequency"),
   };
@@ -147,7 +151,8 @@ parse (const char *path, struct buffer *text, struct sidecar *sidecar,
     alloc_failed ();
   sidecar->root = json_tokener_parse_ex (tokener, start + mark,
 					 (int) (text->size - mark + 1));
-  size_t end = mark + json_tokener_get_parse_end (tokener);
+  /* json_tokener_get_parse_end is newer than the json-c of RHEL 8.  */
+  size_t end = mark + (size_t) tokener->char_offset;
   json_tokener_free (tokener);
   if (!json_object_is_type (sidecar->root, json_type_object))
     return fail (why, 0,

@@ -17,6 +17,7 @@ struct sidecar
   bool is_program;
   unsigned machine;
   unsigned word_size;
+  uint32_t pid;
 
   /* Zero for a file of elfutils.  */
   uint64_t version;
@@ -29,6 +30,8 @@ struct sidecar
   struct profile_run run;
   /* Equal for the files of one run.  */
   uint64_t run_key;
+  /* Whether that comes from the random number of a live run.  */
+  bool has_run_id;
 
   /* Owns the strings.  */
   struct json_object *root;

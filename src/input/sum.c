@@ -6,43 +6,63 @@
 
 #include "input/sum.h"
 
-#include <string.h>
-
 #include "profile/copy.h"
+#include "profile/metric.h"
 #include "util/i18n.h"
+#include "util/log.h"
 
 void
 sum_end (struct sum *sum)
 {
   map_clear (&sum->sought);
   map_clear (&sum->runs);
+  repeats_clear (&sum->repeats);
 }
 
 bool
 sum_event (struct sum *sum, const char *path,
-	   const struct profile_event *event, struct failure *why)
+	   const struct profile_event *event, const struct profile_run *run,
+	   struct failure *why)
 {
   struct profile *profile = sum->profile;
   struct profile_event *own = &profile->event;
-  const char *name = profile_string (profile, event->name);
-  const char *given = profile_string (profile, event->given);
   if (sum->event_source == NULL)
     {
       sum->event_source = profile_string (profile, path);
-      *own = *event;
-      own->name = name;
-      own->given = given;
-      own->decoded = profile_string (profile, event->decoded);
+      *own = sum->first_event = metric_copy (profile, event);
+      if (own->name[0] == '\0')
+	own->name = profile_string (profile, metric_name (own).text);
       return true;
     }
 
-  if (own->is_time != event->is_time || (!own->is_time && own->name != name))
+  if (!metric_is_same (&sum->first_event, event))
     return fail (why, 0,
 		 _ ("'%s' counts the event %s but '%s' counts %s, so they "
 		    "cannot be summed; read each by itself"),
-		 path, name, sum->event_source, own->name);
-  if (own->given != given)
-    own->given = own->decoded = NULL;
+		 path, metric_label (event).text, sum->event_source,
+		 metric_label (&sum->first_event).text);
+
+  /* Raw events whose code was not kept are known to be one only within a run.  */
+  if (own->name[0] == '\0'
+      && (run->start_ns != profile->run.start_ns
+	  || run->duration_ns != profile->run.duration_ns))
+    return fail (why, 0,
+		 _ ("'%s' and '%s' do not say which event they count, so they "
+		    "cannot be summed; read each by itself"),
+		 sum->event_source, path);
+  if (!sum->has_mixed_modes && metric_modes_differ (&sum->first_event, event))
+    {
+      sum->has_mixed_modes = true;
+      log_warning (_ ("'%s' and '%s' do not cover the same of user and kernel "
+		      "code, so shares of their sum are skewed; read each by "
+		      "itself"),
+		   sum->event_source, path);
+    }
+  if (own->given != profile_string (profile, event->given))
+    {
+      own->name = profile_string (profile, metric_name (own).text);
+      own->given = own->decoded = NULL;
+    }
   if (own->period != event->period)
     own->period = 0;
   if (own->frequency != event->frequency)
@@ -84,7 +104,7 @@ sum_has_room (struct sum *sum, const char *path, uint64_t weight,
       || profile->arcs.count > SUM_ENTRY_LIMIT)
     return fail (why, 0,
 		 _ ("with '%s' there are more than %u distinct addresses or "
-		    "arcs; sum fewer files"),
+		    "arcs; sum fewer files, or profile with a lower -n"),
 		 path, SUM_ENTRY_LIMIT);
   sum->arc_total += arc_count;
   return true;
@@ -114,6 +134,7 @@ sum_run (struct sum *sum, const struct profile_run *run, uint64_t key)
   own->duration_ns += run->duration_ns;
   own->received += run->received;
   own->lost += run->lost;
+  own->skipped += run->skipped;
   own->throttled_ns += run->throttled_ns;
 }
 
@@ -134,8 +155,7 @@ sum_profile (struct sum *sum, const char *path, struct profile *part,
     if (__builtin_add_overflow (arc_count, part->arcs.items[i].count,
 				&arc_count))
       arc_count = UINT64_MAX;
-  if (!sum_event (sum, path, &part->event, why)
-      || !sum_has_room (sum, path, part->weight, arc_count, why)
+  if (!sum_has_room (sum, path, part->weight, arc_count, why)
       || ((part->nodes.count != 0 || part->arcs.count != 0)
 	  && !sum_arc_kind (sum, path, part->has_calls, why)))
     return false;

@@ -6,6 +6,7 @@
 #define INPUT_SUM_H 1
 
 #include "input/input.h"
+#include "input/repeats.h"
 
 /* The most distinct addresses, and the most arcs: a few GiB of memory.  */
 #define SUM_ENTRY_LIMIT 20000000
@@ -20,6 +21,8 @@ struct sum
   /* The program of -x or a.out, once opened, and whether an input was its.  */
   struct binary *executable;
   bool executable_is_used;
+  /* An input whose program has no build-id and is not that one, or NULL.  */
+  const char *misfit_source;
   /* For objects whose binary was looked for, the path in PROFILE's strings of
      a file of another build that stood in its place, or else "".  */
   struct map sought;
@@ -27,9 +30,17 @@ struct sum
   /* The first inputs that had an event and arcs, in PROFILE's strings.  */
   const char *event_source;
   const char *arc_source;
+  /* The event of the former, and whether another covered other modes.  */
+  struct profile_event first_event;
+  bool has_mixed_modes;
   uint64_t arc_total;
   bool is_flat;
   struct map runs;
+  struct repeats repeats;
+  /* The counts in those gmon files that tell how many samples they stand for, and
+     that number.  */
+  uint64_t gmon_counts;
+  uint64_t gmon_samples;
 };
 
 extern void sum_end (struct sum *sum);
@@ -37,7 +48,8 @@ extern void sum_end (struct sum *sum);
 /* Each of these takes note of what the input at PATH holds, and fails if that
    cannot be added to the earlier inputs.  */
 extern bool sum_event (struct sum *sum, const char *path,
-		       const struct profile_event *event, struct failure *why);
+		       const struct profile_event *event,
+		       const struct profile_run *run, struct failure *why);
 extern bool sum_arc_kind (struct sum *sum, const char *path, bool has_calls,
 			  struct failure *why);
 
@@ -54,7 +66,8 @@ extern void sum_run (struct sum *sum, const struct profile_run *run,
 /* Give up the stacks of SUM, since an input has none.  */
 extern void sum_flatten (struct sum *sum);
 
-/* Add all of PART, which was read from PATH and may be changed.  */
+/* Add all of PART, which was read from PATH, has passed sum_event, and may be
+   changed.  */
 extern bool sum_profile (struct sum *sum, const char *path,
 			 struct profile *part, struct failure *why);
 

@@ -9,11 +9,13 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <string.h>
 
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/i18n.h"
+#include "util/log.h"
 #include "util/text.h"
 
 #define STREAM_BUFFER_SIZE 65536
@@ -34,7 +36,31 @@ is_descriptor_name (const char *path)
 {
   return strncmp (path, "/dev/fd/", 8) == 0
 	 || strncmp (path, "/proc/self/fd/", 14) == 0
-	 || strcmp (path, "/dev/stderr") == 0;
+	 || strcmp (path, "/dev/stderr") == 0
+	 || strcmp (path, "/dev/stdin") == 0;
+}
+
+bool
+destination_is_descriptor (const struct destination *destination)
+{
+  return destination_is_stdout (destination)
+	 || (destination->format->target == TO_FILE
+	     && is_descriptor_name (destination->argument));
+}
+
+/* Open a pipe or a device.  With O_NONBLOCK in FLAGS, a FIFO that has no reader
+   gives ENXIO.  */
+static FILE *
+open_special (const char *path, int flags)
+{
+  int fd = open (path, flags | O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY
+			   | (is_descriptor_name (path) ? 0 : O_NOFOLLOW));
+  FILE *stream = fd >= 0 && fcntl (fd, F_SETFL, O_APPEND) == 0
+		     ? fdopen (fd, "a")
+		     : NULL;
+  if (stream == NULL)
+    file_close (fd);
+  return stream;
 }
 
 /* In "--flamegraph ./prog", the program is taken for the option's file.  */
@@ -76,8 +102,24 @@ open_parent (struct destination *destination, struct failure *why)
       = exists
 	&& (is_descriptor_name (path) || S_ISFIFO (status.st_mode)
 	    || S_ISCHR (status.st_mode));
-  return destination->is_special
-	 || folder_open_parent (&destination->folder, path, why);
+  if (destination->is_special)
+    {
+      destination->stream = open_special (path, O_NONBLOCK);
+      if (destination->stream == NULL
+	  && (errno != ENXIO || !S_ISFIFO (status.st_mode)))
+	return fail (why, errno, _ ("cannot write '%s'"), path);
+      if (destination->stream == NULL)
+	log_warning (
+	    _ ("nothing is reading '%s'; start its reader, for which the "
+	       "output will wait"),
+	    path);
+      return true;
+    }
+  if (exists && !S_ISREG (status.st_mode) && !S_ISLNK (status.st_mode))
+    return fail (why, 0,
+		 _ ("--%s needs the name of a file, which '%s' is not"),
+		 destination->format->name, path);
+  return folder_open_parent (&destination->folder, path, why);
 }
 
 bool
@@ -104,6 +146,9 @@ void
 destination_close (struct destination *destination)
 {
   folder_close (&destination->folder);
+  if (destination->stream != NULL)
+    fclose (destination->stream);
+  destination->stream = NULL;
 }
 
 static bool
@@ -121,21 +166,29 @@ write_stream (const struct destination *destination,
 }
 
 static bool
-write_special (const struct destination *destination, struct output_job job,
+write_special (struct destination *destination, struct output_job job,
 	       struct failure *why)
 {
   const char *path = destination->argument;
-  int fd = open (path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK
-			   | (is_descriptor_name (path) ? 0 : O_NOFOLLOW));
-  if (fd < 0 && errno == ENXIO)
-    return fail (why, 0, _ ("nothing is reading '%s'; start its reader first"),
-		 path);
-  if (fd < 0 || fcntl (fd, F_SETFL, O_APPEND) != 0
-      || (job.stream = fdopen (fd, "a")) == NULL)
+  job.stream = destination->stream != NULL ? destination->stream
+					   : open_special (path, 0);
+  destination->stream = NULL;
+  if (job.stream == NULL)
     return fail (why, errno, _ ("cannot write '%s'"), path);
   bool ok = write_stream (destination, &job, path, why);
   fclose (job.stream);
   return ok;
+}
+
+/* To end while a draft has a hidden name would leave that behind, and to end
+   between the files of a folder would leave some old and some new.  So signals
+   wait until the mask in *USUAL is set again.  */
+static void
+hold_signals (sigset_t *usual)
+{
+  sigset_t all;
+  sigfillset (&all);
+  sigprocmask (SIG_BLOCK, &all, usual);
 }
 
 static bool
@@ -145,23 +198,29 @@ write_file (const struct destination *destination, struct output_job job,
   const char *name = text_base_name (destination->argument);
   char *room = xmalloc (STREAM_BUFFER_SIZE);
   struct draft draft;
+  sigset_t usual;
+  hold_signals (&usual);
   bool ok = draft_begin (&draft, &destination->folder, name, 0666, why);
   if (ok)
     {
+      if (draft.temporary[0] == '\0')
+	sigprocmask (SIG_SETMASK, &usual, NULL);
       job.stream = draft.stream;
       setvbuf (job.stream, room, _IOFBF, STREAM_BUFFER_SIZE);
-      ok = destination->format->write (&job, why)
-	   && draft_finish (&draft, name, why)
+      ok = destination->format->write (&job, why);
+      hold_signals (NULL);
+      ok = ok && draft_finish (&draft, name, why)
 	   && draft_replace (&draft, name, why);
     }
   draft_discard (&draft);
+  sigprocmask (SIG_SETMASK, &usual, NULL);
   free (room);
   return ok;
 }
 
 bool
-destination_write (const struct destination *destination,
-		   struct output_job job, struct failure *why)
+destination_write (struct destination *destination, struct output_job job,
+		   struct failure *why)
 {
   job.argument = destination->argument;
   if (destination_is_stdout (destination))
@@ -174,6 +233,11 @@ destination_write (const struct destination *destination,
   folder_revive (&destination->folder);
   if (destination->format->target == TO_FILE)
     return write_file (destination, job, why);
+
+  sigset_t usual;
+  hold_signals (&usual);
   job.folder = &destination->folder;
-  return destination->format->write (&job, why);
+  bool ok = destination->format->write (&job, why);
+  sigprocmask (SIG_SETMASK, &usual, NULL);
+  return ok;
 }

@@ -17,6 +17,8 @@ struct destination
   struct folder folder;
   /* Whether the file is a pipe or a device, which cannot be replaced.  */
   bool is_special;
+  /* That file, from when it could first be opened until it is written.  */
+  FILE *stream;
 };
 
 /* Check all that can be checked before there is a profile.  Either way,
@@ -30,8 +32,11 @@ extern void destination_close (struct destination *destination);
 /* Return whether the output goes to standard output.  */
 extern bool destination_is_stdout (const struct destination *destination);
 
+/* Return whether it goes to that or another descriptor that we were given.  */
+extern bool destination_is_descriptor (const struct destination *destination);
+
 /* Write the output.  JOB gives the options, the profile and the binaries.  */
-extern bool destination_write (const struct destination *destination,
+extern bool destination_write (struct destination *destination,
 			       struct output_job job, struct failure *why);
 
 #endif

@@ -81,6 +81,22 @@ add_count (struct buffer *line, uint64_t count)
   buffer_add (line, start, (size_t) (digits + sizeof digits - start));
 }
 
+/* Time is counted in samples: the shortest, if runs of several rates were summed.
+   Other events, and times that came without samples, are given as they are.  */
+static uint64_t
+weight_of_count (const struct profile *profile)
+{
+  uint64_t shortest = 0;
+  for (size_t i = 0; profile->event.is_time && i < profile->nodes.count; i++)
+    {
+      const struct node *node = &profile->nodes.items[i];
+      uint64_t length = node->samples != 0 ? node->weight / node->samples : 0;
+      if (length != 0 && (shortest == 0 || length < shortest))
+	shortest = length;
+    }
+  return shortest != 0 ? shortest : 1;
+}
+
 bool
 folded_write (const struct output_job *job,
 	      struct failure *why __attribute__ ((unused)))
@@ -94,6 +110,7 @@ folded_write (const struct output_job *job,
 
   struct label *labels = xcalloc (profile->functions.count, sizeof *labels);
   struct buffer line = { 0 };
+  uint64_t step = weight_of_count (profile);
   /* The length of the line at each depth.  */
   VECTOR (size_t) lengths = { 0 };
   VECTOR_PUSH (&lengths, 0);
@@ -106,12 +123,10 @@ folded_write (const struct output_job *job,
       lengths.count = depth;
       VECTOR_PUSH (&lengths, line.size);
 
-      /* Samples of other events than time stand for differing numbers.  */
-      uint64_t count
-	  = profile->event.is_time ? node->self_samples : node->self_weight;
-      if (count != 0)
+      if (node->self_weight != 0)
 	{
-	  add_count (&line, count);
+	  uint64_t count = (node->self_weight + step / 2) / step;
+	  add_count (&line, count != 0 ? count : 1);
 	  fwrite (line.data, 1, line.size, job->stream);
 	}
     }

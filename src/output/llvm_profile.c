@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "binary/demangle.h"
 #include "binary/lines.h"
 #include "binary/symbols.h"
 #include "output/program.h"
@@ -104,7 +105,7 @@ add_frames (struct writer *writer, const struct line_frame *frames,
   while (count-- > 0)
     {
       const struct line_frame *frame = &frames[count];
-      key.name = frame->linkage_name;
+      key.name = frame->dwarf_name;
       uint32_t function = key.name != NULL && program_is_symbol (key.name)
 				  && frame->function_line != 0
 			      ? find (writer, key, may_add)
@@ -128,51 +129,77 @@ add_frames (struct writer *writer, const struct line_frame *frames,
   return line;
 }
 
-static const struct location *
-location_at (const struct writer *writer, uint64_t vaddr)
+/* Fill FRAMES with what the profile itself knows of VADDR.  */
+static size_t
+saved_frames (const struct writer *writer, uint64_t vaddr,
+	      struct line_frame frames[LINES_DEPTH_LIMIT])
 {
+  const struct profile *profile = writer->profile;
   uint64_t number = map_get (&writer->object->locations, vaddr);
-  return number != 0 ? &writer->profile->locations.items[number - 1] : NULL;
-}
-
-static uint32_t
-add_address (struct writer *writer, uint64_t vaddr, uint64_t weight)
-{
-  const struct location *at = location_at (writer, vaddr);
+  const struct location *at
+      = number != 0 ? &profile->locations.items[number - 1] : NULL;
   if (at == NULL || at->place_count > LINES_DEPTH_LIMIT)
     return 0;
-  struct line_frame frames[LINES_DEPTH_LIMIT];
   for (size_t i = 0; i < at->place_count; i++)
     {
-      const struct place *place
-	  = &writer->profile->places.items[at->first_place + i];
+      const struct place *place = &profile->places.items[at->first_place + i];
       const struct function *function
-	  = &writer->profile->functions.items[place->function];
+	  = &profile->functions.items[place->function];
       frames[i] = (struct line_frame){
-	.linkage_name = function->is_nameless ? NULL : function->linkage_name,
+	.dwarf_name = function->is_nameless ? NULL : function->linkage_name,
 	.function_line = function->line,
 	.line = place->line,
 	.discriminator = place->discriminator
       };
     }
-  return add_frames (writer, frames, at->place_count, weight, true);
+  return at->place_count;
+}
+
+/* Fill FRAMES for VADDR, and return their number.  Clang knows a function by
+   its name in DWARF.  The profile has that of a symbol, which may be an alias,
+   as C1 is of the constructor C2, and has lost a suffix such as .__uniq.N.  */
+static size_t
+find_frames (struct writer *writer, uint64_t vaddr,
+	     struct line_frame frames[LINES_DEPTH_LIMIT])
+{
+  struct binary *binary = writer->object->binary;
+  size_t count = binary != NULL ? lines_find (binary, vaddr, frames) : 0;
+  struct line_frame *real = count != 0 ? &frames[count - 1] : NULL;
+  if (real == NULL || real->dwarf_name == NULL || real->function_line == 0)
+    return saved_frames (writer, vaddr, frames);
+
+  /* gcc's DWARF has no linkage name for a static function of C++.  */
+  const struct symbol *symbol = symbols_find (binary, vaddr);
+  if (symbol != NULL && demangle_is_mangled (symbol->name)
+      && !demangle_is_mangled (real->dwarf_name))
+    {
+      uint32_t index = intern_add (&writer->names, symbol->name,
+				   demangle_base_length (symbol->name));
+      real->dwarf_name = writer->names.entries.items[index].bytes;
+    }
+  return count;
+}
+
+static uint32_t
+add_address (struct writer *writer, uint64_t vaddr, uint64_t weight)
+{
+  struct line_frame frames[LINES_DEPTH_LIMIT];
+  size_t count = find_frames (writer, vaddr, frames);
+  return add_frames (writer, frames, count, weight, true);
 }
 
 /* Return the entry of the real function at VADDR, or zero.  */
 static uint32_t
 function_at (struct writer *writer, uint64_t vaddr)
 {
-  const struct profile *profile = writer->profile;
-  const struct location *at = location_at (writer, vaddr);
-  if (at == NULL)
+  struct line_frame frames[LINES_DEPTH_LIMIT];
+  size_t count = find_frames (writer, vaddr, frames);
+  if (count == 0)
     return 0;
-  uint32_t function = profile_real_function (
-      profile, (uint32_t) (at - profile->locations.items));
-  return find (
-      writer,
-      (struct entry){ .name = profile->functions.items[function].linkage_name,
-		      .type = ENTRY_FUNCTION },
-      false);
+  return find (writer,
+	       (struct entry){ .name = frames[count - 1].dwarf_name,
+			       .type = ENTRY_FUNCTION },
+	       false);
 }
 
 /* Clang takes a line that is left out for unknown, and may guess it hot.  So list
@@ -187,18 +214,14 @@ add_idle_lines (struct writer *writer, const struct flat_object *flat)
       uint64_t vaddr = flat->bins.items[i].vaddr;
       const struct symbol *symbol
 	  = vaddr >= done ? symbols_find (binary, vaddr) : NULL;
-      uint32_t function = symbol != NULL ? function_at (writer, vaddr) : 0;
-      if (function == 0 || symbol->size > SCAN_LIMIT)
+      if (symbol == NULL || symbol->size > SCAN_LIMIT
+	  || function_at (writer, vaddr) == 0)
 	continue;
       done = symbol->vaddr + symbol->size;
       for (vaddr = symbol->vaddr; vaddr < done; vaddr += SCAN_STEP)
 	{
 	  struct line_frame frames[LINES_DEPTH_LIMIT];
-	  size_t count = lines_find (binary, vaddr, frames);
-	  if (count == 0)
-	    continue;
-	  frames[count - 1].linkage_name
-	      = writer->entries.items[function].name;
+	  size_t count = find_frames (writer, vaddr, frames);
 	  add_frames (writer, frames, count, 0, false);
 	}
     }
@@ -339,6 +362,37 @@ put_children (const struct writer *writer, uint32_t parent, int depth)
     }
 }
 
+static bool
+has_dwarf (const struct object *object)
+{
+  return object->binary != NULL && lines_exist (object->binary);
+}
+
+static bool
+fail_without_lines (const struct output_job *job, const struct object *object,
+		    struct failure *why)
+{
+  if (object->binary == NULL)
+    return fail (
+	why, 0,
+	_ ("cannot write '%s': the build of '%s' that was profiled is "
+	   "not there; give it with -x"),
+	job->argument, object->path);
+  if (has_dwarf (object))
+    return fail (
+	why, 0,
+	_ ("cannot write '%s': the DWARF of '%s' does not describe its "
+	   "hot functions; build it without -gsplit-dwarf, and with -g "
+	   "or -gline-tables-only -fdebug-info-for-profiling"),
+	job->argument, object->path);
+  return fail (
+      why, 0,
+      _ ("cannot write '%s': '%s' has no source lines for its hot code; "
+	 "build it with -g, or -gline-tables-only "
+	 "-fdebug-info-for-profiling, and do not strip it"),
+      job->argument, object->path);
+}
+
 bool
 llvm_profile_write (const struct output_job *job, struct failure *why)
 {
@@ -369,6 +423,11 @@ llvm_profile_write (const struct output_job *job, struct failure *why)
     log_warning (_ ("only %.0f%% of the samples in '%s' have source lines; "
 		    "build all of it with -g"),
 		 percent_of (placed, flat->weight), writer.object->path);
+  if (placed != 0 && !has_dwarf (writer.object))
+    log_warning (_ ("without the DWARF of '%s', clang will miss constructors "
+		    "and other functions with two names; give that build, "
+		    "unstripped, with -x, or set DEBUGINFOD_URLS"),
+		 writer.object->path);
   if (placed != 0)
     {
       estimate_heads (&writer);
@@ -382,10 +441,5 @@ llvm_profile_write (const struct output_job *job, struct failure *why)
   intern_clear (&writer.names);
   intern_clear (&writer.keys);
   free (writer.entries.items);
-  return placed != 0
-	 || fail (why, 0,
-		  _ ("cannot write '%s': '%s' has no source lines for its hot "
-		     "code; build it with -g, or -gline-tables-only "
-		     "-fdebug-info-for-profiling"),
-		  job->argument, writer.object->path);
+  return placed != 0 || fail_without_lines (job, writer.object, why);
 }

@@ -10,6 +10,7 @@
 #include <zlib.h>
 
 #include "output/layout.h"
+#include "profile/metric.h"
 #include "profile/pprof_schema.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
@@ -99,8 +100,10 @@ put_heading (struct writer *writer)
 {
   const struct profile_event *event = &writer->profile->event;
   const struct profile_run *run = &writer->profile->run;
-  const char *name = event->is_time ? "cpu" : event->name;
-  const char *unit = event->is_time ? "nanoseconds" : "count";
+  const char *name = metric_is_cpu_time (event) ? "cpu" : event->name;
+  const char *unit = event->is_time	   ? "nanoseconds"
+		     : event->unit != NULL ? event->unit
+					   : "count";
   put_type (writer, PPROF_SAMPLE_TYPE, "samples", "count");
   put_type (writer, PPROF_SAMPLE_TYPE, name, unit);
   put_type (writer, PPROF_PERIOD_TYPE, name, unit);
@@ -124,6 +127,7 @@ put_heading (struct writer *writer)
   put_number (writer, PPROF_RUN_FOLDED, writer->profile->folded_samples);
   put_number (writer, PPROF_RUN_RANK, run->rank);
   put_number (writer, PPROF_RUN_HAS_CALLS, writer->profile->has_calls);
+  put_number (writer, PPROF_RUN_SKIPPED, run->skipped);
   finish_field (writer, start);
 }
 

@@ -59,11 +59,12 @@ program_choose (const struct output_job *job, uint32_t *object,
     {
       *object = program_main (profile);
       return has_weight (profile, *object)
-	     || fail (
-		 why, 0,
-		 _ ("cannot write '%s': no samples fell in a main program; "
-		    "profile a longer run, or name a library with -x"),
-		 job->argument);
+	     || fail (why, 0,
+		      _ ("cannot write '%s': no samples fell in a main "
+			 "program, or the profile does not say which that is; "
+			 "profile a longer run, or name a program or library "
+			 "with -x"),
+		      job->argument);
     }
 
   const struct binary *binary = binaries_open (job->binaries, path, why);

@@ -105,24 +105,16 @@ fits_file (const struct profile *profile, const char *pattern,
 	 || fits_path (pattern, profile->objects.items[function->object].path);
 }
 
-/* Return whether FUNCTION has code for LINE or a later line of its file, be
-   that sampled or not.  */
+/* Return whether FUNCTION, whose code holds VADDR, has any for LINE or a later line
+   of its file, be that sampled or not.  */
 static bool
-reaches_line (const struct profile *profile, uint32_t function, uint32_t line)
+reaches_line (const struct profile *profile, uint32_t function, uint64_t vaddr,
+	      uint32_t line)
 {
   const struct function *wanted = &profile->functions.items[function];
-  for (size_t i = 0; i < profile->places.count; i++)
-    if (profile->places.items[i].function == function
-	&& profile->places.items[i].file == wanted->file
-	&& profile->places.items[i].line >= line)
-      return true;
-
   struct binary *binary = profile->objects.items[wanted->object].binary;
-  const struct symbol *symbol = NULL;
-  for (uint32_t i = 0;
-       binary != NULL && symbol == NULL && i < profile->locations.count; i++)
-    if (profile_real_function (profile, i) == function)
-      symbol = symbols_find (binary, profile->locations.items[i].vaddr);
+  const struct symbol *symbol
+      = binary != NULL ? symbols_find (binary, vaddr) : NULL;
   if (symbol == NULL)
     return false;
 
@@ -161,10 +153,34 @@ match_line (const struct profile *profile, const char *file, uint32_t line,
     if (functions[i].line <= line && functions[i].line > start
 	&& fits_path (file, functions[i].file))
       start = functions[i].line;
-  for (uint32_t i = 0; start != 0 && i < profile->functions.count; i++)
-    if (functions[i].line == start && fits_path (file, functions[i].file)
-	&& (start == line || reaches_line (profile, i, line)))
-      hits[i] = true;
+  if (start == 0)
+    return;
+
+  /* They are many if they come from one template.  */
+  bool *is_open = xcalloc (profile->functions.count, sizeof *is_open);
+  for (size_t i = 0; i < profile->functions.count; i++)
+    {
+      is_open[i]
+	  = functions[i].line == start && fits_path (file, functions[i].file);
+      hits[i] = is_open[i] && start == line;
+    }
+  for (size_t i = 0; i < profile->places.count; i++)
+    {
+      const struct place *place = &profile->places.items[i];
+      hits[place->function]
+	  |= is_open[place->function]
+	     && place->file == functions[place->function].file
+	     && place->line >= line;
+    }
+  for (uint32_t i = 0; i < profile->locations.count; i++)
+    {
+      uint32_t function = profile_real_function (profile, i);
+      if (is_open[function] && !hits[function])
+	hits[function] = reaches_line (
+	    profile, function, profile->locations.items[i].vaddr, line);
+      is_open[function] = false;
+    }
+  free (is_open);
 }
 
 /* Return the LINE that follows COLON, or zero.  */

@@ -45,6 +45,7 @@ const struct output_format output_formats[] = {
       .target = TO_STDOUT,
       .needs = NEED_SYMBOLS,
       .more_needs = report_needs,
+      .check = report_check,
       .write = report_write,
   },
   {

@@ -45,6 +45,12 @@ explain_refusal (const struct sampler_request *request, uint32_t pid,
 		    "and must be at most %ld; run with sudo, or set it with "
 		    "'sudo sysctl kernel.perf_event_paranoid=%ld'"),
 		 what, level, needed, needed);
+  else if (geteuid () != 0 && level > 1 && request->spec->attr.precise_ip != 0)
+    failure_set (
+	why, 0,
+	_ ("no permission to sample the kernel, which this CPU cannot "
+	   "leave out of a precise event; run with sudo, or leave out "
+	   ":precise"));
   else
     failure_set (
 	why, 0,
@@ -68,6 +74,14 @@ explain_open (const struct sampler_request *request, uint32_t pid,
 	_ ("the kernel cannot sample that cgroup; name a folder of the "
 	   "hierarchy that has the perf_event controller, and enable some "
 	   "controller in its parent's cgroup.subtree_control"));
+  else if (error == ENOSYS
+	   || (request->spec->decoded[0] == '\0'
+	       && (error == ENOENT || error == ENODEV || error == EOPNOTSUPP
+		   || error == EINVAL)))
+    failure_set (
+	why, 0,
+	_ ("this kernel or sandbox has no perf_event_open that can "
+	   "sample; use Linux 4.18 or later with CONFIG_PERF_EVENTS"));
   else if (error == ENOENT || error == ENODEV)
     failure_set (
 	why, 0,
@@ -89,15 +103,12 @@ explain_open (const struct sampler_request *request, uint32_t pid,
 		 _ ("no process %" PRIu32
 		    " is running; look up the pid with pgrep or ps"),
 		 pid);
-  else if (error == ENOSYS)
-    failure_set (why, 0,
-		 _ ("this kernel or sandbox has no perf_event_open; use a "
-		    "kernel with CONFIG_PERF_EVENTS"));
   else
     {
       failure_set (why, error, _ ("cannot sample '%s'"), name);
-      failure_advise (
-	  why,
-	  _ ("stop other profilers, or leave out -e to sample cpu-clock"));
+      failure_advise (why, request->spec->decoded[0] == '\0'
+			       ? _ ("stop other profilers")
+			       : _ ("stop other profilers, or leave out -e to "
+				    "sample cpu-clock"));
     }
 }

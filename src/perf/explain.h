@@ -5,7 +5,7 @@
 #ifndef PERF_EXPLAIN_H
 #define PERF_EXPLAIN_H 1
 
-#include "perf/sampler.h"
+#include "perf/request.h"
 
 /* Fill WHY for the ERROR that opening REQUEST's event gave, on process PID or,
    if that is zero, on a whole CPU.  DESCRIPTORS is how many were needed.  */

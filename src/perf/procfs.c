@@ -17,6 +17,7 @@
 #include "util/file.h"
 
 #define CPU_LIMIT 65536
+#define PMU_FOLDER "/sys/bus/event_source/devices"
 
 bool
 procfs_is_ours (void)
@@ -65,6 +66,29 @@ procfs_cpus (const char *name, struct id_list *list)
   if (list->ids.count == 0)
     for (long cpu = 0; cpu == 0 || cpu < sysconf (_SC_NPROCESSORS_CONF); cpu++)
       VECTOR_PUSH (&list->ids, (uint32_t) cpu);
+}
+
+void
+procfs_core_pmus (struct map *types)
+{
+  DIR *folder = opendir (PMU_FOLDER);
+  if (folder == NULL)
+    return;
+  for (struct dirent *entry; (entry = readdir (folder)) != NULL;)
+    {
+      struct id_list cpus = { 0 };
+      char *list = file_read_text (PMU_FOLDER "/%s/cpus", entry->d_name);
+      char *type = file_read_text (PMU_FOLDER "/%s/type", entry->d_name);
+      uint64_t number = type != NULL ? strtoull (type, NULL, 10) : 0;
+      if (list != NULL && number != 0)
+	procfs_parse_cpus (list, &cpus);
+      for (size_t i = 0; i < cpus.ids.count; i++)
+	*map_at (types, cpus.ids.items[i]) = number;
+      free (cpus.ids.items);
+      free (type);
+      free (list);
+    }
+  closedir (folder);
 }
 
 uint32_t
@@ -211,20 +235,17 @@ procfs_reread (uint32_t pid, uint32_t tid, const struct event_sink *sink)
   return describe_maps (pid, tid, sink);
 }
 
-bool
-procfs_add_cpu_time (uint32_t pid, bool with_children, struct cpu_time *time)
+/* Add to *TIME the ticks in TEXT, which is freed: the stat file of a task, or
+   else of the machine.  KINDS has a letter for each field from the first time.  */
+static bool
+add_ticks (char *text, bool is_task, const char *kinds, struct cpu_time *time)
 {
-  char *text = pid != 0 ? file_read_text ("/proc/%" PRIu32 "/stat", pid)
-			: file_read_text ("/proc/stat");
   char *field = text == NULL ? NULL
-		: pid != 0   ? strrchr (text, ')')
+		: is_task    ? strrchr (text, ')')
 			     : strchr (text, ' ');
-  for (int i = 2; pid != 0 && field != NULL && i < 14; i++)
+  for (int i = 2; is_task && field != NULL && i < 14; i++)
     field = strchr (field + 1, ' ');
 
-  /* For a process: user, system, and the same for its children.  For the
-     machine: user, nice, system, idle, iowait, irq, softirq, steal.  */
-  const char *kinds = pid == 0 ? "uuk--kks" : with_children ? "ukuk" : "uk";
   uint64_t tick = NS_PER_SECOND / (uint64_t) sysconf (_SC_CLK_TCK);
   bool ok = field != NULL;
   for (; ok && *kinds != '\0'; kinds++)
@@ -236,6 +257,39 @@ procfs_add_cpu_time (uint32_t pid, bool with_children, struct cpu_time *time)
     }
   free (text);
   return ok;
+}
+
+bool
+procfs_add_cpu_time (uint32_t pid, bool with_children, struct cpu_time *time)
+{
+  /* For the machine: user, nice, system, idle, iowait, irq, softirq, steal.  For
+     a process: user, system, and the same for its children.  */
+  return pid == 0 ? add_ticks (file_read_text ("/proc/stat"), false,
+			       "uuk--kks", time)
+		  : add_ticks (file_read_text ("/proc/%" PRIu32 "/stat", pid),
+			       true, with_children ? "ukuk" : "uk", time);
+}
+
+bool
+procfs_add_thread_time (uint32_t tid, struct cpu_time *time)
+{
+  return add_ticks (
+      file_read_text ("/proc/%" PRIu32 "/task/%" PRIu32 "/stat", tid, tid),
+      true, "uk", time);
+}
+
+bool
+procfs_schedstat (uint32_t tid, struct schedstat *times)
+{
+  char *text = file_read_text ("/proc/%" PRIu32 "/schedstat", tid);
+  if (text == NULL)
+    return false;
+  char *rest;
+  times->running_ns = strtoull (text, &rest, 10);
+  times->queued_ns = strtoull (rest, &rest, 10);
+  times->timeslices = strtoull (rest, NULL, 10);
+  free (text);
+  return true;
 }
 
 bool

@@ -6,6 +6,7 @@
 #define PERF_PROCFS_H 1
 
 #include "event/event.h"
+#include "util/map.h"
 #include "util/vector.h"
 
 /* Free the items to release it.  */
@@ -26,6 +27,9 @@ extern void procfs_cpus (const char *name, struct id_list *list);
 
 /* Add to LIST the numbers of TEXT, such as "0-3,8".  */
 extern void procfs_parse_cpus (const char *text, struct id_list *list);
+
+/* Where CPUs are of several kinds, map each in TYPES to the type of its PMU.  */
+extern void procfs_core_pmus (struct map *types);
 
 /* Return the process that has the thread TID, or zero.  */
 extern uint32_t procfs_process_of (uint32_t tid);
@@ -58,7 +62,19 @@ struct cpu_time
 extern bool procfs_add_cpu_time (uint32_t pid, bool with_children,
 				 struct cpu_time *time);
 
-/* The same for the cgroup whose folder is open as FD.  */
+/* The same for thread TID alone, and for the cgroup whose folder is open as FD.  */
+extern bool procfs_add_thread_time (uint32_t tid, struct cpu_time *time);
 extern bool procfs_add_cgroup_time (int fd, struct cpu_time *time);
+
+/* For how long a thread has been on a CPU and has waited for one, and how often
+   it was given one.  */
+struct schedstat
+{
+  uint64_t running_ns;
+  uint64_t queued_ns;
+  uint64_t timeslices;
+};
+
+extern bool procfs_schedstat (uint32_t tid, struct schedstat *times);
 
 #endif

@@ -10,9 +10,9 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "perf/attr.h"
 #include "perf/explain.h"
 #include "util/alloc.h"
 #include "util/clock.h"
@@ -44,109 +44,76 @@ page_size (void)
   return (size_t) sysconf (_SC_PAGESIZE);
 }
 
+/* Open the first event, and keep in SAMPLER what the kernel could agree to.  */
 static int
-open_event (const struct perf_event_attr *attr, pid_t tid, int cpu, int cgroup)
+negotiate (struct sampler *sampler, pid_t tid, int cpu)
 {
-  return (int) syscall (
-      SYS_perf_event_open, attr, cgroup >= 0 ? cgroup : tid, cpu, -1,
-      PERF_FLAG_FD_CLOEXEC | (cgroup >= 0 ? PERF_FLAG_PID_CGROUP : 0));
+  struct perf_event_attr filtered = sampler->attr;
+  do
+    {
+      struct perf_event_attr attr = filtered;
+      do
+	{
+	  int fd = attr_open (&attr, tid, cpu, sampler->cgroup);
+	  if (fd >= 0 || errno == ENOENT)
+	    sampler->attr = attr;
+	  if (fd >= 0 || errno != EINVAL)
+	    return fd;
+	}
+      while (attr_drop_feature (&attr));
+    }
+  while (attr_drop_filter (&filtered));
+  return -1;
 }
 
-static void
-make_attr (const struct sampler_request *request, struct perf_event_attr *attr)
+/* On a hybrid processor a generic event means that of the big cores, unless it
+   names another PMU.  */
+static int
+open_on_own_pmu (struct sampler *sampler, pid_t tid, uint32_t cpu)
 {
-  *attr = request->spec->attr;
-  attr->size = sizeof *attr;
-  attr->sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
-  attr->read_format = PERF_FORMAT_TOTAL_TIME_RUNNING | ABI_FORMAT_LOST;
-  attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task = 1;
-  attr->sample_id_all = attr->use_clockid = attr->watermark = 1;
-  attr->clockid = CLOCK_MONOTONIC;
-  attr->exclude_idle = request->spec->is_time;
-#if HAVE_STRUCT_PERF_EVENT_ATTR_BUILD_ID
-  attr->build_id = 1;
-#endif
-
-  /* With a fixed period, this would make a sample of every software event.  */
-  if (request->spec->period == 0)
-    attr->sample_type |= PERF_SAMPLE_PERIOD;
-
-  if (request->scope != SCOPE_CPUS)
-    {
-      /* PERF_SAMPLE_READ stops the kernel from swapping the events of related
-	 tasks, by which a child takes its parent's half-run period to the grave.  */
-      attr->inherit = 1;
-      attr->sample_type |= PERF_SAMPLE_READ;
-    }
-  if (request->scope == SCOPE_COMMAND)
-    attr->disabled = attr->enable_on_exec = 1;
-  if (request->scope == SCOPE_PROCESSES)
-    attr->sample_type |= PERF_SAMPLE_IDENTIFIER;
-
-  if (request->wants_kernel_frames)
-    {
-      attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
-      attr->exclude_callchain_user = 1;
-    }
-  if (request->stack_size != 0 && arch_host () != NULL)
-    {
-      attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
-      attr->sample_regs_user = arch_host ()->perf_register_mask;
-      attr->sample_stack_user = request->stack_size;
-    }
-}
-
-/* Take from ATTR the newest feature that we can do without, if one is left.  */
-static bool
-drop_feature (struct perf_event_attr *attr)
-{
-  if ((attr->sample_type & PERF_SAMPLE_READ) != 0)
-    attr->sample_type &= ~(uint64_t) PERF_SAMPLE_READ;
-  else if ((attr->read_format & ABI_FORMAT_LOST) != 0)
-    attr->read_format &= ~ABI_FORMAT_LOST;
-#if HAVE_STRUCT_PERF_EVENT_ATTR_BUILD_ID
-  else if (attr->build_id)
-    attr->build_id = 0;
-#endif
-  else
-    return false;
-  return true;
+  struct perf_event_attr attr = sampler->attr;
+  if (attr.type != PERF_TYPE_HARDWARE && attr.type != PERF_TYPE_HW_CACHE)
+    return -1;
+  if (sampler->pmus.count == 0)
+    procfs_core_pmus (&sampler->pmus);
+  uint64_t type = map_get (&sampler->pmus, cpu);
+  attr.config |= type << ABI_PMU_TYPE_SHIFT;
+  return type != 0 ? attr_open (&attr, tid, (int) cpu, sampler->cgroup) : -1;
 }
 
 /* Open the sampling event on TID and CPU.  Return it, or -1 with errno set.  */
 static int
 add_event (struct sampler *sampler, pid_t tid, uint32_t cpu)
 {
-  struct perf_event_attr attr = sampler->attr;
-  int fd = open_event (&attr, tid, (int) cpu, sampler->cgroup);
-  while (fd < 0 && errno == EINVAL && sampler->events.count == 0
-	 && drop_feature (&attr))
-    fd = open_event (&attr, tid, (int) cpu, sampler->cgroup);
-  if (fd >= 0)
+  struct sampler_event event
+      = { .fd = sampler->is_settled ? attr_open (&sampler->attr, tid,
+						 (int) cpu, sampler->cgroup)
+				    : negotiate (sampler, tid, (int) cpu) };
+  if (event.fd < 0 && errno == ENOENT
+      && sampler->attr.type != PERF_TYPE_SOFTWARE
+      && (event.fd = open_on_own_pmu (sampler, tid, cpu)) < 0)
     {
-      sampler->attr = attr;
-      VECTOR_PUSH (&sampler->events, fd);
+      /* Tasks fork and map files on this CPU too.  */
+      struct perf_event_attr attr = attr_side_band (&sampler->attr);
+      event.fd = attr_open (&attr, tid, (int) cpu, sampler->cgroup);
+      event.is_side_band = true;
     }
-  return fd;
+  if (event.fd < 0)
+    return -1;
+  if (event.is_side_band)
+    *map_at (&sampler->lacking_cpus, cpu) = 1;
+  else
+    sampler->is_settled = true;
+  VECTOR_PUSH (&sampler->events, event);
+  return event.fd;
 }
 
-/* Open an event that counts nothing and is not inherited.  */
 static int
 add_helper (struct sampler *sampler, pid_t tid, int cpu)
 {
-  struct perf_event_attr attr = {
-    .type = PERF_TYPE_SOFTWARE,
-    .size = sizeof attr,
-    .config = PERF_COUNT_SW_DUMMY,
-    .read_format = PERF_FORMAT_TOTAL_TIME_RUNNING,
-    .exclude_kernel = 1,
-    .exclude_hv = 1,
-    .watermark = 1,
-    .use_clockid = 1,
-    .wakeup_watermark = sampler->attr.wakeup_watermark,
-    .clockid = CLOCK_MONOTONIC,
-  };
-  int fd = open_event (&attr, tid, cpu, -1);
+  struct perf_event_attr attr = attr_dummy ();
+  attr.wakeup_watermark = sampler->attr.wakeup_watermark;
+  int fd = attr_open (&attr, tid, cpu, -1);
   if (fd >= 0)
     VECTOR_PUSH (&sampler->helpers, fd);
   return fd;
@@ -160,19 +127,21 @@ sample_size (const struct perf_event_attr *attr)
 							     : 0);
 }
 
+/* Return the bytes that a ring should hold: a quarter of a second, if the rate
+   is known.  */
 static uint64_t
-quarter_second_size (const struct sampler *sampler, const struct spec *spec)
+ample_size (const struct sampler *sampler, const struct spec *spec)
 {
-  return spec_rate (spec) * sample_size (&sampler->attr) / 4;
+  return spec_rate (spec) != 0
+	     ? spec_rate (spec) * sample_size (&sampler->attr) / 4
+	     : BURST_RING_SIZE;
 }
 
-/* Return a size that holds a quarter of a second, if the limits allow.  */
+/* Return an ample size, if the limits allow.  */
 static size_t
 wanted_ring_size (const struct sampler *sampler, const struct spec *spec)
 {
-  uint64_t bytes = quarter_second_size (sampler, spec);
-  if (!spec->attr.freq && !spec->is_time)
-    bytes = BURST_RING_SIZE;
+  uint64_t bytes = ample_size (sampler, spec);
   uint64_t memory = (uint64_t) sysconf (_SC_PHYS_PAGES) * page_size ();
   uint64_t share
       = (memory / 16 < SAMPLER_TOTAL_LIMIT ? memory / 16 : SAMPLER_TOTAL_LIMIT)
@@ -191,7 +160,7 @@ close_all (struct sampler *sampler)
   for (size_t i = 0; i < sampler->rings.count; i++)
     munmap (sampler->rings.items[i], page_size () + sampler->ring_size);
   for (size_t i = 0; i < sampler->events.count; i++)
-    file_close (sampler->events.items[i]);
+    file_close (sampler->events.items[i].fd);
   for (size_t i = 0; i < sampler->helpers.count; i++)
     file_close (sampler->helpers.items[i]);
   sampler->rings.count = sampler->polls.count = sampler->events.count
@@ -214,8 +183,7 @@ open_rings (struct sampler *sampler, const struct sampler_request *request,
   uint32_t pid = request->scope == SCOPE_CPUS ? 0 : request->pids[0];
 
   /* A ring that is smaller than we would like wakes us sooner.  */
-  bool is_ample
-      = sampler->ring_size >= quarter_second_size (sampler, request->spec);
+  bool is_ample = sampler->ring_size >= ample_size (sampler, request->spec);
   sampler->attr.wakeup_watermark
       = (uint32_t) (sampler->ring_size / (is_ample ? 2 : 4));
   for (size_t i = 0; i < sampler->cpus.ids.count;)
@@ -328,17 +296,16 @@ open_all (struct sampler *sampler, const struct sampler_request *request,
        request->scope == SCOPE_PROCESSES && i < request->pid_count; i++)
     if (!attach_process (sampler, request, request->pids[i], why))
       return false;
+  if (!sampler->is_settled)
+    {
+      explain_open (request, 0, 0, ENOENT, why);
+      return false;
+    }
 
   /* These are never multiplexed, so they run until their CPU goes offline.  */
   for (size_t i = 0;
        request->scope == SCOPE_CPUS && i < sampler->cpus.ids.count; i++)
     add_helper (sampler, -1, (int) sampler->cpus.ids.items[i]);
-
-  /* An event that is not inherited stops the swapping too, for one task.  */
-  if (request->scope != SCOPE_CPUS
-      && (sampler->attr.sample_type & PERF_SAMPLE_READ) == 0)
-    for (size_t i = 0; i < request->pid_count; i++)
-      add_helper (sampler, (pid_t) request->pids[i], -1);
   return true;
 }
 
@@ -350,7 +317,7 @@ sampler_begin (const struct sampler_request *request, struct failure *why)
   procfs_cpus (request->scope == SCOPE_CPUS ? "online" : "present",
 	       &sampler->cpus);
   sampler->cgroup = request->cgroup;
-  make_attr (request, &sampler->attr);
+  attr_make (request, &sampler->attr);
   if (!open_all (sampler, request, why))
     {
       sampler_end (sampler);
@@ -361,8 +328,8 @@ sampler_begin (const struct sampler_request *request, struct failure *why)
 			    ? sample_size (&sampler->attr)
 			    : OTHER_RECORD_LIMIT;
   sampler->layout
-      = (struct decode_layout){ sampler->attr.sample_type,
-				sampler->attr.read_format, arch_host () };
+      = (struct decode_layout){ sampler->attr.sample_type, arch_host (),
+				attr_has_build_ids (&sampler->attr) };
   sampler->order = order_begin (&sampler->layout);
   for (size_t i = 0; i < sampler->rings.count; i++)
     order_add_ring (sampler->order, sampler->rings.items[i],
@@ -375,7 +342,7 @@ void
 sampler_stop (struct sampler *sampler)
 {
   for (size_t i = 0; i < sampler->events.count; i++)
-    ioctl (sampler->events.items[i], PERF_EVENT_IOC_DISABLE, 0);
+    ioctl (sampler->events.items[i].fd, PERF_EVENT_IOC_DISABLE, 0);
 }
 
 struct sampler_totals
@@ -383,16 +350,31 @@ sampler_totals (const struct sampler *sampler)
 {
   struct sampler_totals totals
       = { .knows_lost = (sampler->attr.read_format & ABI_FORMAT_LOST) != 0 };
+  uint64_t enabled_ns = 0;
   for (size_t i = 0; i < sampler->events.count; i++)
     {
-      /* The count, the time running, and perhaps the losses.  */
-      uint64_t values[3] = { 0 };
-      if (read (sampler->events.items[i], values, sizeof values) > 0)
-	{
-	  totals.count += values[0];
-	  totals.running_ns += values[1];
-	  totals.lost += values[2];
-	}
+      struct
+      {
+	uint64_t count, enabled_ns, running_ns, lost;
+      } values = { 0 };
+      const struct sampler_event *event = &sampler->events.items[i];
+      if (read (event->fd, &values, sizeof values) <= 0)
+	continue;
+      enabled_ns += values.enabled_ns;
+      totals.count += values.count;
+      totals.enabled_ns += values.running_ns;
+      totals.lacking_ns += event->is_side_band ? values.running_ns : 0;
+      totals.lost += values.lost;
+    }
+
+  /* A task's event for one CPU is enabled while the task runs on any.  */
+  if (sampler->attr.inherit)
+    enabled_ns /= sampler->cpus.ids.count;
+  if (sampler->attr.type != PERF_TYPE_SOFTWARE
+      && enabled_ns > totals.enabled_ns)
+    {
+      totals.multiplexed_ns = enabled_ns - totals.enabled_ns;
+      totals.enabled_ns = enabled_ns;
     }
   return totals;
 }
@@ -425,5 +407,7 @@ sampler_end (struct sampler *sampler)
   free (sampler->rings.items);
   free (sampler->events.items);
   free (sampler->helpers.items);
+  map_clear (&sampler->pmus);
+  map_clear (&sampler->lacking_cpus);
   free (sampler);
 }

@@ -9,7 +9,7 @@
 
 #include "event/order.h"
 #include "perf/procfs.h"
-#include "perf/spec.h"
+#include "perf/request.h"
 
 /* The most memory that one ring gets, and all together.  */
 #define SAMPLER_RING_LIMIT ((size_t) 64 << 20)
@@ -18,27 +18,12 @@
 /* The largest copy of a stack that the kernel allows.  */
 #define SAMPLER_STACK_LIMIT 65528
 
-enum sampler_scope
+/* The event of one thread, or of all, on one CPU.  */
+struct sampler_event
 {
-  /* Whatever runs on any CPU.  */
-  SCOPE_CPUS,
-  /* One process, from its next exec on, and its descendants.  */
-  SCOPE_COMMAND,
-  /* All threads of some processes, and their future descendants.  */
-  SCOPE_PROCESSES
-};
-
-struct sampler_request
-{
-  const struct spec *spec;
-  enum sampler_scope scope;
-  const uint32_t *pids;
-  size_t pid_count;
-  /* With SCOPE_CPUS, the folder of a cgroup to keep to, or -1.  */
-  int cgroup;
-  /* Bytes of stack to copy, a multiple of 8; zero for just the pc.  */
-  uint32_t stack_size;
-  bool wants_kernel_frames;
+  int fd;
+  /* Whether the CPU lacks the event, so that this only follows the tasks.  */
+  bool is_side_band;
 };
 
 /* Read the members, but leave them alone.  */
@@ -56,8 +41,14 @@ struct sampler
   /* Whether the rings are smaller than we wanted, for lack of locked memory.  */
   bool was_shrunk;
   /* The events that sample, and those that only stand by.  */
-  VECTOR (int) events;
+  VECTOR (struct sampler_event) events;
   VECTOR (int) helpers;
+  /* Whether the kernel has accepted ATTR.  */
+  bool is_settled;
+  /* On a hybrid processor: from each CPU to the type of its PMU, once needed, and
+     the set of the CPUs that lack the event.  */
+  struct map pmus;
+  struct map lacking_cpus;
 };
 
 /* Start sampling as REQUEST says.  Release the result with sampler_end, which
@@ -71,8 +62,12 @@ extern void sampler_stop (struct sampler *sampler);
 
 struct sampler_totals
 {
-  /* For how long the events ran: for tasks, their CPU time.  */
-  uint64_t running_ns;
+  /* For how long the events were on: for tasks, their CPU time.  Of that, the
+     time on CPUs that lack the event, and the time for which the kernel gave the
+     counter to other events.  */
+  uint64_t enabled_ns;
+  uint64_t lacking_ns;
+  uint64_t multiplexed_ns;
   /* How many events happened.  */
   uint64_t count;
   /* All records that were dropped, if the kernel is new enough to say.  */

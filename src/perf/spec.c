@@ -6,12 +6,14 @@
 
 #include "perf/spec.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "perf/libpfm.h"
+#include "profile/metric.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/i18n.h"
@@ -45,8 +47,8 @@ spec_list (FILE *stream, struct failure *why)
   return true;
 }
 
-/* The kernel's generic events have several names each; pick one, so that runs
-   can be summed.  */
+/* Runs are summed by name.  So an event has one, however it was spelt, and no
+   other event has the same.  */
 static void
 choose_name (struct spec *spec)
 {
@@ -59,22 +61,18 @@ choose_name (struct spec *spec)
 	  "ctx-switches", "migrations",	  "minor-faults",
 	  "major-faults", "align-faults", "emul-faults" };
   const struct perf_event_attr *attr = &spec->attr;
-  const char *name = strstr (spec->decoded, "::");
-  name = name != NULL ? name + 2 : "events";
+  const char *pmu_end = strstr (spec->decoded, "::");
   if (attr->type == PERF_TYPE_HARDWARE && attr->config < COUNT_OF (hardware))
-    name = hardware[attr->config];
+    snprintf (spec->name, sizeof spec->name, "%s", hardware[attr->config]);
   else if (attr->type == PERF_TYPE_SOFTWARE
 	   && attr->config < COUNT_OF (software))
-    name = software[attr->config];
-
-  /* Unit masks are part of the name; modifiers have values.  */
-  size_t length = strcspn (name, "=");
-  while (name[length] != '\0' && length > 0 && name[length] != ':')
-    length--;
-  for (size_t i = 0; i < length && i < sizeof spec->name - 1; i++)
-    spec->name[i] = name[i] >= 'A' && name[i] <= 'Z'
-			? (char) (name[i] - 'A' + 'a')
-			: name[i];
+    snprintf (spec->name, sizeof spec->name, "%s", software[attr->config]);
+  else if (pmu_end == NULL || pmu_end[2] == ':')
+    snprintf (spec->name, sizeof spec->name, "r%" PRIx64,
+	      (uint64_t) attr->config);
+  else
+    snprintf (spec->name, sizeof spec->name, "%.*s",
+	      (int) sizeof spec->name - 1, metric_encoding (pmu_end + 2).text);
 }
 
 static bool
@@ -107,8 +105,12 @@ encode (const char *text, bool with_kernel, struct spec *spec,
   if (status != PFM_SUCCESS)
     return fail (why, 0,
 		 _ ("bad event '%s': %s; write NAME, NAME:freq=HZ or "
-		    "NAME:period=N, with :u or :k for user or kernel code"),
+		    "NAME:period=N, with :u or :k for user or kernel code, "
+		    "and for a hardware event :precise=1 to 3"),
 		 text, pfm.strerror (status));
+  if (request.cpu >= 0)
+    log_warning (_ ("every CPU is sampled, whatever :cpu= says; to keep a "
+		    "program on one, run it with taskset"));
   if (with_kernel)
     spec->attr.exclude_kernel = 0;
   return true;
@@ -135,7 +137,32 @@ limit_rate (struct spec *spec)
   attr->sample_period = attr->freq ? limit : NS_PER_SECOND / limit;
 }
 
-/* The unit follows from the event alone, so that any two runs can be summed.
+/* Return whether the event NAME comes about once in a cycle.  */
+static bool
+is_incessant (const char *name)
+{
+  /* The kernel's names, and those of Intel, AMD and Arm.  */
+  static const char *const patterns[] = {
+    "cycles",
+    "instructions",
+    "bus-cycles",
+    "ref-cycles",
+    "unhalted_*_cycles",
+    "cpu_clk_*unhalted*",
+    "inst_retired:any*",
+    "instruction*_retired",
+    "cycles_not_in_halt",
+    "retired_instructions",
+    "cpu_cycles",
+    "inst_retired",
+  };
+  for (size_t i = 0; i < COUNT_OF (patterns); i++)
+    if (fnmatch (patterns[i], name, 0) == 0)
+      return strchr (name, '=') == NULL;
+  return false;
+}
+
+/* The unit follows from the event alone, so that gprof can sum any two runs.
    Hardware counts far too many events for gmon's small bins.  */
 static uint64_t
 choose_unit (const struct spec *spec)
@@ -144,11 +171,7 @@ choose_unit (const struct spec *spec)
   if (attr->type == PERF_TYPE_SOFTWARE || attr->type == PERF_TYPE_TRACEPOINT)
     return 1;
   if (attr->freq)
-    return strstr (spec->name, "cycles") != NULL
-		   || strstr (spec->name, "inst") != NULL
-		   || strstr (spec->name, "clk") != NULL
-	       ? 1000000
-	       : 1000;
+    return is_incessant (spec->name) ? 1000000 : 1000;
   uint64_t unit = 1;
   while (unit < NS_PER_SECOND && unit * 1000 <= spec->period)
     unit *= 1000;
@@ -176,7 +199,8 @@ spec_parse (const char *text, uint64_t frequency, bool with_kernel,
     return fail (why, 0,
 		 _ ("both -F and the event '%s' give a rate; leave one out"),
 		 text);
-  if (attr->sample_period == 0)
+  spec->has_own_rate = attr->sample_period != 0;
+  if (!spec->has_own_rate)
     {
       attr->freq = 1;
       attr->sample_freq = frequency != 0 ? frequency : SPEC_DEFAULT_FREQUENCY;
@@ -199,7 +223,17 @@ spec_rate (const struct spec *spec)
 {
   if (spec->attr.freq)
     return spec->attr.sample_freq;
+  return spec->is_time ? NS_PER_SECOND / spec->period + 1 : 0;
+}
 
-  /* An event with a fixed period may come in bursts of any speed.  */
-  return spec->is_time ? NS_PER_SECOND / spec->period + 1 : 1000000;
+const char *
+spec_rate_cure (const struct spec *spec, bool wants_more)
+{
+  if (!spec->has_own_rate)
+    return wants_more ? _ ("raise -F") : _ ("lower -F");
+  if (spec->attr.freq)
+    return wants_more ? _ ("raise the event's :freq")
+		      : _ ("lower the event's :freq");
+  return wants_more ? _ ("lower the event's :period")
+		    : _ ("raise the event's :period");
 }

@@ -24,6 +24,8 @@ struct spec
   bool is_time;
   /* The events or nanoseconds of one sample, or zero if that varies.  */
   uint64_t period;
+  /* Whether its name gave the rate, so that -F cannot.  */
+  bool has_own_rate;
   /* See struct profile_event.  */
   uint64_t gmon_unit;
 };
@@ -34,8 +36,12 @@ struct spec
 extern bool spec_parse (const char *text, uint64_t frequency, bool with_kernel,
 			struct spec *spec, struct failure *why);
 
-/* Return about how many samples a second SPEC gives on one CPU.  */
+/* Return about how many samples a second SPEC gives on one CPU, or zero if that
+   depends on the program.  */
 extern uint64_t spec_rate (const struct spec *spec);
+
+/* Return what the user must change for more samples, or else for fewer.  */
+extern const char *spec_rate_cure (const struct spec *spec, bool wants_more);
 
 /* Write the names of all events to STREAM, one to a line.  */
 extern bool spec_list (FILE *stream, struct failure *why);

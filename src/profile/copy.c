@@ -7,6 +7,7 @@
 #include "profile/copy.h"
 
 #include "profile/flat.h"
+#include "profile/metric.h"
 #include "util/alloc.h"
 
 void
@@ -23,10 +24,7 @@ void
 copy_header (struct copier *copier)
 {
   struct profile *to = copier->to;
-  to->event = copier->from->event;
-  to->event.name = profile_string (to, to->event.name);
-  to->event.given = profile_string (to, to->event.given);
-  to->event.decoded = profile_string (to, to->event.decoded);
+  to->event = metric_copy (to, &copier->from->event);
   to->run = copier->from->run;
   to->has_calls = copier->from->has_calls;
 }

@@ -65,34 +65,20 @@ flat_walk (const struct profile *profile, uint32_t leaf,
 	  visit (context, caller, callee);
 	  callee = caller;
 	}
-      else if (profile_mark_at (profile, caller) != MARK_NONE)
-	break;
-      else if (was_inside)
+      else if (was_inside && profile_mark_at (profile, caller) == MARK_NONE)
 	entries++;
     }
   return entries;
 }
 
 static int
-compare_callees (const void *first, const void *second)
+compare_arcs (const void *first, const void *second)
 {
   const struct flat_arc *a = first;
   const struct flat_arc *b = second;
-  return COMPARE (a->to_vaddr, b->to_vaddr);
-}
-
-/* Few calls have more than one callee.  */
-static void
-sort_arcs (struct flat_arc *arcs, size_t count)
-{
-  sort_by_key (arcs, count, sizeof *arcs);
-  for (size_t first = 0, end = 0; first < count; first = end)
-    {
-      while (end < count && arcs[end].from_vaddr == arcs[first].from_vaddr)
-	end++;
-      if (end - first > 1)
-	qsort (arcs + first, end - first, sizeof *arcs, compare_callees);
-    }
+  return a->from_vaddr != b->from_vaddr
+	     ? COMPARE (a->from_vaddr, b->from_vaddr)
+	     : COMPARE (a->to_vaddr, b->to_vaddr);
 }
 
 static void
@@ -158,7 +144,7 @@ flat_begin (const struct profile *profile)
 		   sizeof (struct flat_bin));
       sort_by_key (flat[i].blocks.items, flat[i].blocks.count,
 		   sizeof (struct flat_block));
-      sort_arcs (flat[i].arcs.items, flat[i].arcs.count);
+      VECTOR_SORT (&flat[i].arcs, compare_arcs);
     }
   return flat;
 }

@@ -7,6 +7,9 @@
 
 #include "profile/profile.h"
 
+/* The most samples that one count in a gmon file should stand for.  */
+#define FLAT_SAMPLES_PER_COUNT 10
+
 struct flat_bin
 {
   uint64_t vaddr;
@@ -50,7 +53,7 @@ struct flat_object
    only the time inside one object.  For its figures to be true, an edge of
    a stack counts once per sample, and only in the object that the sample
    fell in; and where a stack leaves that object and comes back, as through
-   qsort, one arc spans the gap.  */
+   qsort, or lacks frames, one arc spans the gap.  */
 extern struct flat_object *flat_begin (const struct profile *profile);
 extern void flat_end (struct flat_object *flat, const struct profile *profile);
 

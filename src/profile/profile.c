@@ -224,6 +224,20 @@ profile_add_block (struct profile *profile, uint32_t location, uint64_t count)
   profile->blocks.items[*slot - 1].count += count;
 }
 
+double
+profile_lost_weight (const struct profile *profile)
+{
+  const struct profile_run *run = &profile->run;
+  double weight = (double) profile->weight;
+  double sample = profile->samples != 0 ? weight / (double) profile->samples
+					: (double) profile->event.period;
+  double per_ns = profile->event.is_time  ? 1
+		  : run->duration_ns != 0 ? weight / (double) run->duration_ns
+					  : 0;
+  return (double) (run->lost + run->skipped) * sample
+	 + (double) run->throttled_ns * per_ns;
+}
+
 uint32_t *
 profile_tasks_of_nodes (const struct profile *profile)
 {

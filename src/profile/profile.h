@@ -30,6 +30,8 @@ struct profile_event
   const char *decoded;
   /* Whether weights are nanoseconds, rather than numbers of events.  */
   bool is_time;
+  /* What they are if neither, such as "bytes", or NULL.  Safe to print.  */
+  const char *unit;
   /* The weight of every sample, or zero if it varies.  */
   uint64_t period;
   /* The samples a second that were asked for, or zero for a period.  */
@@ -221,6 +223,8 @@ struct profile_run
   /* Samples that we read, and records that the kernel dropped.  */
   uint64_t received;
   uint64_t lost;
+  /* Samples that it did not take, though there was room for them.  */
+  uint64_t skipped;
   /* Time in which the kernel took no samples, to limit its own load.  */
   uint64_t throttled_ns;
   /* The MPI or Slurm rank plus one, or zero for none or several.  */
@@ -234,7 +238,8 @@ struct profile
   struct profile_event event;
   struct profile_run run;
 
-  /* The sums over all locations.  */
+  /* The sums over all locations.  SAMPLES is zero if the source told only of
+     weights, as a heap profile does.  */
   uint64_t samples;
   uint64_t weight;
 
@@ -323,7 +328,7 @@ extern void profile_add_block (struct profile *profile, uint32_t location,
 
 /* Count SAMPLES of total WEIGHT in TASK, whose stack is the COUNT
    LOCATIONS, at least one, innermost first.  A stack that did not reach its
-   root ends in a mark.
+   root ends in a mark, and one that may have skipped frames has one there.
 
    As the tree nears its limit, a new stack keeps the outer frames that the
    tree has already, then MARK_TREE_FULL, then its innermost frame; at the
@@ -340,6 +345,17 @@ profile_has_stacks (const struct profile *profile)
 	 || (profile->weight == 0 && profile->arcs.count == 0
 	     && profile->blocks.count == 0);
 }
+
+/* Return whether PROFILE tells how many samples its weight is made of.  */
+static inline bool
+profile_has_counts (const struct profile *profile)
+{
+  return profile->samples != 0 || profile->weight == 0;
+}
+
+/* Return an estimate of the weight that PROFILE lacks because the kernel
+   dropped samples or took none.  */
+extern double profile_lost_weight (const struct profile *profile);
 
 /* Return the rank of TASK plus one, or zero.  */
 static inline uint32_t

@@ -4,82 +4,176 @@
 
 #include <config.h>
 
+/* The kernel does not report munmap, so a JIT compiler can pile up mappings
+   without bound, in any order, and then fork.  They are kept in a persistent
+   treap: a search tree by address and a heap by random priority, whose nodes
+   are shared between processes and copied before they change.  */
+
 #include "track/maps.h"
 
-#include <string.h>
+#include "util/alloc.h"
+#include "util/hash.h"
 
-/* Return how many mappings start above PC.  */
-static size_t
-count_above (const struct maps *maps, uint64_t pc)
+struct maps_node
 {
-  size_t low = 0;
-  for (size_t high = maps->all.count; low < high;)
+  struct maps_node *lower;
+  struct maps_node *higher;
+  struct mapping mapping;
+  uint32_t priority;
+  uint32_t references;
+};
+
+static struct maps_node *
+retain (struct maps_node *node)
+{
+  if (node != NULL)
+    node->references++;
+  return node;
+}
+
+/* This and the next three take over the references that they are given.  */
+static void
+release (struct maps_node *node)
+{
+  if (node == NULL || --node->references != 0)
+    return;
+  release (node->lower);
+  release (node->higher);
+  free (node);
+}
+
+/* Return NODE if nothing else refers to it, or else a copy.  */
+static struct maps_node *
+unshare_node (struct maps_node *node)
+{
+  if (node->references == 1)
+    return node;
+  node->references--;
+  struct maps_node *copy = xmalloc (sizeof *copy);
+  *copy = (struct maps_node){ retain (node->lower), retain (node->higher),
+			      node->mapping, node->priority, 1 };
+  return copy;
+}
+
+/* Put the mappings of TREE that start below PC in *LOWER, and the others in
+   *HIGHER.  */
+static void
+split (struct maps_node *tree, uint64_t pc, struct maps_node **lower,
+       struct maps_node **higher)
+{
+  if (tree == NULL)
     {
-      size_t middle = low + (high - low) / 2;
-      if (maps->all.items[middle].start_pc > pc)
-	low = middle + 1;
-      else
-	high = middle;
+      *lower = *higher = NULL;
+      return;
     }
-  return low;
+  tree = unshare_node (tree);
+  if (tree->mapping.start_pc < pc)
+    {
+      *lower = tree;
+      split (tree->higher, pc, &tree->higher, higher);
+    }
+  else
+    {
+      *higher = tree;
+      split (tree->lower, pc, lower, &tree->lower);
+    }
+}
+
+/* Return one tree of LOWER and HIGHER, which lies wholly above it.  */
+static struct maps_node *
+join (struct maps_node *lower, struct maps_node *higher)
+{
+  if (lower == NULL || higher == NULL)
+    return lower != NULL ? lower : higher;
+  if (lower->priority > higher->priority)
+    {
+      lower = unshare_node (lower);
+      lower->higher = join (lower->higher, higher);
+      return lower;
+    }
+  higher = unshare_node (higher);
+  higher->lower = join (lower, higher->lower);
+  return higher;
+}
+
+/* Add the part of MAPPING from START_PC to END_PC above all that MAPS has.  */
+static void
+append (struct maps *maps, const struct mapping *mapping, uint64_t start_pc,
+	uint64_t end_pc)
+{
+  /* With the seed, a profiled program cannot choose the shape of the tree.  */
+  uint64_t priority
+      = hash_bytes (&start_pc, sizeof start_pc, (uintptr_t) maps);
+  struct maps_node *node = xmalloc (sizeof *node);
+  *node = (struct maps_node){ .mapping = *mapping,
+			      .priority = (uint32_t) priority,
+			      .references = 1 };
+  node->mapping.offset += start_pc - mapping->start_pc;
+  node->mapping.start_pc = start_pc;
+  node->mapping.end_pc = end_pc;
+  maps->root = join (maps->root, node);
 }
 
 struct mapping *
 maps_find (const struct maps *maps, uint64_t pc)
 {
-  size_t at = count_above (maps, pc);
-  return at < maps->all.count && pc < maps->all.items[at].end_pc
-	     ? &maps->all.items[at]
-	     : NULL;
+  for (struct maps_node *node = maps->root; node != NULL;
+       node = pc < node->mapping.start_pc ? node->lower : node->higher)
+    if (pc - node->mapping.start_pc
+	< node->mapping.end_pc - node->mapping.start_pc)
+      return &node->mapping;
+  return NULL;
 }
 
 bool
 maps_insert (struct maps *maps, const struct mapping *mapping)
 {
-  VECTOR_RESERVE (&maps->all, maps->all.count + 2);
-  struct mapping *all = maps->all.items;
-  size_t first = count_above (maps, mapping->end_pc - 1);
-  size_t end = first;
-  while (end < maps->all.count && all[end].end_pc > mapping->start_pc)
-    end++;
+  const struct mapping *found = maps_find (maps, mapping->start_pc);
+  struct mapping first = found != NULL ? *found : *mapping;
+  found = maps_find (maps, mapping->end_pc - 1);
+  struct mapping last = found != NULL ? *found : *mapping;
+
+  struct maps_node *overlapped;
+  struct maps_node *higher;
+  split (maps->root, first.start_pc, &maps->root, &higher);
+  split (higher, mapping->end_pc, &overlapped, &higher);
+  bool overlaps = overlapped != NULL;
+  release (overlapped);
 
   /* What sticks out on either side stays.  */
-  struct mapping pieces[3];
-  size_t count = 0;
-  if (first < end && all[first].end_pc > mapping->end_pc)
-    {
-      pieces[count] = all[first];
-      pieces[count].offset += mapping->end_pc - all[first].start_pc;
-      pieces[count++].start_pc = mapping->end_pc;
-    }
-  pieces[count++] = *mapping;
-  if (first < end && all[end - 1].start_pc < mapping->start_pc)
-    {
-      pieces[count] = all[end - 1];
-      pieces[count++].end_pc = mapping->start_pc;
-    }
+  if (first.start_pc < mapping->start_pc)
+    append (maps, &first, first.start_pc, mapping->start_pc);
+  append (maps, mapping, mapping->start_pc, mapping->end_pc);
+  if (last.end_pc > mapping->end_pc)
+    append (maps, &last, mapping->end_pc, last.end_pc);
+  maps->root = join (maps->root, higher);
+  return overlaps;
+}
 
-  memmove (all + first + count, all + end,
-	   (maps->all.count - end) * sizeof *all);
-  memcpy (all + first, pieces, count * sizeof *all);
-  maps->all.count = maps->all.count - (end - first) + count;
-  return first < end;
+const struct mapping *
+maps_next (const struct maps *maps, const struct mapping *previous)
+{
+  const struct mapping *next = NULL;
+  for (const struct maps_node *node = maps->root; node != NULL;)
+    if (previous == NULL || node->mapping.start_pc > previous->start_pc)
+      {
+	next = &node->mapping;
+	node = node->lower;
+      }
+    else
+      node = node->higher;
+  return next;
 }
 
 void
 maps_copy (struct maps *to, const struct maps *from)
 {
-  if (from->all.count == 0)
-    return;
-  VECTOR_RESERVE (&to->all, from->all.count);
-  memcpy (to->all.items, from->all.items,
-	  from->all.count * sizeof (struct mapping));
-  to->all.count = from->all.count;
+  to->root = retain (from->root);
 }
 
 void
 maps_clear (struct maps *maps)
 {
-  free (maps->all.items);
-  *maps = (struct maps){ 0 };
+  release (maps->root);
+  maps->root = NULL;
 }

@@ -19,22 +19,32 @@ struct mapping
   uint64_t valid_from;
 };
 
-/* All zeros is the empty set; free the items to release it.  */
+/* Mappings without overlaps.  All zeros is the empty set; release it with
+   maps_clear.  */
 struct maps
 {
-  /* Without overlaps, and highest first: the kernel hands out addresses
-     downwards, so new mappings go near the end.  */
-  VECTOR (struct mapping) all;
+  struct maps_node *root;
 };
 
-/* Add MAPPING in place of whatever it overlaps.  Return whether there was
-   anything.  */
+static inline bool
+maps_is_empty (const struct maps *maps)
+{
+  return maps->root == NULL;
+}
+
+/* Add MAPPING, which is not empty, in place of whatever it overlaps.  Return
+   whether there was anything.  */
 extern bool maps_insert (struct maps *maps, const struct mapping *mapping);
 
-/* Return the mapping that holds PC, valid until MAPS changes, or NULL.  */
+/* Return the mapping that holds PC, valid until MAPS changes, or NULL.  Copies
+   share their mappings, so change none but the one just inserted.  */
 extern struct mapping *maps_find (const struct maps *maps, uint64_t pc);
 
-/* Make TO, which is empty, a copy of FROM.  */
+/* Return the mapping above PREVIOUS, or the lowest for NULL; NULL at the end.  */
+extern const struct mapping *maps_next (const struct maps *maps,
+					const struct mapping *previous);
+
+/* Make TO, which is empty, a copy of FROM, in constant time.  */
 extern void maps_copy (struct maps *to, const struct maps *from);
 extern void maps_clear (struct maps *maps);
 

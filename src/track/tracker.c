@@ -47,6 +47,15 @@ notify (struct tracker *tracker, struct process *process, bool is_exec)
     tracker->observer.ending (tracker->observer.context, process, is_exec);
   maps_clear (&process->maps);
   map_clear (&process->hints);
+  process->has_jit = false;
+}
+
+static void
+note_jit (struct tracker *tracker, struct process *process)
+{
+  if (!process->has_jit && tracker->observer.making_code != NULL)
+    tracker->observer.making_code (tracker->observer.context, process);
+  process->has_jit = true;
 }
 
 /* Free the thread TID, if there is one, and its process with the last.  */
@@ -157,6 +166,7 @@ apply_fork (struct tracker *tracker, const struct event *event)
   bool is_process = event->pid != event->fork.parent_pid;
   if (is_process)
     tracker_drop (tracker, event->pid);
+  tracker->has_children |= is_process;
 
   struct thread *thread = live_thread (tracker, event);
   struct process *process = thread->process;
@@ -255,8 +265,8 @@ apply_map (struct tracker *tracker, const struct event *event)
 	mapping.binary->is_program = true;
       process->awaits_program = false;
     }
-  tracker->has_jit
-      |= mapping.binary == NULL && strcmp (map->path, "[vsyscall]") != 0;
+  if (mapping.binary == NULL && strcmp (map->path, "[vsyscall]") != 0)
+    note_jit (tracker, process);
   bool is_news = old == NULL || old->binary != mapping.binary
 		 || (mapping.binary != NULL && !same_place);
   if (maps_insert (&process->maps, &mapping) && is_news)
@@ -275,7 +285,8 @@ apply_exit (struct tracker *tracker, const struct event *event)
   thread->last_time = event->time;
   TAILQ_INSERT_TAIL (&tracker->exited, thread, exited);
   tracker->exits++;
-  if (--process->live_threads != 0)
+  process->has_exited = --process->live_threads == 0;
+  if (!process->has_exited)
     return;
 
   maps_clear (&process->maps);
@@ -303,9 +314,10 @@ sweep_binaries (struct tracker *tracker)
     {
       const struct process *process
 	  = map_pointer_in_slot (&tracker->processes, i);
-      for (size_t j = 0; process != NULL && j < process->maps.all.count; j++)
-	if (process->maps.all.items[j].binary != NULL)
-	  process->maps.all.items[j].binary->is_marked = true;
+      for (const struct mapping *at = NULL;
+	   process != NULL && (at = maps_next (&process->maps, at)) != NULL;)
+	if (at->binary != NULL)
+	  at->binary->is_marked = true;
     }
   binaries_sweep (tracker->binaries);
 }

@@ -35,9 +35,13 @@ struct process
   struct maps maps;
   LIST_HEAD (, thread) threads;
   size_t live_threads;
+  /* Whether we saw the last of them go, and did not merely forget it.  */
+  bool has_exited;
   /* Whether it has called exec and mapped nothing since.  */
   bool awaits_program;
   uint64_t exec_time;
+  /* Whether it has mapped code without a file.  */
+  bool has_jit;
   /* The tracker's LOSSES when its mappings were last known to be right.  */
   uint64_t losses_seen;
   /* Whether it was gone before they could be read again.  */
@@ -53,11 +57,13 @@ struct process
   uint32_t max_frames;
 };
 
-/* Told of PROCESS just before it is freed or, with IS_EXEC, before it turns
-   into another program.  */
 struct tracker_observer
 {
+  /* Told of PROCESS just before it is freed or, with IS_EXEC, before it turns
+     into another program.  */
   void (*ending) (void *context, struct process *process, bool is_exec);
+  /* Told when PROCESS first maps code without a file.  */
+  void (*making_code) (void *context, struct process *process);
   void *context;
 };
 
@@ -74,8 +80,8 @@ struct tracker
   /* While mappings are read again from /proc: the time now.  */
   uint64_t reread_time;
 
-  /* Whether any process has had code without a file.  */
-  bool has_jit;
+  /* Whether a process has started another.  */
+  bool has_children;
   uint64_t exits;
   /* Tasks that seemed to exit in the middle of exec, which is how the kernel
      stops sampling a set-uid or unreadable program; and the last one's name.  */

@@ -8,13 +8,21 @@
 #include "track/tracker.h"
 #include "unwind/state.h"
 
-/* Move STATE to its caller in PROCESS, if a plausible one can be found, and say
-   in *USED_FRAME_POINTER how.  It is at VADDR in BINARY, or in code without a
-   file if that is NULL.  RETURN_OFFSET is as in a RULE_GUESS.  */
-extern enum unwind_end guess_step (const struct process *process,
-				   struct binary *binary, uint64_t vaddr,
+/* The code that a frame is in: at VADDR in BINARY, or if that is NULL, at that
+   address of PROCESS.  */
+struct guess_site
+{
+  const struct tracker *tracker;
+  struct process *process;
+  struct binary *binary;
+  uint64_t vaddr;
+};
+
+/* Move STATE, which is at SITE, to its caller, if a plausible one can be found,
+   and say how in *METHOD.  RETURN_OFFSET is as in a RULE_GUESS.  */
+extern enum unwind_end guess_step (const struct guess_site *site,
 				   int return_offset, struct state *state,
-				   bool *used_frame_pointer);
+				   enum frame_method *method);
 
 /* Return such an offset for STATE, in code of PROCESS that has no file.  */
 extern int guess_return_offset (const struct tracker *tracker,

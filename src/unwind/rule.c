@@ -223,18 +223,18 @@ scan_for_link (struct binary *binary, uint64_t vaddr)
 	     : -1;
 }
 
-/* makecontext has a coroutine return to the very start of a function.  */
+/* makecontext has a coroutine return to the very start of a function, which
+   resumes the linked context.  */
 static bool
-is_entered_by_return (struct binary *binary, uint64_t return_vaddr)
+is_context_end (struct binary *binary, uint64_t return_vaddr)
 {
   unsigned char code[ARCH_CODE_WINDOW];
   struct fde_range range;
-  uint64_t target_vaddr;
-  return cfi_range (binary, return_vaddr, &range)
+  return binary->arch->ends_context != NULL
+	 && cfi_range (binary, return_vaddr, &range)
 	 && range.vaddr == return_vaddr
-	 && binary_code (binary, return_vaddr - sizeof code, code, sizeof code)
-	 && binary->arch->call_before (code, return_vaddr, &target_vaddr)
-		== ARCH_NO_CALL;
+	 && binary_code (binary, return_vaddr, code, sizeof code)
+	 && binary->arch->ends_context (code);
 }
 
 static enum rule_kind
@@ -247,9 +247,12 @@ from_code (struct binary *binary, uint64_t vaddr, bool is_return,
   rule->return_offset = -1;
   if (is_return && binary->entry_vaddr != 0
       && vaddr - binary->entry_vaddr < ENTRY_CODE_SIZE)
-    return RULE_ROOT;
+    {
+      rule->is_near_entry = true;
+      return RULE_ROOT;
+    }
 
-  if (is_return && is_entered_by_return (binary, vaddr + 1))
+  if (is_return && is_context_end (binary, vaddr + 1))
     {
       rule->is_signal = true;
       return RULE_ROOT;

@@ -50,7 +50,9 @@ struct rule
   uint8_t saved_count;
   uint8_t saved_registers[RULE_SAVED_LIMIT + 1];
   int16_t saved_offsets[RULE_SAVED_LIMIT + 1];
-  uint16_t unused;
+  /* Whether it is a root only for lying just past the file's entry point.  */
+  bool is_near_entry;
+  uint8_t unused;
 };
 
 /* Fill *RULE for VADDR in BINARY; with IS_RETURN that is one before a return

@@ -14,6 +14,7 @@ enum unwind_end
 {
   /* It has not.  */
   UNWIND_GO_ON,
+  /* At a frame that is known to be the outermost.  */
   UNWIND_WHOLE,
   /* The limit on frames.  */
   UNWIND_TOO_DEEP,
@@ -27,7 +28,22 @@ enum unwind_end
   UNWIND_BAD_FRAME,
   /* The task is of a CPU that we do not know, such as 32-bit Arm.  */
   UNWIND_OTHER_CPU,
+  /* A precise event's function had been left when the stack was copied.  */
+  UNWIND_SKID,
   UNWIND_ENDS
+};
+
+/* How a frame was reached.  */
+enum frame_method
+{
+  FRAME_SAMPLED,
+  FRAME_BY_RULE,
+  FRAME_BY_LIBDWFL,
+  FRAME_BY_POINTER,
+  FRAME_BY_CODE,
+  /* By a frame pointer that may have been an outer frame's, so that frames may be
+     missing before it.  */
+  FRAME_PAST_GAP
 };
 
 struct state

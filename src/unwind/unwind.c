@@ -6,11 +6,16 @@
 
 #include "unwind/unwind.h"
 
+#include "binary/cfi.h"
+#include "unwind/callsite.h"
 #include "unwind/guess.h"
 #include "unwind/rule.h"
 #include "unwind/step.h"
 #include "util/alloc.h"
 #include "util/hash.h"
+
+/* The most stack that a function near an entry point is taken to have.  */
+#define ENTRY_FRAME_SIZE 4096
 
 /* A binary's SITES map an address to its tag, in the high half, and to the
    number of its rule plus one.  So a frame costs one lookup.  */
@@ -186,7 +191,7 @@ leave_signal_frame (struct state *state)
 
 /* Move STATE from FRAME to its caller, and say how in *METHOD.  */
 static inline enum unwind_end
-step (struct unwinder *unwinder, const struct process *process,
+step (struct unwinder *unwinder, struct process *process,
       const struct frame *frame, const struct rule *rule, struct state *state,
       enum frame_method *method)
 {
@@ -205,17 +210,14 @@ step (struct unwinder *unwinder, const struct process *process,
   if (rule->kind != RULE_GUESS)
     return rule->kind == RULE_STUCK ? UNWIND_BAD_FRAME : UNWIND_NO_CFI;
 
-  bool used_frame_pointer;
-  enum unwind_end end
-      = guess_step (process, frame->binary, frame->vaddr, rule->return_offset,
-		    state, &used_frame_pointer);
-  *method = used_frame_pointer ? FRAME_BY_POINTER : FRAME_BY_CODE;
-  return end;
+  struct guess_site site
+      = { unwinder->tracker, process, frame->binary, frame->vaddr };
+  return guess_step (&site, rule->return_offset, state, method);
 }
 
 /* Take that step and check where it led.  */
 static inline enum unwind_end
-advance (struct unwinder *unwinder, const struct process *process,
+advance (struct unwinder *unwinder, struct process *process,
 	 const struct frame *frame, const struct rule *rule,
 	 struct state *state, enum frame_method *method)
 {
@@ -225,12 +227,11 @@ advance (struct unwinder *unwinder, const struct process *process,
   const struct arch *arch = state->arch;
   state->pc &= arch->address_mask;
   state->is_return = !rule->is_signal;
-  state->sp_is_guess = arch->has_link_register
-		       && (*method == FRAME_BY_POINTER
-			   || (*method == FRAME_BY_CODE
-			       && rule->return_offset == ARCH_SOME_BYTES));
-  if (state->pc == 0)
-    return rule->is_signal ? UNWIND_BAD_FRAME : UNWIND_WHOLE;
+  state->sp_is_guess
+      = arch->has_link_register
+	&& (*method == FRAME_BY_POINTER || *method == FRAME_PAST_GAP
+	    || (*method == FRAME_BY_CODE
+		&& rule->return_offset == ARCH_SOME_BYTES));
 
   /* Only a function that has made no call can do without stack of its own.  */
   return rule->is_signal
@@ -290,10 +291,41 @@ rule_for (struct unwinder *unwinder, struct process *process,
   return room;
 }
 
-size_t
-unwind_sample (struct unwinder *unwinder, struct process *process,
-	       const struct event *event, struct frame *frames, size_t limit,
-	       enum unwind_end *end)
+/* Return whether the frame of STATE, with RULE and SP, is the outermost.  Code near
+   an entry point need not be that point's, but then it was called.  */
+static inline bool
+is_root (const struct unwinder *unwinder, struct process *process,
+	 const struct rule *rule, const struct state *state, uint64_t sp)
+{
+  return rule->kind == RULE_ROOT
+	 && !(rule->is_near_entry
+	      && callsite_is_on_stack (unwinder->tracker, process, state,
+				       sp + ENTRY_FRAME_SIZE));
+}
+
+/* Return whether the stack that was copied at INTERRUPTED_PC still has FRAME, the
+   sampled one in MAPPING, where RULE looks for it.  */
+static bool
+is_still_in_frame (const struct mapping *mapping, const struct frame *frame,
+		   const struct rule *rule, uint64_t interrupted_pc)
+{
+  struct fde_range range;
+  uint64_t vaddr = frame->vaddr + (interrupted_pc - frame->pc);
+  if (frame->kind != FRAME_FILE || rule->kind != RULE_SIMPLE
+      || interrupted_pc - mapping->start_pc
+	     >= mapping->end_pc - mapping->start_pc
+      || !cfi_range (frame->binary, frame->vaddr, &range)
+      || vaddr - range.vaddr >= range.size)
+    return false;
+  struct rule later;
+  rule_make (frame->binary, vaddr, false, false, &later);
+  return memcmp (&later, rule, sizeof later) == 0;
+}
+
+static inline size_t
+walk (struct unwinder *unwinder, struct process *process,
+      const struct event *event, struct frame *frames, size_t limit,
+      enum unwind_end *end)
 {
   struct state state;
   load_state (&event->sample, &state);
@@ -301,6 +333,7 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
   if (state.arch == NULL && event->sample.mode != EVENT_IN_USER)
     return 0;
 
+  uint64_t later_pc = event->sample.interrupted_pc;
   const struct mapping *mapping = NULL;
   enum frame_method method = FRAME_SAMPLED;
   for (size_t count = 0;;)
@@ -334,8 +367,13 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
       bool is_last = ++count == limit;
       const struct rule *rule = rule_for (unwinder, process, mapping, &state,
 					  frame, !is_last || limit > 2, &room);
-      if (rule->kind == RULE_ROOT || is_last)
-	*end = rule->kind == RULE_ROOT ? UNWIND_WHOLE : UNWIND_TOO_DEEP;
+      if (is_root (unwinder, process, rule, &state, frame->sp))
+	*end = UNWIND_WHOLE;
+      else if (is_last)
+	*end = UNWIND_TOO_DEEP;
+      else if (count == 1 && later_pc != 0 && later_pc != frame->pc
+	       && !is_still_in_frame (mapping, frame, rule, later_pc))
+	*end = UNWIND_SKID;
       else
 	*end = state.arch != NULL
 		   ? advance (unwinder, process, frame, rule, &state, &method)
@@ -344,4 +382,26 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
       if (*end != UNWIND_GO_ON)
 	return count;
     }
+}
+
+size_t
+unwind_sample (struct unwinder *unwinder, struct process *process,
+	       const struct event *event, struct frame *frames, size_t limit,
+	       enum unwind_end *end)
+{
+  size_t count = walk (unwinder, process, event, frames, limit, end);
+  if (*end == UNWIND_WHOLE || *end == UNWIND_TOO_DEEP
+      || *end == UNWIND_STACK_CUT)
+    return count;
+
+  /* CFI that is wrong may have taken any word for a return address.  */
+  for (; count > 1; count--, *end = UNWIND_BAD_FRAME)
+    {
+      const struct frame *last = &frames[count - 1];
+      if (!last->is_return || last->kind != FRAME_FILE
+	  || callsite_before (process, event->sample.arch, last->pc).kind
+		 != CALL_NONE)
+	break;
+    }
+  return count;
 }

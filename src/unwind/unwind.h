@@ -17,16 +17,6 @@ enum frame_kind
   FRAME_UNKNOWN
 };
 
-/* How a frame was reached.  */
-enum frame_method
-{
-  FRAME_SAMPLED,
-  FRAME_BY_RULE,
-  FRAME_BY_LIBDWFL,
-  FRAME_BY_POINTER,
-  FRAME_BY_CODE
-};
-
 struct frame
 {
   struct binary *binary;

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "util/alloc.h"
@@ -19,6 +20,9 @@
 #include "util/hash.h"
 #include "util/i18n.h"
 #include "util/text.h"
+
+#define ACL_NAME "system.posix_acl_access"
+#define ACL_LIMIT 4096
 
 static bool
 advise (struct failure *why)
@@ -187,6 +191,9 @@ draft_begin (struct draft *draft, const struct folder *folder,
   if (fd < 0)
     return fail_unnamed (draft, name, why);
 
+  struct stat status;
+  if ((mode & 077) != 0 && fstat (fd, &status) == 0)
+    draft->inode = status.st_ino;
   draft->stream = fdopen (fd, "w");
   if (draft->stream == NULL)
     alloc_failed ();
@@ -231,10 +238,55 @@ draft_link (struct draft *draft, const struct folder *folder, const char *name,
 	 || fail_unnamed (draft, name, why);
 }
 
+void
+draft_copy_access (int folder, const char *name, int fd)
+{
+  struct stat old;
+  struct stat own;
+  if (fstatat (folder, name, &old, AT_SYMLINK_NOFOLLOW) != 0
+      || fstat (fd, &own) != 0 || ((old.st_mode ^ own.st_mode) & S_IFMT) != 0)
+    return;
+
+  /* With an ACL, the group's bits are not the group's.  */
+  char acl[ACL_LIMIT];
+  int from = S_ISDIR (old.st_mode)
+		 ? openat (folder, name,
+			   O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
+		 : file_open_regular (folder, name, O_NOFOLLOW, &own);
+  ssize_t size = fgetxattr (from, ACL_NAME, acl, sizeof acl);
+  bool has_acl = size >= 0 || (errno != ENODATA && errno != ENOTSUP);
+  file_close (from);
+
+  bool is_exact = fchown (fd, old.st_uid, old.st_gid) == 0
+		  || fchown (fd, (uid_t) -1, old.st_gid) == 0;
+  if (has_acl)
+    is_exact = is_exact && size >= 0
+	       && fsetxattr (fd, ACL_NAME, acl, (size_t) size, 0) == 0;
+  else
+    fremovexattr (fd, ACL_NAME);
+  mode_t mode = S_ISDIR (old.st_mode) ? (old.st_mode & 07777) | S_IRWXU
+				      : old.st_mode & 0666;
+  fchmod (fd, is_exact ? mode : mode & (07707 | (mode & 07) << 3));
+}
+
+static void
+keep_access (const struct draft *draft, const char *name)
+{
+  /* Whoever can write in the folder can put another file under our name.  */
+  struct stat own;
+  int fd = file_open_regular (draft->folder->fd, draft->temporary, O_NOFOLLOW,
+			      &own);
+  if (fd >= 0 && own.st_ino == draft->inode)
+    draft_copy_access (draft->folder->fd, name, fd);
+  file_close (fd);
+}
+
 bool
 draft_replace (struct draft *draft, const char *name, struct failure *why)
 {
   int fd = draft->folder->fd;
+  if (draft->inode != 0)
+    keep_access (draft, name);
   if (renameat (fd, draft->temporary, fd, name) != 0)
     return folder_fail (draft->folder, name, errno, why);
   draft->temporary[0] = '\0';

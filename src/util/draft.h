@@ -53,6 +53,8 @@ struct draft
   FILE *stream;
   /* Its hidden name, or "" while it has none.  */
   char temporary[40];
+  /* Its inode; zero for a link, or a file that is to be private in any case.  */
+  ino_t inode;
 };
 
 struct draft_name
@@ -75,7 +77,12 @@ extern bool draft_link (struct draft *draft, const struct folder *folder,
 			const char *name, const char *target,
 			struct failure *why);
 
-/* Give the draft its NAME, in place of whatever has that now.  */
+/* Let the same people at FD as at the file or folder NAME in FOLDER, which it will
+   replace, as far as we may, and never more of them.  */
+extern void draft_copy_access (int folder, const char *name, int fd);
+
+/* Give the draft its NAME, in place of whatever has that now.  It takes a
+   regular file's mode, owner and ACL.  */
 extern bool draft_replace (struct draft *draft, const char *name,
 			   struct failure *why);
 

@@ -43,10 +43,15 @@ print_line (const char *kind, const char *format, va_list arguments)
   char line[LINE_LIMIT];
   vsnprintf (line, sizeof line, format, arguments);
   log_clear_status ();
+
+  /* Both streams may go to one place, where a line must not part another.  */
+  fflush (stdout);
   if (kind != NULL)
     fprintf (stderr, "%s: %s", PACKAGE_NAME, kind);
   text_print (stderr, line);
   putc ('\n', stderr);
+  if (!log_settings.is_buffered)
+    log_flush ();
 }
 
 void

@@ -39,6 +39,9 @@ struct log_settings
   unsigned traces;
   /* What to exit with when we ourselves fail.  */
   int failure_status;
+  /* Whether lines above LOG_NORMAL wait for log_flush.  Only while nothing is
+     written to standard output.  */
+  bool is_buffered;
   /* Whether a status line is on the terminal now.  */
   bool status_shown;
 };
@@ -76,7 +79,7 @@ extern void log_trace (enum log_trace stage, const char *format, ...)
 extern void log_status (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
 
-/* Lines above LOG_NORMAL are buffered; send them now.  */
+/* Send any lines that wait.  */
 extern void log_flush (void);
 
 /* Take away the status line, if there is one.  */

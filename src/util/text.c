@@ -11,14 +11,32 @@
 #include <string.h>
 
 #include "util/alloc.h"
+#include "util/vector.h"
+
+/* Unicode 17's general categories Cc, Cf, Cs, Zl and Zp, in rising order, with
+   the gaps that it reserves among them.  The C library cannot tell: it calls
+   Cf printable, and knows only the characters of the current locale.  */
+static const struct
+{
+  uint32_t first;
+  uint32_t last;
+} unsafe[] = {
+  { 0x80, 0x9f },	{ 0xad, 0xad },	      { 0x600, 0x605 },
+  { 0x61c, 0x61c },	{ 0x6dd, 0x6dd },     { 0x70f, 0x70f },
+  { 0x890, 0x891 },	{ 0x8e2, 0x8e2 },     { 0x180e, 0x180e },
+  { 0x200b, 0x200f },	{ 0x2028, 0x202e },   { 0x2060, 0x206f },
+  { 0xd800, 0xdfff },	{ 0xfeff, 0xfeff },   { 0xfff0, 0xfffb },
+  { 0x110bd, 0x110bd }, { 0x110cd, 0x110cd }, { 0x13430, 0x1343f },
+  { 0x1bca0, 0x1bca3 }, { 0x1d173, 0x1d17a }, { 0xe0000, 0xe00ff },
+};
 
 static bool
 is_harmless (uint32_t code)
 {
-  return code >= 0xa0 && code <= 0x10ffff
-	 && !(code >= 0xd800 && code <= 0xdfff)
-	 && !(code >= 0x2028 && code <= 0x202e)
-	 && !(code >= 0x2066 && code <= 0x2069);
+  for (size_t i = 0; i < COUNT_OF (unsafe); i++)
+    if (code <= unsafe[i].last)
+      return code < unsafe[i].first;
+  return code <= 0x10ffff;
 }
 
 /* Return the length of the safe multibyte character at BYTES, or zero.  */

@@ -9,8 +9,8 @@
 #include <stdio.h>
 
 /* Return how many bytes at the start of TEXT are valid UTF-8 without
-   control characters.  Marks that reorder text or break lines count as
-   control characters.  */
+   control characters, line or paragraph separators, or format characters,
+   which are invisible and can reorder text.  */
 extern size_t text_safe_length (const char *text);
 
 /* Write TEXT to STREAM with each other byte as \xNN.  */

@@ -5,7 +5,7 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need gcc g++ clang clang++
+need gcc g++
 need_perf
 
 # percent MODE FIGURE NAME: FIGURE as a percentage of the function NAME.
@@ -55,6 +55,7 @@ styles=(--annotate --mixed -a)
 turn=0
 for program in lines inline; do
   for compiler in gcc clang; do
+    part "$program by $compiler" need $compiler || continue
     for version in 4 5; do
       if [ $program = lines ]; then
         TEST_CC=$compiler compile lines lines.c -O1 -gdwarf-$version

@@ -5,7 +5,8 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need gcc objcopy xz aarch64-linux-gnu-gcc
+need gcc objcopy xz
+need_x86_64
 
 # Two files have a static function of the same name.
 for n in 1 2; do
@@ -138,10 +139,26 @@ has err "no code for \[kernel.kallsyms\]: 'other/vmlinux' is not of the build $i
 has err 'no code for \[my_driver\]: no file has the build-id .* -k$'
 lacks out 'HELPER|POLL'
 equal "samples without code" "$(figure 'no code' <out)" 100
+gzip <tree/vmlinux >vmlinuz
+play -k vmlinuz -m raw
+has err "'vmlinuz' is not an ELF file; give -k the vmlinux"
+chmod 0 tree/vmlinux
+unprivileged=()
+if [ -r tree/vmlinux ]; then unprivileged=(setpriv '--bounding-set=-dac_override,-dac_read_search'); fi
+status_is 0 "${unprivileged[@]}" "$scripted" -k tree -m raw <script
+has err "no permission to read 'tree/vmlinux'"
+chmod 644 tree/vmlinux
+mv sys unmounted
+play -k tree -m raw
+has err 'no code for \[my_driver\]: /sys gave no build-id.* mounted'
+mv unmounted sys
+play -k tree -m raw
+has_all_lines
 status_is 1 "$scripted" -k missing <script
 has err "cannot use 'missing' for --kernel-dir"
 
 # aarch64 has relocations of its own.
+part aarch64 need aarch64-linux-gnu-gcc || exit 0
 aarch64-linux-gnu-gcc -g -nostdlib -r -Wl,--build-id driver.c -o $module
 aarch64-linux-gnu-objcopy --dump-section \
   .note.gnu.build-id=sys/module/my_driver/notes/.note.gnu.build-id $module scrap

@@ -5,7 +5,9 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need gcc clang debuginfod-find
+need gcc debuginfod-find
+compilers=(gcc)
+if part clang need clang; then compilers+=(clang); fi
 
 write_source() {
   cat >"$1" <<'EOF'
@@ -43,8 +45,8 @@ write_source plain.c
 variant() {
   echo "$1"
   cat >src/odd.c
-  for compiler in gcc clang; do
-    build $compiler -w
+  for compiler in "${compilers[@]}"; do
+    build "$compiler" -w
     play --mixed
     has out 'odd\.c:4  .*FIRST.*\[line: 30\.00%\]'
     lacks out '[[:cntrl:]]'

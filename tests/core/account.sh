@@ -10,41 +10,61 @@ compile known known.c
 compile tasks tasks.c -pthread
 share_stackprof
 
-# Stopped for 3 s in the middle.
-start -o stopped ./known 4
+# Stopped in the middle for 3 s of the command's CPU time, however busy the machine is.
+start -o stopped sh -c './known 3.3; echo yes >over; ./known 0.7'
 sleep 0.3
 kill -STOP "$profiler"
-sleep 3
+wait_for over yes
 kill -CONT "$profiler"
 finished 0
+rm over
 between lost "$(lost)" 1 3500
 within "received and lost" $(($(received) + $(lost))) 3988 5
 has err 'warning: [0-9]+ records .* were lost'
 
 # Stopped until the end, so that no record tells of the loss.
 stopped_to_the_end() {
-  start --folded=folded sh -c './known 1; echo yes >over'
+  start --folded=folded "$@"
   kill -STOP "$profiler"
-  wait_for over yes
+  wait_for "/proc/$(started_pid)/status" '^State:.Z'
   kill -CONT "$profiler"
   finished 0
-  rm over
 }
 before=(taskset -c 0)
-stopped_to_the_end
+stopped_to_the_end ./known 1
 within "received and lost at the end" $(($(received) + $(lost))) 997 5
 compile old.so oldkernel.c -shared -fPIC -D_GNU_SOURCE
 before=(taskset -c 0 env LD_PRELOAD=./old.so ASAN_OPTIONS=verify_asan_link_order=0)
-stopped_to_the_end
+# A small record that still fits would bring the count, so fill the rest with those.
+stopped_to_the_end sh -c './known 1; ./tasks trues 300 0'
 has err 'more records may have been lost at the end'
 
 # What the kernel's timer skipped is not blamed on the buffers.
 compile late.so latetimer.c -shared -fPIC
 status_is 0 taskset -c 0 env LD_PRELOAD=./late.so ASAN_OPTIONS=verify_asan_link_order=0 \
-  "$stackprof" ./known 0.2
+  "$stackprof" -o late --pprof=late.pb.gz ./known 0.2
 equal "lost to a late timer" "$(lost)" 0
 between skipped "$(awk '/^The kernel skipped/ { print $4 }' err)" 1000 1200
 lacks err 'were lost'
+for saved in late late.pb.gz; do
+  profile -i $saved --report=flat
+  has out ' 1[01][0-9]{2} samples that the kernel skipped'
+done
+
+# Time that no sample stands for is blamed on the timer only if switches are too few.
+compile overcharge.so overcharge.c -shared -fPIC
+compile rally rally.c
+overcharged() {
+  status_is 0 env LD_PRELOAD=./overcharge.so ASAN_OPTIONS=verify_asan_link_order=0 \
+    "$stackprof" --kernel taskset -c 0 "$@"
+}
+overcharged ./known 0.2
+near "missed by the timer" "$(word_of_err '^The kernel.s timer missed.*lower -F' 5)" 0.3 0.03
+lacks err 'context switches'
+overcharged ./rally
+lacks err 'timer missed'
+within "microseconds between switches" "$(word_of_err 'in context switches' '(NF - 4)')" \
+  "$(calc "1e6 * ($(word_of_err ^Sampled 6) - 0.3) / $(word_of_err ^switches: 2)")" 20
 
 # The record of the second plugin is lost, and it replaces the first.
 compile host plugin.c -ldl
@@ -93,14 +113,15 @@ has err 'add --short-tasks'
 
 profile -q -F 1 -o empty true
 has err '^eu-stackprof: warning: no samples: .*raise -F'
-equal "files of an empty profile" "$(ls empty)" ""
+empty "files of an empty profile" "$(ls empty)"
 profile -q -e context-switches:period=1 sleep 0.01
 has err 'no samples: .*add --kernel'
 
 cp known setuid
 chown 54321 setuid
 chmod u+s setuid
-if findmnt -no OPTIONS -T . | grep -qv nosuid; then
+need_set_uid() { findmnt -no OPTIONS -T . | grep -qv nosuid || skip "nosuid; set TMPDIR"; }
+if part set-uid need_set_uid; then
   profile -q ./setuid 0.4
   has err "stopped sampling at the exec of 'setuid', which is set-uid.*--short-tasks"
   status_is 0 "${apart[@]}" "$stackprof" -F 4000 --short-tasks -o cured ./setuid 1

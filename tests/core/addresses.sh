@@ -27,3 +27,8 @@ all_in_code threads
 seconds_are plugins a.so plugin_a 0.6
 seconds_are plugins b.so plugin_b 1.8
 seconds_are threads tasks work 2.4
+
+# The callers' addresses were among those.
+found=$(stem threads tasks)
+gprof -b -q "$found.exe" "$found".*out >graph
+near "time under worker" "$(awk '/^\[/ && $(NF - 1) == "worker" { print $2 }' graph)" 100 2

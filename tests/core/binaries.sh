@@ -5,7 +5,7 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need ld.gold ld.lld mold objcopy jq go
+need objcopy jq
 need_x86_64
 
 check() {
@@ -23,16 +23,18 @@ variant pie -pie -fPIE
 variant fixed -no-pie
 variant static -static
 variant static-pie -static-pie
-variant gold -fuse-ld=gold
-variant lld -fuse-ld=lld
-variant mold -fuse-ld=mold
+for linker in gold lld mold; do
+  if part "linked by $linker" need ld.$linker; then variant $linker -fuse-ld=$linker; fi
+done
 variant huge-pages -Wl,-z,max-page-size=0x200000
 variant one-segment -Wl,-z,noseparate-code
 variant segments -no-pie -Wl,--section-start=.text=0x800000
 equal "code segments" "$(readelf -lW segments | grep -c 'LOAD.* E ')" 2
 
-variant 32-bit -m32 -idirafter /usr/include/x86_64-linux-gnu
-equal "word size" "$(jq '."word-size"' "$(stem 32-bit.gmon 32-bit).json")" 4
+if part 32-bit need_32_bit; then
+  variant 32-bit -m32 -idirafter /usr/include/x86_64-linux-gnu
+  equal "word size" "$(jq '."word-size"' "$(stem 32-bit.gmon 32-bit).json")" 4
+fi
 
 variant short-id -Wl,--build-id=0x01020304
 variant long-id "-Wl,--build-id=0x$(printf 'ab%.0s' {1..32})"
@@ -59,10 +61,12 @@ printf '\0\0\0\0' | dd of=headless bs=1 seek=60 conv=notrunc status=none
 profile --folded=folded ./headless 0.6
 between "headless: whole" "$(share folded '__libc_start_main;.*;headless\+0x[0-9a-f]+$')" 97 100
 
-GOCACHE=$work/cache go build -o hot-go "$programs/hot.go"
-profile -o go.gmon ./hot-go
-within "Go" "$(self_time "$(stem go.gmon hot-go)" main.heavy)" \
-  "$(awk '/^Sampled/ { print 0.75 * $6 }' err)" 12
+if part Go need go; then
+  GOCACHE=$work/cache go build -o hot-go "$programs/hot.go"
+  profile -o go.gmon ./hot-go
+  within "Go" "$(self_time "$(stem go.gmon hot-go)" main.heavy)" \
+    "$(awk '/^Sampled/ { print 0.75 * $6 }' err)" 12
+fi
 
 # The vDSO has no file, and no symbol table for gprof to read.
 compile libc_callers libc_callers.c -fno-builtin

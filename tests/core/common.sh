@@ -16,8 +16,6 @@ apart=(unshare --pid --fork --mount-proc --kill-child)
 # shellcheck disable=SC2034
 as_user=(setpriv --reuid=54321 --regid=54321 --clear-groups)
 
-need_x86_64() { [ "$(uname -m)" = x86_64 ] || skip "not x86-64"; }
-
 # The program may lie where an ordinary user cannot reach it.
 share_stackprof() {
   cp "$stackprof" ./eu-stackprof
@@ -74,14 +72,19 @@ at_gate() {
   fail "process $1 never came to the gate"
 }
 
-started_pid() { awk '/^Starting stack/ { print $NF }' err; }
-received() { awk '/^TOTAL.*samples/ { print $4 }' err; }
-lost() { awk '/^TOTAL.*samples/ { print $7 }' err; }
+# word_of_err PATTERN COLUMN: that word of the line of err that matches.
+word_of_err() {
+  awk "/$1/ { print \$$2 }" err | grep . || fail "no '$1' in err"
+}
+started_pid() { word_of_err '^Starting stack' NF; }
+received() { word_of_err '^TOTAL.*samples' 4; }
+lost() { word_of_err '^TOTAL.*samples' 7; }
 
 # all_in_code FOLDER: every address of every file is in an executable segment.
 all_in_code() {
   local out exe word
   for out in "$1"/gmon.*.out; do
+    [ -e "$out" ] || fail "no gmon files in $1"
     exe=$(sed -E 's/(gmon\.[0-9a-f]+).*/\1.exe/' <<<"$out")
     word=$(readelf -h "$exe" | awk '/Class:/ { print $2 == "ELF32" ? 4 : 8 }')
     {
@@ -89,6 +92,7 @@ all_in_code() {
         while read -r start size; do echo "code $((start)) $((start + size))"; done
       "$gmondump" "$word" "$out"
     } | awk 'function check(a, i) {
+        checked++
         for (i = 0; i < n; i++) if (a >= low[i] - 1 && a < high[i]) return
         print "outside:", a; bad = 1 }
       BEGIN { n = 0 }
@@ -96,6 +100,6 @@ all_in_code() {
       $1 == "bin" { check($2) }
       $1 == "record" { check($2); check($3 - 2) }
       $1 == "arc" && $4 != 0 { check($2); check($3) }
-      END { exit bad }' || fail "$out has an address outside the code"
+      END { exit bad || !checked }' || fail "$out has an address outside the code, or none"
   done
 }

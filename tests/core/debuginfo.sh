@@ -16,7 +16,7 @@ named() {
 }
 nameless() {
   profile --folded=folded "$@" 0.2
-  lacks folded ';(first|second|third|main)[; ]'
+  equal "named, by $*" "$(samples_in folded ';(first|second|third|main)(;|$)')" 0
 }
 
 # Code without a name is grouped by its CFI entry.
@@ -64,6 +64,35 @@ dwz -m shared.dwz -M shared.dwz one two
 profile --inlines --folded=folded ./one
 near dwz "$(share folded '::Mix<3>::apply$')" 75 3
 
+# A way of compressing that libelf does not know is named as the cause.
+objcopy --compress-debug-sections=zlib-gabi known packed
+offset=$(readelf -SW packed | sed 's/^.*\] //' | awk '$1 == ".debug_info" { print "0x" $4 }')
+printf '\177' | dd of=packed bs=1 seek=$((offset)) conv=notrunc status=none
+profile --inlines --folded=folded --mixed ./packed 0.1
+equal warnings "$(grep -c 'cannot inflate its DWARF.*--decompress-debug-sections' err)" 1
+
+# So is the loss of a file that was too large to keep a copy of.
+cp known large
+truncate -s 20M large
+profile -a sh -c './large 0.3; : >large'
+has err "cannot disassemble '.*large': it has been changed or removed"
+
+# Each file that cannot stand for the one that ran gets its own cure.
+compile ran known.c -Wl,--build-id=0x0123456789
+compile ran.o known.c -c
+profile --pprof=ran.gz ./ran 0.1
+objcopy --only-keep-debug ran ran.debug
+mv ran moved
+profile -a -i ran.gz
+has err 'no code for .*ran: the build that was profiled is not there; put it back'
+profile -a -x ran.debug -i ran.gz
+has err 'the file lacks the code; give the binary that was profiled'
+status_is 1 "$stackprof" -a -x ran.o -i ran.gz
+has err "'ran.o' is not an ELF program or library; name the linked file"
+mv moved ran
+profile -a -i ran.gz
+lacks err .
+
 free_port() {
   python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
 }
@@ -94,3 +123,13 @@ DEBUGINFOD_URLS=http://127.0.0.1:$(cat silent) DEBUGINFOD_TIMEOUT=1 \
   profile --folded=folded sh -c './stripped 0.1; ./other 0.1'
 equal warnings "$(grep -c 'no answer from debuginfod' err)" 1
 has folded 'stripped\+0x'
+
+# One that sends slowly, without saying how much, is not silent.
+python3 -uc 'import socket, time
+s = socket.socket(); s.bind(("127.0.0.1", 0)); s.listen(); print(s.getsockname()[1])
+client = s.accept()[0]; client.recv(65536); client.sendall(b"HTTP/1.0 200 OK\r\n\r\n")
+client.sendall(open("known.debug", "rb").read())
+for _ in range(30): time.sleep(0.1); client.sendall(bytes(100000))' >slow &
+wait_for slow '[0-9]'
+rm -rf cache
+DEBUGINFOD_URLS=http://127.0.0.1:$(cat slow) DEBUGINFOD_TIMEOUT=2 named ./stripped

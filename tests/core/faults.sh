@@ -17,6 +17,7 @@ mkdir disk
 mount -t tmpfs -o size=256k none disk
 trap 'umount -l "$work/disk"; clean_up' EXIT
 profile -o disk --folded=disk/folded ./known 0.4
+has disk/folded ';main;first '
 head -c 1M /dev/zero >disk/filler 2>/dev/null || true
 cp -a disk before
 unchanged() { diff -r --no-dereference before disk || fail "earlier files changed"; }
@@ -50,9 +51,11 @@ diff -r elsewhere kept
 status_is 125 sh -c "exec '$stackprof' --folded=- ./known 0.1 >/dev/full"
 has err 'cannot write to standard output: No space'
 
+begin_measuring
 "$stackprof" -vv -o piped ./known 0.6 2>&1 | head -n 1 >/dev/null
-seconds_are piped known first 0.3
 "$stackprof" -o closed ./known 0.6 <&- >&- 2>&-
+end_measuring
+seconds_are piped known first 0.3
 seconds_are closed known first 0.3
 
 for signal in INT TERM HUP USR2; do
@@ -92,11 +95,13 @@ echo yes >ready
 until [ -e caught ]; do sleep 0.05; done
 ./known 0.6
 END
+begin_measuring
 {
   wait_for ready yes
   printf '\3'
   wait_for typescript buildids
 } | env --default-signal=INT script -fqec "exec '$stackprof' -o keyboard sh catcher" typescript >/dev/null
+end_measuring
 equal "signals caught" "$(wc -l <caught)" 1
 seconds_are keyboard known first 0.3
 

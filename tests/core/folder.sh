@@ -34,11 +34,13 @@ profile -o first ./known 0.1
 equal files "$(ours first)" "1.json 1.out exe out"
 
 pids=()
+begin_measuring
 for _ in 1 2 3 4 5 6 7 8; do
   "$stackprof" -q -o shared ./known 0.2 &
   pids+=($!)
 done
 for pid in "${pids[@]}"; do wait "$pid"; done
+end_measuring
 equal "files of eight" "$(ours shared | wc -w)" 17
 seconds_are shared known first 0.8
 equal "hidden files" "$(find shared -name '.*' | wc -l)" 0
@@ -67,4 +69,4 @@ seconds_are made/below known first 0.1
 has made/folded ';main;first '
 mkdir elsewhere
 status_is 125 "$stackprof" -o made sh -c './known 0.1; rm -r made; ln -s elsewhere made'
-equal "files behind the link" "$(ls -A elsewhere)" ''
+empty "files behind the link" "$(ls -A elsewhere)"

@@ -32,7 +32,7 @@ for part in .eh_frame .eh_frame_hdr .symtab .strtab .shstrtab .note.gnu.build-id
 done
 
 # CFI that loops, or leads nowhere, ends the stack at the function itself.
-if [ "$(uname -m)" = x86_64 ]; then
+if part 'bad CFI' need_x86_64; then
   compile bad_cfi bad_cfi.c
   for unwinder in cached libdwfl; do
     profile --unwinder=$unwinder --folded=folded ./bad_cfi
@@ -67,6 +67,26 @@ escaped='\\x1b\[31m:a b\\x0a\\xff\\xc2\\x9b_1'
 has folded "^$escaped;_start;.*;$escaped [0-9]+\$"
 equal "broken lines" "$(grep -cvE '^[^;]+(;[^;]+)+ [0-9]+$' folded || true)" 0
 
+# Nor do format characters, which are invisible or reorder a line, in any locale.
+marks=($'\xc2\xad' $'\xd8\x9c' $'\xe2\x80\x8b' $'\xe2\x80\xa8' $'\xef\xbb\xbf' $'\xf3\xa0\x80\x81')
+name=hot$(printf %s "${marks[@]}")
+mkdir "$name"
+sed "/^[a-z ].*;\$/s|\$| // $name|" "$programs/known.c" >"$name/$name.c"
+gcc -O2 -g -I "$programs" "$name/$name.c" -o plain
+objcopy --redefine-sym "first=$name" plain "$name/$name"
+for locale in C C.UTF-8; do
+  rm -rf shown
+  mkdir shown
+  LC_ALL=$locale profile -vvv --threads --report --mixed -o shown --gprof-symbols \
+    --folded=shown/folded --flamegraph=shown/page --gprofng=shown/run.er \
+    --symbol-order=shown/order --llvm-profile=shown/llvm "./$name/$name" 0.1
+  for file in out err shown/{folded,page}; do has "$file" 'hot\\(u005c)?xc2\\(u005c)?xad'; done
+  for file in out err shown/{folded,page,order,llvm,*.json,*.syms,run.er/*.xml}; do
+    lacks "$file" "$(IFS='|' && echo "${marks[*]}")"
+  done
+done
+
 # Stack memory reaches no file.
 CANARY=0badc0ffee profile -o stack --folded=stack/folded ./known 0.1
-! grep -rq 0badc0ffee stack || fail "the stack was written"
+has stack/folded ';main;first '
+for file in stack/*; do lacks "$file" 0badc0ffee; done

@@ -38,9 +38,10 @@ profile --kernel -p $! -t 0.2
 kill $!
 between "CPU time beyond the elapsed" "$(awk '/^Sampled/ { print $6 - $13 }' err)" -9 0.04
 
-# Another program runs beside them, and is not counted.
+# Another program runs beside them, and is not counted.  They keep to one CPU: a task
+# that is woken on another is charged for time in which something else still ran there.
 status_is 0 "${apart[@]}" sh -c "./known 30 & exec '$stackprof' --kernel --short-tasks \
-  --folded=folded ./tasks trues 2000 0"
+  --folded=folded taskset -c 0 ./tasks trues 2000 0"
 between "percent of the CPU time of short tasks" \
   "$(awk '/^Sampled/ { print 100 * $2 / $6 }' err)" 90 110
 lacks folded '^known'

@@ -5,17 +5,17 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need g++ rustc go node java
-need_root
+need g++
 need_x86_64
 
-# split HEAVY LIGHT: they have three quarters and one quarter of their sum, and
-# between them most of the samples.
+# split HEAVY LIGHT [SECONDS]: they have three quarters and one quarter of their sum,
+# which is all the samples, or SECONDS where a runtime works besides.
 split() {
-  local heavy light
-  heavy=$(share folded "$1")
-  light=$(share folded "$2")
-  between "share of both" "$(calc "$heavy + $light")" "${3:-95}" 100
+  local heavy light due
+  heavy=$(samples_in folded "$1")
+  light=$(samples_in folded "$2")
+  if [ $# = 3 ]; then due=$(calc "997 * $3"); else due=$(samples_in folded ^); fi
+  within "samples of both" $((heavy + light)) "$due" 5
   near "$1" "$(calc "100 * $heavy / ($heavy + $light)")" 75 3
 }
 
@@ -36,27 +36,39 @@ split "$run;[^;]*::Mix<3>::apply\$" "$run;[^;]*::Mix<1>::apply\$"
 profile --folded=folded ./inline
 between "without --inlines" "$(share folded "$run\$")" 97 100
 
-for scheme in '' -Csymbol-mangling-version=v0; do
-  rustc -O -g $scheme "$programs/hot.rs" -o hot
-  profile --folded=folded ./hot
-  split ';hot::main;hot::work::heavy$' ';hot::main;hot::work::light$'
-done
+if part Rust need rustc; then
+  for scheme in '' -Csymbol-mangling-version=v0; do
+    rustc -O -g $scheme "$programs/hot.rs" -o hot
+    profile --folded=folded ./hot
+    split ';hot::main;hot::work::heavy$' ';hot::main;hot::work::light$'
+  done
+fi
 
-for flags in '' '-s -w'; do
-  GOCACHE=$work/cache go build -ldflags="$flags" -o hot "$programs/hot.go"
-  profile --folded=folded ./hot
-  split '^hot;runtime.goexit;runtime.main;main.main;main.heavy$' ';main.main;main.light$'
-done
+if part Go need go; then
+  for flags in '' '-s -w'; do
+    GOCACHE=$work/cache go build -ldflags="$flags" -o hot "$programs/hot.go"
+    profile --folded=folded ./hot
+    split '^hot;runtime.goexit;runtime.main;main.main;main.heavy$' ';main.main;main.light$'
+  done
+fi
+
+part 'JIT code' need_root || exit 0
 
 # In a container the map has another pid, and another /tmp.  The work folder may
 # be under ours, so it is reached through the current directory.
 contained=("${apart[@]}" sh -c 'mount -t tmpfs none /tmp && "$@"' sh)
 cp "$programs/hot.js" "$programs/Hot.java" .
-profile --folded=folded "${contained[@]}" sh -c 'node --no-turbo-inlining --perf-basic-prof --logfile=/tmp/log --no-logfile-per-isolate <hot.js'
-split ';node::Start;.*heavy[^;]*$' ';node::Start;.*light[^;]*$' 70
+if part JavaScript need node; then
+  profile --folded=folded "${contained[@]}" sh -c 'node --no-turbo-inlining --perf-basic-prof --logfile=/tmp/log --no-logfile-per-isolate <hot.js'
+  read -r seconds _ <out
+  split ';node::Start;.*heavy[^;]*$' ';node::Start;.*light[^;]*$' "$seconds"
+fi
 
-profile --folded=folded "${contained[@]}" sh -c 'cp Hot.java /tmp && cd /tmp && java -XX:+PreserveFramePointer -XX:-Inline -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit Hot.java'
-split 'Hot\.heavy[^;]*$' 'Hot\.light[^;]*$' 10
+if part Java need java javac; then
+  profile --folded=folded "${contained[@]}" sh -c 'cp Hot.java /tmp && cd /tmp && java -XX:+PreserveFramePointer -XX:-Inline -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit Hot.java'
+  read -r seconds _ <out
+  split ';JavaMain;.*Hot\.heavy[^;]*$' ';JavaMain;.*Hot\.light[^;]*$' "$seconds"
+fi
 
 compile jit jit.c
 map=$'0x%1$lx 0x80 stale\r\n%1$lx b py::trampoline\r\n0X%2$lx  a JS:*spin here\r\n%2$lx a half-writ'

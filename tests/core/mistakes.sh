@@ -30,7 +30,8 @@ wait_for second .
 until worker=$(pgrep -P "$(cat second)"); do sleep 0.02; done
 at_gate "$(cat first)"
 at_gate "$worker"
-if [ -e /proc/$server/task/$server/children ]; then
+need_children() { [ -e /proc/$server/task/$server/children ] || skip "no CONFIG_PROC_CHILDREN"; }
+if part "a server's workers" need_children; then
   profile -t 0.05 -p $server
   all=$server,$(cat first),$(cat second),$worker
   has err "warning: 3 child processes are running already, .* give -p $all\$"

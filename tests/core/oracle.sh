@@ -13,15 +13,22 @@ figure() { awk -v name="$1" '$1 == name { print $2 }' out; }
 export ASAN_OPTIONS=detect_leaks=0
 
 g++ -E "$programs/templates.cc" -o templates.ii
-"$build_dir/tests/tools/oracle" "$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed -O1 \
-  templates.ii -o /dev/null >out || fail "$(cat out)"
+compiler=("$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed -O1 templates.ii -o /dev/null)
+"$build_dir/tests/tools/oracle" "${compiler[@]}" >out || fail "$(cat out)"
 between samples "$(figure samples)" 300 1e6
-between "frames a sample" "$(calc "$(figure frames) / $(figure samples)")" 10 100
+depth=$(calc "$(figure frames) / $(figure samples)")
+between "frames a sample" "$depth" 10 100
 
 # The oracle knows nothing beyond the few instructions that have no CFI.
 between "samples compared only in part" "$(figure partial)" 0 5
 
+# The tool drives the unwinder itself; the program must keep stacks as deep.
+profile --folded=folded -- "${compiler[@]}"
+within "frames a sample in the program" \
+  "$(calc "$(awk '{ n += $NF * gsub(/;/, ";") } END { print n }' folded) / $(samples_in folded ^)")" "$depth" 20
+
 compile frames frames.c -fno-builtin
 "$build_dir/tests/tools/oracle" ./frames >out || fail "$(cat out)"
+between "samples of hard frames" "$(figure samples)" 300 1e6
 between "percent in the three functions without CFI" \
   "$(calc "100 * $(figure partial) / $(figure samples)")" 0 33

@@ -5,7 +5,6 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need_root
 compile tasks tasks.c -pthread
 compile known known.c
 share_stackprof
@@ -54,21 +53,32 @@ profile -o exec ./fixed-tasks exec 1 0.4 ./fixed-known 0.6
 seconds_are exec fixed-tasks work 0.4
 seconds_are exec fixed-known first 0.3
 
-profile -o nested "${apart[@]}" ./known 0.6
-seconds_are nested known first 0.3
+if part 'a PID namespace' need_root; then
+  profile -o nested "${apart[@]}" ./known 0.6
+  seconds_are nested known first 0.3
+fi
 
 profile -o crowd sh -c './tasks trues 2000 0; ./known 0.6'
 seconds_are crowd known first 0.3
 equal lost "$(lost)" 0
 
-# A parent keeps its samples among short children, on old kernels too.  
+# A parent keeps its samples among short children, on old kernels too.
 for preload in '' ./old.so; do
   LD_PRELOAD=$preload ASAN_OPTIONS=verify_asan_link_order=0 profile -f -o parent taskset -c 0 ./tasks parent 1000 0.6
   seconds_are parent tasks work "$(cat out)" 15
 done
 
+# So does a thread among short siblings.
+profile -o sibling taskset -c 0 ./tasks sibling 2000 0.8
+seconds_are sibling tasks work "$(cat out)" 15
+
 # An ordinary user, with little locked memory.
-if [ "$(cat /proc/sys/kernel/perf_event_paranoid)" = 2 ]; then
+need_usual_paranoia() {
+  need_root
+  [ "$(cat /proc/sys/kernel/perf_event_paranoid)" = 2 ] ||
+    skip "needs 'sysctl kernel.perf_event_paranoid=2'"
+}
+if part 'an ordinary user' need_usual_paranoia; then
   mkdir -m 777 user
   status_is 0 prlimit --memlock=65536 "${as_user[@]}" "$stackprof" -o user/own ./known 0.6
   seconds_are user/own known first 0.3

@@ -7,8 +7,11 @@
 . "$(dirname "$0")/common.sh"
 need g++ sqlite3 /usr/bin/python3
 
+# A stack without a mark must reach main's caller too, unless the loader is at work.
 whole() {
   profile --folded=folded -- "$@"
+  between "samples in $1" "$(samples_in folded ^)" 200 1e6
+  between "rooted in $1" "$(share folded '^[^;]*;[^;]*;(__libc_start_main|_dl_[a-z_]*|ld-linux[^;]*);')" 99 100
   between "whole in $1" "$(calc "100 - $(share folded '^[^;]*;\[(truncated|unwind failed)\]')")" 99 100
 }
 
@@ -17,7 +20,6 @@ whole "$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed -O2 templates.ii -
 whole /usr/bin/python3 "$programs/hot.py"
 near zlib "$(share folded ';deflate(;|$)')" 25 4
 whole sqlite3 :memory: ".read $programs/work.sql"
-
 
 # Functions of libc go by their public names.
 has folded ';(malloc|free)[; ]'

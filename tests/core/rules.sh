@@ -5,7 +5,7 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need g++ clang
+need g++
 need_x86_64
 
 # agree STRIDE FILE
@@ -16,7 +16,7 @@ agree() {
 }
 
 agree 47 "$(gcc -print-file-name=libc.so.6)"
-agree 47 "$(gcc -m32 -print-file-name=libc.so.6)"
+if part 32-bit need_32_bit; then agree 47 "$(gcc -m32 -print-file-name=libc.so.6)"; fi
 agree 997 "$(g++ -print-prog-name=cc1plus)"
 compile frames frames.c -fno-builtin -fno-asynchronous-unwind-tables
 agree 1 frames
@@ -26,8 +26,10 @@ double g (double), h (int *);
 double f (int n, double x) { int a[n]; if (n < 2) return x; while (n--) x += g (x) * h (a); return g (x); }
 int leaf (int n) { return n + 1; }
 END
-for protection in none pac-ret+leaf; do
-  clang --target=aarch64-linux-gnu -O2 -mbranch-protection=$protection -shared -nostdlib \
-    -fuse-ld=lld calls.c -o calls.so
-  agree 1 calls.so
-done
+if part aarch64 need clang ld.lld; then
+  for protection in none pac-ret+leaf; do
+    clang --target=aarch64-linux-gnu -O2 -mbranch-protection=$protection -shared -nostdlib \
+      -fuse-ld=lld calls.c -o calls.so
+    agree 1 calls.so
+  done
+fi

@@ -35,16 +35,21 @@ profile --folded=folded ./frames
 check
 has err '^Stacks: (8[89]|9[01])\.[0-9]% whole'
 has err 'without usable unwind information'
-profile --unwinder=libdwfl --folded=folded ./frames
+
+# Under ASan, libdwfl takes over 2 ms for the deep stack, too long for the default rate.
+profile -F 199 --unwinder=libdwfl --folded=folded ./frames
 check
 
 # Other PLTs: with IBT, and without CFI.
-for flags in '-fcf-protection -Wl,-z,ibtplt' -fuse-ld=lld -fuse-ld=mold; do
-  # shellcheck disable=SC2086 # They are several words.
-  compile frames frames.c -fno-builtin -DSECONDS=0.05 $flags
+plt_by() {
+  compile frames frames.c -fno-builtin -DSECONDS=0.05 "$@"
   profile -F 4000 --folded=folded ./frames
   has folded "$root;via_plt;abs@plt "
   lacks folded 'failed\];(abs|frames\+)'
+}
+plt_by -fcf-protection -Wl,-z,ibtplt
+for linker in lld mold; do
+  if part "the PLT of $linker" need ld.$linker; then plt_by -fuse-ld=$linker; fi
 done
 
 profile -n 20 --folded=folded ./frames

@@ -27,7 +27,9 @@ status=$?
 rm gate
 exit $status
 END
+begin_measuring
 "${apart[@]}" sh inside "$stackprof" --gmon -F 4000 || fail "status $?"
+end_measuring
 has err '^Starting stack profile collection systemwide$'
 known_seconds_are . '(known|early)' 2
 all_in_code .

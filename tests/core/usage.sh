@@ -80,8 +80,9 @@ profile ./known 0.4
 within "hottest function" "$(awk '/ first \(known\)$/ { print $2 }' err)" 0.2 5
 
 # -t ends the sampling, not the command.
+# shellcheck disable=SC2016 # The inner shell expands it.
 status_is 5 "$stackprof" -t 0.2 -o short -- sh -c \
-  'until ls short/*.out >/dev/null 2>&1; do ./known 0.05; done; exit 5'
+  'for _ in $(seq 600); do ls short/*.out >/dev/null 2>&1 && exit 5; ./known 0.05; done'
 
 profile -F 10000000 true
 has err 'warning: sampling at [0-9]+ Hz, the most'

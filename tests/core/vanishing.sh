@@ -5,7 +5,6 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need_root
 compile known known.c
 compile other tasks.c
 compile bare known.c -Wl,--build-id=none
@@ -50,26 +49,28 @@ is_copy attached prog known
 profile -o memory ./other memfd 0 0 ./known 0.6
 is_copy memory memfd:hidden known
 
-# A container whose mounts die with it.  At the same path we have another build.
-mkdir root
-cp other root/prog
-profile -o container unshare --mount --pid --fork sh -c \
-  'mount -t tmpfs none root && cp known root/prog && root/prog 0.6'
-is_copy container root/prog known
+if part 'mounts and chroots' need_root; then
+  # A container whose mounts die with it.  At the same path we have another build.
+  mkdir root
+  cp other root/prog
+  profile -o container unshare --mount --pid --fork sh -c \
+    'mount -t tmpfs none root && cp known root/prog && root/prog 0.6'
+  is_copy container root/prog known
 
-compile static known.c -static
-mkdir jail
-cp static jail/prog
-profile -o chroot chroot jail /prog 0.6
-seconds_are chroot jail/prog first 0.3
+  compile static known.c -static
+  mkdir jail
+  cp static jail/prog
+  profile -o chroot chroot jail /prog 0.6
+  seconds_are chroot jail/prog first 0.3
 
-mkdir layers
-for original in known bare; do
-  profile -o overlay-$original unshare --mount sh -c "mount -t tmpfs none layers && cd layers &&
-    mkdir lower upper work all && cp ../$original lower/prog &&
-    mount -t overlay none -o lowerdir=lower,upperdir=upper,workdir=work all && all/prog 0.6"
-  is_copy overlay-$original all/prog $original
-done
+  mkdir layers
+  for original in known bare; do
+    profile -o overlay-$original unshare --mount sh -c "mount -t tmpfs none layers && cd layers &&
+      mkdir lower upper work all && cp ../$original lower/prog &&
+      mount -t overlay none -o lowerdir=lower,upperdir=upper,workdir=work all && all/prog 0.6"
+    is_copy overlay-$original all/prog $original
+  done
+fi
 
 # If we come too late, whatever is at the path now is not used, and not opened
 # unless it is a regular file.

@@ -5,7 +5,7 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need clang ld.lld llvm-profdata-14 g++ nm strip
+need clang clang++ ld.lld llvm-profdata-14 g++ nm strip
 flags=(-O2 -ffunction-sections -gline-tables-only -fdebug-info-for-profiling)
 
 # linked_in_order FILE COMMAND...: lld knows every name, and puts them first.
@@ -59,6 +59,32 @@ profile --symbol-order=order2 --llvm-profile=samples2 -i run.gz
 same_files order order2
 same_files samples samples2
 
+# Clang applies the profile to functions whose symbols have other names.
+unique=("${flags[@]}" -funique-internal-linkage-names "$programs/aliases.cc")
+for lto in -fno-lto -flto=thin -flto; do
+  clang++ "${unique[@]}" $lto -fuse-ld=lld -o aliases
+  profile --llvm-profile=samples --symbol-order=order --pprof=run.gz -- ./aliases
+  clang++ "${unique[@]}" -Werror -fprofile-sample-use=samples -S -emit-llvm -o applied
+  for name in _ZN5GuardC2Ev _ZN5GuardD2Ev '_ZL8internalv\.__uniq\.[0-9]+' defined_name; do
+    node=$(sed -nE "s/^define .*@$name\(.* !prof (![0-9]+) .*/\1/p" applied)
+    has applied "^$node = .*\"function_entry_count\", i64 [1-9]"
+    has samples "^ [0-9.]+: [0-9]+ $name:[0-9]+\$"
+  done
+  has samples '^ [0-9]+: inlined_c:[1-9]'
+  # lld warns of each symbol that LTO makes local, and yet orders it.
+  linked_in_order order clang++ "${unique[@]}" $lto -Wl,--no-warn-symbol-ordering
+  profile --llvm-profile=samples2 -i run.gz
+  same_files samples samples2
+done
+
+# A saved profile has only the names of symbols, and says where to get the others.
+mv aliases moved
+profile --llvm-profile=samples2 -i run.gz
+has err "clang will miss.*-x"
+profile --llvm-profile=samples2 -x moved -i run.gz
+lacks err .
+same_files samples samples2
+
 # -x chooses among the objects.
 compile_layers -gdwarf-5
 profile -x liblookup.so --symbol-order=order --llvm-profile=samples -- ./layers
@@ -69,6 +95,16 @@ has samples '^lookup:'
 compile known known.c -g0
 status_is 125 "$stackprof" --llvm-profile=none -- ./known 0.1
 has err "no source lines.*-g"
+compile split known.c -gsplit-dwarf
+status_is 125 "$stackprof" --llvm-profile=none -- ./split 0.1
+has err "does not describe its hot functions.*without -gsplit-dwarf"
+compile whole known.c
+profile -o saved -- ./whole 0.1
+mv whole moved
+status_is 1 "$stackprof" --llvm-profile=none -i saved
+has err "'none': the build of .*whole' that was profiled is not there; give it with -x"
+profile --llvm-profile=samples -x moved -i saved
+has samples '^first:'
 strip known
 status_is 125 "$stackprof" --symbol-order=none -- ./known 0.1
 has err "no symbols.*not stripped"

@@ -151,6 +151,11 @@ async function testBaseline(browser) {
   await browser.clickOn("#before");
   await isWide(browser, "http::serve", 900 / 14);
 
+  await browser.open("lossy.html");
+  assert.match(await browser.text("#comparison"), /−28.6%\), which lost samples could explain\. Lost .* about 4.00 s of this profile/);
+  assert.equal(await redness("http::serve"), 0);
+  assert.match(await detailsOf(browser, "http::serve"), /−44.4%\), which lost samples could explain/);
+
   // Another build, with another name and no library.
   await browser.open("faster.html");
   assert.equal(await redness("parse"), -1);
@@ -175,6 +180,12 @@ Browser.with(async (browser) => {
     console.log(test.name);
     await test(browser);
   }
+  await browser.open("heap.html");
+  assert.equal(await browser.text("#facts"), "10,000,000,000 bytes of inuse_space · 12.00 s elapsed · 90.0% whole stacks");
+  await browser.open("gap.html");
+  assert.match(await browser.text("#facts"), /90.0% whole stacks/);
+  await isWide(browser, "main", 100);
+  await isWide(browser, "[unwind failed]", 10);
   await browser.open("empty.html");
   assert.equal(await browser.text("#title"), "No samples");
   assert.deepEqual(browser.problems, []);

@@ -22,6 +22,19 @@ sed -e 's/400, 4/800, 8/' -e '/\[5, 1\]/s/200, 2/100, 1/' \
   -e '$a sample { location_id: [4, 5, 1] value: [100, 1000000000] }' "$source" | encode >before
 profile --flamegraph=change.html --baseline=before -i known
 
+# The same, but this run lost as many samples as deflate lacks.  Only a file of ours
+# can say so, in field 8 of its field 1000, which here comes before the other.
+profile --pprof=known.gz -i known
+name=$(gzip -dc known.gz | decode | awk '/^string_table/ && ++n && /"cpu-clock"/ { printf "\\x%02x", n - 1 }')
+{ printf %b '\xc2\x3e\x07\x08' "$name" '\x30\x01\x40\x90\x03' && gzip -dc known.gz; } >lossy
+profile --flamegraph=lossy.html --baseline=before -i lossy
+
+sed 's/"samples", "count", "cpu", "nanoseconds"/"objects", "count", "inuse_space", "bytes"/; /^period/d' "$source" | encode >heap
+profile --flamegraph=heap.html -i heap
+
+sed 's/\[truncated\]/[unwind failed]/; s/location_id: \[3, 6\]/location_id: [3, 6, 1]/' "$source" | encode >gap
+profile --flamegraph=gap.html -i gap
+
 # Each of 100,000 stacks spells its number, a digit to a frame.
 awk 'BEGIN {
   print "string_table: [\"\", \"cpu\", \"milliseconds\"] sample_type { type: 1 unit: 2 }"

@@ -5,25 +5,27 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need go protoc
+need protoc
 
 # Go's runtime takes few samples, so the answer is what pprof makes of them.
-go build -o profiled "$programs/profiled.go"
-./profiled >go.gz
-rm profiled
-profile --inlines --folded=folded -i go.gz
-top go.gz
-for name in main.main main.heavy main.light main.spin main.mix; do
-  read -r self total < <(top_shares "$name")
-  near "$name itself" "$(share folded ";$name$")" "$self" 0.06
-  near "$name in all" "$(share folded ";$name(;|$)")" "$total" 0.06
-done
-has folded '^profiled;runtime.main;main.main;main.heavy;main.spin;main.mix [0-9]+$'
-profile --pprof=again.gz -i go.gz
-grep % top >before
-top again.gz
-grep % top >after
-same_files before after
+if part "Go's own profiles" need go; then
+  go build -o profiled "$programs/profiled.go"
+  ./profiled >go.gz
+  rm profiled
+  profile --inlines --folded=folded -i go.gz
+  top go.gz
+  for name in main.main main.heavy main.light main.spin main.mix; do
+    read -r self total < <(top_shares "$name")
+    near "$name itself" "$(share folded ";$name$")" "$self" 0.06
+    near "$name in all" "$(share folded ";$name(;|$)")" "$total" 0.06
+  done
+  has folded '^profiled;runtime.main;main.main;main.heavy;main.spin;main.mix [0-9]+$'
+  profile --pprof=again.gz -i go.gz
+  grep % top >before
+  top again.gz
+  grep % top >after
+  same_files before after
+fi
 
 source=$tests_dir/export/foreign.txtpb
 encode <"$source" >plain
@@ -39,6 +41,29 @@ EOF
 for file in plain zipped two-members; do
   profile --inlines --folded=folded -i $file
   same_files wanted folded
+done
+
+# dropped DROP [KEEP]: read the profile with those patterns, as pprof does.
+dropped() {
+  { cat "$source" && echo "string_table: ['$1', '${2:-}'] drop_frames: 17 keep_frames: 18"; } |
+    sed 's/system_name: 11/name: 19/; $a string_table: "http::serve(int)"' | encode >pruned
+  profile --inlines --folded=folded -i pruned
+}
+if part "drop_frames beside pprof" need go; then
+  for patterns in 'defl.*|sys_(read|write)' '(inl)?ined|[d-s]+' 'http::serve|script s.*' 'main|flat'; do
+    read -r drop keep <<<"$patterns"
+    dropped "$drop" "$keep"
+    top pruned
+    for name in main inlined deflate script; do
+      read -r self total < <(top_shares $name && echo 0 0)
+      near "$name itself without $patterns" "$(share folded ";$name$")" "$self" 0
+      near "$name in all" "$(share folded ";$name(;|$)")" "$total" 0
+    done
+  done
+fi
+for pattern in '((d+)+){99}' "$(printf '%.0s(a|b)?' {1..60})"; do
+  dropped "$pattern"
+  has err 'pattern that is too intricate'
 done
 
 # damaged FILE CAUSE: nothing is written, though a sound file comes first.
@@ -82,6 +107,13 @@ for _ in $(seq 12); do
   mv twice bomb
 done
 damaged bomb 'more than 2 GiB'
+
+# Or samples that are empty, or have just a value.
+for row in '\x12\x00|wrong number of values' '\x12\x02\x10\x01|more than the 32000000 stacks'; do
+  printf "%.0s${row%|*}" $(seq 250000) | gzip >piece
+  for _ in $(seq 129); do cat piece; done >bomb
+  damaged bomb "${row#*|}"
+done
 
 # A file of ours from the future.
 profile --pprof=ours.gz -i zipped

@@ -100,7 +100,7 @@ for name in notes.er link.er file.er; do
   refused 'no gprofng experiment' --gprofng=$name --force -i run.gz
 done
 equal "the notes" "$(cat notes.er/log.xml)" mine
-equal "leftovers" "$(find . -name '.stackprof*')" ''
+empty "leftovers" "$(find . -name '.stackprof*')"
 for name in plain saved.er nowhere/x.er; do
   status_is 125 "$stackprof" --gprofng=$name -- touch started
   [ ! -e started ] || fail "the command ran despite --gprofng=$name"

@@ -66,4 +66,4 @@ mv out empty.gz
 top empty.gz
 has top 'Total samples = 0'
 profile --folded=- -i empty.gz
-equal "folded stacks" "$(cat out)" ''
+empty "folded stacks" "$(cat out)"

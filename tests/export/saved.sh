@@ -43,8 +43,9 @@ same_folders first second
 rm containers liblookup.so
 compile layers known.c
 into gone -i run.gz
-equal "messages" "$(cat err)" ''
+empty "messages" "$(cat err)"
 same_folders first gone
+has gone/text '^Call graph'
 head -c "$(wc -c <gone/text)" live/text >report
 same_files report gone/text
 

@@ -32,15 +32,15 @@ read_zeros (uint32_t pid __attribute__ ((unused)), uint64_t pc, void *bytes,
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
-  static const uint64_t fields[] = {
-    PERF_SAMPLE_IDENTIFIER, PERF_SAMPLE_PERIOD,	   PERF_SAMPLE_READ,
-    PERF_SAMPLE_CALLCHAIN,  PERF_SAMPLE_REGS_USER, PERF_SAMPLE_STACK_USER
-  };
+  static const uint64_t fields[]
+      = { PERF_SAMPLE_IDENTIFIER, PERF_SAMPLE_PERIOD, PERF_SAMPLE_CALLCHAIN,
+	  PERF_SAMPLE_REGS_USER, PERF_SAMPLE_STACK_USER };
   static const struct access access = { open_nothing, read_zeros };
   struct cursor input = cursor_over (data, size, false);
   unsigned choice = cursor_u8 (&input);
   struct decode_layout layout
-      = { .arch = (choice & 64) != 0 ? &arch_aarch64 : &arch_x86_64 };
+      = { .arch = (choice & 64) != 0 ? &arch_aarch64 : &arch_x86_64,
+	  .has_build_ids = (choice & 32) != 0 };
   for (size_t i = 0; i < COUNT_OF (fields); i++)
     layout.sample_type |= (choice >> i & 1) * fields[i];
 

@@ -1,4 +1,4 @@
-/* A parent that works for 0.3 s in all, between children that end at once.
+/* A parent that works for 0.6 s in all, between children that end at once.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -19,7 +19,7 @@ int
 main (void)
 {
   double spent = 0;
-  while (spent < 0.3)
+  while (spent < 0.6)
     {
       double start = cpu_seconds ();
       parent_work (0.001);

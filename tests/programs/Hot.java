@@ -1,3 +1,7 @@
+// Right answer: heavy 75%, light 25% of the CPU seconds that it prints.
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+
 // Spends three quarters of its loop in heavy and one in light.
 public class Hot {
   static int heavy(int x) {
@@ -11,8 +15,10 @@ public class Hot {
   }
 
   public static void main(String[] arguments) {
+    ThreadMXBean clock = ManagementFactory.getThreadMXBean();
+    long start = clock.getCurrentThreadCpuTime();
     int x = 1;
     for (int round = 0; round < 300; round++) x = light(heavy(x));
-    System.out.println(x);
+    System.out.println((clock.getCurrentThreadCpuTime() - start) / 1e9 + " " + x);
   }
 }

@@ -6,14 +6,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* An event's totals are its count, its time and its losses.  */
+/* An event's totals are its count, its two times and its losses.  */
 ssize_t
 read (int fd, void *buf, size_t nbytes)
 {
   uint64_t *totals = buf;
   ssize_t got = syscall (SYS_read, fd, buf, nbytes);
-  if (nbytes == 3 * sizeof *totals && got == (ssize_t) nbytes
-      && totals[1] != 0)
-    totals[2] += 1000;
+  if (nbytes == 4 * sizeof *totals && got == (ssize_t) nbytes
+      && totals[2] != 0)
+    totals[3] += 1000;
   return got;
 }

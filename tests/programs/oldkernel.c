@@ -24,9 +24,7 @@ syscall (long number, ...)
   const struct perf_event_attr *attr = (const void *) words[0];
   if (number == SYS_pidfd_open
       || (number == SYS_perf_event_open
-	  && (attr->build_id || (attr->read_format & FORMAT_LOST) != 0
-	      || (attr->inherit
-		  && (attr->sample_type & PERF_SAMPLE_READ) != 0))))
+	  && (attr->build_id || (attr->read_format & FORMAT_LOST) != 0)))
     {
       errno = number == SYS_pidfd_open ? ENOSYS : EINVAL;
       return -1;

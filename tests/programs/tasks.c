@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -139,6 +140,47 @@ parent (void)
   printf ("%f\n", total);
 }
 
+static sem_t asked, answered;
+static double served;
+
+static void *
+serve (void *unused)
+{
+  while (sem_wait (&asked) == 0)
+    {
+      double start = cpu_seconds ();
+      work (seconds / (double) count);
+      served += cpu_seconds () - start;
+      sem_post (&answered);
+    }
+  return unused;
+}
+
+static void *
+ask (void *unused)
+{
+  sem_post (&asked);
+  sem_wait (&answered);
+  return unused;
+}
+
+/* The same in a thread that works for siblings, which come and go.  */
+static void
+sibling (void)
+{
+  sem_init (&asked, 0, 0);
+  sem_init (&answered, 0, 0);
+  spawn (serve);
+  for (long i = 0; i < count; i++)
+    {
+      pthread_t thread;
+      if (pthread_create (&thread, NULL, ask, NULL) != 0)
+	exit (3);
+      pthread_join (thread, NULL);
+    }
+  printf ("%f\n", served);
+}
+
 /* Run /bin/true COUNT times.  */
 static void
 trues (void)
@@ -213,6 +255,7 @@ main (int argc, char **argv)
     { "parent", parent, 0 },	     { "trues", trues, 0 },
     { "exec", exec_from_thread, 0 }, { "memfd", memfd, 0 },
     { "mappings", mappings, 0 },     { "named", named, 0 },
+    { "sibling", sibling, 0 },
   };
   for (size_t i = 0; argc > 3 && i < sizeof manners / sizeof *manners; i++)
     if (strcmp (argv[1], manners[i].name) == 0)

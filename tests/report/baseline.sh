@@ -17,9 +17,9 @@ ln -s old before.exe
 ln -s new after.exe
 profile --baseline=before.out -i after.out
 diff - <(rows) <<END || fail "wrong changes"
--8.00 9.00 1.00 -88.9% faster a
--1.00 1.00 0.00 -100.0% faster c
-+0.80 0.00 0.80 new slower d
+-8.00 9.00 1.00 -88.9% less a
+-1.00 1.00 0.00 -100.0% less c
++0.80 0.00 0.80 new more d
 +0.30 2.00 2.30 +15.0% ~noise b
 END
 cp out expected
@@ -27,9 +27,42 @@ profile -i before.out -o before
 profile --baseline=before -i after.out -x new
 cmp out expected || fail "-x was taken for the baseline's program"
 profile --baseline=before.out -i after.out --only=c
-equal "a function that is gone" "$(rows)" '-1.00 1.00 0.00 -100.0% faster c'
+equal "a function that is gone" "$(rows)" '-1.00 1.00 0.00 -100.0% less c'
 status_is 1 "$stackprof" --baseline=before.out -i after.out --report=graph
 has err 'only between whole stacks'
+
+status_is 125 "$stackprof" --baseline=before.out --report=graph -- touch started
+has err 'only between whole stacks'
+[ ! -e started ] || fail "the command ran"
+profile --baseline=before.out -i after.out --threads
+has err 'ignores .*--threads'
+
+# Of 5 s, a second was lost or throttled.  That could be all that a lacks, but not b.
+cp old a.out
+run() {
+  stored "$1/gmon.$(build_id a.out)" $a "$2" "${@:4}"
+  stored "$1/gmon.$(build_id a.out).1" $b "$3" "${@:4}"
+}
+verdicts() { rows | awk '{ print $6, $5 }' | sort | paste -s -d ' '; }
+run whole 3000 4000
+run short 2000 2000
+run lossy 2000 2000 '"run-lost": 1000'
+run skipping 2000 2000 '"run-skipped": 1000'
+run throttled 2000 2000 '"run-throttled": 1.0'
+profile --baseline=whole -i short
+equal "without a loss" "$(verdicts)" 'a less b less'
+lacks out 'Lost or'
+for folder in lossy skipping throttled; do
+  profile --baseline=whole -i $folder
+  equal "$folder after" "$(verdicts)" 'a ~lost b less'
+  sed '/^Change in/q' out >start
+  has start '^Lost or throttled .* 0.000 seconds before, 1.000 after'
+  profile --baseline=$folder -i whole
+  equal "$folder before" "$(verdicts)" 'a ~lost b more'
+done
+run gain 4000 4000 '"run-lost": 1000'
+profile --baseline=whole -i gain
+equal "a rise in spite of a loss" "$(verdicts)" 'a more b ~noise'
 
 # The program is rebuilt in place, as it would be.
 need_perf
@@ -38,10 +71,10 @@ compile split split.c
 profile -F 250 --pprof=before.pb -- ./split
 compile split split.c -DFAST
 profile -F 250 --pprof=after.pb --baseline=before.pb -- ./split
-equal "what changed" "$(flagged)" 'faster heavy'
+equal "what changed" "$(flagged)" 'less heavy'
 has out '~noise +medium$'
 profile -i after.pb --baseline=before.pb --report=graph --only=main --only=light
-equal "which totals changed" "$(flagged)" 'faster main'
+equal "which totals changed" "$(flagged)" 'less main'
 
 status_is 125 "$stackprof" -e perf::PAGE-FAULTS --baseline=before.pb -- touch started
 has err 'record both with the same -e'

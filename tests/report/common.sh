@@ -64,6 +64,16 @@ make_program() {
   a=$((0x10000)) b=$((a + 16)) c=$((a + 32)) d=$((a + 48)) e=$((a + 64)) f=$((a + 80))
 }
 
+# stored STEM VADDR COUNT [MEMBER...]: a gmon file of format 1 about a.out, with
+# COUNT at VADDR, and its JSON file with those members too.
+stored() {
+  local stem=$1 vaddr=$2 count=$3 IFS=,
+  shift 3
+  mkdir -p "$(dirname "$stem")"
+  { header && histogram "$vaddr" $((vaddr + 2)) "${rate:-1000}" "$count" && arc 0 0 0; } >"$stem.out"
+  echo "{ \"format-version\": 1, \"buildid\": \"$(build_id a.out)\", \"mainfile\": \"$PWD/a.out\"${1:+, $*} }" >"$stem.json"
+}
+
 # flat FUNCTION COLUMN: a figure in the first flat profile of the file out.
 flat() {
   awk -v name="$1" -v column="$2" '/^Flat profile/ { part++ } /^(Call graph|Self |Basic)/ { part++ }
@@ -95,6 +105,6 @@ refused() {
   status_is 1 "$stackprof" --report -o refused-sum "$@"
   has err "$pattern"
   equal "lines of the message" "$(wc -l <err)" 1
-  equal "the report" "$(cat out)" ''
-  equal "the sum" "$(ls -A refused-sum 2>/dev/null)" ''
+  empty "the report" "$(cat out)"
+  empty "the sum" "$(ls -A refused-sum 2>/dev/null)"
 }

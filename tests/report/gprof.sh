@@ -5,7 +5,7 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need gprof
+need gprof g++
 flags=(-O1 -pg -fno-inline -falign-functions=32)
 
 flat_rows() {
@@ -26,6 +26,8 @@ widen_bins() {
 agree() {
   gprof -b "$@" >theirs
   profile --report -x "$1" -i "${@:2}"
+  between "rows for $*" "$(flat_rows theirs | wc -l)" 1 100
+  between "lines of the graph" "$(graph theirs | wc -l)" 1 1000
   diff <(flat_rows theirs) <(flat_rows out) || fail "the flat profiles of $* differ"
   diff <(graph theirs) <(graph out) || fail "the call graphs of $* differ"
 }
@@ -35,7 +37,7 @@ check() {
   "./$1"
   gprof -b "$1" gmon.out >theirs
   profile --report -x "$1" -i gmon.out
-  equal "warnings" "$(cat err)" ''
+  empty "warnings" "$(cat err)"
   equal "calls of ping" "$(flat ping 4)" 18
   equal "calls of the cycle" "$(line '<cycle_1>' own '<cycle_1>' | cut -d ' ' -f 4)" 4+30
   diff <(graph theirs | sed -E 's/ [0-9]+\.[0-9]+//g') <(graph out | sed -E 's/ [0-9]+\.[0-9]+//g') ||
@@ -49,7 +51,7 @@ compile fixed cycle.c "${flags[@]}" -no-pie
 check fixed
 g++ -x c++ "${flags[@]}" "$programs/cycle.c" -o mangled
 check mangled
-if [ "$(uname -m)" = x86_64 ]; then
+if part 32-bit need_32_bit; then
   compile narrow cycle.c "${flags[@]}" -m32 -idirafter /usr/include/x86_64-linux-gnu
   word=4
   check narrow

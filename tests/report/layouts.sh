@@ -5,7 +5,7 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need clang ld.lld gprof
+need gcc gprof
 
 # Each of these files has 3 s in a, which calls b twice, and 1 s in b.
 tagged() {
@@ -34,6 +34,7 @@ bsd() {
 
 for target in 'x86_64 8 little' 'i386 4 little' 'powerpc64 8 big' 'powerpc 4 big'; do
   read -r cpu word order <<<"$target"
+  part "files of $cpu" need clang ld.lld || continue
   make_program "$cpu" clang "--target=$cpu-linux-gnu" -fuse-ld=lld
   for maker in 'tagged 1' 'tagged 0' 'bsd new' 'bsd old'; do
     $maker >file
@@ -44,7 +45,8 @@ for target in 'x86_64 8 little' 'i386 4 little' 'powerpc64 8 big' 'powerpc 4 big
   done
 
   # What we write has the object's word size and byte order.
-  profile -x "$cpu" -i file file -o "sum-$cpu"
+  cp file twin
+  profile -x "$cpu" -i file twin -o "sum-$cpu"
   profile --report -i "sum-$cpu"
   equal "the sum for $cpu" "$(flat a 3) $(flat b 4)" '6.00 4'
 done
@@ -99,9 +101,11 @@ profile --report -i theirs
 has err 'stopped at 65535'
 refused 'holds no samples' -i theirs/gmon.0123456789abcdef.out
 rm theirs/*
-id=$(build_id i386) program=i386 as_elfutils ticks 1000
-equal "a 32-bit program in 64-bit words" "$(flat c 3)" 0.700
-rm theirs/*
+if part 'a 32-bit program' need clang ld.lld; then
+  id=$(build_id i386) program=i386 as_elfutils ticks 1000
+  equal "a 32-bit program in 64-bit words" "$(flat c 3)" 0.700
+  rm theirs/*
+fi
 as_elfutils ticks 1000
 
 # Time that came from callers which the file lacks is not given to the others.
@@ -115,7 +119,8 @@ equal "the others" "$(line b caller '<unknown>')" '0.990 0.000 99.0%'
   tagged 1
   number 1 2 && number 4 2 && number 8 $a && number 8 7 && number 8 $b && number 8 5000000000
 } >blocks
-profile -i blocks blocks -o sum-blocks
+cp blocks twin
+profile -i blocks twin -o sum-blocks
 profile --report=flat -i sum-blocks
 has out '^ +10000000000 +0x10010 +b$'
 has out '^ +14 +0x10000 +a$'
@@ -123,7 +128,8 @@ has out '^ +14 +0x10000 +a$'
 # Sums pass 16 bits in bins and 32 in arcs, and rates may differ.
 { header && histogram $a $((a + 4)) 100 60000 && arc $a $b 4000000000; } >slow
 { header && histogram $a $((a + 4)) 1000 60000 && arc $a $b 1; } >fast
-profile --report -i slow slow fast -o sum
+cp slow twin
+profile --report -i slow twin fast -o sum
 near "seconds of the sum" "$(flat a 3)" 1260 0
 equal "calls of the sum" "$(flat b 4)" 8000000001
 near "seconds for gprof" "$(self_time "$(stem sum a.out)" a)" 1260 0

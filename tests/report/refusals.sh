@@ -40,6 +40,16 @@ cp good huge
 truncate -s 5G huge
 refused "'huge' is larger than the 4 GiB" -i huge
 
+{
+  header && number 1 0 && number 8 $a && number 8 $((a + 40000002)) && number 4 20000001
+  tail -c +42 good | head -c 20
+  head -c 40000002 /dev/zero | tr '\0' y
+} >huge
+refused "'huge' has more than the 20000000 addresses" -i huge
+{ cat good && number 1 2 && number 4 20000000; } >huge
+truncate -s 400M huge
+refused "'huge' has more than the 20000000 addresses" -i huge
+
 { header && dimension=misses histogram $a $((a + 4)) 1 9; } >faults
 refused "'faults' counts the event misses but 'good' counts" -i good faults
 refused 'the baseline counts misses' -i good --baseline=faults

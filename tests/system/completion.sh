@@ -22,7 +22,7 @@ offers() (
   _eu_stackprof eu-stackprof 2>/dev/null
   printf '%s\n' "${COMPREPLY[@]}" | sort -u | xargs
 )
-completes() { equal "the completion of '$1'" "$(offers "$1")" "$2"; }
+completes() { equal "the completion of '$1'" "[$(offers "$1")]" "[$2]"; }
 
 # --usage is laid out in another way than the --help that the script reads.
 ARGP_HELP_FMT=rmargin=10000 "$stackprof" --usage >usage
@@ -31,6 +31,8 @@ between options "$(offers -- | wc -w)" 40 200
 
 mkdir zone
 touch zebra
+grep -oE -- '--[a-z-]+=[A-Z]+' usage >with-values
+for kind in FILE DIR METHOD; do has with-values "=$kind"; done
 while IFS='=' read -r option value; do
   case $option=$value in
   --cgroup=*) ;;
@@ -41,7 +43,7 @@ while IFS='=' read -r option value; do
     for choice in $(offers "$option="); do profile "$option=$choice" --version; done
     ;;
   esac
-done < <(grep -oE -- '--[a-z-]+=[A-Z]+' usage)
+done <with-values
 
 completes --hist --hist-split=
 completes '-G ' 'even flex none'

@@ -12,9 +12,9 @@ top=$tests_dir/..
 read -r -a options < <(sed -n 's/^XGETTEXT_OPTIONS = //p' "$top/po/Makevars")
 (cd "$top" && find src -name '*.[ch]') | sort >sources
 status_is 0 xgettext "${options[@]}" -D "$top" -f sources -o all.pot
-equal "what xgettext says" "$(cat err)" ""
+empty "what xgettext says" "$(cat err)"
 sed -n 's/^#: //p' all.pot | tr ' ' '\n' | sort -u >with-messages
-equal "what POTFILES.in lacks" "$(sort "$top/po/POTFILES.in" | comm -13 - with-messages)" ""
+empty "what POTFILES.in lacks" "$(sort "$top/po/POTFILES.in" | comm -13 - with-messages)"
 msgcmp "$top/po/de.po" all.pot || fail "run 'make -C po update-po', and complete po/de.po"
 mkdir -p catalogs/de/LC_MESSAGES locales
 status_is 0 msgfmt -c -o catalogs/de/LC_MESSAGES/eu-stackprof.mo "$top/po/de.po"
@@ -80,6 +80,7 @@ has out 'Index by function name:$'
 has out 'Insgesamt: [0-9]+,[0-9]+ Sekunden'
 has out '^ +[0-9]+,[0-9]+ +[0-9]+,[0-9]+ +[0-9]+,[0-9]+ .* first$'
 has out '^\[[0-9]+\] +[0-9]+,[0-9] .* first'
+has out '^\[[0-9]+\] +[0-9]+,[0-9] .* __libc_start_main'
 heading=$(grep -m 1 ' Zeit .* Name$' out)
 row=$(grep -m 1 ' first$' out)
 heading=${heading%Name} row=${row%first}

@@ -18,3 +18,8 @@ status_is 0 systemd-analyze verify --man=no "$unit"
 lacks err eu-stackprof
 status_is 0 systemd-analyze security --offline=yes --threshold=25 "$unit"
 lacks "$unit" '^[^#]*CAP_SYS_ADMIN'
+
+# Kernel names need CAP_SYSLOG, which no other setting may take away.
+has out 'CapabilityBoundingSet=~CAP_SYSLOG +Service has access to kernel logging'
+has "$unit" '^AmbientCapabilities=.*CAP_SYSLOG'
+lacks "$unit" '^(ProtectKernelTunables|ProcSubset)='

@@ -64,6 +64,66 @@ demangling_is_bounded (void **unused __attribute__ ((unused)))
   free (text);
 }
 
+/* Return whether only its file tells symbol INDEX of the COUNT in ALL from a
+   function of its name.  Names are one letter, and clones' are longer.  */
+static bool
+is_apart (const struct symbol *all, size_t count, size_t index)
+{
+  bool has_global = false;
+  bool has_other_file = false;
+  bool has_original = false;
+  for (size_t i = 0; i < count; i++)
+    if (all[i].name[0] == all[index].name[0])
+      {
+	has_global |= all[i].file == NULL;
+	has_other_file |= all[i].file != all[index].file;
+	has_original
+	    |= all[i].file == all[index].file && all[i].name[1] == '\0';
+      }
+  return all[index].file != NULL && has_other_file
+	 && (has_original || !has_global);
+}
+
+static void
+check_scopes (struct symbol *all, size_t count, uint64_t *random)
+{
+  struct symbols *symbols = xcalloc (1, sizeof *symbols);
+  for (size_t i = 0; i < count; i++)
+    VECTOR_PUSH (&symbols->all, all[i]);
+  for (int i = 0; i < 50; i++)
+    {
+      size_t index = draw (random, (uint32_t) count);
+      assert_int_equal (symbols_scope (symbols, &symbols->all.items[index])
+			    != 0,
+			is_apart (all, count, index));
+    }
+  symbols_end (symbols);
+}
+
+static void
+namesakes_are_told_apart (void **unused __attribute__ ((unused)))
+{
+  static const char *const names[] = { "f", "g", "f.cold", "g.isra.0" };
+  static const char *const files[] = { NULL, "a.c", "b.c", "c.c" };
+  static struct symbol all[10000];
+  uint64_t random = 1;
+  for (int round = 0; round < 1000; round++)
+    {
+      size_t count = 1 + draw (&random, 12);
+      for (size_t i = 0; i < count; i++)
+	{
+	  all[i].name = names[draw (&random, COUNT_OF (names))];
+	  all[i].file = files[draw (&random, COUNT_OF (files))];
+	}
+      check_scopes (all, count, &random);
+    }
+
+  /* However many there are.  */
+  for (size_t i = 0; i < COUNT_OF (all); i++)
+    all[i] = (struct symbol){ .name = "f", .file = files[1 + (i == 0)] };
+  check_scopes (all, COUNT_OF (all), &random);
+}
+
 static void
 text_is_escaped (void **unused __attribute__ ((unused)))
 {
@@ -137,6 +197,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (suffixes_are_stripped),
     cmocka_unit_test (demangling_is_bounded),
+    cmocka_unit_test (namesakes_are_told_apart),
     cmocka_unit_test (text_is_escaped),
     cmocka_unit_test (perf_maps_are_read_as_meant),
     cmocka_unit_test (kernel_addresses_are_moved),

@@ -18,7 +18,7 @@
 static const struct decode_layout layout
     = { PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME
 	    | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
-	0, &arch_x86_64 };
+	&arch_x86_64, true };
 
 static struct buffer
 begin_record (uint32_t type, unsigned misc)
@@ -110,9 +110,50 @@ skips_all_of_a_short_build_id (void **unused __attribute__ ((unused)))
   assert_memory_equal (event.map.build_id, "0123456789abcdef", 16);
   assert_string_equal (event.map.path, "/bin/sh");
 
+  /* Another profiler's wish for build-ids may flag our records too.  */
+  struct decode_layout unasked = { layout.sample_type, layout.arch, false };
+  assert_true (decode_record (&unasked, record.data, record.size, &event));
+  assert_int_equal (event.map.build_id_size, 0);
+  assert_memory_equal (&event.map.inode, "456789ab", 8);
+
   /* A path must end before the trailer.  */
   record.data[record.size - 17] = 'x';
   assert_false (decode_record (&layout, record.data, record.size, &event));
+  free (record.data);
+}
+
+static void
+parts_the_chain_where_the_user_begins (void **unused __attribute__ ((unused)))
+{
+  static const uint64_t words[]
+      = { 1, 2, 3, 5, PERF_CONTEXT_KERNEL, 10, 11, PERF_CONTEXT_USER, 20 };
+  struct decode_layout with_chain
+      = { PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME
+	      | PERF_SAMPLE_CALLCHAIN,
+	  &arch_x86_64, false };
+  struct buffer record
+      = begin_record (PERF_RECORD_SAMPLE, PERF_RECORD_MISC_KERNEL);
+  buffer_add (&record, words, sizeof words);
+  set_size (&record, record.size);
+
+  struct event event;
+  assert_true (decode_record (&with_chain, record.data, record.size, &event));
+  assert_int_equal (event.sample.chain_count, 3);
+  assert_int_equal (event.sample.interrupted_pc, 20);
+  free (record.data);
+}
+
+static void
+counts_what_the_cpu_dropped (void **unused __attribute__ ((unused)))
+{
+  static const uint64_t words[] = { 17, 0, 42 };
+  struct buffer record = begin_record (PERF_RECORD_LOST_SAMPLES, 0);
+  buffer_add (&record, words, sizeof words);
+  set_size (&record, record.size);
+
+  struct event event;
+  assert_true (decode_record (&layout, record.data, record.size, &event));
+  assert_true (event.type == EVENT_SKIPPED && event.lost == 17);
   free (record.data);
 }
 
@@ -298,6 +339,8 @@ main (void)
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (decodes_samples),
     cmocka_unit_test (skips_all_of_a_short_build_id),
+    cmocka_unit_test (parts_the_chain_where_the_user_begins),
+    cmocka_unit_test (counts_what_the_cpu_dropped),
     cmocka_unit_test (merges_like_a_sort),
     cmocka_unit_test (tells_samples_from_news),
     cmocka_unit_test (sees_a_ring_fill_while_it_delivers),

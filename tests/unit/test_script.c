@@ -282,7 +282,7 @@ twins_and_strangers_do_not_count (void **unused __attribute__ ((unused)))
 }
 
 static void
-kernel_threads_go_by_name (void **unused __attribute__ ((unused)))
+run_kernel_thread (void)
 {
   collect_end (collector);
   collector = collect_begin (&(struct collect_options){ .max_frames = 8,
@@ -295,14 +295,50 @@ kernel_threads_go_by_name (void **unused __attribute__ ((unused)))
 			.pid = 9,
 			.tid = 9,
 			.name = { "kworker/0:1", false } });
-  send ((struct event){
-      .type = EVENT_SAMPLE,
-      .pid = 9,
-      .tid = 9,
-      .sample = { .mode = EVENT_IN_KERNEL, .pc = UINT64_MAX - BASE } });
+}
+
+/* At PC, with a CHAIN of four.  */
+static void
+sample_kernel_thread (uint64_t pc, const uint64_t *chain)
+{
+  send ((struct event){ .type = EVENT_SAMPLE,
+			.pid = 9,
+			.tid = 9,
+			.sample = { .mode = EVENT_IN_KERNEL,
+				    .pc = pc,
+				    .chain = (const unsigned char *) chain,
+				    .chain_count = chain != NULL ? 4 : 0 } });
+}
+
+static void
+kernel_threads_go_by_name (void **unused __attribute__ ((unused)))
+{
+  run_kernel_thread ();
+  sample_kernel_thread (UINT64_MAX - BASE, NULL);
   assert_int_equal (profile->tasks.count, 1);
   assert_string_equal (profile->tasks.items[0].process_name, "kworker/0:1");
   assert_int_equal (collector->account.ends[UNWIND_WHOLE], 1);
+}
+
+static void
+stacks_in_a_full_tree_are_not_whole (void **unused __attribute__ ((unused)))
+{
+  run_kernel_thread ();
+  profile->node_limit = 40;
+  for (uint64_t i = 0; i < 100; i++)
+    {
+      /* Without names all of the kernel is one location, so vary the task.  */
+      char name[16];
+      uint64_t pc = UINT64_MAX - BASE;
+      snprintf (name, sizeof name, "%d", (int) i);
+      send ((struct event){
+	  .type = EVENT_NAME, .pid = 9, .tid = 9, .name = { name, false } });
+      sample_kernel_thread (pc, (uint64_t[]){ pc, pc - 1, pc - 2, pc - 3 });
+    }
+  assert_in_range (profile->folded_samples, 50, 95);
+  assert_int_equal (collector->account.ends[UNWIND_WHOLE],
+		    100 - profile->folded_samples);
+  assert_int_equal (collector->account.folded_stacks, profile->folded_samples);
 }
 
 int
@@ -318,6 +354,7 @@ main (void)
     SCRIPT (throttled_time_is_counted),
     SCRIPT (twins_and_strangers_do_not_count),
     SCRIPT (kernel_threads_go_by_name),
+    SCRIPT (stacks_in_a_full_tree_are_not_whole),
   };
   return cmocka_run_group_tests (tests, NULL, NULL);
 }

@@ -9,47 +9,97 @@
 #include "perf/procfs.h"
 #include "profile/flat.h"
 #include "track/maps.h"
+#include "util/alloc.h"
 #include "util/sort.h"
 
-#define SPACE 64
+#define SPACE 256
+#define PROCESSES 4
 
+/* The mappings of a process, and what they say of each address.  */
+struct process_model
+{
+  struct maps maps;
+  uint64_t offsets[SPACE];
+  struct binary *binaries[SPACE];
+};
+
+static void
+map_at_random (struct process_model *process, uint64_t *random,
+	       uint64_t offset, struct binary *binary)
+{
+  uint32_t start = draw (random, SPACE);
+  uint32_t end
+      = start + 1 + (draw (random, SPACE - start) >> draw (random, 16));
+  bool overlaps = false;
+  for (uint32_t pc = start; pc < end; pc++)
+    {
+      overlaps |= process->offsets[pc] != 0;
+      process->offsets[pc] = offset + pc - start;
+      process->binaries[pc] = binary;
+    }
+  struct mapping mapping = { start, end, offset, binary, 0 };
+  assert_int_equal (maps_insert (&process->maps, &mapping), overlaps);
+}
+
+/* Check PROCESS, whose binaries are among the SPACE of ALL.  */
+static void
+check_maps (const struct process_model *process, struct binary *all)
+{
+  bool is_mapped[SPACE] = { false };
+  bool is_empty = true;
+  for (uint32_t pc = 0; pc < SPACE; pc++)
+    {
+      const struct mapping *found = maps_find (&process->maps, pc);
+      assert_int_equal (found != NULL ? found->offset + pc - found->start_pc
+				      : 0,
+			process->offsets[pc]);
+      is_empty &= process->offsets[pc] == 0;
+      if (process->binaries[pc] != NULL)
+	is_mapped[process->binaries[pc] - all] = true;
+    }
+  assert_int_equal (maps_is_empty (&process->maps), is_empty);
+
+  for (const struct mapping *at = NULL;
+       (at = maps_next (&process->maps, at)) != NULL;)
+    if (at->binary != NULL)
+      at->binary->is_marked = true;
+  for (size_t i = 0; i < SPACE; i++)
+    {
+      assert_int_equal (all[i].is_marked, is_mapped[i]);
+      all[i].is_marked = false;
+    }
+}
+
+/* Processes map, fork and exit, and none may see what another does.  */
 static void
 maps_match_an_array (void **unused __attribute__ ((unused)))
 {
-  for (uint64_t seed = 1; seed <= 200; seed++)
+  struct binary *binaries = xcalloc (SPACE, sizeof *binaries);
+  for (uint64_t seed = 1; seed <= 20; seed++)
     {
       uint64_t random = seed;
-      uint64_t offsets[SPACE] = { 0 };
-      struct maps maps = { 0 };
-      for (uint64_t step = 1; step <= 40; step++)
+      struct process_model all[PROCESSES] = { 0 };
+      for (uint64_t step = 1; step <= 500; step++)
 	{
-	  uint32_t start = draw (&random, SPACE);
-	  uint32_t end
-	      = start + 1 + draw (&random, 1 + draw (&random, SPACE - start));
-	  bool overlaps = false;
-	  for (uint32_t pc = start; pc < end; pc++)
+	  struct process_model *process = &all[draw (&random, PROCESSES)];
+	  const struct process_model *parent = &all[draw (&random, PROCESSES)];
+	  if (draw (&random, 10) != 0 || parent == process)
+	    map_at_random (process, &random, 1000 * step,
+			   step % 3 != 0 ? &binaries[step % SPACE] : NULL);
+	  else
 	    {
-	      overlaps |= offsets[pc] != 0;
-	      offsets[pc] = 1000 * step + pc - start;
+	      maps_clear (&process->maps);
+	      *process = *parent;
+	      process->maps = (struct maps){ 0 };
+	      maps_copy (&process->maps, &parent->maps);
 	    }
-	  assert_int_equal (
-	      maps_insert (&maps, &(struct mapping){ start, end, 1000 * step,
-						     NULL, 0 }),
-	      overlaps);
-
-	  struct maps copy = { 0 };
-	  maps_copy (&copy, &maps);
-	  for (uint32_t pc = 0; pc < SPACE; pc++)
-	    {
-	      const struct mapping *found = maps_find (&copy, pc);
-	      assert_int_equal (
-		  found != NULL ? found->offset + pc - found->start_pc : 0,
-		  offsets[pc]);
-	    }
-	  maps_clear (&copy);
+	  for (size_t i = 0; i < PROCESSES; i++)
+	    check_maps (&all[i], binaries);
 	}
-      maps_clear (&maps);
+      for (size_t i = 0; i < PROCESSES; i++)
+	maps_clear (&all[i].maps);
     }
+  free (binaries);
 }
 
 static void

@@ -126,6 +126,12 @@ disasm_range (struct disasm *disasm, struct binary *binary, uint64_t vaddr,
 		    " is larger than %" PRIu64 " MiB"),
 		 binary->path, vaddr, DISASM_RANGE_LIMIT >> 20);
 
+  if (binary_fd (binary) < 0)
+    return fail (why, 0,
+		 _ ("cannot disassemble '%s': it has been changed or removed; "
+		    "leave it in place until the run ends"),
+		 binary->path);
+
   VECTOR_RESERVE (&disasm->code, (size_t) size + 1);
   if (!disasm_has_code (binary, vaddr)
       || !binary_code (binary, vaddr, disasm->code.items, (size_t) size))

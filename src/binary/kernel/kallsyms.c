@@ -40,6 +40,9 @@ struct part
   bool was_made;
   uint64_t first_pc;
   uint64_t end_vaddr;
+  /* Its entries are among these.  */
+  size_t first_entry;
+  size_t end_entry;
 };
 
 struct kallsyms
@@ -133,7 +136,10 @@ lay_out (struct kallsyms *kallsyms)
 	      + (entry.part == 0 && arch != NULL ? arch->kernel_text_vaddr
 						 : 0);
       part->end_vaddr = entry.vaddr + entry.size;
+      if (part->end_entry == 0)
+	part->first_entry = kept;
       all[kept++] = entry;
+      part->end_entry = kept;
     }
   kallsyms->entries.count = kept;
 }
@@ -218,7 +224,8 @@ make_binary (const struct kallsyms *kallsyms, uint32_t part)
   buffer_zeros (&table, sizeof (Elf64_Sym));
   buffer_zeros (&names, 1);
   uint64_t start = UINT64_MAX;
-  for (size_t i = 0; i < kallsyms->entries.count; i++)
+  const struct part *extent = &kallsyms->parts.items[part];
+  for (size_t i = extent->first_entry; i < extent->end_entry; i++)
     {
       const struct entry *entry = &kallsyms->entries.items[i];
       if (entry->part != part)
@@ -237,7 +244,7 @@ make_binary (const struct kallsyms *kallsyms, uint32_t part)
 
   struct image image;
   const struct arch *arch = arch_host ();
-  uint64_t size = kallsyms->parts.items[part].end_vaddr - start;
+  uint64_t size = extent->end_vaddr - start;
   image_begin (&image, arch != NULL ? arch->machine : EM_NONE, 8,
 	       HOST_BIG_ENDIAN);
   image_add (&image, ".text",

@@ -8,6 +8,7 @@
 
 #include <dirent.h>
 #include <elfutils/libdwelf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 
@@ -38,8 +39,8 @@ struct query
   /* The best files so far.  */
   struct binary *code;
   struct binary *debug;
-  /* A file of the right name from another build, or NULL; borrowed.  */
-  const char *other_build;
+  /* The first file of the right name that is of no use, or NULL; borrowed.  */
+  const char *rejected;
 };
 
 static void
@@ -158,7 +159,7 @@ consider (struct query *query, const char *path)
   struct stat status;
   int fd = path != NULL ? file_open_regular (AT_FDCWD, path, 0, &status) : -1;
   if (fd < 0)
-    return true;
+    return path == NULL || errno != EACCES;
   struct binary *binary = load (query, fd, path);
   if (binary == NULL || binary->kind == BINARY_KERNEL)
     return false;
@@ -186,8 +187,8 @@ search_by_name (struct vmlinux_search *search, struct query *query)
       {
 	const char *path = search->paths.items[next];
 	if (has_name (path, query->module) && !consider (query, path)
-	    && query->other_build == NULL)
-	  query->other_build = path;
+	    && query->rejected == NULL)
+	  query->rejected = path;
       }
   while (!is_complete (query) && walk_further (search));
 }
@@ -212,6 +213,34 @@ search_by_id (struct query *query, const char *name)
     }
 }
 
+/* Say why the file at PATH is of no use for OBJECT.  */
+static bool
+fail_for_file (const struct object *object, const char *path,
+	       struct failure *why)
+{
+  struct stat status;
+  struct elffile file;
+  int fd = file_open_regular (AT_FDCWD, path, 0, &status);
+  bool is_elf = elffile_open (&file, fd);
+  elffile_close (&file);
+  file_close (fd);
+  if (fd < 0)
+    return fail (
+	why, 0,
+	_ ("no code for %s: no permission to read '%s'; run with sudo"),
+	object->path, path);
+  if (!is_elf && strstr (text_base_name (path), ".ko") == NULL)
+    return fail (why, 0,
+		 _ ("no code for %s: '%s' is not an ELF file; give -k the "
+		    "vmlinux of the kernel's build or debug package, not a "
+		    "compressed boot image"),
+		 object->path, path);
+  return fail (why, 0,
+	       _ ("no code for %s: '%s' is not of the build %s; give the "
+		  "folder of that build with -k"),
+	       object->path, path, object->build_id);
+}
+
 bool
 vmlinux_find (struct vmlinux_search *search, const struct object *object,
 	      struct vmlinux *found, struct failure *why)
@@ -219,14 +248,16 @@ vmlinux_find (struct vmlinux_search *search, const struct object *object,
   const char *name = object->path;
   if (object->build_id == NULL || object->id_is_made)
     return fail (why, 0,
-		 _ ("no code for %s: it has no build-id to find its file by"),
+		 _ ("no code for %s: /sys gave no build-id to find its file "
+		    "by; if it has a file, link that with --build-id, and "
+		    "profile where /sys is mounted"),
 		 name);
 
   struct query query = { search->binaries, .build_id = object->build_id };
   if (name[0] == '[' && strncmp (name, "[kernel.kallsyms]", 17) != 0)
     query.module = xstrndup (name + 1, strcspn (name + 1, "]"));
   else if (!consider (&query, search->folder))
-    query.other_build = search->folder;
+    query.rejected = search->folder;
   search_by_name (search, &query);
   search_by_id (&query, name);
   free (query.module);
@@ -235,11 +266,8 @@ vmlinux_find (struct vmlinux_search *search, const struct object *object,
   found->debug = query.debug != NULL ? query.debug : query.code;
   if (found->code != NULL)
     return true;
-  if (query.other_build != NULL)
-    return fail (why, 0,
-		 _ ("no code for %s: '%s' is not of the build %s; give the "
-		    "folder of that build with -k"),
-		 name, query.other_build, object->build_id);
+  if (query.rejected != NULL)
+    return fail_for_file (object, query.rejected, why);
   return fail (why, 0,
 	       _ ("no code for %s: no file has the build-id %s; install the "
 		  "kernel's debug package, or give its folder with -k"),

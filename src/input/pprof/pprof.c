@@ -7,6 +7,7 @@
 #include "input/pprof/pprof.h"
 
 #include "input/pprof/reader.h"
+#include "profile/metric.h"
 #include "util/clock.h"
 #include "util/i18n.h"
 
@@ -97,28 +98,54 @@ choose_values (struct pprof_reader *reader, const char **name,
 		 N_ ("it does not say what its samples count"));
 }
 
+static bool
+is_cpu (const char *name)
+{
+  return strcasecmp (name, "cpu") == 0 || strcmp (name, "cpu-time") == 0
+	 || strcmp (name, "cpu_time") == 0;
+}
+
 static void
 read_event (struct pprof_reader *reader)
 {
   const char *name = "";
   const char *unit = "";
   choose_values (reader, &name, &unit);
-  uint64_t scale = time_scale (unit);
-  struct profile_event *event = &reader->profile->event;
-  *event = (struct profile_event){ .is_time = scale != 0, .gmon_unit = 1 };
-  event->name = profile_string (
-      reader->profile,
-      event->is_time && strcmp (name, "cpu") == 0 ? "cpu-clock" : name);
-  reader->scale = scale != 0 ? scale : 1;
 
   struct cursor table = pprof_table (reader, PPROF_PERIOD_TYPE);
-  struct pprof_numbers type;
+  struct pprof_numbers type = { 0 };
+  pprof_next_entry (reader, &table, PPROF_TYPE_UNIT, &type, NULL);
+  const char *period_name
+      = pprof_string (reader, pprof_get (&type, PPROF_TYPE_NAME));
+  const char *period_unit
+      = pprof_string (reader, pprof_get (&type, PPROF_TYPE_UNIT));
   uint64_t period = pprof_get (&reader->top, PPROF_PERIOD);
-  if (pprof_next_entry (reader, &table, PPROF_TYPE_UNIT, &type, NULL)
-      && pprof_string (reader, pprof_get (&type, PPROF_TYPE_NAME)) == name
-      && pprof_string (reader, pprof_get (&type, PPROF_TYPE_UNIT)) == unit
-      && period <= INT64_MAX / reader->scale)
-    event->period = period * reader->scale;
+  if (__builtin_mul_overflow (
+	  period, time_scale (period_unit) != 0 ? time_scale (period_unit) : 1,
+	  &period)
+      || period > INT64_MAX)
+    period = 0;
+
+  /* Of bare samples, only the period tells what they measure.  */
+  reader->scale = time_scale (unit) != 0 ? time_scale (unit) : 1;
+  if (reader->weight_index == reader->count_index && time_scale (unit) == 0
+      && period != 0 && period_name[0] != '\0' && period_name != name)
+    {
+      name = period_name;
+      unit = period_unit;
+      reader->scale = period;
+    }
+
+  struct profile *profile = reader->profile;
+  bool is_time = time_scale (unit) != 0;
+  profile->event = (struct profile_event){
+    .name
+    = profile_string (profile, is_time && is_cpu (name) ? "cpu-clock" : name),
+    .is_time = is_time,
+    .unit = is_time ? NULL : metric_unit (profile, unit),
+    .period = period_name == name && period_unit == unit ? period : 0,
+    .gmon_unit = 1
+  };
 }
 
 static void
@@ -130,7 +157,7 @@ read_run (struct pprof_reader *reader)
   profile->run.start_ns = pprof_get (&reader->top, PPROF_TIME);
   profile->run.duration_ns = pprof_get (&reader->top, PPROF_DURATION);
   if (!reader->is_ours
-      || !pprof_next_entry (reader, &table, PPROF_RUN_HAS_CALLS, &run, NULL))
+      || !pprof_next_entry (reader, &table, PPROF_RUN_SKIPPED, &run, NULL))
     return;
   profile->event.name
       = pprof_string (reader, pprof_get (&run, PPROF_RUN_EVENT));
@@ -143,6 +170,7 @@ read_run (struct pprof_reader *reader)
   profile->run.max_frames = (uint32_t) pprof_get (&run, PPROF_RUN_MAX_FRAMES);
   profile->run.received = pprof_get (&run, PPROF_RUN_RECEIVED);
   profile->run.lost = pprof_get (&run, PPROF_RUN_LOST);
+  profile->run.skipped = pprof_get (&run, PPROF_RUN_SKIPPED);
   profile->run.throttled_ns = pprof_get (&run, PPROF_RUN_THROTTLED);
   profile->folded_samples = pprof_get (&run, PPROF_RUN_FOLDED);
   profile->run.rank = (uint32_t) pprof_get (&run, PPROF_RUN_RANK);
@@ -178,6 +206,7 @@ pprof_read (const unsigned char *bytes, size_t size, const char *name,
   read_event (&reader);
   read_run (&reader);
   pprof_read_code (&reader);
+  pprof_find_cuts (&reader);
 
   pprof_stream_begin (&stream, bytes, size, name);
   pprof_read_samples (&reader, &stream);

@@ -14,6 +14,9 @@
 #define TABLES_LIMIT ((uint64_t) 512 << 20)
 #define ENTRY_COST 32
 
+/* More than the nodes of a stack tree, or the addresses of a sum.  */
+#define SAMPLE_LIMIT 32000000
+
 /* A small file could use one long name without end.  */
 #define STRING_WORK_LIMIT ((uint64_t) 8 << 30)
 
@@ -60,7 +63,8 @@ is_message (uint32_t number)
 static bool
 is_number (uint32_t number)
 {
-  return number == PPROF_TIME || number == PPROF_DURATION
+  return number == PPROF_DROP_FRAMES || number == PPROF_KEEP_FRAMES
+	 || number == PPROF_TIME || number == PPROF_DURATION
 	 || number == PPROF_PERIOD || number == PPROF_DEFAULT_TYPE;
 }
 
@@ -84,10 +88,29 @@ keep (struct pprof_reader *reader, const struct protobuf_field *field)
     }
 }
 
+/* Refuse at once what would else be refused only after all has been inflated.  FIELD
+   is the sample of this NUMBER.  */
+static void
+check_sample (struct pprof_reader *reader, const struct protobuf_field *field,
+	      uint64_t number)
+{
+  if (pprof_require (reader, field->bytes.size != 0,
+		     N_ ("a sample has the wrong number of values"))
+      && number > SAMPLE_LIMIT)
+    {
+      failure_set (reader->why, 0,
+		   _ ("'%s' has more than the %u stacks that can be read; "
+		      "save shorter runs"),
+		   reader->name, SAMPLE_LIMIT);
+      reader->has_failed = true;
+    }
+}
+
 void
 pprof_gather (struct pprof_reader *reader, struct pprof_stream *stream)
 {
   uint64_t cost = 0;
+  uint64_t samples = 0;
   struct protobuf_field field;
   while (!reader->has_failed
 	 && pprof_stream_next (stream, &field, reader->why))
@@ -97,7 +120,10 @@ pprof_gather (struct pprof_reader *reader, struct pprof_stream *stream)
 						  : !is_message (field.number),
 		     N_ ("a field has the wrong type"));
       if (field.number == PPROF_SAMPLE)
-	continue;
+	{
+	  check_sample (reader, &field, ++samples);
+	  continue;
+	}
       cost += ENTRY_COST + field.bytes.size;
       if (cost > TABLES_LIMIT)
 	refuse_size (reader);
@@ -117,6 +143,7 @@ pprof_reader_clear (struct pprof_reader *reader)
     free (reader->tables[i].data);
   free (reader->strings.items);
   map_clear (&reader->locations);
+  free (reader->cuts);
 }
 
 bool

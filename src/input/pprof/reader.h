@@ -25,6 +25,14 @@ struct pprof_string
   size_t size;
 };
 
+enum pprof_cut
+{
+  PPROF_CUT_NOTHING,
+  /* Its inlined functions were dropped, and so are its callees.  */
+  PPROF_CUT_CALLEES,
+  PPROF_CUT_ITSELF
+};
+
 struct pprof_reader
 {
   const char *name;
@@ -45,6 +53,8 @@ struct pprof_reader
 
   /* From the id of a location to its index in the profile, plus one.  */
   struct map locations;
+  /* For each location, where drop_frames cuts a stack that has it; or NULL.  */
+  enum pprof_cut *cuts;
 
   /* The number of values in a sample, which are its weight and its count or
      SIZE_MAX, and what to multiply the weight by.  */
@@ -100,6 +110,13 @@ extern const char *pprof_optional (struct pprof_reader *reader,
 
 /* Add the objects, functions and locations to the profile.  */
 extern void pprof_read_code (struct pprof_reader *reader);
+
+/* Then find the frames that the file asks to have dropped, such as an allocator's.  */
+extern void pprof_find_cuts (struct pprof_reader *reader);
+
+/* Return how many of the COUNT LOCATIONS of a stack, innermost first, that drops.  */
+extern size_t pprof_count_dropped (const struct pprof_reader *reader,
+				   const uint32_t *locations, size_t count);
 
 /* Then add the samples that STREAM has.  */
 extern void pprof_read_samples (struct pprof_reader *reader,

@@ -6,7 +6,6 @@
 
 #include "input/pprof/reader.h"
 #include "profile/rank.h"
-#include "util/clock.h"
 #include "util/i18n.h"
 #include "util/text.h"
 
@@ -157,11 +156,12 @@ convert_values (struct sampler *sampler)
 				       &sampler->weight);
   if (reader->count_index == SIZE_MAX)
     {
-      uint64_t period = profile->event.period != 0 ? profile->event.period
-			: profile->event.is_time   ? NS_PER_MS
-						   : 1;
-      sampler->count = sampler->weight / period
-		       + (sampler->weight != 0 && sampler->weight < period);
+      /* Without a period, there is no telling how many samples were taken.  */
+      uint64_t period = profile->event.period;
+      sampler->count = period == 0 ? 0
+				   : sampler->weight / period
+					 + (sampler->weight != 0
+					    && sampler->weight < period);
     }
   return pprof_require (reader,
 			fits && sampler->weight <= INT64_MAX - profile->weight
@@ -177,6 +177,8 @@ read_sample (struct sampler *sampler, struct cursor message)
   if (!decode_sample (sampler, message) || !convert_values (sampler)
       || (sampler->weight == 0 && (sampler->count == 0 || !reader->is_ours)))
     return;
+  size_t dropped = pprof_count_dropped (reader, sampler->stack.items,
+					sampler->stack.count);
   if (sampler->stack.count == 0)
     VECTOR_PUSH (&sampler->stack,
 		 profile_location (profile,
@@ -199,8 +201,9 @@ read_sample (struct sampler *sampler, struct cursor message)
 			 sampler->weight);
     }
   else
-    profile_add_stack (profile, task_of (sampler), sampler->stack.items,
-		       sampler->stack.count, sampler->count, sampler->weight);
+    profile_add_stack (
+	profile, task_of (sampler), sampler->stack.items + dropped,
+	sampler->stack.count - dropped, sampler->count, sampler->weight);
   /* Each task has a node, which no limit on stacks holds back.  */
   pprof_require (reader, profile->tasks.count <= PROFILE_NODE_LIMIT / 4,
 		 N_ ("it has more than 1,500,000 threads"));

@@ -245,15 +245,18 @@ annotate_write (const struct output_job *job, struct failure *why)
 {
   struct choice choice;
   bool ok = choice_make (job, &choice, why);
+  bool has_filter
+      = job->options->only.all.count + job->options->exclude.all.count != 0;
   log_trace (TRACE_ANNOTATION, "%zu of %zu functions are chosen",
 	     choice.all.count, job->profile->functions.count);
   if (choice.all.count != 0)
     print_choice (job, &choice);
   else if (ok && job->profile->weight == 0)
     log_warning (_ ("nothing to annotate: the profile has no samples"));
-  else if (ok
-	   && job->options->only.all.count + job->options->exclude.all.count
-		  != 0)
+  else if (ok && has_filter && !choice.has_any_level)
+    log_warning (_ ("nothing to annotate: --only and --exclude leave no "
+		    "function with samples; widen them"));
+  else if (ok && has_filter)
     log_warning (_ ("nothing to annotate: --only and --exclude leave no "
 		    "function with %g%% of the samples; lower --level"),
 		 job->options->level);

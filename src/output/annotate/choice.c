@@ -219,7 +219,7 @@ weight_of_level (const struct profile *profile, double level)
 {
   double samples = (double) profile->samples;
   if (profile->samples == 0)
-    return 0;
+    return level / 100 * (double) profile->weight * (1 - 1e-14);
   return floor (level * samples / 100 * (1 + 1e-14)) / samples
 	 * (double) profile->weight * (1 - 1e-14);
 }
@@ -240,6 +240,10 @@ choice_make (const struct output_job *job, struct choice *choice,
 
   bool *allowed = ok ? symspec_select (profile, job->options, why) : NULL;
   ok = allowed != NULL;
+  for (uint32_t i = 0;
+       ok && job->argument == NULL && i < profile->locations.count; i++)
+    choice->has_any_level |= profile->locations.items[i].weight != 0
+			     && allowed[profile_real_function (profile, i)];
   for (size_t i = 0; i < profile->functions.count; i++)
     wanted[i] &= ok && allowed[i];
   free (allowed);

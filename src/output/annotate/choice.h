@@ -50,6 +50,8 @@ struct choice
   VECTOR (struct charge) charges;
   /* The weight that --level stands for.  */
   double least_weight;
+  /* Whether some level, perhaps a lower one, would choose a function.  */
+  bool has_any_level;
 };
 
 static inline bool

@@ -80,14 +80,14 @@ add_kin (struct listing *listing, struct spots *spots,
   struct subject *subject = listing->subject;
   const struct symbol *own = name->symbol;
   for (const struct symbol *kin = NULL;
-       (kin = subject_next_kin (subject, own->name, kin)) != NULL;)
+       (kin = subject_next_kin (subject, own, kin)) != NULL;)
     if (kin->kind == own->kind
 	&& (strstr (kin->name, ".cold") == NULL)
 	       != (strstr (own->name, ".cold") == NULL))
       {
 	struct symbol_name other;
 	symbols_name (subject->code, kin->vaddr, &other);
-	if (other.symbol == kin && other.scope == name->scope)
+	if (other.symbol == kin)
 	  part_of (listing, spots, &other);
 	symbols_name_free (&other);
       }

@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 
+#include "profile/metric.h"
 #include "util/i18n.h"
 #include "util/percent.h"
 #include "util/text.h"
@@ -30,13 +31,20 @@ function_weight (const struct page *page)
   return page->listing->bodies.items[0].tally.self.weight;
 }
 
+/* Return what --mode=raw shows of FIGURE.  */
+static uint64_t
+raw_count (const struct page *page, struct figure figure)
+{
+  return profile_has_counts (page->profile) ? figure.samples : figure.weight;
+}
+
 static void
 print_figure (const struct page *page, struct figure figure, int width)
 {
   uint64_t whole = page->mode == ANNOTATE_BLOCK ? function_weight (page)
 						: page->profile->weight;
   if (page->mode == ANNOTATE_RAW)
-    fprintf (page->stream, "%*" PRIu64, width, figure.samples);
+    fprintf (page->stream, "%*" PRIu64, width, raw_count (page, figure));
   else
     fprintf (page->stream, "%*.2f%%", width - 1,
 	     percent_of (figure.weight, whole));
@@ -74,7 +82,8 @@ print_calls (const struct page *page, struct figure calls)
     return;
   fputs ("  ", page->stream);
   if (page->mode == ANNOTATE_RAW)
-    fprintf (page->stream, _ ("[in calls: %" PRIu64 "]"), calls.samples);
+    fprintf (page->stream, _ ("[in calls: %" PRIu64 "]"),
+	     raw_count (page, calls));
   else
     fprintf (page->stream, _ ("[in calls: %.2f%% of all]"),
 	     percent_of (calls.weight, page->profile->weight));
@@ -102,6 +111,28 @@ page_remark (const struct page *page, const char *label, struct figure figure)
   putc (']', page->stream);
 }
 
+/* Say how much SELF is, and of what unless that is plain from the run.  */
+static void
+print_amount (const struct page *page, struct figure self)
+{
+  const struct profile_event *event = &page->profile->event;
+  bool has_counts = profile_has_counts (page->profile);
+  if (has_counts)
+    fprintf (page->stream,
+	     ngettext ("%" PRIu64 " sample", "%" PRIu64 " samples",
+		       (unsigned long) self.samples),
+	     self.samples);
+  if (has_counts && metric_is_native (event))
+    return;
+  fprintf (page->stream, "%s%" PRIu64 " %s (", has_counts ? ", " : "",
+	   self.weight,
+	   event->is_time	 ? _ ("nanoseconds")
+	   : event->unit != NULL ? event->unit
+				 : _ ("events"));
+  text_print (page->stream, event->name);
+  putc (')', page->stream);
+}
+
 void
 page_heading (const struct page *page, const struct body *body)
 {
@@ -116,10 +147,7 @@ page_heading (const struct page *page, const struct body *body)
 	   percent_of (self.weight, page->profile->weight),
 	   page->has_colour ? PLAIN : "");
 
-  fprintf (stream,
-	   ngettext ("%" PRIu64 " sample", "%" PRIu64 " samples",
-		     (unsigned long) self.samples),
-	   self.samples);
+  print_amount (page, self);
   if (is_own)
     {
       fputs (", ", stream);

@@ -197,10 +197,11 @@ static void
 warn_newer (const struct source *source, const struct subject *subject)
 {
   if (subject->debug != NULL)
-    log_warning (_ ("source file '%s' is newer than %s, so its lines may not "
-		    "match; build again, or give the old source with "
-		    "--source-dir"),
-		 source->path, subject->object->path);
+    log_warning (
+	_ ("source file '%s' is newer than %s, so its lines may not "
+	   "match; build and profile again, or give the old source with "
+	   "--source-dir"),
+	source->path, subject->object->path);
   else
     log_warning (_ ("source file '%s' is newer than the profile, so its lines "
 		    "may not match; give the old source with --source-dir"),

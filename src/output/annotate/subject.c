@@ -34,9 +34,14 @@ subject_open (struct subject *subject, const struct object *object,
 	   && (files.code == NULL || files.code->kind == BINARY_MISSING))
     {
       files = (struct vmlinux){ 0 };
-      log_warning (_ ("no code for %s: the build that was profiled is not "
-		      "there; put it back, or set DEBUGINFOD_URLS"),
-		   object->path);
+      if (object->build_id == NULL && object->binary == NULL)
+	log_warning (_ ("no code for %s: the profile has no build-id to find "
+			"it by; name the very file that ran with -x"),
+		     object->path);
+      else
+	log_warning (_ ("no code for %s: the build that was profiled is not "
+			"there; put it back, or set DEBUGINFOD_URLS"),
+		     object->path);
     }
 
   *subject = (struct subject){ object, files.code, .debug = files.debug };
@@ -48,12 +53,14 @@ void
 subject_close (struct subject *subject)
 {
   mnemonic_end (subject->mnemonics);
-  map_clear (&subject->by_stem);
+  map_clear (&subject->namesakes.first);
+  map_clear (&subject->kin.first);
   map_clear (&subject->moves);
   map_clear (&subject->labels);
   map_clear (&subject->slots);
   intern_clear (&subject->names);
-  free (subject->next_of_stem);
+  free (subject->namesakes.next);
+  free (subject->kin.next);
 }
 
 bool
@@ -74,50 +81,65 @@ stem_length (const char *name)
 }
 
 static uint64_t
-stem_key (const char *name)
+name_key (struct symbols *symbols __attribute__ ((unused)),
+	  const struct symbol *symbol)
 {
-  return hash_bytes (name, stem_length (name), 0);
+  return hash_bytes (symbol->name, strlen (symbol->name), 0);
 }
 
-const struct symbol *
-subject_next_kin (struct subject *subject, const char *name,
-		  const struct symbol *previous)
+static uint64_t
+kin_key (struct symbols *symbols, const struct symbol *symbol)
 {
-  const struct symbols *symbols = symbols_of (subject->code);
+  return hash_bytes (symbol->name, stem_length (symbol->name),
+		     symbols_scope (symbols, symbol));
+}
+
+/* Return the next symbol of CODE after PREVIOUS, or the first for NULL, that has
+   the KEY of LIKE.  CHAINS is filled at the first call.  */
+static const struct symbol *
+next_alike (struct subject *subject, struct symbol_chains *chains,
+	    uint64_t (*key) (struct symbols *, const struct symbol *),
+	    const struct symbol *like, const struct symbol *previous)
+{
+  struct symbols *symbols = symbols_of (subject->code);
   const struct symbol *all = symbols->all.items;
-  if (subject->next_of_stem == NULL)
+  if (chains->next == NULL)
     {
-      subject->next_of_stem
-	  = xcalloc (symbols->all.count + 1, sizeof *subject->next_of_stem);
+      chains->next = xcalloc (symbols->all.count + 1, sizeof *chains->next);
       for (size_t i = 0; i < symbols->all.count; i++)
 	{
-	  uint64_t *first = map_at (&subject->by_stem, stem_key (all[i].name));
-	  subject->next_of_stem[i] = (uint32_t) *first;
+	  uint64_t *first = map_at (&chains->first, key (symbols, &all[i]));
+	  chains->next[i] = (uint32_t) *first;
 	  *first = i + 1;
 	}
     }
   uint64_t next = previous != NULL
-		      ? subject->next_of_stem[previous - all]
-		      : map_get (&subject->by_stem, stem_key (name));
+		      ? chains->next[previous - all]
+		      : map_get (&chains->first, key (symbols, like));
   return next != 0 ? &all[next - 1] : NULL;
 }
 
-/* Return the symbol of CODE that is called NAME, if there is just one.  Set
+const struct symbol *
+subject_next_kin (struct subject *subject, const struct symbol *own,
+		  const struct symbol *previous)
+{
+  return next_alike (subject, &subject->kin, kin_key, own, previous);
+}
+
+/* Return the symbol of CODE that is called as LIKE is, if there is just one.  Set
    *IS_KNOWN if there is any.  */
 static const struct symbol *
-only_symbol (struct subject *subject, const char *name, bool *is_known)
+only_symbol (struct subject *subject, const struct symbol *like,
+	     bool *is_known)
 {
-  const struct symbol *found = NULL;
-  unsigned count = 0;
-  for (const struct symbol *kin = NULL;
-       (kin = subject_next_kin (subject, name, kin)) != NULL;)
-    if (strcmp (kin->name, name) == 0)
-      {
-	found = kin;
-	count++;
-      }
-  *is_known = count != 0;
-  return count == 1 ? found : NULL;
+  struct symbol_chains *chains = &subject->namesakes;
+  const struct symbol *found
+      = next_alike (subject, chains, name_key, like, NULL);
+  *is_known = found != NULL;
+  return found != NULL
+		 && next_alike (subject, chains, name_key, like, found) == NULL
+	     ? found
+	     : NULL;
 }
 
 /* Return where SYMBOL of the kernel's object is in CODE, plus two, or one.
@@ -130,14 +152,14 @@ move_symbol (struct subject *subject, const struct symbol *symbol)
   size_t index = (size_t) (symbol - own->all.items);
   bool is_known;
   bool is_other_known;
-  only_symbol (subject, symbol->name, &is_known);
+  only_symbol (subject, symbol, &is_known);
   for (size_t step = 0; step < (size_t) 2 * NEIGHBOUR_LIMIT; step++)
     {
       size_t at = step % 2 == 0 ? index + step / 2 : index - (step + 1) / 2;
       const struct symbol *anchor
-	  = at < own->all.count ? only_symbol (
-		subject, own->all.items[at].name, &is_other_known)
-				: NULL;
+	  = at < own->all.count
+		? only_symbol (subject, &own->all.items[at], &is_other_known)
+		: NULL;
       if (anchor == NULL)
 	continue;
       uint64_t vaddr

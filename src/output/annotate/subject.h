@@ -16,6 +16,14 @@ enum subject_warning
   WARNED_NO_DWARF = 2
 };
 
+/* From a key to the first symbol that has it, and from each to the next; all
+   plus one.  */
+struct symbol_chains
+{
+  struct map first;
+  uint32_t *next;
+};
+
 /* All zeros is one that has not been opened.  */
 struct subject
 {
@@ -28,10 +36,9 @@ struct subject
   struct mnemonics *mnemonics;
   unsigned warnings;
 
-  /* From the hash of a name to the first symbol of CODE with that name, but
-     for a suffix .cold, and from each to the next; all plus one.  */
-  struct map by_stem;
-  uint32_t *next_of_stem;
+  /* The symbols of CODE by name, and by function.  */
+  struct symbol_chains namesakes;
+  struct symbol_chains kin;
   /* From a symbol of the kernel to its address in CODE, plus two; or to one
      if it has none.  */
   struct map moves;
@@ -57,10 +64,10 @@ extern bool subject_translate (struct subject *subject,
 			       const struct function *function,
 			       uint64_t *vaddr);
 
-/* Return the next symbol of CODE after PREVIOUS, or the first for NULL, whose
-   name is NAME once a suffix .cold is taken from both.  */
+/* Return the next symbol of CODE after PREVIOUS, or the first for NULL, that has
+   the scope of OWN, and its name once a suffix .cold is taken from both.  */
 extern const struct symbol *subject_next_kin (struct subject *subject,
-					      const char *name,
+					      const struct symbol *own,
 					      const struct symbol *previous);
 
 /* Return what to call the code at VADDR, with a clone's suffix, and set

@@ -173,8 +173,9 @@ put_run (const struct output_job *job, const struct profile *profile)
 		 &writer.tree);
   fprintf (job->stream,
 	   "{\"samples\":%" PRIu64 ",\"lost\":%" PRIu64 ",\"seconds\":%" PRIu64
-	   "e-9,\"marksCuts\":%s,\n",
+	   "e-9,\"lostWeight\":%.0f,\"marksCuts\":%s,\n",
 	   profile->samples, run->lost, run->duration_ns,
+	   profile_lost_weight (profile),
 	   run->max_frames != 0 ? "true" : "false");
   put_tables (&writer);
   put_nodes (&writer);
@@ -206,6 +207,9 @@ flamegraph_write (const struct output_job *job,
   fwrite (text, 1, (size_t) (place - text), job->stream);
   fputs ("{\"event\":", job->stream);
   put_string (job->stream, profile->event.name);
+  fputs (",\"eventUnit\":", job->stream);
+  put_string (job->stream,
+	      profile->event.unit != NULL ? profile->event.unit : "");
   fprintf (job->stream, ",\"isTime\":%s,\"runs\":[",
 	   profile->event.is_time ? "true" : "false");
   put_run (job, profile);

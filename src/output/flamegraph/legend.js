@@ -43,7 +43,8 @@ class Legend {
 
   /** @param {number} weight */
   amount(weight) {
-    if (!this.data.isTime) return `${weight.toLocaleString("en")} ${this.data.event}`;
+    if (!this.data.isTime) return `${Math.round(weight).toLocaleString("en")} ${this.data.eventUnit || this.data.event}`;
+    if (weight > 0 && weight < 1e5) return `${(weight / 1e3).toFixed(1)} µs`;
     return weight >= 1e9 ? `${(weight / 1e9).toFixed(2)} s` : `${(weight / 1e6).toFixed(1)} ms`;
   }
 
@@ -77,9 +78,9 @@ class Legend {
     const all = this.totals[0];
     const cut = this.stacks.weightWith(0, (func) => func.kind === "mark");
     return [
-      this.data.isTime ? `${this.amount(all)} of ${this.data.event}` : this.amount(all),
+      this.data.isTime || this.data.eventUnit ? `${this.amount(all)} of ${this.data.event}` : this.amount(all),
       run.seconds > 0 && `${run.seconds.toFixed(2)} s elapsed`,
-      `${run.samples.toLocaleString("en")} samples`,
+      (run.samples > 0 || all === 0) && `${run.samples.toLocaleString("en")} samples`,
       run.lost > 0 && `${run.lost.toLocaleString("en")} lost`,
       all > 0 && (run.marksCuts || cut > 0) && `${this.percent(all - cut, all)} whole stacks`,
     ].filter(Boolean).join(" · ");
@@ -87,8 +88,14 @@ class Legend {
 
   comparison() {
     const [now, before] = this.totals;
-    return `Baseline: ${this.amount(before)}. Change: ${this.difference(now, before)}. ` +
-      `${this.percent(this.stacks.weightGone(), before)} of the baseline is in stacks that this profile lacks.`;
+    const [lostNow, lostBefore] = this.data.runs.map((run) => run.lostWeight);
+    const doubt = this.doubt([now, before], 1);
+    return [
+      `Baseline: ${this.amount(before)}. Change: ${this.difference(now, before)}${doubt && `, ${doubt}`}.`,
+      lostNow + lostBefore > 0 &&
+        `Lost or throttled samples leave out about ${this.amount(lostNow)} of this profile and ${this.amount(lostBefore)} of the baseline.`,
+      `${this.percent(this.stacks.weightGone(), before)} of the baseline is in stacks that this profile lacks.`,
+    ].filter(Boolean).join(" ");
   }
 
   /**
@@ -102,16 +109,30 @@ class Legend {
   }
 
   /**
-   * Return from -1, for gone, to 1, for new; 0 if sampling could explain it.
+   * Return what could explain a change other than the program, or "".  Samples are
+   * lost in bursts, so all of them may have been of one frame.
+   * @param {number[]} weights Of each run.
+   * @param {number} scale What the baseline's is to be multiplied by.
+   */
+  doubt(weights, scale) {
+    const now = weights[0];
+    const before = weights[1] * scale;
+    const [a, b] = this.data.runs.map((run, index) => (run.samples > 0 ? this.totals[index] / run.samples : 0));
+    const excess = Math.abs(now - before) - 2 * Math.sqrt(now * a + before * b * scale);
+    if (excess <= 0) return "within sampling noise";
+    const lost = now < before ? this.data.runs[0].lostWeight : this.data.runs[1].lostWeight * scale;
+    return excess <= lost ? "which lost samples could explain" : "";
+  }
+
+  /**
+   * Return from -1, for gone, to 1, for new; 0 if it is in doubt.
    * @param {Frame} frame
    */
   change(frame) {
     const scale = this.byShare && this.totals[1] > 0 ? this.totals[0] / this.totals[1] : 1;
     const now = frame.total[0];
     const before = frame.total[1] * scale;
-    const [a, b] = this.data.runs.map((run, index) => this.totals[index] / (run.samples || 1));
-    const noise = 2 * Math.sqrt(now * a + before * b * scale);
-    return Math.abs(now - before) > noise ? (now - before) / Math.max(now, before) : 0;
+    return this.doubt(frame.total, scale) ? 0 : (now - before) / Math.max(now, before);
   }
 
   /**
@@ -126,8 +147,8 @@ class Legend {
     if (zoom.parent && frame.depth > zoom.depth) rows.push(["Of the zoom", this.percent(frame.total[run], zoom.total[run])]);
     if (this.compares) {
       rows.push([run === 0 ? "Baseline" : "Now", this.figure(frame.total[1 - run], 1 - run)]);
-      const doubt = this.change(frame) === 0 && !this.byShare ? ", within sampling noise" : "";
-      rows.push(["Change", this.difference(frame.total[0], frame.total[1]) + doubt]);
+      const doubt = this.doubt(frame.total, 1);
+      rows.push(["Change", this.difference(frame.total[0], frame.total[1]) + (doubt && `, ${doubt}`)]);
     }
     if (kind !== "task") rows.push(["In all stacks", this.figure(this.stacks.weightWith(run, (func) => func.key === key), run)]);
     if (path) rows.push(["Object", `${path} (${KINDS[kind].name})`]);
@@ -169,8 +190,9 @@ class Legend {
 
   swatches() {
     const present = new Set(this.stacks.funcs.map((func) => func.kind));
+    const same = this.data.runs.some((run) => run.lostWeight > 0) ? "same, or within noise and losses" : "same, or within noise";
     /** @type {[string, number][]} */
-    const changes = [["gone", -1], ["less", -0.4], ["same, or within noise", 0], ["more", 0.4], ["new", 1]];
+    const changes = [["gone", -1], ["less", -0.4], [same, 0], ["more", 0.4], ["new", 1]];
     const entries = this.compares
       ? changes.map(([name, change]) => [name, this.changeColour(change)])
       : Object.keys(KINDS).filter((kind) => present.has(kind)).map((kind) => [KINDS[kind].name, this.kindColour(kind, 0)]);

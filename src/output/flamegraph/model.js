@@ -7,8 +7,9 @@
 
 /**
  * @typedef {object} Run One profile, as flamegraph.c writes it.
- * @property {number} samples
+ * @property {number} samples Zero too if the profile does not tell.
  * @property {number} lost
+ * @property {number} lostWeight About what lost and throttled samples would have added.
  * @property {number} seconds How long it ran, or zero.
  * @property {boolean} marksCuts Whether it tells which stacks are not whole.
  * @property {number} unit What the weights in NODES are multiples of.
@@ -19,6 +20,7 @@
  *
  * @typedef {object} Data
  * @property {string} event
+ * @property {string} eventUnit What weights are, such as bytes, unless time or events.
  * @property {boolean} isTime Whether weights are nanoseconds.
  * @property {Run[]} runs The profile, then any baseline.
  *

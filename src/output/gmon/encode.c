@@ -26,8 +26,32 @@
 #define FLEX_GAP 42
 #define FLEX_RECORD_LIMIT 2048
 
-/* Code that is spread over more than this gets "even" records anyway.  */
+/* Code whose one record, with its repeats, would take more than this gets "even"
+   records anyway.  */
 #define SINGLE_RECORD_LIMIT ((uint64_t) 2 << 30)
+
+/* That of the prefix T.  */
+#define LARGEST_UNIT ((uint64_t) 1000000000000)
+
+/* Return the largest power of 1000, up to WANTED, whose rounding leaves the
+   samples of PROFILE to be seen.  gprof sums a bin in 32 bits, which sets the
+   other bound.  */
+static uint64_t
+refine (const struct profile *profile, uint64_t wanted)
+{
+  uint64_t pieces = profile->samples;
+  for (size_t i = 0; profile->samples == 0 && i < profile->locations.count;
+       i++)
+    pieces += profile->locations.items[i].weight != 0;
+  uint64_t unit = 1;
+  while (
+      unit < LARGEST_UNIT && unit < wanted
+      && (pieces == 0
+	  || unit * 1000 / FLAT_SAMPLES_PER_COUNT <= profile->weight / pieces
+	  || profile->weight / unit > UINT32_MAX))
+    unit *= 1000;
+  return unit;
+}
 
 struct gmon_scale
 gmon_choose_scale (const struct profile *profile)
@@ -36,24 +60,26 @@ gmon_choose_scale (const struct profile *profile)
   if (event->is_time)
     {
       /* The rate is an integer.  If none is right to a thousandth, count
-	 milliseconds instead of samples.  */
-      uint64_t period = event->period != 0 ? event->period : NS_PER_MS;
-      uint64_t rate = (NS_PER_SECOND + period / 2) / period;
-      bool is_close = rate * period + NS_PER_MS >= NS_PER_SECOND
-		      && rate * period <= NS_PER_SECOND + NS_PER_MS;
-      return (struct gmon_scale){ is_close ? (uint32_t) rate : 1000, "seconds",
-				  is_close ? period : NS_PER_MS,
+	 milliseconds, or less, instead of samples.  */
+      uint64_t period = event->period;
+      uint64_t rate = period != 0 ? (NS_PER_SECOND + period / 2) / period : 0;
+      if (rate * period + NS_PER_MS < NS_PER_SECOND
+	  || rate * period > NS_PER_SECOND + NS_PER_MS)
+	{
+	  period = refine (profile, NS_PER_MS);
+	  rate = NS_PER_SECOND / period;
+	}
+      return (struct gmon_scale){ (uint32_t) rate, "seconds", period,
 				  profile->has_calls };
     }
 
-  /* gprof sums a bin in 32 bits.  */
   static const char *const prefixes[] = { "", "k", "M", "G", "T" };
+  uint64_t least = refine (profile, event->gmon_unit);
   struct gmon_scale scale
       = { .rate = 1, .unit = 1, .has_calls = profile->has_calls };
   size_t power = 0;
-  for (; power + 1 < COUNT_OF (prefixes)
-	 && (scale.unit < event->gmon_unit
-	     || profile->weight / scale.unit > UINT32_MAX);
+  for (; scale.unit < LARGEST_UNIT
+	 && (scale.unit < least || profile->weight / scale.unit > UINT32_MAX);
        power++)
     scale.unit *= 1000;
   snprintf (scale.dimension, sizeof scale.dimension, "%s%s", prefixes[power],
@@ -247,7 +273,11 @@ put_histogram (struct encoder *encoder, enum gmon_split split)
   uint64_t low = segment_low (&object->segments.items[0]);
   uint64_t high
       = segment_high (&object->segments.items[object->segments.count - 1]);
-  if (split == GMON_SPLIT_NONE && high - low <= SINGLE_RECORD_LIMIT
+  uint64_t most = 1;
+  for (size_t i = 0; i < count; i++)
+    most = bins[i].count > most ? bins[i].count : most;
+  if (split == GMON_SPLIT_NONE
+      && high - low <= SINGLE_RECORD_LIMIT / ((most - 1) / UINT16_MAX + 1)
       && (count == 0
 	  || (bins[0].vaddr >= low && bins[count - 1].vaddr < high)))
     {

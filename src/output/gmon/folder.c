@@ -12,6 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "output/gmon/coverage.h"
 #include "output/gmon/exe.h"
 #include "output/gmon/metadata.h"
 #include "output/gmon/syms.h"
@@ -34,6 +35,8 @@ struct set
   const char *build_id;
   uint32_t pid;
   unsigned word_size;
+  /* The number in its names, while it has any.  */
+  uint32_t number;
   struct draft out;
   struct draft json;
   struct draft exe;
@@ -48,6 +51,9 @@ struct writer
   /* The build-ids that have sets, and the names that those have been given.  */
   struct intern ids;
   struct intern names;
+  /* From the first name of a kind of set to the next number to try.  */
+  struct intern stems;
+  struct map next_numbers;
   bool has_numbered;
   /* Whether an earlier file of ours has another rate or event.  */
   bool has_other_scale;
@@ -99,7 +105,8 @@ lasting_path (const struct object *object)
   return NULL;
 }
 
-/* Make the files that all the sets of a build-id share, if they are wanted.  */
+/* Make the files that all the sets of a build-id share, if they are wanted.  A copy
+   of the binary may be part of an input, so only a live run replaces that.  */
 static bool
 prepare_shared (const struct output_job *job, struct binary *binary,
 		const char *path, struct set *set, struct failure *why)
@@ -107,7 +114,7 @@ prepare_shared (const struct output_job *job, struct binary *binary,
   const struct output_options *options = job->options;
   struct gmon_name_text exe = shared_name (set, "exe");
   struct gmon_name_text syms = shared_name (set, "syms");
-  if (((options->force && !options->is_rewrite)
+  if (((options->force && options->run_id != 0 && !options->is_rewrite)
        || gmon_exe_is_needed (job->folder, exe.text, binary))
       && !gmon_exe_draft (&set->exe, job->folder, exe.text, binary, path, why))
     return false;
@@ -123,6 +130,26 @@ prepare_shared (const struct output_job *job, struct binary *binary,
     return false;
   gmon_list_symbols (set->syms.stream, binary);
   return draft_finish (&set->syms, syms.text, why);
+}
+
+/* Say that the folder will lack what gprof needs of OBJECT, whose file we lack.  */
+static void
+warn_of_no_exe (const struct output_job *job, const struct object *object,
+		const struct set *set)
+{
+  struct stat status;
+  struct gmon_name_text exe = shared_name (set, "exe");
+  if (job->options->run_id != 0
+      || fstatat (job->folder->fd, exe.text, &status, 0) == 0)
+    return;
+  if (object->kind == OBJECT_KERNEL)
+    log_warning (_ ("no %s, so the code of %s has no names there; only -o on "
+		    "a live run saves the kernel's symbols"),
+		 exe.text, object->path);
+  else
+    log_warning (_ ("no %s, as that build of '%s' was not found; name it with "
+		    "-x, or set DEBUGINFOD_URLS"),
+		 exe.text, object->path);
 }
 
 /* JOB is about the process of SET alone.  */
@@ -148,6 +175,8 @@ prepare (struct writer *writer, const struct output_job *job,
 		 &writer->scale);
   size_t known = writer->ids.entries.count;
   set->build_id = intern_string (&writer->ids, set->build_id);
+  if (object->binary == NULL && writer->ids.entries.count != known)
+    warn_of_no_exe (job, object, set);
   bool ok = draft_finish (&set->json, json.text, why)
 	    && (object->binary == NULL || writer->ids.entries.count == known
 		|| prepare_shared (job, object->binary, path, set, why));
@@ -212,26 +241,29 @@ is_written (const struct writer *writer, const char *name)
 }
 
 /* Give SET the number that this run had before, or the first of which both names
-   are free.  With --force, only our own sets take a name: ranks may have equal pids.  */
+   are free.  With FORCE, only our own sets take a name: ranks may have equal pids.  */
 static bool
-claim (const struct writer *writer, struct set *set, uint32_t *number,
-       struct failure *why)
+claim (struct writer *writer, struct set *set, bool force, struct failure *why)
 {
   const struct output_job *job = writer->job;
-  for (*number = 0;; ++*number)
+  struct gmon_name_text stem = name_of (set, 0, "");
+  uint64_t *next
+      = map_at (&writer->next_numbers,
+		intern_add (&writer->stems, stem.text, strlen (stem.text)));
+  for (uint32_t number = (uint32_t) *next;; number++)
     {
-      if (*number == CROWD && job->profile->run.rank > CROWD)
-	*number = job->profile->run.rank;
-      struct gmon_name_text json = name_of (set, *number, "json");
-      if (is_written (writer, json.text))
-	continue;
-      if (job->options->force
+      if (number == CROWD && job->profile->run.rank > CROWD)
+	number = job->profile->run.rank;
+      set->number = number;
+      *next = (uint64_t) number + 1;
+      struct gmon_name_text json = name_of (set, number, "json");
+      if (force
 	  || (job->options->is_rewrite
 	      && gmon_is_of_this_run (job, json.text)))
-	return replace (set, *number, why);
+	return replace (set, number, why);
       if (draft_claim (&set->json, json.text, why))
 	{
-	  if (draft_claim (&set->out, name_of (set, *number, "out").text, why))
+	  if (draft_claim (&set->out, name_of (set, number, "out").text, why))
 	    return true;
 	  draft_retract (&set->json, json.text);
 	}
@@ -265,13 +297,13 @@ static bool
 commit (struct writer *writer, struct set *set)
 {
   struct failure *why = next_failure (writer);
-  uint32_t number;
   if ((set->exe.temporary[0] != '\0'
        && !draft_replace (&set->exe, shared_name (set, "exe").text, why))
       || (set->syms.temporary[0] != '\0'
 	  && !draft_replace (&set->syms, shared_name (set, "syms").text, why))
-      || !claim (writer, set, &number, why))
+      || !claim (writer, set, writer->job->options->force, why))
     return false;
+  uint32_t number = set->number;
   intern_string (&writer->names, name_of (set, number, "json").text);
   intern_string (&writer->names, name_of (set, number, "out").text);
   writer->has_numbered |= number != 0;
@@ -279,6 +311,61 @@ commit (struct writer *writer, struct set *set)
     writer->has_other_scale
 	= differs_from_first (writer->job->folder, set, number);
   log_line (LOG_BINARIES, _ ("wrote %s"), name_of (set, number, "out").text);
+  return true;
+}
+
+static void
+retract (struct set *set)
+{
+  draft_retract (&set->out, name_of (set, set->number, "out").text);
+  draft_retract (&set->json, name_of (set, set->number, "json").text);
+}
+
+/* Put all sets beside the older files, or none.  */
+static bool
+stage (struct writer *writer)
+{
+  size_t count = 0;
+  while (count < writer->sets.count
+	 && claim (writer, &writer->sets.items[count], false, writer->why))
+    count++;
+  map_clear (&writer->next_numbers);
+  if (count == writer->sets.count)
+    return true;
+  while (count != 0)
+    retract (&writer->sets.items[--count]);
+  return false;
+}
+
+/* The older files may be the inputs of the sum.  So all of the sum is in the folder
+   before any of them goes, and it stays there whatever fails.  */
+static bool
+commit_over_inputs (struct writer *writer)
+{
+  if (!stage (writer))
+    return false;
+  for (size_t i = 0; i < writer->sets.count; i++)
+    {
+      struct set *set = &writer->sets.items[i];
+      uint32_t staged = set->number;
+      retract (set);
+      if (commit (writer, set))
+	continue;
+
+      /* Its JSON file has gone ahead if only the data failed to follow.  */
+      if (set->json.temporary[0] == '\0')
+	draft_retract (&set->json, name_of (set, set->number, "json").text);
+      if (!draft_claim (&set->json, name_of (set, staged, "json").text,
+			&writer->later)
+	  || !draft_claim (&set->out, name_of (set, staged, "out").text,
+			   &writer->later))
+	set->json.temporary[0] = set->out.temporary[0] = '\0';
+      failure_advise (writer->why,
+		      _ ("'%s' now holds the sum beside older files, which "
+			 "count twice if they were its inputs"),
+		      writer->job->folder->path);
+      return false;
+    }
   return true;
 }
 
@@ -338,9 +425,19 @@ advise (const struct writer *writer)
   if (!is_live && writer->has_numbered && !job->options->force
       && !job->options->per_process)
     log_warning (
-	_ ("the sum was added to earlier files in '%s'; if those were its "
-	   "inputs, they now count twice, so use --force or another folder"),
+	_ ("the sum was added to earlier files in '%s'; if those are of its "
+	   "runs, they now count twice, so use --force or another folder"),
 	job->folder->path);
+
+  bool has_pids = false;
+  for (size_t i = 0; i < writer->sets.count; i++)
+    has_pids |= writer->sets.items[i].pid != 0;
+  if (!is_live && job->options->per_process && !has_pids
+      && writer->sets.count == writer->ids.entries.count
+      && job->profile->run.rank == 0)
+    log_warning ("%s",
+		 _ ("the inputs do not tell processes apart; save the run "
+		    "with --per-process or --pprof"));
 
   if (writer->has_other_scale)
     log_warning (_ ("'%s' has earlier files of another rate or event, which "
@@ -367,6 +464,8 @@ gmon_write (const struct output_job *job, struct failure *why)
 {
   struct writer writer
       = { .job = job, .scale = gmon_choose_scale (job->profile), .why = why };
+  if (!gmon_check_coverage (job, &writer.scale, why))
+    return false;
   if (job->options->per_process)
     prepare_processes (&writer);
   else
@@ -375,12 +474,13 @@ gmon_write (const struct output_job *job, struct failure *why)
   /* What could be written is kept, unless it would replace an older run only in
      part.  */
   bool may_commit = !writer.has_failed || !job->options->force;
+  if (may_commit && job->options->force && job->options->run_id == 0)
+    writer.has_failed = !commit_over_inputs (&writer);
+  else
+    for (size_t i = 0; may_commit && i < writer.sets.count; i++)
+      writer.has_failed |= !commit (&writer, &writer.sets.items[i]);
   for (size_t i = 0; i < writer.sets.count; i++)
-    {
-      if (may_commit && !commit (&writer, &writer.sets.items[i]))
-	writer.has_failed = true;
-      discard (&writer.sets.items[i]);
-    }
+    discard (&writer.sets.items[i]);
   bool ok = !writer.has_failed
 	    && (!job->options->force || remove_older (&writer, why));
   if (ok && writer.sets.count != 0 && !job->options->is_interim)
@@ -388,6 +488,8 @@ gmon_write (const struct output_job *job, struct failure *why)
 
   intern_clear (&writer.ids);
   intern_clear (&writer.names);
+  intern_clear (&writer.stems);
+  map_clear (&writer.next_numbers);
   free (writer.sets.items);
   return ok;
 }

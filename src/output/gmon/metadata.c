@@ -107,6 +107,8 @@ add_event (json_object *root, const struct profile_event *event,
 	   const struct gmon_scale *scale)
 {
   add_text (root, "event", event->name);
+  if (event->unit != NULL)
+    add_text (root, "event-unit", event->unit);
   if (event->given != NULL)
     {
       add_text (root, "libpfm-event", event->given);
@@ -136,6 +138,7 @@ add_run (json_object *root, const struct profile_run *run)
   add_number (root, "maxframes", run->max_frames);
   add_number (root, "run-received", run->received);
   add_number (root, "run-lost", run->lost);
+  add_number (root, "run-skipped", run->skipped);
   add_seconds (root, "run-throttled", run->throttled_ns);
 }
 

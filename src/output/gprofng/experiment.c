@@ -14,6 +14,7 @@
 #include "output/gprofng/arc_stacks.h"
 #include "output/layout.h"
 #include "output/program.h"
+#include "profile/metric.h"
 #include "util/alloc.h"
 #include "util/buffer.h"
 #include "util/clock.h"
@@ -81,10 +82,12 @@ put_attribute (FILE *stream, const char *key, const char *value)
   free (safe);
 }
 
+/* gprofng calls all time of a clock CPU time, so any other is a counter.  */
 static void
 put_event (FILE *log, const struct profile_event *event)
 {
-  if (event->is_time)
+  bool is_clock = metric_is_cpu_time (event);
+  if (is_clock)
     fprintf (log,
 	     "<profile name=\"profile\" ptimer=\"%d\" "
 	     "numstates=\"1\">\n<profdata fname=\"profile\"/>\n",
@@ -94,7 +97,11 @@ put_event (FILE *log, const struct profile_event *event)
       fputs ("<profile name=\"hwsimctr\" cpuver=\"0\"", log);
       put_attribute (log, "hwcname", event->name);
       put_attribute (log, "int_name", event->name);
-      put_attribute (log, "metric", event->name);
+      const char *unit = event->is_time ? "nanoseconds" : event->unit;
+      char *title = unit != NULL ? xasprintf ("%s (%s)", event->name, unit)
+				 : xstrdup (event->name);
+      put_attribute (log, "metric", title);
+      free (title);
       fputs (" reg_num=\"0\" interval=\"1\" timecvt=\"0\" memop=\"0\" "
 	     "tag=\"0\">\n<profdata fname=\"hwcounters\"/>\n",
 	     log);
@@ -108,10 +115,9 @@ put_event (FILE *log, const struct profile_event *event)
 	   "<field name=\"FRINFO\" offset=\"24\" type=\"INT64\"/>\n"
 	   "<field name=\"%s\" offset=\"32\" type=\"%s\"/>\n"
 	   "</profpckt>\n</profile>\n",
-	   event->is_time ? PACKET_CLOCK : PACKET_COUNTER,
-	   event->is_time ? "MSTATE" : "HWCTAG",
-	   event->is_time ? "NTICK" : "HWCINT",
-	   event->is_time ? "INT32" : "INT64");
+	   is_clock ? PACKET_CLOCK : PACKET_COUNTER,
+	   is_clock ? "MSTATE" : "HWCTAG", is_clock ? "NTICK" : "HWCINT",
+	   is_clock ? "INT32" : "INT64");
 }
 
 static void
@@ -246,10 +252,6 @@ put_map (struct writer *writer, FILE *map)
   bool *is_declared = xcalloc (profile->functions.count, sizeof *is_declared);
   for (uint32_t i = 0; i < profile->locations.count; i++)
     {
-      enum profile_mark mark = profile_mark_at (profile, i);
-      if (mark == MARK_TRUNCATED || mark == MARK_UNWIND_FAILED)
-	writer->pcs[i]
-	    = mark == MARK_TRUNCATED ? PC_TRUNCATED : PC_UNWIND_FAILED;
       if (writer->pcs[i] != 0)
 	continue;
       uint32_t function = profile_real_function (profile, i);
@@ -289,11 +291,17 @@ put_stack (struct writer *writer, const uint32_t *locations, size_t depth)
   buffer_uint (packet, 16 + 8 * count, 4);
   buffer_uint (packet, 1, 4);
   buffer_uint (packet, id, 8);
-  for (size_t i = 0; i < count; i++)
-    buffer_uint (packet,
-		 i + 1 < count || count == depth ? writer->pcs[locations[i]]
-						 : PC_TRUNCATED,
-		 8);
+  for (size_t i = 0; i + 1 < count; i++)
+    buffer_uint (packet, writer->pcs[locations[i]], 8);
+
+  /* gprofng knows its own marks only as the outermost frame.  */
+  uint32_t last = locations[count - 1];
+  enum profile_mark mark = profile_mark_at (writer->profile, last);
+  buffer_uint (packet,
+	       count < depth || mark == MARK_TRUNCATED ? PC_TRUNCATED
+	       : mark == MARK_UNWIND_FAILED	       ? PC_UNWIND_FAILED
+						       : writer->pcs[last],
+	       8);
   send_packet (writer, FILE_STACKS);
   return id;
 }
@@ -303,7 +311,7 @@ put_sample (struct writer *writer, uint32_t thread, const uint32_t *locations,
 	    size_t depth, uint64_t weight)
 {
   struct buffer *packet = &writer->packet;
-  bool is_time = writer->profile->event.is_time;
+  bool is_time = metric_is_cpu_time (&writer->profile->event);
   uint64_t id = put_stack (writer, locations, depth);
   uint64_t left = is_time ? (writer->carried + weight) / NS_PER_TICK : weight;
   writer->carried = (writer->carried + weight) % NS_PER_TICK;
@@ -366,7 +374,7 @@ experiment_write (const struct output_job *job, const struct folder *folder,
   const struct profile *profile = job->profile;
   const char *const names[FILE_COUNT]
       = { EXPERIMENT_LOG, "map.xml", "data.frameinfo",
-	  profile->event.is_time ? "profile" : "hwcounters" };
+	  metric_is_cpu_time (&profile->event) ? "profile" : "hwcounters" };
   struct writer writer
       = { .profile = profile,
 	  .pcs = xcalloc (profile->locations.count, sizeof *writer.pcs),

@@ -172,6 +172,8 @@ gprofng_write (const struct output_job *job, struct failure *why)
     {
       struct folder folder = { .fd = open_folder (site.parent.fd, draft.text),
 			       .path = site.path };
+      if (folder.fd >= 0 && site.is_taken)
+	draft_copy_access (site.parent.fd, site.name, folder.fd);
       ok = (folder.fd >= 0
 	    || folder_fail (&site.parent, site.name, errno, why))
 	   && experiment_write (job, &folder, why)

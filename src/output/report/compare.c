@@ -11,8 +11,11 @@
 
 #include "output/calltree.h"
 #include "output/symspec.h"
+#include "profile/metric.h"
 #include "util/alloc.h"
+#include "util/clock.h"
 #include "util/i18n.h"
+#include "util/log.h"
 #include "util/text.h"
 
 /* In standard deviations.  Chance passes this once in 370 times.  */
@@ -143,9 +146,11 @@ change_of (const struct row *row)
   return (double) row->weights[AFTER] - (double) row->weights[BEFORE];
 }
 
-/* A number of samples has itself as its variance.  */
+/* Return whether sampling alone could give ROW a CHANGE of this size.  A number of
+   samples has itself as its variance.  */
 static bool
-is_noise (const struct comparison *comparison, const struct row *row)
+is_noise (const struct comparison *comparison, const struct row *row,
+	  double change)
 {
   double variance = 0;
   for (int side = BEFORE; side <= AFTER; side++)
@@ -160,8 +165,25 @@ is_noise (const struct comparison *comparison, const struct row *row)
   if (comparison->profiles[BEFORE]->event.period == 1
       && comparison->profiles[AFTER]->event.period == 1)
     variance = 0;
-  return change_of (row) * change_of (row)
-	 <= NOISE_LIMIT * NOISE_LIMIT * variance;
+  return change <= 0
+	 || change * change <= NOISE_LIMIT * NOISE_LIMIT * variance;
+}
+
+/* Return how much of the change of ROW may be weight that its lower side lacks.
+   Samples are lost in bursts, so all of them may have been of this one function.  */
+static double
+lost_from (const struct comparison *comparison, const struct row *row)
+{
+  int side = change_of (row) < 0 ? AFTER : BEFORE;
+  const struct profile *profile = comparison->profiles[side];
+  double lost = profile_lost_weight (profile);
+
+  /* Its code may have got no gmon file, or one that was not read.  */
+  if (row->weights[side] == 0 && !profile_has_stacks (profile)
+      && profile->samples != 0 && profile->run.received > profile->samples)
+    lost += (double) (profile->run.received - profile->samples)
+	    * (double) profile->weight / (double) profile->samples;
+  return lost;
 }
 
 static int
@@ -176,11 +198,15 @@ compare_rows (const void *first, const void *second)
 static const char *
 verdict_of (const struct comparison *comparison, const struct row *row)
 {
-  if (is_noise (comparison, row))
+  const struct profile_event *event = comparison->sheet->event;
+  double size = fabs (change_of (row));
+  if (is_noise (comparison, row, size))
     return _ ("~noise");
-  if (comparison->sheet->event->is_time)
-    return change_of (row) < 0 ? _ ("faster") : _ ("slower");
-  return change_of (row) < 0 ? _ ("fewer") : _ ("more");
+  if (is_noise (comparison, row, size - lost_from (comparison, row)))
+    return _ ("~lost");
+  if (change_of (row) > 0)
+    return _ ("more");
+  return event->is_time || event->unit != NULL ? _ ("less") : _ ("fewer");
 }
 
 static void
@@ -254,20 +280,58 @@ check_choice (const struct output_job *job, struct failure *why)
   return true;
 }
 
+/* Say what bears on every row, before the first.  */
+static void
+print_caveats (const struct sheet *sheet, const struct output_job *job)
+{
+  const struct profile *before = job->baseline;
+  const struct profile *after = job->profile;
+  if (!metric_is_cpu_time (sheet->event))
+    sheet_note (sheet, _ ("The event is %s."), sheet->event->name);
+  if (before->run.duration_ns != 0 && after->run.duration_ns != 0)
+    sheet_note (sheet, _ ("Elapsed: %.2f seconds before, %.2f after."),
+		clock_seconds (before->run.duration_ns),
+		clock_seconds (after->run.duration_ns));
+  if (profile_lost_weight (before) + profile_lost_weight (after) != 0)
+    sheet_note (
+	sheet,
+	_ ("Lost or throttled samples leave out about %s %s before, %s after. "
+	   "A change that this could explain is marked ~lost."),
+	sheet_amount (sheet, profile_lost_weight (before)).text,
+	sheet_unit (sheet),
+	sheet_amount (sheet, profile_lost_weight (after)).text);
+  if (!profile_has_counts (before) || !profile_has_counts (after))
+    sheet_note (sheet, "%s",
+		_ ("A profile does not say how many samples it has, so noise "
+		   "may show as a change."));
+}
+
+bool
+compare_check_totals (const struct profile *profile, struct failure *why)
+{
+  return profile_has_stacks (profile)
+	 || fail (
+	     why, 0,
+	     _ ("totals can be compared only between whole stacks, which gmon "
+		"files do not hold; save both runs with --pprof, or use "
+		"--report=flat"));
+}
+
 bool
 compare_print (struct sheet *sheet, const struct output_job *job,
 	       bool with_self, bool with_totals, struct failure *why)
 {
-  if (with_totals
-      && !(profile_has_stacks (job->profile)
-	   && profile_has_stacks (job->baseline)))
-    return fail (
-	why, 0,
-	_ ("totals can be compared only between whole stacks, which gmon "
-	   "files do not hold; save both runs with --pprof, or use "
-	   "--report=flat"));
-  if (!check_choice (job, why))
+  if ((with_totals
+       && !(compare_check_totals (job->profile, why)
+	    && compare_check_totals (job->baseline, why)))
+      || !check_choice (job, why))
     return false;
+  const struct output_options *options = job->options;
+  if (options->per_process || options->threads || options->unused
+      || options->static_call_graph)
+    log_warning ("%s", _ ("a report with --baseline ignores --per-process, "
+			  "--threads, --unused and --static-call-graph; for "
+			  "those, report on each profile by itself"));
 
   struct comparison comparison
       = { .sheet = sheet,
@@ -279,16 +343,19 @@ compare_print (struct sheet *sheet, const struct output_job *job,
 	      sheet_amount (sheet, (double) job->baseline->weight).text,
 	      sheet_unit (sheet),
 	      sheet_amount (sheet, (double) job->profile->weight).text);
+  print_caveats (sheet, job);
   if (with_self)
     print_table (&comparison, false);
   if (with_totals)
     print_table (&comparison, true);
   sheet_note (
       sheet, "%s",
-      _ ("Functions are matched by name. A change marked with ~ is within "
-	 "three standard deviations of what sampling alone gives. Other "
-	 "work on the machine can add to that, so compare runs that do the "
-	 "same work under the same load."));
+      _ ("Functions are matched by name. A change marked ~noise is within "
+	 "three standard deviations of what sampling alone gives, and one "
+	 "marked ~lost within that and the samples that a run lacks. Less is "
+	 "a gain only if as much work got done, and other load on the "
+	 "machine shows too, so compare runs that do the same work under the "
+	 "same load."));
   free (comparison.rows.items);
   intern_clear (&comparison.shared_ids);
   return true;

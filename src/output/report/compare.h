@@ -14,4 +14,8 @@ extern bool compare_print (struct sheet *sheet, const struct output_job *job,
 			   bool with_self, bool with_totals,
 			   struct failure *why);
 
+/* Fail unless the totals of PROFILE can be compared.  */
+extern bool compare_check_totals (const struct profile *profile,
+				  struct failure *why);
+
 #endif

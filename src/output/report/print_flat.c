@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "profile/metric.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/log.h"
@@ -214,16 +215,23 @@ print_scale (const struct sheet *sheet, const struct profile *profile)
     }
   char *scale = !event->is_time
 		    ? xasprintf (_ ("The event is %s."), event->name)
+		: !metric_is_cpu_time (event) ? xasprintf (
+		      _ ("The time is that of %s, not CPU time."), event->name)
 		: event->period != 0
 		    ? xasprintf (_ ("Each sample counts as %.4g seconds."),
 				 (double) event->period / 1e9)
 		    : xstrdup (_ ("Samples differ in length."));
-  sheet_note (sheet,
-	      ngettext ("%s In all: %s %s, %" PRIu64 " sample.",
-			"%s In all: %s %s, %" PRIu64 " samples.",
-			(unsigned long) profile->samples),
-	      scale, sheet_amount (sheet, (double) profile->weight).text,
-	      sheet_unit (sheet), profile->samples);
+  if (!profile_has_counts (profile))
+    sheet_note (sheet, _ ("%s In all: %s %s."), scale,
+		sheet_amount (sheet, (double) profile->weight).text,
+		sheet_unit (sheet));
+  else
+    sheet_note (sheet,
+		ngettext ("%s In all: %s %s, %" PRIu64 " sample.",
+			  "%s In all: %s %s, %" PRIu64 " samples.",
+			  (unsigned long) profile->samples),
+		scale, sheet_amount (sheet, (double) profile->weight).text,
+		sheet_unit (sheet), profile->samples);
   free (scale);
 }
 

@@ -48,6 +48,14 @@ report_needs (const struct output_options *options)
   return symspec_options_need_lines (options) ? NEED_LINES : 0;
 }
 
+bool
+report_check (const struct output_job *job, struct failure *why)
+{
+  return job->baseline == NULL || job->argument == NULL
+	 || (report_sections (job->argument) & REPORT_GRAPH) == 0
+	 || compare_check_totals (job->baseline, why);
+}
+
 static void
 print_sections (struct sheet *sheet, const struct view *view,
 		unsigned sections)
@@ -153,6 +161,9 @@ print_losses (const struct sheet *sheet, const struct profile *profile,
 			  "%s %" PRIu64 " samples that the kernel dropped.",
 			  (unsigned long) run->lost),
 		label, run->lost);
+  if (run->skipped > run->received / 100 + 1)
+    sheet_note (sheet, _ ("%s %" PRIu64 " samples that the kernel skipped."),
+		label, run->skipped);
   if (run->throttled_ns >= NS_PER_MS)
     sheet_note (sheet,
 		_ ("%s %.3f seconds in which the kernel took no samples, to "

@@ -18,6 +18,7 @@ enum report_section
 extern unsigned report_sections (const char *list);
 
 extern unsigned report_needs (const struct output_options *options);
+extern bool report_check (const struct output_job *job, struct failure *why);
 extern bool report_write (const struct output_job *job, struct failure *why);
 
 #endif

@@ -59,11 +59,12 @@ sheet_begin (struct sheet *sheet, FILE *stream, const struct profile *profile)
 void
 sheet_widen (struct sheet *sheet, const struct profile *profile)
 {
-  /* One sample must not print as zero.  */
+  /* One sample, or else a thousandth of all, must not print as zero.  */
   uint64_t period = profile->event.period != 0 ? profile->event.period
+		    : profile->weight == 0     ? NS_PER_MS
 		    : profile->samples != 0
 			? profile->weight / profile->samples
-			: NS_PER_MS;
+			: profile->weight / 1000;
   int decimals = 2;
   for (uint64_t step = 10 * NS_PER_MS; decimals < 6 && period <= step / 2;
        step /= 10)
@@ -139,7 +140,9 @@ sheet_amount (const struct sheet *sheet, double weight)
 const char *
 sheet_unit (const struct sheet *sheet)
 {
-  return sheet->event->is_time ? _ ("seconds") : _ ("events");
+  return sheet->event->is_time	      ? _ ("seconds")
+	 : sheet->event->unit != NULL ? sheet->event->unit
+				      : _ ("events");
 }
 
 static bool

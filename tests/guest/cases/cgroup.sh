@@ -25,8 +25,8 @@ verify() {
   lacks group.folded '^outsider;'
   grep '^known;' group.folded >known.folded
   has_known_shares known
-  within 'samples in the group' "$(samples group.folded '^known;_start;')" 200 10
-  within 'samples below it' "$(samples group.folded '^nested;_start;')" 100 10
+  within 'samples in the group' "$(samples_in group.folded '^known;_start;')" 200 10
+  within 'samples below it' "$(samples_in group.folded '^nested;_start;')" 100 10
   near 'CPU time used' "$(sed -n 's/^Sampled .* of the \([0-9.]*\) s .*/\1/p' err)" 0.3 0.05
 
   ran fresh 1

@@ -14,7 +14,7 @@ record() {
 verify() {
   ran kernel
   between 'system calls under main' "$(share kernel.folded ';main;.*;el0_svc_.k.;')" 70 100
-  between 'in the module' "$(samples kernel.folded ';main;.*;ovl_[a-z_]*_.k.')" 10 1000
+  between 'in the module' "$(samples_in kernel.folded ';main;.*;ovl_[a-z_]*_.k.')" 10 1000
   between 'whole stacks' "$(whole_stacks)" 98 100
   local files
   files=$(stem gmon '\[overlay\]')

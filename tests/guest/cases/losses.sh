@@ -15,6 +15,7 @@ verify() {
     ran $name
     has err 'records .* were lost'
     between "$name: lost" "$(total lost)" 2000 3300
+    equal "$name: samples kept" "$(samples_in $name.folded ^)" "$(total received)"
   done
   within 'received and lost' $(($(total received) + $(total lost))) 3000 10
 }

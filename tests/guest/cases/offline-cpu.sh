@@ -18,7 +18,7 @@ verify() {
   for name in command whole follows; do
     ran $name
     lacks err offline
-    within "$name: samples" "$(samples $name.folded '^known;_start;')" 200 10
+    within "$name: samples" "$(samples_in $name.folded '^known;_start;')" 200 10
   done
   for name in misses blinks; do
     ran $name

@@ -28,6 +28,16 @@ drive() {
   local level=/proc/sys/kernel/perf_event_paranoid
   echo 2 >$level
   serve plain
+
+  local options=/etc/systemd/system/eu-stackprof.service.d/options.conf
+  printf '%s\n' '[Service]' Environment=OPTIONS=--kernel \
+    'ExecStartPre=/bin/sh -c "exec 2>/dev/null; timeout 1 cat /proc/kmsg; timeout 1 cat /dev/kmsg; dmesg; true"' \
+    StandardOutput=file:/tmp/service.out >$options
+  systemctl daemon-reload
+  serve kernel
+  mv /tmp/service.out kernel.log
+  rm $options
+
   echo 3 >$level
   cp /units/debian-kernel.conf /etc/systemd/system/eu-stackprof.service.d
   systemctl daemon-reload
@@ -55,11 +65,18 @@ verify() {
   for name in plain debian; do
     cp $name.err err
     equal "$name: result" "$(cat $name.result)" success
-    equal "$name: messages" "$(cat err)" ''
+    empty "$name: messages" "$(cat err)"
     files=$(stem $name /tmp/private)
     near "$name: first" "$(self_time "$files" first)" 0.5 0.05
     near "$name: second" "$(self_time "$files" second)" 0.3 0.05
     gprof -b -q "$files.exe" "$files.out" >graph
     has graph ' main '
   done
+
+  cp kernel.err err
+  empty "kernel: messages" "$(cat err)"
+  files=$(stem kernel '\[kernel.kallsyms\]')
+  gprof -b -q "$files.exe" "$files.out" >graph
+  has graph ' [a-z_]*(page|fault)[a-z_]* '
+  empty "what it can read of the kernel's log" "$(cat kernel.log)"
 }

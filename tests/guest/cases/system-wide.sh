@@ -26,6 +26,6 @@ verify() {
   for name in known later; do
     grep "^$name;" all.folded >"$name.folded"
     has_known_shares "$name"
-    within "samples of $name" "$(samples "$name.folded" "^$name;_start;")" 200 10
+    within "samples of $name" "$(samples_in "$name.folded" "^$name;_start;")" 200 10
   done
 }

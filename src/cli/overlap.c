@@ -1,0 +1,178 @@
+/* Refusing outputs that would destroy an input or each other.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "cli/overlap.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/argument.h"
+#include "profile/gmon_name.h"
+#include "util/alloc.h"
+#include "util/i18n.h"
+#include "util/text.h"
+
+/* What a path leads to: the deepest part of it that exists, and the names below
+   that, each after a slash.  Free REST to release it.  */
+struct identity
+{
+  struct stat status;
+  char *rest;
+};
+
+/* Return the folder of PATH, which does not end in a slash.  The caller frees it.  */
+static char *
+folder_of (const char *path)
+{
+  size_t length = (size_t) (text_base_name (path) - path);
+  return length != 0 ? xstrndup (path, length) : xstrdup (".");
+}
+
+static struct identity
+identify (const char *path)
+{
+  struct identity identity = { .rest = xstrdup ("") };
+  char *part = xstrdup (path);
+  for (unsigned ups = 0; stat (part, &identity.status) != 0
+			 && strcmp (part, ".") != 0
+			 && strcmp (part, "/") != 0;)
+    {
+      for (size_t end = strlen (part); end > 1 && part[end - 1] == '/'; end--)
+	part[end - 1] = '\0';
+      const char *name = text_base_name (part);
+      if (strcmp (name, "..") == 0)
+	ups++;
+      else if (strcmp (name, ".") != 0 && ups != 0)
+	ups--;
+      else if (strcmp (name, ".") != 0)
+	{
+	  char *rest = xasprintf ("/%s%s", name, identity.rest);
+	  free (identity.rest);
+	  identity.rest = rest;
+	}
+      char *folder = folder_of (part);
+      free (part);
+      part = folder;
+    }
+  free (part);
+  return identity;
+}
+
+/* A terminal or /dev/null may take any number of outputs.  */
+static bool
+is_same (const char *first, const char *second)
+{
+  struct identity a = identify (first);
+  struct identity b = identify (second);
+  bool same = a.status.st_dev == b.status.st_dev
+	      && a.status.st_ino == b.status.st_ino
+	      && strcmp (a.rest, b.rest) == 0 && !S_ISCHR (a.status.st_mode);
+  free (a.rest);
+  free (b.rest);
+  return same;
+}
+
+static bool
+lies_in (const char *path, const char *folder)
+{
+  char *parent = folder_of (path);
+  bool same = is_same (parent, folder);
+  free (parent);
+  return same;
+}
+
+static bool
+has_gmon_name (const char *path)
+{
+  struct gmon_name parts;
+  const char *name = text_base_name (path);
+  if (!gmon_name_parse (name, &parts))
+    return strncmp (name, "gmon.out", 8) == 0
+	   || strcmp (name, "gmon.sum") == 0;
+  return strcmp (parts.extension, "out") == 0
+	 || strcmp (parts.extension, "json") == 0
+	 || strcmp (parts.extension, "exe") == 0
+	 || strcmp (parts.extension, "syms") == 0;
+}
+
+/* Return whether reading INPUT may read the file PATH: a gmon file has others
+   beside it, and a folder has many.  */
+static bool
+is_part_of (const char *path, const char *input)
+{
+  if (input == NULL || is_same (path, input))
+    return input != NULL;
+  if (!has_gmon_name (path) || access (path, F_OK) != 0)
+    return false;
+  char *folder = has_gmon_name (input) ? folder_of (input) : xstrdup (input);
+  bool found = lies_in (path, folder);
+  free (folder);
+  return found;
+}
+
+static const char *
+path_of (const struct destination *destination)
+{
+  return destination_is_stdout (destination) ? "/dev/stdout"
+					     : destination->argument;
+}
+
+static bool
+is_file (const struct destination *destination)
+{
+  return destination->format->target == TO_FILE
+	 || destination->format->target == TO_STDOUT;
+}
+
+static void
+refuse_input (const struct destination *destination, const char *input)
+{
+  const char *path = path_of (destination);
+  if (is_part_of (path, input))
+    argument_error (
+	_ ("--%s would write over the input '%s'; name another file"),
+	destination->format->name, is_same (path, input) ? input : path);
+}
+
+/* Return whether the output FILE and any OTHER cannot both be written.  */
+static bool
+collide (const struct destination *file, const struct destination *other)
+{
+  const char *path = path_of (file);
+
+  /* Descriptors are appended to, so several may lead to one place.  */
+  if (destination_is_descriptor (file) && destination_is_descriptor (other)
+      && (destination_is_stdout (file) || strcmp (path, path_of (other)) != 0))
+    return false;
+  return is_same (path, path_of (other))
+	 || (other->format->target == TO_OTHER
+	     && lies_in (path, other->argument))
+	 || (other->format->target == TO_FOLDER && has_gmon_name (path)
+	     && lies_in (path, other->argument));
+}
+
+void
+overlap_refuse (const struct options *options)
+{
+  const struct destination *all = options->destinations.items;
+  for (size_t i = 0; i < options->destinations.count; i++)
+    {
+      for (size_t j = 0; j < options->destinations.count; j++)
+	if (j != i && (is_file (&all[i]) || all[i].format->target == TO_FOLDER)
+	    && collide (&all[i], &all[j]))
+	  argument_error (
+	      _ ("--%s and --%s would both write '%s'; name a file "
+		 "for each"),
+	      all[i].format->name, all[j].format->name,
+	      path_of (&all[destination_is_stdout (&all[i]) ? j : i]));
+      if (!is_file (&all[i]))
+	continue;
+      for (size_t j = 0; j < options->inputs.all.count; j++)
+	refuse_input (&all[i], options->inputs.all.items[j]);
+      refuse_input (&all[i], options->baseline);
+    }
+}

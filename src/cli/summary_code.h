@@ -1,0 +1,13 @@
+/* The part of the account that is about stacks and names.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef CLI_SUMMARY_CODE_H
+#define CLI_SUMMARY_CODE_H 1
+
+#include "cli/session.h"
+
+/* Print it for SESSION, which has run and has samples.  */
+extern void summary_code_print (const struct session *session);
+
+#endif

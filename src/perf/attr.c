@@ -1,0 +1,157 @@
+/* What we ask of perf_event_open, and what we can do without.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "perf/attr.h"
+
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "arch/arch.h"
+
+/* The bit of config2 that has the kernel filter the samples of AMD's IBS.  */
+#define IBS_SOFTWARE_FILTER 1
+
+#if HAVE_STRUCT_PERF_EVENT_ATTR_BUILD_ID
+/* Older kernels flag a mapping as having a build-id for all the events that
+   they serve after ours, so that other profilers take an inode for one.  */
+static bool
+build_ids_are_harmless (void)
+{
+  struct utsname system;
+  return uname (&system) == 0 && strverscmp (system.release, "7.3") >= 0;
+}
+#endif
+
+void
+attr_make (const struct sampler_request *request, struct perf_event_attr *attr)
+{
+  *attr = request->spec->attr;
+  attr->size = sizeof *attr;
+  attr->sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
+  attr->read_format = PERF_FORMAT_TOTAL_TIME_ENABLED
+		      | PERF_FORMAT_TOTAL_TIME_RUNNING | ABI_FORMAT_LOST;
+  attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task = 1;
+  attr->sample_id_all = attr->use_clockid = attr->watermark = 1;
+  attr->clockid = CLOCK_MONOTONIC;
+  attr->exclude_idle = request->spec->is_time;
+#if HAVE_STRUCT_PERF_EVENT_ATTR_BUILD_ID
+  attr->build_id = build_ids_are_harmless ();
+#endif
+
+  /* With a fixed period, this would make a sample of every software event.  */
+  if (request->spec->period == 0)
+    attr->sample_type |= PERF_SAMPLE_PERIOD;
+
+  attr->inherit = request->scope != SCOPE_CPUS;
+  if (request->scope == SCOPE_COMMAND)
+    attr->disabled = attr->enable_on_exec = 1;
+  if (request->scope == SCOPE_PROCESSES)
+    attr->sample_type |= PERF_SAMPLE_IDENTIFIER;
+
+  if (request->stack_size != 0 && arch_host () != NULL)
+    {
+      attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+      attr->sample_regs_user = arch_host ()->perf_register_mask;
+      attr->sample_stack_user = request->stack_size;
+    }
+
+  /* A precise event's address is of an earlier moment than its stack.  Only the
+     start of the call chain tells where the program had come to by then.  */
+  bool wants_interrupted_pc
+      = attr->precise_ip != 0 && attr->sample_stack_user != 0;
+  if (request->wants_kernel_frames || wants_interrupted_pc)
+    {
+      attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
+      attr->exclude_callchain_user = !wants_interrupted_pc;
+      attr->exclude_callchain_kernel = !request->wants_kernel_frames;
+      attr->sample_max_stack = !request->wants_kernel_frames;
+    }
+}
+
+bool
+attr_has_build_ids (const struct perf_event_attr *attr
+		    __attribute__ ((unused)))
+{
+#if HAVE_STRUCT_PERF_EVENT_ATTR_BUILD_ID
+  return attr->build_id;
+#else
+  return false;
+#endif
+}
+
+bool
+attr_drop_feature (struct perf_event_attr *attr)
+{
+  if ((attr->read_format & ABI_FORMAT_LOST) != 0)
+    attr->read_format &= ~ABI_FORMAT_LOST;
+#if HAVE_STRUCT_PERF_EVENT_ATTR_BUILD_ID
+  else if (attr->build_id)
+    attr->build_id = 0;
+#endif
+  else
+    return false;
+  return true;
+}
+
+/* AMD's precise events go to IBS, which cannot tell modes apart.  Recent kernels
+   do that for it if asked, which needs no privilege.  */
+bool
+attr_drop_filter (struct perf_event_attr *attr)
+{
+  bool by_mode
+      = attr->exclude_user || attr->exclude_kernel || attr->exclude_hv;
+  if (attr->precise_ip == 0
+      || !(by_mode || attr->exclude_guest || attr->exclude_host))
+    return false;
+  attr->exclude_guest = attr->exclude_host = 0;
+  if (by_mode && (attr->config2 & IBS_SOFTWARE_FILTER) == 0)
+    attr->config2 |= IBS_SOFTWARE_FILTER;
+  else
+    {
+      attr->config2 &= ~(uint64_t) IBS_SOFTWARE_FILTER;
+      attr->exclude_user = attr->exclude_kernel = attr->exclude_hv = 0;
+    }
+  return true;
+}
+
+struct perf_event_attr
+attr_side_band (const struct perf_event_attr *attr)
+{
+  struct perf_event_attr copy = *attr;
+  copy.type = PERF_TYPE_SOFTWARE;
+  copy.config = PERF_COUNT_SW_DUMMY;
+  copy.config1 = copy.config2 = copy.sample_period = 0;
+  copy.freq = copy.pinned = copy.exclusive = 0;
+  copy.precise_ip = 0;
+  return copy;
+}
+
+struct perf_event_attr
+attr_dummy (void)
+{
+  return (struct perf_event_attr){
+    .type = PERF_TYPE_SOFTWARE,
+    .size = sizeof (struct perf_event_attr),
+    .config = PERF_COUNT_SW_DUMMY,
+    .read_format = PERF_FORMAT_TOTAL_TIME_RUNNING,
+    .exclude_kernel = 1,
+    .exclude_hv = 1,
+    .watermark = 1,
+    .use_clockid = 1,
+    .clockid = CLOCK_MONOTONIC,
+  };
+}
+
+int
+attr_open (const struct perf_event_attr *attr, pid_t tid, int cpu, int cgroup)
+{
+  return (int) syscall (
+      SYS_perf_event_open, attr, cgroup >= 0 ? cgroup : tid, cpu, -1,
+      PERF_FLAG_FD_CLOEXEC | (cgroup >= 0 ? PERF_FLAG_PID_CGROUP : 0));
+}

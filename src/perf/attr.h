@@ -1,0 +1,37 @@
+/* What we ask of perf_event_open, and what we can do without.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef PERF_ATTR_H
+#define PERF_ATTR_H 1
+
+#include "perf/request.h"
+
+/* Fill *ATTR for the events of REQUEST.  */
+extern void attr_make (const struct sampler_request *request,
+		       struct perf_event_attr *attr);
+
+/* Take from ATTR the newest feature that we can do without, if one is left.  */
+extern bool attr_drop_feature (struct perf_event_attr *attr);
+
+/* Leave less of the filtering by mode to the PMU, if ATTR is a precise event and
+   there is a way to.  In the end it samples all modes.  */
+extern bool attr_drop_filter (struct perf_event_attr *attr);
+
+/* Return an event that takes no samples, but writes all other records as ATTR
+   does.  */
+extern struct perf_event_attr
+attr_side_band (const struct perf_event_attr *attr);
+
+/* Return whether ATTR has the kernel put build-ids in its records.  */
+extern bool attr_has_build_ids (const struct perf_event_attr *attr);
+
+/* Return an event that counts nothing but its time, and is not inherited.  */
+extern struct perf_event_attr attr_dummy (void);
+
+/* Open ATTR on CPU, or on any for -1; and for thread TID, or unless that is
+   negative for the folder CGROUP.  Return it, or -1 with errno set.  */
+extern int attr_open (const struct perf_event_attr *attr, pid_t tid, int cpu,
+		      int cgroup);
+
+#endif

@@ -1,0 +1,35 @@
+/* What a run samples, and where.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef PERF_REQUEST_H
+#define PERF_REQUEST_H 1
+
+#include <sys/types.h>
+
+#include "perf/spec.h"
+
+enum sampler_scope
+{
+  /* Whatever runs on any CPU.  */
+  SCOPE_CPUS,
+  /* One process, from its next exec on, and its descendants.  */
+  SCOPE_COMMAND,
+  /* All threads of some processes, and their future descendants.  */
+  SCOPE_PROCESSES
+};
+
+struct sampler_request
+{
+  const struct spec *spec;
+  enum sampler_scope scope;
+  const uint32_t *pids;
+  size_t pid_count;
+  /* With SCOPE_CPUS, the folder of a cgroup to keep to, or -1.  */
+  int cgroup;
+  /* Bytes of stack to copy, a multiple of 8; zero for just the pc.  */
+  uint32_t stack_size;
+  bool wants_kernel_frames;
+};
+
+#endif

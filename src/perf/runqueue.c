@@ -1,0 +1,109 @@
+/* Estimating how long the profiled threads wait for a CPU.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "perf/runqueue.h"
+
+#include "util/clock.h"
+
+#define LOOK_INTERVAL_NS (50 * NS_PER_MS)
+#define WINDOW_NS (100 * NS_PER_MS)
+#define THREAD_LIMIT 16384
+
+void
+runqueue_look (struct runqueue *runqueue, uint64_t now)
+{
+  struct schedstat times;
+  if (now < runqueue->look_time + LOOK_INTERVAL_NS
+      || !procfs_schedstat (runqueue->tid, &times))
+    return;
+  runqueue->look_time = now;
+  if (runqueue->readings.count == THREAD_LIMIT)
+    {
+      intern_clear (&runqueue->tids);
+      runqueue->readings.count = 0;
+    }
+
+  uint32_t index
+      = intern_add (&runqueue->tids, &runqueue->tid, sizeof runqueue->tid);
+  if (index == runqueue->readings.count)
+    {
+      struct runqueue_reading first
+	  = { .last
+	      = runqueue->threads_are_new ? (struct schedstat){ 0 } : times };
+      VECTOR_PUSH (&runqueue->readings, first);
+    }
+
+  /* Times that have fallen are those of a new thread with an old id.  */
+  struct runqueue_reading *reading = &runqueue->readings.items[index];
+  if (times.running_ns >= reading->last.running_ns
+      && times.queued_ns >= reading->last.queued_ns
+      && times.timeslices >= reading->last.timeslices)
+    {
+      uint64_t running_ns = times.running_ns - reading->last.running_ns;
+      uint64_t queued_ns = times.queued_ns - reading->last.queued_ns;
+      runqueue->seen.running_ns += running_ns;
+      runqueue->seen.queued_ns += queued_ns;
+      runqueue->seen.timeslices += times.timeslices - reading->last.timeslices;
+      reading->ready_ns += running_ns + queued_ns;
+      if (reading->ready_ns > runqueue->longest_ns)
+	runqueue->longest_ns = reading->ready_ns;
+    }
+  reading->last = times;
+}
+
+void
+runqueue_sample (struct runqueue *runqueue, uint32_t tid, uint64_t time)
+{
+  if (time / WINDOW_NS > runqueue->window)
+    {
+      ++*map_at (&runqueue->windows, runqueue->window_samples);
+      runqueue->window = time / WINDOW_NS;
+      runqueue->window_samples = 0;
+    }
+  runqueue->tid = tid;
+  runqueue->window_samples++;
+  runqueue->samples++;
+}
+
+/* Threads wait side by side, and a window holds no more than its length.  */
+static uint64_t
+ready_in_window (uint64_t samples, double sample_ns)
+{
+  double ready_ns = (double) samples * sample_ns;
+  return ready_ns < WINDOW_NS ? (uint64_t) ready_ns : WINDOW_NS;
+}
+
+uint64_t
+runqueue_estimate (const struct runqueue *runqueue, uint64_t running_ns)
+{
+  const struct schedstat *seen = &runqueue->seen;
+  if (seen->running_ns == 0 || runqueue->samples == 0)
+    return runqueue->longest_ns;
+
+  double sample_ns = (double) running_ns / (double) runqueue->samples
+		     * (double) (seen->running_ns + seen->queued_ns)
+		     / (double) seen->running_ns;
+  uint64_t ready_ns = ready_in_window (runqueue->window_samples, sample_ns);
+  for (size_t i = 0; i < runqueue->windows.capacity; i++)
+    ready_ns += runqueue->windows.slots[i].value
+		* ready_in_window (runqueue->windows.slots[i].key, sample_ns);
+  return ready_ns > runqueue->longest_ns ? ready_ns : runqueue->longest_ns;
+}
+
+uint64_t
+runqueue_timeslice (const struct runqueue *runqueue)
+{
+  const struct schedstat *seen = &runqueue->seen;
+  return seen->timeslices != 0 ? seen->running_ns / seen->timeslices : 0;
+}
+
+void
+runqueue_clear (struct runqueue *runqueue)
+{
+  map_clear (&runqueue->windows);
+  intern_clear (&runqueue->tids);
+  free (runqueue->readings.items);
+}

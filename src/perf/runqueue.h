@@ -1,0 +1,62 @@
+/* Estimating how long the profiled threads wait for a CPU.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef PERF_RUNQUEUE_H
+#define PERF_RUNQUEUE_H 1
+
+#include "perf/procfs.h"
+#include "util/intern.h"
+#include "util/map.h"
+
+struct runqueue_reading
+{
+  struct schedstat last;
+  uint64_t ready_ns;
+};
+
+/* The kernel keeps that time for each thread, and drops it when the thread ends.
+   So now and then we look at the one that was sampled last.  All zeros is a
+   watcher that has seen nothing; release it with runqueue_clear.  */
+struct runqueue
+{
+  /* Set by the caller: the thread to look at first, and whether all threads were
+     born during the run.  */
+  uint32_t tid;
+  bool threads_are_new;
+
+  uint64_t look_time;
+  /* What was last read of each thread, and the sum of all changes.  */
+  struct intern tids;
+  VECTOR (struct runqueue_reading) readings;
+  struct schedstat seen;
+  /* The longest that one thread is known to have run and waited.  */
+  uint64_t longest_ns;
+
+  /* The stretch of time that the last sample fell in, how many did, and from such
+     a number to how many earlier stretches had it.  */
+  uint64_t window;
+  uint64_t window_samples;
+  struct map windows;
+  uint64_t samples;
+};
+
+/* Take note of a sample of thread TID at TIME.  */
+extern void runqueue_sample (struct runqueue *runqueue, uint32_t tid,
+			     uint64_t time);
+
+/* Look at the thread, unless the last look was shortly before NOW.  */
+extern void runqueue_look (struct runqueue *runqueue, uint64_t now);
+
+/* Return about for how long at least one thread ran or was ready to, given that
+   all together were on a CPU for RUNNING_NS.  */
+extern uint64_t runqueue_estimate (const struct runqueue *runqueue,
+				   uint64_t running_ns);
+
+/* Return the mean nanoseconds for which a thread kept its CPU, or zero if no
+   switch was seen.  */
+extern uint64_t runqueue_timeslice (const struct runqueue *runqueue);
+
+extern void runqueue_clear (struct runqueue *runqueue);
+
+#endif

@@ -8,7 +8,7 @@ bench_replay_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests
 # The floor must not pay for loading our libraries.
 bench_discard_LDFLAGS = -Wl,--as-needed
 
-BENCH_PARTS = cost scale report annotate export
+BENCH_PARTS = cost switches scale report annotate export
 
 bench: all $(EXTRA_PROGRAMS)
 	@for part in $(BENCH_PARTS); do \
@@ -18,4 +18,5 @@ bench: all $(EXTRA_PROGRAMS)
 .PHONY: bench
 
 CLEANFILES += $(EXTRA_PROGRAMS)
-EXTRA_DIST += bench/lib.sh bench/soak.sh $(BENCH_PARTS:%=bench/%.sh)
+EXTRA_DIST += bench/lib.sh bench/soak.sh bench/arena.c bench/steps.c bench/steps.h \
+  $(BENCH_PARTS:%=bench/%.sh)

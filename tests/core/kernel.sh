@@ -38,10 +38,13 @@ profile --kernel -p $! -t 0.2
 kill $!
 between "CPU time beyond the elapsed" "$(awk '/^Sampled/ { print $6 - $13 }' err)" -9 0.04
 
-# Another program runs beside them, and is not counted.  They keep to one CPU: a task
-# that is woken on another is charged for time in which something else still ran there.
+# Another program runs beside them, and is not counted.  They keep one CPU to themselves:
+# where tasks take turns, the scheduler charges part of one's time to the next, so its
+# account of the CPU time would be no known answer.
+need_real_time() { chrt -f 1 true || skip "may not run in real time"; }
+part "short tasks" need_real_time || exit 0
 status_is 0 "${apart[@]}" sh -c "./known 30 & exec '$stackprof' --kernel --short-tasks \
-  --folded=folded taskset -c 0 ./tasks trues 2000 0"
+  --folded=folded taskset -c 0 chrt -f 1 ./tasks trues 2000 0"
 between "percent of the CPU time of short tasks" \
   "$(awk '/^Sampled/ { print 100 * $2 / $6 }' err)" 90 110
 lacks folded '^known'

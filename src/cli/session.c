@@ -141,7 +141,7 @@ session_begin (struct session *session, struct results *results,
 	= broods_begin (&session->spec, (uint32_t) target->launch.pid);
   if (target->pids.ids.count != 0)
     session->runqueue
-	= (struct runqueue){ .tid = target->pids.ids.items[0],
+	= (struct runqueue){ .first.tid = target->pids.ids.items[0],
 			     .threads_are_new = target->is_command };
 
   if (!target->is_command)

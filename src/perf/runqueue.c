@@ -12,14 +12,18 @@
 #define WINDOW_NS (100 * NS_PER_MS)
 #define THREAD_LIMIT 16384
 
-void
-runqueue_look (struct runqueue *runqueue, uint64_t now)
+static void
+look (struct runqueue *runqueue, struct runqueue_watch *watch, uint64_t now)
 {
   struct schedstat times;
-  if (now < runqueue->look_time + LOOK_INTERVAL_NS
-      || !procfs_schedstat (runqueue->tid, &times))
+  if (watch->tid == 0 || now < watch->look_time + LOOK_INTERVAL_NS)
     return;
-  runqueue->look_time = now;
+  if (!procfs_schedstat (watch->tid, &times))
+    {
+      watch->tid = 0;
+      return;
+    }
+  watch->look_time = now;
   if (runqueue->readings.count == THREAD_LIMIT)
     {
       intern_clear (&runqueue->tids);
@@ -27,7 +31,7 @@ runqueue_look (struct runqueue *runqueue, uint64_t now)
     }
 
   uint32_t index
-      = intern_add (&runqueue->tids, &runqueue->tid, sizeof runqueue->tid);
+      = intern_add (&runqueue->tids, &watch->tid, sizeof watch->tid);
   if (index == runqueue->readings.count)
     {
       struct runqueue_reading first
@@ -44,14 +48,21 @@ runqueue_look (struct runqueue *runqueue, uint64_t now)
     {
       uint64_t running_ns = times.running_ns - reading->last.running_ns;
       uint64_t queued_ns = times.queued_ns - reading->last.queued_ns;
-      runqueue->seen.running_ns += running_ns;
-      runqueue->seen.queued_ns += queued_ns;
-      runqueue->seen.timeslices += times.timeslices - reading->last.timeslices;
+      watch->seen.running_ns += running_ns;
+      watch->seen.queued_ns += queued_ns;
+      watch->seen.timeslices += times.timeslices - reading->last.timeslices;
       reading->ready_ns += running_ns + queued_ns;
       if (reading->ready_ns > runqueue->longest_ns)
 	runqueue->longest_ns = reading->ready_ns;
     }
   reading->last = times;
+}
+
+void
+runqueue_look (struct runqueue *runqueue, uint64_t now)
+{
+  look (runqueue, &runqueue->first, now);
+  look (runqueue, &runqueue->others, now);
 }
 
 void
@@ -63,7 +74,8 @@ runqueue_sample (struct runqueue *runqueue, uint32_t tid, uint64_t time)
       runqueue->window = time / WINDOW_NS;
       runqueue->window_samples = 0;
     }
-  runqueue->tid = tid;
+  if (tid != runqueue->first.tid)
+    runqueue->others.tid = tid;
   runqueue->window_samples++;
   runqueue->samples++;
 }
@@ -76,16 +88,29 @@ ready_in_window (uint64_t samples, double sample_ns)
   return ready_ns < WINDOW_NS ? (uint64_t) ready_ns : WINDOW_NS;
 }
 
+/* Return the sum of all threads' waits, if they ran for RUNNING_NS.  */
+static double
+total_queued (const struct runqueue *runqueue, uint64_t running_ns)
+{
+  const struct schedstat *first = &runqueue->first.seen;
+  const struct schedstat *others = &runqueue->others.seen;
+  if (others->running_ns == 0 || running_ns < first->running_ns)
+    return (double) first->queued_ns;
+  return (double) first->queued_ns
+	 + (double) others->queued_ns
+	       * (double) (running_ns - first->running_ns)
+	       / (double) others->running_ns;
+}
+
 uint64_t
 runqueue_estimate (const struct runqueue *runqueue, uint64_t running_ns)
 {
-  const struct schedstat *seen = &runqueue->seen;
-  if (seen->running_ns == 0 || runqueue->samples == 0)
+  if (runqueue->samples == 0)
     return runqueue->longest_ns;
 
-  double sample_ns = (double) running_ns / (double) runqueue->samples
-		     * (double) (seen->running_ns + seen->queued_ns)
-		     / (double) seen->running_ns;
+  double sample_ns
+      = ((double) running_ns + total_queued (runqueue, running_ns))
+	/ (double) runqueue->samples;
   uint64_t ready_ns = ready_in_window (runqueue->window_samples, sample_ns);
   for (size_t i = 0; i < runqueue->windows.capacity; i++)
     ready_ns += runqueue->windows.slots[i].value
@@ -96,8 +121,10 @@ runqueue_estimate (const struct runqueue *runqueue, uint64_t running_ns)
 uint64_t
 runqueue_timeslice (const struct runqueue *runqueue)
 {
-  const struct schedstat *seen = &runqueue->seen;
-  return seen->timeslices != 0 ? seen->running_ns / seen->timeslices : 0;
+  const struct schedstat *first = &runqueue->first.seen;
+  const struct schedstat *others = &runqueue->others.seen;
+  uint64_t count = first->timeslices + others->timeslices;
+  return count != 0 ? (first->running_ns + others->running_ns) / count : 0;
 }
 
 void

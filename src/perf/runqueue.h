@@ -15,21 +15,29 @@ struct runqueue_reading
   uint64_t ready_ns;
 };
 
+/* The thread to look at next, if any, and the sum of all changes that were seen.  */
+struct runqueue_watch
+{
+  uint32_t tid;
+  uint64_t look_time;
+  struct schedstat seen;
+};
+
 /* The kernel keeps that time for each thread, and drops it when the thread ends.
-   So now and then we look at the one that was sampled last.  All zeros is a
-   watcher that has seen nothing; release it with runqueue_clear.  */
+   So now and then we look at the one that was sampled last, to stand for all.  The
+   first thread is watched apart, as a parent may wait much and seldom be sampled.
+   All zeros is a watcher that has seen nothing; release it with runqueue_clear.  */
 struct runqueue
 {
-  /* Set by the caller: the thread to look at first, and whether all threads were
-     born during the run.  */
-  uint32_t tid;
+  /* Set by the caller: the tid of FIRST, and whether all threads were born during
+     the run.  */
+  struct runqueue_watch first;
   bool threads_are_new;
 
-  uint64_t look_time;
-  /* What was last read of each thread, and the sum of all changes.  */
+  struct runqueue_watch others;
+  /* What was last read of each thread.  */
   struct intern tids;
   VECTOR (struct runqueue_reading) readings;
-  struct schedstat seen;
   /* The longest that one thread is known to have run and waited.  */
   uint64_t longest_ns;
 
@@ -45,7 +53,7 @@ struct runqueue
 extern void runqueue_sample (struct runqueue *runqueue, uint32_t tid,
 			     uint64_t time);
 
-/* Look at the thread, unless the last look was shortly before NOW.  */
+/* Look at both threads, unless the last look was shortly before NOW.  */
 extern void runqueue_look (struct runqueue *runqueue, uint64_t now);
 
 /* Return about for how long at least one thread ran or was ready to, given that

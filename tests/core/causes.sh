@@ -5,7 +5,7 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-need taskset
+need taskset setsid
 compile known known.c
 compile tasks tasks.c -pthread
 cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
@@ -22,6 +22,17 @@ profile -t 1 -p "${rivals[0]}"
 has err 'the rest it was ready to run and waited for a CPU'
 profile taskset -c "$cpu" sh -c './known 0.2; sleep 1'
 has err 'for about [1-7][0-9]% it waited for a CPU, and the rest it slept or waited'
+kill "${rivals[@]}"
+
+# Against rivals from other sessions, it is a parent that does most of the waiting, and
+# hardly any sample falls in it.
+rivals=()
+for _ in 1 2 3; do
+  setsid taskset -c "$cpu" ./known 1000 &
+  rivals+=($!)
+done
+profile taskset -c "$cpu" ./tasks vforks 100 0.3
+has err '(the rest it was ready to run and|for about [4-9][0-9]% it) waited for a CPU'
 kill "${rivals[@]}"
 
 # Tasks that wait for each other's CPU do not make up for a sleep.

@@ -121,6 +121,7 @@ libstackprof_a_SOURCES = \
   src/perf/explain.c src/perf/explain.h \
   src/perf/launch.c src/perf/launch.h \
   src/perf/libpfm.c src/perf/libpfm.h \
+  src/perf/priority.c src/perf/priority.h \
   src/perf/procfs.c src/perf/procfs.h \
   src/perf/request.h \
   src/perf/runqueue.c src/perf/runqueue.h \

@@ -7,7 +7,6 @@
 #include "cli/session.h"
 
 #include <inttypes.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "profile/rank.h"
@@ -121,10 +120,8 @@ session_begin (struct session *session, struct results *results,
     .wants_kernel_frames = with_kernel && options->max_frames != 0,
   };
 
-  /* Among a thousand busy threads we would hardly get to read the rings.  The
-     command has been forked already, so it does not inherit this.  */
-  session->original_nice = getpriority (PRIO_PROCESS, 0);
-  setpriority (PRIO_PROCESS, 0, PRIO_MIN);
+  /* The command has been forked already, so it does not inherit this.  */
+  priority_begin (&session->priority, &request);
   session->sampler = sampler_begin (&request, why);
   session->start_time = clock_ns (CLOCK_MONOTONIC);
   profile->run.start_ns = clock_ns (CLOCK_REALTIME);
@@ -271,7 +268,7 @@ keep_outputs_current (struct session *session, uint64_t *due)
     {
       struct sampler_totals totals = sampler_totals (session->sampler);
       snapshot_start (&session->snapshot, session->collector, elapsed,
-		      multiplexing_factor (&totals), session->original_nice);
+		      multiplexing_factor (&totals), &session->priority);
       session->target.wants_snapshot = false;
       if (elapsed >= *due)
 	*due = (elapsed / interval + 1) * interval;
@@ -325,6 +322,8 @@ collect_until_over (struct session *session)
       uint64_t changes = session->collector->changes;
       uint64_t jit_frames = session->collector->jit_frames;
       uint64_t missed = session->binaries->missed;
+      priority_adjust (&session->priority,
+		       session->collector->tracker->live_threads, wait_ms);
       drain (session, false);
       if (session->binaries->missed != missed)
 	alert_until = elapsed + ALERT_NS;
@@ -437,7 +436,7 @@ finish (struct session *session)
   session->sampler = NULL;
   broods_end (session->broods);
   session->broods = NULL;
-  setpriority (PRIO_PROCESS, 0, session->original_nice);
+  priority_end (&session->priority);
   log_settings.is_buffered = false;
   target_start_writing (&session->target);
   snapshot_is_done (&session->snapshot, true);

@@ -9,6 +9,7 @@
 #include "cli/target.h"
 #include "collect/collect.h"
 #include "perf/brood.h"
+#include "perf/priority.h"
 #include "perf/runqueue.h"
 #include "perf/sampler.h"
 
@@ -30,7 +31,7 @@ struct session
   struct collector *collector;
   struct snapshot snapshot;
   uint64_t start_time;
-  int original_nice;
+  struct priority priority;
   /* Descendants of the processes of -p that were there before us.  */
   size_t unsampled_children;
 

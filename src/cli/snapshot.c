@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -35,7 +34,8 @@ snapshot_is_done (struct snapshot *snapshot, bool wait)
 
 void
 snapshot_start (struct snapshot *snapshot, struct collector *collector,
-		uint64_t duration_ns, double scale, int nice)
+		uint64_t duration_ns, double scale,
+		const struct priority *priority)
 {
   log_clear_status ();
   log_flush ();
@@ -48,7 +48,7 @@ snapshot_start (struct snapshot *snapshot, struct collector *collector,
       prctl (PR_SET_PDEATHSIG, SIGKILL);
       if (getppid () != parent)
 	_exit (EXIT_FAILURE);
-      setpriority (PRIO_PROCESS, 0, nice);
+      priority_end (priority);
       collector->profile->run.duration_ns = duration_ns;
       collect_finish (collector);
       scale_profile (collector->profile, scale);

@@ -58,6 +58,13 @@ note_jit (struct tracker *tracker, struct process *process)
   process->has_jit = true;
 }
 
+static void
+count_live (struct tracker *tracker, struct process *process, int change)
+{
+  process->live_threads += (size_t) change;
+  tracker->live_threads += (size_t) change;
+}
+
 /* Free the thread TID, if there is one, and its process with the last.  */
 static void
 free_thread (struct tracker *tracker, uint32_t tid)
@@ -69,7 +76,7 @@ free_thread (struct tracker *tracker, uint32_t tid)
   if (thread->has_exited)
     TAILQ_REMOVE (&tracker->exited, thread, exited);
   else
-    process->live_threads--;
+    count_live (tracker, process, -1);
   LIST_REMOVE (thread, siblings);
   map_remove (&tracker->threads, tid);
   map_clear (&thread->source_ids);
@@ -125,7 +132,7 @@ tracker_thread (struct tracker *tracker, const struct event *event)
       thread->tid = event->tid;
       memcpy (thread->name, process->name, sizeof thread->name);
       LIST_INSERT_HEAD (&process->threads, thread, siblings);
-      process->live_threads++;
+      count_live (tracker, process, 1);
       map_put_pointer (&tracker->threads, event->tid, thread);
     }
   if (event->time != 0)
@@ -142,7 +149,7 @@ live_thread (struct tracker *tracker, const struct event *event)
     {
       TAILQ_REMOVE (&tracker->exited, thread, exited);
       thread->has_exited = false;
-      thread->process->live_threads++;
+      count_live (tracker, thread->process, 1);
     }
   return thread;
 }
@@ -285,7 +292,8 @@ apply_exit (struct tracker *tracker, const struct event *event)
   thread->last_time = event->time;
   TAILQ_INSERT_TAIL (&tracker->exited, thread, exited);
   tracker->exits++;
-  process->has_exited = --process->live_threads == 0;
+  count_live (tracker, process, -1);
+  process->has_exited = process->live_threads == 0;
   if (!process->has_exited)
     return;
 

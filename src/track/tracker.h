@@ -74,6 +74,7 @@ struct tracker
   struct map processes;
   struct map threads;
   TAILQ_HEAD (, thread) exited;
+  size_t live_threads;
 
   /* How often records have been lost.  */
   uint64_t losses;

@@ -86,6 +86,10 @@ profile --kernel -F 4000 -n 32 -o crowd ./tasks threads 1000 5
 due=$(awk '/^Sampled/ { print $6 * 4000 }' err)
 between "percent kept of 1000 threads" "$(calc "100 * $(received) / $due")" 90 101
 
+# They are born within one of our sleeps.
+profile --folded=folded ./tasks burst 1000 3
+between "percent lost of a sudden crowd" "$(calc "100 * $(lost) / $(received)")" 0 5
+
 compile waits waits.c
 profile ./waits
 has err '^Sampled 0\.1[3-6] s of the 0\.1[5-7] s of CPU time used in [0-9.]+ s elapsed\.$'

@@ -30,6 +30,14 @@ open_gate
 finished 0
 switches_are_free
 
+# What we weigh is taken from the share of a program that has rivals for its CPU.  So
+# we weigh little for one thread, also after a crowd has gone.
+# shellcheck disable=SC2016 # The command's shell expands it.
+weigh='./known 0.3; cut -d " " -f 19 /proc/$PPID/stat'
+profile sh -c "$weigh; ./tasks threads 1000 0.2 >/dev/null; $weigh"
+between "nice for one thread" "$(head -n 1 out)" $(($(nice) - 10)) "$(nice)"
+between "nice after a crowd" "$(tail -n 1 out)" $(($(nice) - 10)) "$(nice)"
+
 # Before Linux 7.3 one event's wish for build-ids can flag the records of all.
 status_is 0 setarch --uname-2.6 "${before[@]}" "$stackprof" -o old ./known 0.4
 has log '^inherited'

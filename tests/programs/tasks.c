@@ -75,6 +75,26 @@ threads (void)
   pthread_exit (NULL);
 }
 
+static pthread_barrier_t barrier;
+
+static void *
+work_together (void *unused)
+{
+  pthread_barrier_wait (&barrier);
+  return worker (unused);
+}
+
+/* After a while alone, all threads are born and set off at once.  */
+static void
+burst (void)
+{
+  work (0.35);
+  pthread_barrier_init (&barrier, NULL, (unsigned) count);
+  for (long i = 0; i < count; i++)
+    spawn (work_together);
+  pthread_exit (NULL);
+}
+
 /* Threads go on being born while a profiler attaches.  */
 static void
 births (void)
@@ -255,7 +275,7 @@ main (int argc, char **argv)
     { "parent", parent, 0 },	     { "trues", trues, 0 },
     { "exec", exec_from_thread, 0 }, { "memfd", memfd, 0 },
     { "mappings", mappings, 0 },     { "named", named, 0 },
-    { "sibling", sibling, 0 },
+    { "sibling", sibling, 0 },	     { "burst", burst, 0 },
   };
   for (size_t i = 0; argc > 3 && i < sizeof manners / sizeof *manners; i++)
     if (strcmp (argv[1], manners[i].name) == 0)

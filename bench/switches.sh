@@ -5,8 +5,9 @@
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
-need perf redis-server redis-benchmark redis-cli setpriv taskset
+need perf redis-server redis-benchmark redis-cli setpriv setsid taskset
 compile rally rally.c
+compile known known.c
 cp "$stackprof" eu-stackprof
 chmod 777 .
 rounds=$((2 * rounds + 1))
@@ -31,6 +32,17 @@ redis_attached() {
   fi
   "${as[@]}" sh -c "$load; $stop"
   wait
+}
+
+# Its operation is a millisecond of CPU time, against three rivals from other sessions.
+rivalled() {
+  local rivals=()
+  for _ in 1 2 3; do
+    setsid sh -c "exec $pin ./known 1000" &
+    rivals+=($!)
+  done
+  "${as[@]}" "$@" bash -c "TIMEFORMAT=%R; { time $pin ./known 0.5; } 2>&1" | awk '{ print 500 / $1 }'
+  kill "${rivals[@]}"
 }
 
 # compare WHO WORKLOAD
@@ -62,5 +74,5 @@ for who in root user; do
   as=()
   if [ "$(id -u)" = 0 ] && [ $who = user ]; then as=(setpriv --reuid=54321 --regid=54321 --clear-groups); fi
   if [ "$(id -u)" != 0 ] && [ $who = root ]; then continue; fi
-  for workload in rally redis_launched redis_attached; do compare $who $workload; done
+  for workload in rally redis_launched redis_attached rivalled; do compare $who $workload; done
 done

@@ -17,9 +17,9 @@
 /* Each step of the nice value adds one part in so many to the weight.  */
 #define WEIGHT_STEP_PARTS 4
 
-/* Weighing as for a thread more, for each so many milliseconds that we sleep, we wake
-   in time even if a thousand were born meanwhile.  */
-#define SLEEP_MS_PER_THREAD 2
+/* Weighing as for so many threads more, we get a CPU again in time even if a thousand
+   are born before our next look.  */
+#define SPARE_THREADS 50
 
 static uint64_t
 machine_threads (void)
@@ -40,7 +40,7 @@ priority_begin (struct priority *priority,
     .samples_all = request->scope == SCOPE_CPUS,
     .machine_threads = request->scope == SCOPE_COMMAND ? machine_threads () : 0
   };
-  priority_adjust (priority, 0, 0);
+  priority_adjust (priority, 0);
 }
 
 static int
@@ -58,8 +58,7 @@ nice_for (const struct priority *priority, uint64_t threads)
 }
 
 void
-priority_adjust (struct priority *priority, uint64_t threads,
-		 uint64_t sleep_ms)
+priority_adjust (struct priority *priority, uint64_t threads)
 {
   uint64_t all = machine_threads ();
   if (priority->samples_all)
@@ -68,7 +67,7 @@ priority_adjust (struct priority *priority, uint64_t threads,
     threads += all - priority->machine_threads;
   priority->machine_threads = all;
 
-  int nice = nice_for (priority, threads + sleep_ms / SLEEP_MS_PER_THREAD);
+  int nice = nice_for (priority, threads + SPARE_THREADS);
   if (nice != priority->nice)
     setpriority (PRIO_PROCESS, 0, nice);
   priority->nice = nice;

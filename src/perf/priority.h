@@ -25,11 +25,9 @@ struct priority
 extern void priority_begin (struct priority *priority,
 			    const struct sampler_request *request);
 
-/* Weigh enough for the THREADS that are known to be sampled, for all that were born
-   on the machine since the last call, whose records may still be unread, and for
-   those that may be born in a sleep of SLEEP_MS.  */
-extern void priority_adjust (struct priority *priority, uint64_t threads,
-			     uint64_t sleep_ms);
+/* Weigh enough for the THREADS that are known to be sampled, and for all that were
+   born on the machine since the last call, whose records may still be unread.  */
+extern void priority_adjust (struct priority *priority, uint64_t threads);
 
 /* Go back to the priority that we were started with.  */
 extern void priority_end (const struct priority *priority);

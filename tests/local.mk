@@ -71,6 +71,7 @@ shell_tests = \
 unit_tests = \
   tests/unit/test_names \
   tests/unit/test_rings \
+  tests/unit/test_runqueue \
   tests/unit/test_script \
   tests/unit/test_store \
   tests/unit/test_tables \
@@ -78,6 +79,7 @@ unit_tests = \
 unit_libraries = $(LDADD) -lcmocka
 tests_unit_test_names_LDADD = $(unit_libraries)
 tests_unit_test_rings_LDADD = $(unit_libraries)
+tests_unit_test_runqueue_LDADD = $(unit_libraries)
 tests_unit_test_script_LDADD = $(unit_libraries)
 tests_unit_test_store_LDADD = $(unit_libraries)
 tests_unit_test_tables_LDADD = $(unit_libraries)

@@ -74,7 +74,9 @@ runqueue_sample (struct runqueue *runqueue, uint32_t tid, uint64_t time)
       runqueue->window = time / WINDOW_NS;
       runqueue->window_samples = 0;
     }
-  if (tid != runqueue->first.tid)
+  if (tid == runqueue->first.tid)
+    runqueue->first_samples++;
+  else
     runqueue->others.tid = tid;
   runqueue->window_samples++;
   runqueue->samples++;
@@ -88,18 +90,14 @@ ready_in_window (uint64_t samples, double sample_ns)
   return ready_ns < WINDOW_NS ? (uint64_t) ready_ns : WINDOW_NS;
 }
 
-/* Return the sum of all threads' waits, if they ran for RUNNING_NS.  */
+/* Return how long the threads of WATCH waited, if they ran for RUNNING_NS: at least
+   what was seen, and the time that we missed is like the rest.  */
 static double
-total_queued (const struct runqueue *runqueue, uint64_t running_ns)
+queued_in (const struct runqueue_watch *watch, double running_ns)
 {
-  const struct schedstat *first = &runqueue->first.seen;
-  const struct schedstat *others = &runqueue->others.seen;
-  if (others->running_ns == 0 || running_ns < first->running_ns)
-    return (double) first->queued_ns;
-  return (double) first->queued_ns
-	 + (double) others->queued_ns
-	       * (double) (running_ns - first->running_ns)
-	       / (double) others->running_ns;
+  double seen_ns = (double) watch->seen.running_ns;
+  return (double) watch->seen.queued_ns
+	 * (seen_ns != 0 && running_ns > seen_ns ? running_ns / seen_ns : 1);
 }
 
 uint64_t
@@ -108,9 +106,13 @@ runqueue_estimate (const struct runqueue *runqueue, uint64_t running_ns)
   if (runqueue->samples == 0)
     return runqueue->longest_ns;
 
+  double samples = (double) runqueue->samples;
+  double first_ns
+      = (double) running_ns * (double) runqueue->first_samples / samples;
   double sample_ns
-      = ((double) running_ns + total_queued (runqueue, running_ns))
-	/ (double) runqueue->samples;
+      = ((double) running_ns + queued_in (&runqueue->first, first_ns)
+	 + queued_in (&runqueue->others, (double) running_ns - first_ns))
+	/ samples;
   uint64_t ready_ns = ready_in_window (runqueue->window_samples, sample_ns);
   for (size_t i = 0; i < runqueue->windows.capacity; i++)
     ready_ns += runqueue->windows.slots[i].value

@@ -47,6 +47,7 @@ struct runqueue
   uint64_t window_samples;
   struct map windows;
   uint64_t samples;
+  uint64_t first_samples;
 };
 
 /* Take note of a sample of thread TID at TIME.  */

@@ -323,7 +323,8 @@ collect_until_over (struct session *session)
       uint64_t jit_frames = session->collector->jit_frames;
       uint64_t missed = session->binaries->missed;
       priority_adjust (&session->priority,
-		       session->collector->tracker->live_threads);
+		       session->collector->tracker->live_threads,
+		       session->collector->tracker->losses != 0);
       drain (session, false);
       if (session->binaries->missed != missed)
 	alert_until = elapsed + ALERT_NS;

@@ -36,41 +36,59 @@ priority_begin (struct priority *priority,
   *priority = (struct priority){
     .original_nice = nice,
     .nice = nice,
+    .lowest_nice = PRIO_MIN,
+    .pid = request->pid_count != 0 ? request->pids[0] : 0,
     .rate = spec_rate (request->spec),
     .samples_all = request->scope == SCOPE_CPUS,
     .machine_threads = request->scope == SCOPE_COMMAND ? machine_threads () : 0
   };
-  priority_adjust (priority, 0);
+  priority_adjust (priority, 0, false);
+}
+
+/* Return the nice value of a thread that weighs as much as we or the program.  */
+static int
+unit_nice (const struct priority *priority)
+{
+  int theirs
+      = priority->pid != 0 ? getpriority (PRIO_PROCESS, priority->pid) : 0;
+  return theirs < priority->original_nice ? theirs : priority->original_nice;
 }
 
 static int
 nice_for (const struct priority *priority, uint64_t threads)
 {
-  if (priority->rate == 0)
-    return PRIO_MIN;
   uint64_t due
       = threads * (priority->rate > USUAL_RATE ? priority->rate : USUAL_RATE);
-  int nice = priority->original_nice;
-  for (uint64_t served = THREADS_PER_WEIGHT * USUAL_RATE;
-       served < due && nice > PRIO_MIN; served += served / WEIGHT_STEP_PARTS)
+  int nice = unit_nice (priority);
+  for (uint64_t served = THREADS_PER_WEIGHT * USUAL_RATE; served < due;
+       served += served / WEIGHT_STEP_PARTS)
     nice--;
   return nice;
 }
 
+/* The kernel refuses a value beyond RLIMIT_NICE, so come as near as it allows.  */
+static void
+set_nice (struct priority *priority, int nice)
+{
+  if (nice < priority->lowest_nice)
+    nice = priority->lowest_nice;
+  while (nice != priority->nice && setpriority (PRIO_PROCESS, 0, nice) != 0
+	 && nice < priority->nice)
+    priority->lowest_nice = ++nice;
+  priority->nice = nice;
+}
+
 void
-priority_adjust (struct priority *priority, uint64_t threads)
+priority_adjust (struct priority *priority, uint64_t threads, bool was_late)
 {
   uint64_t all = machine_threads ();
-  if (priority->samples_all)
-    threads = all;
-  else if (all > priority->machine_threads)
-    threads += all - priority->machine_threads;
+  uint64_t born
+      = all > priority->machine_threads ? all - priority->machine_threads : 0;
   priority->machine_threads = all;
-
-  int nice = nice_for (priority, threads + SPARE_THREADS);
-  if (nice != priority->nice)
-    setpriority (PRIO_PROCESS, 0, nice);
-  priority->nice = nice;
+  threads = priority->samples_all && all > threads ? all : threads + born;
+  set_nice (priority, was_late || priority->rate == 0
+			  ? PRIO_MIN
+			  : nice_for (priority, threads + SPARE_THREADS));
 }
 
 void

@@ -14,6 +14,9 @@ struct priority
 {
   int original_nice;
   int nice;
+  int lowest_nice;
+  /* The first process that is sampled, or zero.  */
+  uint32_t pid;
   /* Samples in a second of a thread, or zero if not known.  */
   uint64_t rate;
   bool samples_all;
@@ -26,8 +29,10 @@ extern void priority_begin (struct priority *priority,
 			    const struct sampler_request *request);
 
 /* Weigh enough for the THREADS that are known to be sampled, and for all that were
-   born on the machine since the last call, whose records may still be unread.  */
-extern void priority_adjust (struct priority *priority, uint64_t threads);
+   born on the machine since the last call, whose records may still be unread.  If
+   WAS_LATE, that has failed to keep a ring from filling, so weigh all we may.  */
+extern void priority_adjust (struct priority *priority, uint64_t threads,
+			     bool was_late);
 
 /* Go back to the priority that we were started with.  */
 extern void priority_end (const struct priority *priority);

@@ -38,6 +38,16 @@ profile sh -c "$weigh; ./tasks threads 1000 0.2 >/dev/null; $weigh"
 between "nice for one thread" "$(head -n 1 out)" $(($(nice) - 10)) "$(nice)"
 between "nice after a crowd" "$(tail -n 1 out)" $(($(nice) - 10)) "$(nice)"
 
+# We weigh more for a crowd, for a program that does, and once a ring has been full.
+if part 'a higher priority' need_root; then
+  profile sh -c "mkfifo hold; ./tasks threads 1000 0 hold | { read -r _; $weigh; } 9>hold"
+  between "nice in a crowd" "$(cat out)" -20 $(($(nice) - 12))
+  profile nice -n -10 sh -c "$weigh"
+  between "nice beside a heavy program" "$(cat out)" -20 $(($(nice) - 12))
+  profile --folded=folded sh -c "kill -STOP \$PPID; taskset -c 0 ./known 0.8; kill -CONT \$PPID; $weigh"
+  equal "nice after a loss" "$(cat out)" -20
+fi
+
 # Before Linux 7.3 one event's wish for build-ids can flag the records of all.
 status_is 0 setarch --uname-2.6 "${before[@]}" "$stackprof" -o old ./known 0.4
 has log '^inherited'

@@ -63,6 +63,8 @@ shell_tests = \
   tests/export/pprof.sh \
   tests/export/saved.sh \
   tests/export/units.sh \
+  tests/golden/outputs.sh \
+  tests/golden/stored.sh \
   tests/system/completion.sh \
   tests/system/german.sh \
   tests/system/helpers.sh \
@@ -87,12 +89,16 @@ tests_unit_test_unicode_LDADD = $(unit_libraries)
 
 check_PROGRAMS = \
   tests/annotate/scripted \
+  tests/golden/replay \
   tests/tools/gmondump \
   tests/tools/oracle \
   tests/tools/rules
 tests_tools_oracle_SOURCES = tests/tools/oracle.c \
   tests/tools/recording.c tests/tools/recording.h
 tests_tools_oracle_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests
+tests_golden_replay_SOURCES = tests/golden/replay.c \
+  tests/tools/recording.c tests/tools/recording.h
+tests_golden_replay_CPPFLAGS = $(tests_tools_oracle_CPPFLAGS)
 
 TESTS = $(shell_tests)
 if HAVE_CMOCKA
@@ -109,6 +115,9 @@ EXTRA_DIST += $(shell_tests) \
   tests/export/foreign.txtpb \
   tests/export/profile.proto \
   tests/fuzz \
+  tests/golden/common.sh \
+  tests/golden/expected \
+  tests/golden/inputs \
   tests/guest \
   tests/lib.sh \
   tests/run \

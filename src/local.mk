@@ -5,6 +5,20 @@ eu_stackprof_SOURCES = src/cli/main.c
 
 noinst_LIBRARIES = libstackprof.a
 libstackprof_a_SOURCES = \
+  src/analysis/arc_stacks.c src/analysis/arc_stacks.h \
+  src/analysis/calltree.c src/analysis/calltree.h \
+  src/analysis/flat.c src/analysis/flat.h \
+  src/analysis/graph.c src/analysis/graph.h \
+  src/analysis/propagate.c src/analysis/propagate.h \
+  src/annotate/annotate.c src/annotate/annotate.h \
+  src/annotate/choice.c src/annotate/choice.h \
+  src/annotate/listing.c src/annotate/listing.h \
+  src/annotate/loops.c src/annotate/loops.h \
+  src/annotate/page.c src/annotate/page.h \
+  src/annotate/print_assembly.c src/annotate/print_assembly.h \
+  src/annotate/print_source.c src/annotate/print_source.h \
+  src/annotate/source.c src/annotate/source.h \
+  src/annotate/subject.c src/annotate/subject.h \
   src/arch/aarch64.c \
   src/arch/arch.c src/arch/arch.h \
   src/arch/x86.c \
@@ -38,6 +52,7 @@ libstackprof_a_SOURCES = \
   src/cli/force.c src/cli/force.h \
   src/cli/options.c src/cli/options.h \
   src/cli/options_output.c src/cli/options_output.h \
+  src/cli/outputs.c src/cli/outputs.h \
   src/cli/overlap.c src/cli/overlap.h \
   src/cli/results.c src/cli/results.h \
   src/cli/session.c src/cli/session.h \
@@ -57,65 +72,43 @@ libstackprof_a_SOURCES = \
   src/event/decode.c src/event/decode.h \
   src/event/event.h \
   src/event/order.c src/event/order.h \
-  src/input/counts.c src/input/counts.h \
-  src/input/dialect.c src/input/dialect.h \
-  src/input/foreign.c src/input/foreign.h \
-  src/input/gmon.c src/input/gmon.h \
-  src/input/input.c src/input/input.h \
-  src/input/load_base.c src/input/load_base.h \
+  src/format/folded.c src/format/folded.h \
+  src/format/foreign.c src/format/foreign.h \
+  src/format/gmon/counts.c src/format/gmon/counts.h \
+  src/format/gmon/coverage.c src/format/gmon/coverage.h \
+  src/format/gmon/elfutils.c src/format/gmon/elfutils.h \
+  src/format/gmon/encode.c src/format/gmon/encode.h \
+  src/format/gmon/exe.c src/format/gmon/exe.h \
+  src/format/gmon/folder.c src/format/gmon/folder.h \
+  src/format/gmon/load_base.c src/format/gmon/load_base.h \
+  src/format/gmon/metadata.c src/format/gmon/metadata.h \
+  src/format/gmon/name.c src/format/gmon/name.h \
+  src/format/gmon/read.c src/format/gmon/read.h \
+  src/format/gmon/records.c src/format/gmon/records.h \
+  src/format/gmon/sidecar.c src/format/gmon/sidecar.h \
+  src/format/gmon/syms.c src/format/gmon/syms.h \
+  src/format/gprofng/experiment.c src/format/gprofng/experiment.h \
+  src/format/gprofng/gprofng.c src/format/gprofng/gprofng.h \
+  src/format/llvm_profile.c src/format/llvm_profile.h \
+  src/format/load.c src/format/load.h \
+  src/format/pprof/code.c \
+  src/format/pprof/prune.c \
+  src/format/pprof/read.c src/format/pprof/read.h \
+  src/format/pprof/reader.c src/format/pprof/reader.h \
+  src/format/pprof/samples.c \
+  src/format/pprof/schema.h \
+  src/format/pprof/stream.c src/format/pprof/stream.h \
+  src/format/pprof/write.c src/format/pprof/write.h \
+  src/format/symbol_order.c src/format/symbol_order.h \
   src/input/locate.c src/input/locate.h \
-  src/input/pprof/code.c \
-  src/input/pprof/pprof.c src/input/pprof/pprof.h \
-  src/input/pprof/prune.c \
-  src/input/pprof/reader.c src/input/pprof/reader.h \
-  src/input/pprof/samples.c \
-  src/input/pprof/stream.c src/input/pprof/stream.h \
-  src/input/records.c src/input/records.h \
   src/input/repeats.c src/input/repeats.h \
-  src/input/sidecar.c src/input/sidecar.h \
   src/input/sum.c src/input/sum.h \
-  src/output/annotate/annotate.c src/output/annotate/annotate.h \
-  src/output/annotate/choice.c src/output/annotate/choice.h \
-  src/output/annotate/listing.c src/output/annotate/listing.h \
-  src/output/annotate/loops.c src/output/annotate/loops.h \
-  src/output/annotate/page.c src/output/annotate/page.h \
-  src/output/annotate/print_assembly.c src/output/annotate/print_assembly.h \
-  src/output/annotate/print_source.c src/output/annotate/print_source.h \
-  src/output/annotate/source.c src/output/annotate/source.h \
-  src/output/annotate/subject.c src/output/annotate/subject.h \
-  src/output/calltree.c src/output/calltree.h \
   src/output/destination.c src/output/destination.h \
-  src/output/flamegraph/flamegraph.c src/output/flamegraph/flamegraph.h \
-  src/output/folded.c src/output/folded.h \
-  src/output/gmon/coverage.c src/output/gmon/coverage.h \
-  src/output/gmon/encode.c src/output/gmon/encode.h \
-  src/output/gmon/exe.c src/output/gmon/exe.h \
-  src/output/gmon/folder.c src/output/gmon/folder.h \
-  src/output/gmon/metadata.c src/output/gmon/metadata.h \
-  src/output/gmon/syms.c src/output/gmon/syms.h \
-  src/output/gprofng/arc_stacks.c src/output/gprofng/arc_stacks.h \
-  src/output/gprofng/experiment.c src/output/gprofng/experiment.h \
-  src/output/gprofng/gprofng.c src/output/gprofng/gprofng.h \
   src/output/layout.c src/output/layout.h \
-  src/output/llvm_profile.c src/output/llvm_profile.h \
   src/output/output.h \
-  src/output/pprof.c src/output/pprof.h \
   src/output/program.c src/output/program.h \
-  src/output/report/code.c src/output/report/code.h \
-  src/output/report/compare.c src/output/report/compare.h \
-  src/output/report/graph.c src/output/report/graph.h \
-  src/output/report/print_flat.c src/output/report/print_flat.h \
-  src/output/report/print_graph.c src/output/report/print_graph.h \
-  src/output/report/propagate.c src/output/report/propagate.h \
-  src/output/report/ranks.c src/output/report/ranks.h \
-  src/output/report/report.c src/output/report/report.h \
-  src/output/report/sheet.c src/output/report/sheet.h \
-  src/output/report/view.c src/output/report/view.h \
-  src/output/symbol_order.c src/output/symbol_order.h \
-  src/output/symbolize.c src/output/symbolize.h \
   src/output/symspec.c src/output/symspec.h \
-  src/output/table.c src/output/table.h \
-  src/output/trace_names.c src/output/trace_names.h \
+  src/page/flamegraph.c src/page/flamegraph.h \
   src/perf/attr.c src/perf/attr.h \
   src/perf/brood.c src/perf/brood.h \
   src/perf/explain.c src/perf/explain.h \
@@ -128,15 +121,22 @@ libstackprof_a_SOURCES = \
   src/perf/sampler.c src/perf/sampler.h \
   src/perf/spec.c src/perf/spec.h \
   src/profile/copy.c src/profile/copy.h \
-  src/profile/flat.c src/profile/flat.h \
-  src/profile/gmon_name.c src/profile/gmon_name.h \
   src/profile/metric.c src/profile/metric.h \
-  src/profile/pprof_schema.h \
   src/profile/profile.c src/profile/profile.h \
   src/profile/rank.c src/profile/rank.h \
   src/profile/scale.c src/profile/scale.h \
   src/profile/split.c src/profile/split.h \
   src/profile/tree.c \
+  src/report/code.c src/report/code.h \
+  src/report/compare.c src/report/compare.h \
+  src/report/print_flat.c src/report/print_flat.h \
+  src/report/print_graph.c src/report/print_graph.h \
+  src/report/ranks.c src/report/ranks.h \
+  src/report/report.c src/report/report.h \
+  src/report/sheet.c src/report/sheet.h \
+  src/report/view.c src/report/view.h \
+  src/symbolize/symbolize.c src/symbolize/symbolize.h \
+  src/symbolize/trace.c src/symbolize/trace.h \
   src/track/maps.c src/track/maps.h \
   src/track/tracker.c src/track/tracker.h \
   src/unwind/callsite.c src/unwind/callsite.h \
@@ -148,10 +148,10 @@ libstackprof_a_SOURCES = \
   src/unwind/step.c src/unwind/step.h \
   src/unwind/unwind.c src/unwind/unwind.h \
   src/util/alloc.c src/util/alloc.h \
+  src/util/atomic_file.c src/util/atomic_file.h \
   src/util/buffer.c src/util/buffer.h \
   src/util/clock.h \
   src/util/cursor.c src/util/cursor.h \
-  src/util/draft.c src/util/draft.h \
   src/util/failure.c src/util/failure.h \
   src/util/file.c src/util/file.h \
   src/util/hash.c src/util/hash.h \
@@ -167,7 +167,7 @@ libstackprof_a_SOURCES = \
 
 # The flame graph's page is put together, and turned into the bytes of a C
 # array, by POSIX tools alone.
-page_dir = $(top_srcdir)/src/output/flamegraph
+page_dir = $(top_srcdir)/src/page
 page_scripts = $(page_dir)/model.js $(page_dir)/legend.js \
   $(page_dir)/graph.js $(page_dir)/controls.js
 
@@ -179,7 +179,7 @@ flamegraph_page.inc: $(page_dir)/page.html $(page_dir)/page.css $(page_scripts)
 	  && sed 's/ *\([0-9][0-9]*\)/\1,/g' $@.od >$@.new \
 	  && rm $@.js $@.html $@.od && mv $@.new $@
 
-src/output/flamegraph/flamegraph.$(OBJEXT): flamegraph_page.inc
+src/page/flamegraph.$(OBJEXT): flamegraph_page.inc
 BUILT_SOURCES += flamegraph_page.inc
 CLEANFILES += flamegraph_page.inc
 EXTRA_DIST += $(page_dir)/page.html $(page_dir)/page.css $(page_scripts)

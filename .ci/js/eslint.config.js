@@ -13,7 +13,7 @@ module.exports = [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-eval": "error", "no-var": "error", "prefer-const": "error", strict: ["error", "global"] } },
   {
-    files: ["src/output/flamegraph/*.js"],
+    files: ["src/page/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { "no-restricted-properties": ["error", ...markup] },
   },

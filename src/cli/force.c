@@ -9,8 +9,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "output/table.h"
-#include "profile/gmon_name.h"
+#include "cli/outputs.h"
+#include "format/gmon/name.h"
 #include "util/i18n.h"
 #include "util/text.h"
 

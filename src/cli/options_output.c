@@ -9,8 +9,8 @@
 #include <string.h>
 
 #include "cli/argument.h"
-#include "output/report/report.h"
-#include "output/table.h"
+#include "cli/outputs.h"
+#include "report/report.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/i18n.h"

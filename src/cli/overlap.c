@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "cli/argument.h"
-#include "profile/gmon_name.h"
+#include "format/gmon/name.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/text.h"

@@ -7,10 +7,10 @@
 #include "cli/results.h"
 
 #include "cli/force.h"
-#include "input/input.h"
-#include "output/symbolize.h"
-#include "output/trace_names.h"
+#include "format/load.h"
 #include "profile/metric.h"
+#include "symbolize/symbolize.h"
+#include "symbolize/trace.h"
 #include "util/i18n.h"
 #include "util/log.h"
 

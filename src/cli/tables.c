@@ -8,9 +8,9 @@
 
 #include <inttypes.h>
 
-#include "output/calltree.h"
-#include "output/gmon/folder.h"
-#include "profile/flat.h"
+#include "analysis/calltree.h"
+#include "analysis/flat.h"
+#include "format/gmon/folder.h"
 #include "profile/metric.h"
 #include "util/alloc.h"
 #include "util/clock.h"

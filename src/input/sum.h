@@ -5,7 +5,7 @@
 #ifndef INPUT_SUM_H
 #define INPUT_SUM_H 1
 
-#include "input/input.h"
+#include "format/load.h"
 #include "input/repeats.h"
 
 /* The most distinct addresses, and the most arcs: a few GiB of memory.  */

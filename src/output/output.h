@@ -9,7 +9,7 @@
 
 #include "binary/binaries.h"
 #include "profile/profile.h"
-#include "util/draft.h"
+#include "util/atomic_file.h"
 
 enum gmon_split
 {

@@ -6,7 +6,7 @@
 
 #include "profile/copy.h"
 
-#include "profile/flat.h"
+#include "analysis/flat.h"
 #include "profile/metric.h"
 #include "util/alloc.h"
 

@@ -7,10 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "input/input.h"
-#include "output/gmon/encode.h"
-#include "output/report/report.h"
-#include "output/symbolize.h"
+#include "format/gmon/encode.h"
+#include "format/load.h"
+#include "report/report.h"
+#include "symbolize/symbolize.h"
 #include "util/alloc.h"
 #include "util/log.h"
 

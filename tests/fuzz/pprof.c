@@ -6,10 +6,10 @@
 
 #include <assert.h>
 
-#include "input/pprof/pprof.h"
-#include "output/symbolize.h"
-#include "output/table.h"
+#include "cli/outputs.h"
+#include "format/pprof/read.h"
 #include "profile/copy.h"
+#include "symbolize/symbolize.h"
 
 int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
 

@@ -6,10 +6,10 @@
 
 #include "check.h"
 
-#include "input/pprof/pprof.h"
-#include "output/symbolize.h"
-#include "output/table.h"
+#include "cli/outputs.h"
+#include "format/pprof/read.h"
 #include "profile/copy.h"
+#include "symbolize/symbolize.h"
 
 #define OBJECTS 4
 #define DEPTH 12

@@ -6,8 +6,8 @@
 
 #include "check.h"
 
+#include "analysis/flat.h"
 #include "perf/procfs.h"
-#include "profile/flat.h"
 #include "track/maps.h"
 #include "util/alloc.h"
 #include "util/sort.h"

@@ -1,0 +1,351 @@
+/* One function, with its samples summed by instruction and by line.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "annotate/listing.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "binary/lines.h"
+#include "util/log.h"
+#include "util/sort.h"
+
+/* The longest instruction of any CPU.  */
+#define INSTRUCTION_LIMIT 15
+
+/* Where a location lies in a listing.  */
+struct spot
+{
+  uint64_t vaddr;
+  uint32_t location;
+  uint32_t part;
+};
+
+struct spots
+{
+  VECTOR (struct spot) all;
+  /* From a location to its index in ALL, plus one.  */
+  struct map by_location;
+  /* From the start of a part to its index, plus one.  */
+  struct map parts;
+  /* The same for the part that has the addresses outside the file.  */
+  uint32_t loose_part;
+};
+
+/* Return the part for the code called NAME, decoding it if it is new.  */
+static uint32_t
+part_of (struct listing *listing, struct spots *spots,
+	 const struct symbol_name *name)
+{
+  uint64_t *known = map_at (&spots->parts, name->vaddr);
+  if (*known != 0)
+    return (uint32_t) (*known - 1);
+  *known = listing->parts.count + 1;
+
+  struct subject *subject = listing->subject;
+  struct part part = { .size = name->size };
+  struct failure why;
+  bool is_lone = name->symbol == NULL && name->size == 1;
+  part.label = subject_label (subject, name->vaddr, &part.vaddr);
+  part.vaddr = name->vaddr;
+  if (!disasm_range (&part.disasm, subject->code, part.vaddr,
+		     is_lone ? INSTRUCTION_LIMIT : part.size, &why)
+      && subject_should_warn (subject, WARNED_NO_CODE))
+    log_warning ("%s", why.message);
+  if (is_lone && part.disasm.all.count > 1)
+    part.disasm.all.count = 1;
+
+  for (size_t i = 0; i < part.disasm.all.count; i++)
+    {
+      struct row row = { part.disasm.all.items[i].vaddr,
+			 .location = PROFILE_NONE, .loop = PROFILE_NONE };
+      VECTOR_PUSH (&part.rows, row);
+    }
+  log_trace (TRACE_ANNOTATION,
+	     "part %s at %#" PRIx64 ": %" PRIu64 " bytes, %zu instructions",
+	     part.label, part.vaddr, part.size, part.rows.count);
+  VECTOR_PUSH (&listing->parts, part);
+  return (uint32_t) listing->parts.count - 1;
+}
+
+/* Add the parts that the compiler split from the code called NAME, or that it
+   split that from.  */
+static void
+add_kin (struct listing *listing, struct spots *spots,
+	 const struct symbol_name *name)
+{
+  struct subject *subject = listing->subject;
+  const struct symbol *own = name->symbol;
+  for (const struct symbol *kin = NULL;
+       (kin = subject_next_kin (subject, own, kin)) != NULL;)
+    if (kin->kind == own->kind
+	&& (strstr (kin->name, ".cold") == NULL)
+	       != (strstr (own->name, ".cold") == NULL))
+      {
+	struct symbol_name other;
+	symbols_name (subject->code, kin->vaddr, &other);
+	if (other.symbol == kin)
+	  part_of (listing, spots, &other);
+	symbols_name_free (&other);
+      }
+}
+
+static uint32_t
+find_part (struct listing *listing, struct spots *spots, uint64_t *vaddr)
+{
+  struct subject *subject = listing->subject;
+  if (!subject_translate (subject, listing->function, vaddr))
+    {
+      if (spots->loose_part == 0)
+	{
+	  VECTOR_PUSH (&listing->parts, (struct part){ 0 });
+	  spots->loose_part = (uint32_t) listing->parts.count;
+	}
+      return spots->loose_part - 1;
+    }
+
+  const struct symbol *symbol = symbols_find (subject->code, *vaddr);
+  uint64_t known = symbol != NULL ? map_get (&spots->parts, symbol->vaddr) : 0;
+  if (known != 0)
+    return (uint32_t) (known - 1);
+
+  struct symbol_name name;
+  symbols_name (subject->code, *vaddr, &name);
+  uint32_t part = part_of (listing, spots, &name);
+  if (symbol != NULL && symbols_of (subject->code)->is_complete)
+    add_kin (listing, spots, &name);
+  symbols_name_free (&name);
+  return part;
+}
+
+/* Make the parts and rows that the charges of CHOSEN fall in.  */
+static void
+find_spots (struct listing *listing, const struct chosen *chosen,
+	    struct spots *spots)
+{
+  for (size_t i = 0; i < chosen->charge_count; i++)
+    {
+      uint32_t location = chosen->charges[i].location;
+      uint64_t *known = map_at (&spots->by_location, location);
+      if (*known != 0)
+	continue;
+      *known = spots->all.count + 1;
+      struct spot spot = { listing->profile->locations.items[location].vaddr,
+			   .location = location };
+      spot.part = find_part (listing, spots, &spot.vaddr);
+      VECTOR_PUSH (&spots->all, spot);
+
+      struct part *part = &listing->parts.items[spot.part];
+      struct row row
+	  = { spot.vaddr, .location = location, .loop = PROFILE_NONE };
+      if (part->disasm.all.count == 0)
+	VECTOR_PUSH (&part->rows, row);
+    }
+  for (size_t i = 0; i < listing->parts.count; i++)
+    {
+      struct part *part = &listing->parts.items[i];
+      sort_by_key (part->rows.items, part->rows.count, sizeof (struct row));
+    }
+}
+
+/* Return the row that CHARGE belongs to.  A call is known by its last byte,
+   a system call by the address after it.  A sample is always taken at the
+   start of an instruction, so one that seems to be inside is that of a gmon
+   bin in which the next instruction starts.  */
+static struct row *
+find_row (const struct listing *listing, const struct spots *spots,
+	  const struct charge *charge)
+{
+  const struct spot *spot
+      = &spots->all.items[map_get (&spots->by_location, charge->location) - 1];
+  const struct part *part = &listing->parts.items[spot->part];
+  size_t rank = sort_rank (part->rows.items, part->rows.count,
+			   sizeof (struct row), spot->vaddr);
+  struct row *row = &part->rows.items[rank != 0 ? rank - 1 : 0];
+  if (!choice_is_call (charge) && row->vaddr != spot->vaddr
+      && rank < part->rows.count && rank != 0
+      && (row[1].vaddr - spot->vaddr == 1
+	  || !profile_has_stacks (listing->profile)))
+    row++;
+  else if (choice_is_call (charge) && row->vaddr == spot->vaddr && rank > 1
+	   && part->disasm.all.count != 0
+	   && part->disasm.all.items[rank - 2].is_system_call)
+    row--;
+  return row;
+}
+
+/* Fill FRAMES with what a saved profile knows of LOCATION.  */
+static size_t
+saved_frames (const struct profile *profile, uint32_t location,
+	      struct line_frame *frames)
+{
+  const struct location *at = &profile->locations.items[location];
+  size_t count = at->place_count < LINES_DEPTH_LIMIT ? at->place_count
+						     : LINES_DEPTH_LIMIT;
+  for (size_t i = 0; i < count; i++)
+    {
+      const struct place *place
+	  = &profile->places
+		 .items[at->first_place + at->place_count - count + i];
+      const struct function *function
+	  = &profile->functions.items[place->function];
+      frames[i] = (struct line_frame){ .name = function->name,
+				       .linkage_name = function->linkage_name,
+				       .function_file = function->file,
+				       .function_line = function->line,
+				       .file = place->file,
+				       .line = place->line };
+    }
+  return count;
+}
+
+/* Return the body of the function of FRAME, which IS_OWN if it is not
+   inlined.  */
+static uint32_t
+body_of (struct listing *listing, const struct line_frame *frame, bool is_own)
+{
+  struct body body = { intern_string (&listing->strings, frame->name),
+		       intern_string (&listing->strings, frame->function_file),
+		       .line = frame->function_line };
+  if (is_own)
+    {
+      struct body *own = &listing->bodies.items[0];
+      if (own->file == NULL)
+	{
+	  own->file = body.file;
+	  own->line = body.line;
+	}
+      return 0;
+    }
+
+  if (body.name == NULL)
+    body.name = "??";
+  uintptr_t key[]
+      = { (uintptr_t) body.name, (uintptr_t) body.file, body.line };
+  uint32_t index = intern_add (&listing->body_keys, key, sizeof key) + 1;
+  if (index == listing->bodies.count)
+    VECTOR_PUSH (&listing->bodies, body);
+  return index;
+}
+
+static void
+link_lines (struct listing *listing, const struct part *part, struct row *row)
+{
+  struct line_frame frames[LINES_DEPTH_LIMIT];
+  size_t count = part->label != NULL
+		     ? lines_find (listing->subject->debug, row->vaddr, frames)
+		     : 0;
+  if (count == 0 && row->location != PROFILE_NONE)
+    count = saved_frames (listing->profile, row->location, frames);
+
+  row->first_link = (uint32_t) listing->chains.count;
+  row->link_count = (uint32_t) count;
+  for (size_t i = count; i-- > 0;)
+    {
+      const struct line_frame *frame = &frames[i];
+      bool is_known = frame->file != NULL && frame->line != 0;
+      struct body_line line
+	  = { body_of (listing, frame, i == count - 1),
+	      is_known ? frame->line : 0,
+	      is_known ? intern_string (&listing->strings, frame->file) : NULL,
+	      .folder = frame->folder };
+      uintptr_t key[] = { line.body, line.number, (uintptr_t) line.file };
+      uint32_t index = intern_add (&listing->line_keys, key, sizeof key);
+      if (index == listing->lines.count)
+	VECTOR_PUSH (&listing->lines, line);
+      VECTOR_PUSH (&listing->chains, index);
+    }
+}
+
+static void
+charge_row (struct listing *listing, struct row *row,
+	    const struct charge *charge)
+{
+  const uint32_t *chain = &listing->chains.items[row->first_link];
+  choice_add (&row->tally, charge);
+  for (size_t i = 0; i < row->link_count; i++)
+    {
+      /* A function that is inlined in itself is charged once.  */
+      struct body_line *line = &listing->lines.items[chain[i]];
+      size_t first = 0;
+      while (listing->lines.items[chain[first]].body != line->body)
+	first++;
+      if (first != i)
+	continue;
+      choice_add (&line->tally, charge);
+      choice_add (&listing->bodies.items[line->body].tally, charge);
+    }
+}
+
+static int
+compare_parts (const void *left, const void *right)
+{
+  const struct part *a = left;
+  const struct part *b = right;
+  bool a_last = a->label == NULL || strstr (a->label, ".cold") != NULL;
+  bool b_last = b->label == NULL || strstr (b->label, ".cold") != NULL;
+  return a_last != b_last ? COMPARE (a_last, b_last)
+			  : COMPARE (a->vaddr, b->vaddr);
+}
+
+void
+listing_make (struct listing *listing, const struct profile *profile,
+	      struct subject *subject, const struct chosen *chosen,
+	      bool with_all_lines)
+{
+  *listing
+      = (struct listing){ profile, &profile->functions.items[chosen->function],
+			  .subject = subject };
+  VECTOR_PUSH (&listing->bodies,
+	       (struct body){ .name = listing->function->name });
+  struct spots spots = { 0 };
+  find_spots (listing, chosen, &spots);
+
+  for (size_t i = 0; i < chosen->charge_count; i++)
+    {
+      const struct charge *charge = &chosen->charges[i];
+      struct row *row = find_row (listing, &spots, charge);
+      row->location = charge->location;
+      if (!choice_is_call (charge))
+	log_trace (TRACE_ANNOTATION,
+		   "%" PRIu64 " samples at %#" PRIx64 " go to %#" PRIx64,
+		   charge->figure.samples,
+		   profile->locations.items[charge->location].vaddr,
+		   row->vaddr);
+    }
+  for (size_t i = 0; i < listing->parts.count; i++)
+    {
+      struct part *part = &listing->parts.items[i];
+      for (size_t j = 0; j < part->rows.count; j++)
+	if (with_all_lines || part->rows.items[j].location != PROFILE_NONE)
+	  link_lines (listing, part, &part->rows.items[j]);
+    }
+  for (size_t i = 0; i < chosen->charge_count; i++)
+    charge_row (listing, find_row (listing, &spots, &chosen->charges[i]),
+		&chosen->charges[i]);
+
+  VECTOR_SORT (&listing->parts, compare_parts);
+  free (spots.all.items);
+  map_clear (&spots.by_location);
+  map_clear (&spots.parts);
+}
+
+void
+listing_clear (struct listing *listing)
+{
+  for (size_t i = 0; i < listing->parts.count; i++)
+    {
+      disasm_clear (&listing->parts.items[i].disasm);
+      free (listing->parts.items[i].rows.items);
+    }
+  free (listing->parts.items);
+  free (listing->bodies.items);
+  free (listing->lines.items);
+  free (listing->chains.items);
+  intern_clear (&listing->strings);
+  intern_clear (&listing->body_keys);
+  intern_clear (&listing->line_keys);
+}

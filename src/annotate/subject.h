@@ -1,0 +1,84 @@
+/* Where the code and the lines of one object come from.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef ANNOTATE_SUBJECT_H
+#define ANNOTATE_SUBJECT_H 1
+
+#include "binary/disasm/mnemonic.h"
+#include "binary/symbols.h"
+#include "binary/kernel/vmlinux.h"
+
+/* What has been said of a subject, so that it is said once.  */
+enum subject_warning
+{
+  WARNED_NO_CODE = 1,
+  WARNED_NO_DWARF = 2
+};
+
+/* From a key to the first symbol that has it, and from each to the next; all
+   plus one.  */
+struct symbol_chains
+{
+  struct map first;
+  uint32_t *next;
+};
+
+/* All zeros is one that has not been opened.  */
+struct subject
+{
+  const struct object *object;
+  /* The object's own binary or, for the kernel, the file that it came from;
+     and the one to ask for lines.  Both are NULL if there is no file.  */
+  struct binary *code;
+  struct binary *debug;
+  /* NULL until needed, and where Capstone is missing.  */
+  struct mnemonics *mnemonics;
+  unsigned warnings;
+
+  /* The symbols of CODE by name, and by function.  */
+  struct symbol_chains namesakes;
+  struct symbol_chains kin;
+  /* From a symbol of the kernel to its address in CODE, plus two; or to one
+     if it has none.  */
+  struct map moves;
+  /* From the start of a function, and from a GOT slot, to a name in NAMES.  */
+  struct map labels;
+  struct map slots;
+  bool has_slots;
+  struct intern names;
+};
+
+/* Find the files of OBJECT, warning if there are none.  */
+extern void subject_open (struct subject *subject, const struct object *object,
+			  struct vmlinux_search *search);
+extern void subject_close (struct subject *subject);
+
+/* Return true, once, for each WARNING.  */
+extern bool subject_should_warn (struct subject *subject,
+				 enum subject_warning warning);
+
+/* Move *VADDR, an address of the object in FUNCTION, to the same place in
+   CODE.  Return false, leaving it alone, if it has none.  */
+extern bool subject_translate (struct subject *subject,
+			       const struct function *function,
+			       uint64_t *vaddr);
+
+/* Return the next symbol of CODE after PREVIOUS, or the first for NULL, that has
+   the scope of OWN, and its name once a suffix .cold is taken from both.  */
+extern const struct symbol *subject_next_kin (struct subject *subject,
+					      const struct symbol *own,
+					      const struct symbol *previous);
+
+/* Return what to call the code at VADDR, with a clone's suffix, and set
+   *START_VADDR to where that starts.  The name lasts as long as SUBJECT.  */
+extern const char *subject_label (struct subject *subject, uint64_t vaddr,
+				  uint64_t *start_vaddr);
+
+/* Return the name of the function that INSTRUCTION calls or jumps to, directly
+   or through the GOT, or NULL.  Set *OFFSET to how far into it that is.  */
+extern const char *subject_target (struct subject *subject,
+				   const struct instruction *instruction,
+				   uint64_t *offset);
+
+#endif

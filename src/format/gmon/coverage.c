@@ -1,0 +1,91 @@
+/* How much of a saved profile gmon files can hold.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "format/gmon/coverage.h"
+
+#include "format/gmon/folder.h"
+#include "util/alloc.h"
+#include "util/i18n.h"
+#include "util/log.h"
+#include "util/percent.h"
+
+/* In percent.  */
+#define NOTABLE_SHARE 1
+
+/* Records are repeated to hold large counts.  At these, a file has over 2 GiB of
+   one bin, or more arcs than can be read.  */
+#define BIN_COUNT_LIMIT ((uint64_t) 1 << 38)
+#define ARC_COUNT_LIMIT ((uint64_t) 1 << 56)
+
+static bool
+fits (const struct profile *profile, const struct gmon_scale *scale)
+{
+  uint64_t counts = 0;
+  for (size_t i = 0; i < profile->arcs.count; i++)
+    counts
+	+= profile->arcs.items[i].count / (scale->has_calls ? 1 : scale->unit);
+  for (size_t i = 0; i < profile->blocks.count; i++)
+    counts += profile->blocks.items[i].count;
+  for (size_t i = 0; i < profile->locations.count; i++)
+    if (profile->locations.items[i].weight / scale->unit > BIN_COUNT_LIMIT)
+      return false;
+  return counts <= ARC_COUNT_LIMIT;
+}
+
+static const char *
+reason_of (const struct object *object)
+{
+  if (object->kind != OBJECT_FILE || object->path[0] == '[')
+    return _ (
+	"is no file that can be found; use --report, --folded or --pprof");
+  if (object->build_id != NULL)
+    return _ ("was not found in the build that was profiled; name that with "
+	      "-x, or set DEBUGINFOD_URLS");
+  return _ (
+      "has no build-id in the profile; name the very file that ran with -x");
+}
+
+bool
+gmon_check_coverage (const struct output_job *job,
+		     const struct gmon_scale *scale, struct failure *why)
+{
+  const struct profile *profile = job->profile;
+  if (job->options->run_id != 0)
+    return true;
+  if (!fits (profile, scale))
+    return fail (why, 0,
+		 _ ("cannot write gmon files in '%s': the counts are too "
+		    "large for them; use --pprof"),
+		 job->folder->path);
+
+  uint64_t *weights = xcalloc (profile->objects.count, sizeof *weights);
+  uint64_t left_out = 0;
+  uint32_t most = 0;
+  for (size_t i = 0; i < profile->locations.count; i++)
+    {
+      const struct location *at = &profile->locations.items[i];
+      if (gmon_is_possible (&profile->objects.items[at->object]))
+	continue;
+      left_out += at->weight;
+      weights[at->object] += at->weight;
+      if (weights[at->object] > weights[most])
+	most = at->object;
+    }
+  free (weights);
+  if (left_out == 0)
+    return true;
+
+  const struct object *object = &profile->objects.items[most];
+  if (left_out == profile->weight)
+    return fail (why, 0, _ ("cannot write gmon files in '%s': '%s' %s"),
+		 job->folder->path, object->path, reason_of (object));
+  if (percent_of (left_out, profile->weight) >= NOTABLE_SHARE)
+    log_warning (_ ("the gmon files lack %.1f%% of the profile, mostly "
+		    "because '%s' %s"),
+		 percent_of (left_out, profile->weight), object->path,
+		 reason_of (object));
+  return true;
+}

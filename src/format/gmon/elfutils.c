@@ -1,0 +1,72 @@
+/* What the gmon files of elfutils' eu-stackprof count.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "format/gmon/elfutils.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "profile/metric.h"
+#include "util/clock.h"
+
+/* The kernel's usual limit on a frequency, and a usual period for a clock.  */
+#define LOWEST_PERIOD 100000
+
+/* Put the name in SPEC, such as perf::PAGE-FAULTS:u, at NAME in our spelling.  */
+static void
+simplify (const char *spec, char *name, size_t room)
+{
+  const char *colons = strstr (spec, "::");
+  if (colons != NULL)
+    spec = colons + 2;
+  if (strncasecmp (spec, "PERF_COUNT_SW_", 14) == 0
+      || strncasecmp (spec, "PERF_COUNT_HW_", 14) == 0)
+    spec += 14;
+  size_t i = 0;
+  for (; spec[i] != '\0' && spec[i] != ':' && i + 1 < room; i++)
+    name[i] = (char) (spec[i] == '_'			 ? '-'
+		      : spec[i] >= 'A' && spec[i] <= 'Z' ? spec[i] - 'A' + 'a'
+							 : spec[i]);
+  name[i] = '\0';
+}
+
+static bool
+has_period (const char *spec)
+{
+  const char *at = spec != NULL ? strcasestr (spec, ":period=") : NULL;
+  return at != NULL && strtoull (at + strlen (":period="), NULL, 0) != 0;
+}
+
+bool
+dialect_read (const struct records_histogram *first,
+	      const struct profile_event *event, struct dialect *dialect)
+{
+  if (first->bins == 0 || first->high - first->low != first->bins
+      || strcmp (first->dimension, "seconds") == 0)
+    return false;
+
+  /* Room is left for a suffix.  A dimension may have lost its last letter.  */
+  char name[sizeof dialect->name / 4 * 3];
+  simplify (event->given != NULL ? event->given : first->dimension, name,
+	    sizeof name);
+  dialect->is_time = strcmp (name, "ticks") == 0
+		     || strcmp (name, "cpu-clock") == 0
+		     || strncmp (name, "task-cloc", 9) == 0;
+  /* libpfm4's reading cannot tell: it has the rate as both a period and a frequency.  */
+  bool is_period = event->given != NULL
+		       ? has_period (event->given)
+		       : dialect->is_time && first->rate >= LOWEST_PERIOD;
+  dialect->unit = is_period ? first->rate
+		  : dialect->is_time
+		      ? (NS_PER_SECOND + first->rate / 2) / first->rate
+		      : 1;
+
+  /* At a frequency, the file does not say how many events a sample stood for.  */
+  snprintf (dialect->name, sizeof dialect->name, "%s%s",
+	    dialect->is_time ? "cpu-clock" : name,
+	    dialect->is_time || is_period ? "" : METRIC_SAMPLES_SUFFIX);
+  return true;
+}

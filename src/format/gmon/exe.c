@@ -1,0 +1,65 @@
+/* The .exe file that goes with a gmon file.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "format/gmon/exe.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+#include "binary/pool.h"
+#include "util/file.h"
+#include "util/i18n.h"
+#include "util/log.h"
+
+/* A sparse file could make us fill the disk.  */
+#define COPY_FLOOR ((off_t) 1 << 30)
+
+bool
+gmon_exe_is_needed (const struct folder *folder, const char *name,
+		    const struct binary *binary)
+{
+  struct stat status;
+  if (fstatat (folder->fd, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+    return true;
+  if (!S_ISLNK (status.st_mode))
+    return false;
+  int fd = file_open_regular (folder->fd, name, 0, &status);
+  bool is_right = fd >= 0 && status.st_size != 0 && binary_is_in (binary, fd);
+  file_close (fd);
+  return !is_right;
+}
+
+bool
+gmon_exe_draft (struct draft *draft, const struct folder *folder,
+		const char *name, struct binary *binary, const char *live_path,
+		struct failure *why)
+{
+  /* Some file systems have no links.  */
+  if (live_path != NULL
+      && (draft_link (draft, folder, name, live_path, why)
+	  || (why->error != EPERM && why->error != EOPNOTSUPP)))
+    return draft->temporary[0] != '\0';
+
+  int fd = binary != NULL ? binary_fd (binary) : -1;
+  if (fd < 0
+      || (binary->status.st_size > COPY_FLOOR
+	  && binary->status.st_size / 16 > binary->status.st_blocks * 512))
+    {
+      log_warning (_ ("no %s: that build is gone or too large to copy; keep a "
+		      "copy of it for gprof"),
+		   name);
+      return true;
+    }
+
+  /* We cannot tell who else could have reached the original.  */
+  if (!draft_begin (draft, folder, name,
+		    binary->kind == BINARY_VDSO ? 0666 : 0600, why))
+    return false;
+  if (!file_copy (fd, (uint64_t) binary->status.st_size,
+		  fileno (draft->stream)))
+    return folder_fail (folder, name, errno, why);
+  return draft_finish (draft, name, why);
+}

@@ -1,0 +1,218 @@
+/* Reading pprof files.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "format/pprof/read.h"
+
+#include "format/pprof/reader.h"
+#include "profile/metric.h"
+#include "util/clock.h"
+#include "util/i18n.h"
+
+/* How many fields of a plain file have to look right.  */
+#define LIKELY_FIELDS 8
+
+bool
+pprof_is_likely (const unsigned char *bytes, size_t size)
+{
+  if (pprof_stream_is_zipped (bytes, size))
+    return true;
+  struct cursor file = cursor_over (bytes, size, false);
+  struct protobuf_field field;
+  size_t messages = 0;
+  for (size_t i = 0; i < LIKELY_FIELDS && protobuf_next (&file, &field); i++)
+    {
+      if (pprof_slot (field.number) == 0
+	  || (field.number <= PPROF_STRING && field.type != PROTOBUF_BYTES))
+	return false;
+      messages += field.number <= PPROF_STRING;
+    }
+  return messages >= 2;
+}
+
+static void
+check_version (struct pprof_reader *reader)
+{
+  size_t length = strlen (PPROF_VERSION_COMMENT);
+  unsigned long version = 0;
+  for (struct cursor table = pprof_table (reader, PPROF_COMMENT);
+       cursor_left (&table) != 0;)
+    {
+      const char *comment = pprof_string (reader, cursor_uleb (&table));
+      if (strncmp (comment, PPROF_VERSION_COMMENT, length) == 0)
+	version = strtoul (comment + length, NULL, 10);
+    }
+  reader->is_ours = version != 0 && pprof_table (reader, PPROF_RUN).size != 0;
+  if (reader->is_ours && version > PPROF_VERSION && !reader->has_failed)
+    {
+      failure_set (reader->why, 0,
+		   _ ("'%s' is in format %lu, which is newer than this "
+		      "program; upgrade eu-stackprof"),
+		   reader->name, version);
+      reader->has_failed = true;
+    }
+}
+
+/* Return the nanoseconds in UNIT, or zero if it is no time.  */
+static uint64_t
+time_scale (const char *unit)
+{
+  static const char *const names[][2] = { { "nanoseconds", "ns" },
+					  { "microseconds", "us" },
+					  { "milliseconds", "ms" },
+					  { "seconds", "s" } };
+  uint64_t scale = 1;
+  for (size_t i = 0; i < COUNT_OF (names); i++, scale *= 1000)
+    if (strcmp (unit, names[i][0]) == 0 || strcmp (unit, names[i][1]) == 0)
+      return scale;
+  return 0;
+}
+
+/* Choose the value that pprof would show: the default one, or the last.  */
+static void
+choose_values (struct pprof_reader *reader, const char **name,
+	       const char **unit)
+{
+  const char *wanted
+      = pprof_optional (reader, pprof_get (&reader->top, PPROF_DEFAULT_TYPE));
+  struct cursor table = pprof_table (reader, PPROF_SAMPLE_TYPE);
+  struct pprof_numbers type;
+  reader->count_index = SIZE_MAX;
+  for (; pprof_next_entry (reader, &table, PPROF_TYPE_UNIT, &type, NULL);
+       reader->value_count++)
+    {
+      const char *found
+	  = pprof_string (reader, pprof_get (&type, PPROF_TYPE_NAME));
+      if (strcmp (found, "samples") == 0 && reader->count_index == SIZE_MAX)
+	reader->count_index = reader->value_count;
+      if (*name != wanted)
+	{
+	  *name = found;
+	  *unit = pprof_string (reader, pprof_get (&type, PPROF_TYPE_UNIT));
+	  reader->weight_index = reader->value_count;
+	}
+    }
+  pprof_require (reader, reader->value_count != 0,
+		 N_ ("it does not say what its samples count"));
+}
+
+static bool
+is_cpu (const char *name)
+{
+  return strcasecmp (name, "cpu") == 0 || strcmp (name, "cpu-time") == 0
+	 || strcmp (name, "cpu_time") == 0;
+}
+
+static void
+read_event (struct pprof_reader *reader)
+{
+  const char *name = "";
+  const char *unit = "";
+  choose_values (reader, &name, &unit);
+
+  struct cursor table = pprof_table (reader, PPROF_PERIOD_TYPE);
+  struct pprof_numbers type = { 0 };
+  pprof_next_entry (reader, &table, PPROF_TYPE_UNIT, &type, NULL);
+  const char *period_name
+      = pprof_string (reader, pprof_get (&type, PPROF_TYPE_NAME));
+  const char *period_unit
+      = pprof_string (reader, pprof_get (&type, PPROF_TYPE_UNIT));
+  uint64_t period = pprof_get (&reader->top, PPROF_PERIOD);
+  if (__builtin_mul_overflow (
+	  period, time_scale (period_unit) != 0 ? time_scale (period_unit) : 1,
+	  &period)
+      || period > INT64_MAX)
+    period = 0;
+
+  /* Of bare samples, only the period tells what they measure.  */
+  reader->scale = time_scale (unit) != 0 ? time_scale (unit) : 1;
+  if (reader->weight_index == reader->count_index && time_scale (unit) == 0
+      && period != 0 && period_name[0] != '\0' && period_name != name)
+    {
+      name = period_name;
+      unit = period_unit;
+      reader->scale = period;
+    }
+
+  struct profile *profile = reader->profile;
+  bool is_time = time_scale (unit) != 0;
+  profile->event = (struct profile_event){
+    .name
+    = profile_string (profile, is_time && is_cpu (name) ? "cpu-clock" : name),
+    .is_time = is_time,
+    .unit = is_time ? NULL : metric_unit (profile, unit),
+    .period = period_name == name && period_unit == unit ? period : 0,
+    .gmon_unit = 1
+  };
+}
+
+static void
+read_run (struct pprof_reader *reader)
+{
+  struct profile *profile = reader->profile;
+  struct cursor table = pprof_table (reader, PPROF_RUN);
+  struct pprof_numbers run;
+  profile->run.start_ns = pprof_get (&reader->top, PPROF_TIME);
+  profile->run.duration_ns = pprof_get (&reader->top, PPROF_DURATION);
+  if (!reader->is_ours
+      || !pprof_next_entry (reader, &table, PPROF_RUN_SKIPPED, &run, NULL))
+    return;
+  profile->event.name
+      = pprof_string (reader, pprof_get (&run, PPROF_RUN_EVENT));
+  profile->event.given
+      = pprof_optional (reader, pprof_get (&run, PPROF_RUN_GIVEN));
+  profile->event.decoded
+      = pprof_optional (reader, pprof_get (&run, PPROF_RUN_DECODED));
+  profile->event.frequency = pprof_get (&run, PPROF_RUN_FREQUENCY);
+  profile->event.gmon_unit = pprof_get (&run, PPROF_RUN_GMON_UNIT);
+  profile->run.max_frames = (uint32_t) pprof_get (&run, PPROF_RUN_MAX_FRAMES);
+  profile->run.received = pprof_get (&run, PPROF_RUN_RECEIVED);
+  profile->run.lost = pprof_get (&run, PPROF_RUN_LOST);
+  profile->run.skipped = pprof_get (&run, PPROF_RUN_SKIPPED);
+  profile->run.throttled_ns = pprof_get (&run, PPROF_RUN_THROTTLED);
+  profile->folded_samples = pprof_get (&run, PPROF_RUN_FOLDED);
+  profile->run.rank = (uint32_t) pprof_get (&run, PPROF_RUN_RANK);
+  profile->has_calls = pprof_get (&run, PPROF_RUN_HAS_CALLS) != 0;
+}
+
+/* Work out the figures that only our own files state.  */
+static void
+complete_foreign (struct profile *profile)
+{
+  struct profile_event *event = &profile->event;
+  if (event->period != 0
+      && (profile->weight % event->period != 0
+	  || profile->weight / event->period != profile->samples))
+    event->period = 0;
+  if (event->is_time && event->period != 0)
+    event->frequency = (NS_PER_SECOND + event->period / 2) / event->period;
+  profile->run.received = profile->samples;
+}
+
+bool
+pprof_read (const unsigned char *bytes, size_t size, const char *name,
+	    struct profile *profile, struct failure *why)
+{
+  struct pprof_reader reader
+      = { .name = name, .profile = profile, .why = why };
+  struct pprof_stream stream;
+  pprof_stream_begin (&stream, bytes, size, name);
+  pprof_gather (&reader, &stream);
+  pprof_stream_end (&stream);
+
+  check_version (&reader);
+  read_event (&reader);
+  read_run (&reader);
+  pprof_read_code (&reader);
+  pprof_find_cuts (&reader);
+
+  pprof_stream_begin (&stream, bytes, size, name);
+  pprof_read_samples (&reader, &stream);
+  pprof_stream_end (&stream);
+  if (!reader.is_ours)
+    complete_foreign (profile);
+  pprof_reader_clear (&reader);
+  return !reader.has_failed;
+}

@@ -1,0 +1,202 @@
+/* Gathering the tables of a pprof file, and looking things up in them.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "format/pprof/reader.h"
+
+#include "util/alloc.h"
+#include "util/i18n.h"
+
+/* A whole system's profile has some tens of MiB.  An entry counts for more than
+   its bytes, since an empty one takes memory too.  */
+#define TABLES_LIMIT ((uint64_t) 512 << 20)
+#define ENTRY_COST 32
+
+/* More than the nodes of a stack tree, or the addresses of a sum.  */
+#define SAMPLE_LIMIT 32000000
+
+/* A small file could use one long name without end.  */
+#define STRING_WORK_LIMIT ((uint64_t) 8 << 30)
+
+bool
+pprof_require (struct pprof_reader *reader, bool is_sound, const char *cause)
+{
+  if (!is_sound && !reader->has_failed)
+    pprof_stream_damaged (reader->name, gettext (cause), reader->why);
+  reader->has_failed |= !is_sound;
+  return !reader->has_failed;
+}
+
+static void
+refuse_size (struct pprof_reader *reader)
+{
+  if (!reader->has_failed)
+    failure_set (reader->why, 0,
+		 _ ("'%s' has more names and addresses than can be read, over "
+		    "512 MiB; keep a part with 'pprof -proto -focus'"),
+		 reader->name);
+  reader->has_failed = true;
+}
+
+static void
+add_string (struct pprof_reader *reader, struct cursor bytes, bool is_raw)
+{
+  if (is_raw && reader->strings.count > 1)
+    reader->strings.count--;
+  else if (is_raw)
+    return;
+  char *text = xstrndup ((const char *) bytes.data, bytes.size);
+  struct pprof_string string
+      = { profile_string (reader->profile, text), bytes.size };
+  VECTOR_PUSH (&reader->strings, string);
+  free (text);
+}
+
+static bool
+is_message (uint32_t number)
+{
+  return number <= PPROF_STRING || number == PPROF_PERIOD_TYPE;
+}
+
+static bool
+is_number (uint32_t number)
+{
+  return number == PPROF_DROP_FRAMES || number == PPROF_KEEP_FRAMES
+	 || number == PPROF_TIME || number == PPROF_DURATION
+	 || number == PPROF_PERIOD || number == PPROF_DEFAULT_TYPE;
+}
+
+static void
+keep (struct pprof_reader *reader, const struct protobuf_field *field)
+{
+  size_t slot = pprof_slot (field->number);
+  struct buffer *table = &reader->tables[slot];
+  if (field->type != PROTOBUF_BYTES && field->number == PPROF_COMMENT)
+    protobuf_put_varint (table, field->value);
+  else if (field->type != PROTOBUF_BYTES)
+    reader->top.slots[slot] = field->value;
+  else if (field->number == PPROF_STRING || field->number == PPROF_RAW_STRING)
+    add_string (reader, field->bytes, field->number == PPROF_RAW_STRING);
+  else
+    {
+      /* The comments are just numbers, packed or not.  */
+      if (field->number != PPROF_COMMENT)
+	protobuf_put_varint (table, field->bytes.size);
+      buffer_add (table, field->bytes.data, field->bytes.size);
+    }
+}
+
+/* Refuse at once what would else be refused only after all has been inflated.  FIELD
+   is the sample of this NUMBER.  */
+static void
+check_sample (struct pprof_reader *reader, const struct protobuf_field *field,
+	      uint64_t number)
+{
+  if (pprof_require (reader, field->bytes.size != 0,
+		     N_ ("a sample has the wrong number of values"))
+      && number > SAMPLE_LIMIT)
+    {
+      failure_set (reader->why, 0,
+		   _ ("'%s' has more than the %u stacks that can be read; "
+		      "save shorter runs"),
+		   reader->name, SAMPLE_LIMIT);
+      reader->has_failed = true;
+    }
+}
+
+void
+pprof_gather (struct pprof_reader *reader, struct pprof_stream *stream)
+{
+  uint64_t cost = 0;
+  uint64_t samples = 0;
+  struct protobuf_field field;
+  while (!reader->has_failed
+	 && pprof_stream_next (stream, &field, reader->why))
+    {
+      pprof_require (reader,
+		     field.type == PROTOBUF_BYTES ? !is_number (field.number)
+						  : !is_message (field.number),
+		     N_ ("a field has the wrong type"));
+      if (field.number == PPROF_SAMPLE)
+	{
+	  check_sample (reader, &field, ++samples);
+	  continue;
+	}
+      cost += ENTRY_COST + field.bytes.size;
+      if (cost > TABLES_LIMIT)
+	refuse_size (reader);
+      else if (pprof_slot (field.number) != 0)
+	keep (reader, &field);
+    }
+  reader->has_failed |= stream->has_failed;
+  pprof_require (
+      reader, reader->strings.count != 0 && reader->strings.items[0].size == 0,
+      N_ ("its table of strings is missing"));
+}
+
+void
+pprof_reader_clear (struct pprof_reader *reader)
+{
+  for (size_t i = 0; i < COUNT_OF (reader->tables); i++)
+    free (reader->tables[i].data);
+  free (reader->strings.items);
+  map_clear (&reader->locations);
+  free (reader->cuts);
+}
+
+bool
+pprof_decode (struct pprof_reader *reader, struct cursor message,
+	      uint32_t last, struct pprof_numbers *numbers)
+{
+  *numbers = (struct pprof_numbers){ 0 };
+  struct protobuf_field field;
+  while (protobuf_next (&message, &field))
+    if (field.type != PROTOBUF_BYTES)
+      numbers->slots[pprof_slot (field.number)] = field.value;
+    else
+      pprof_require (reader, field.number > last,
+		     N_ ("a field has the wrong type"));
+  return pprof_require (reader, !message.failed, N_ ("a field is malformed"));
+}
+
+struct cursor
+pprof_table (const struct pprof_reader *reader, uint32_t field)
+{
+  const struct buffer *table = &reader->tables[pprof_slot (field)];
+  return cursor_over (table->data, table->size, false);
+}
+
+bool
+pprof_next_entry (struct pprof_reader *reader, struct cursor *table,
+		  uint32_t last, struct pprof_numbers *numbers,
+		  struct cursor *message)
+{
+  if (cursor_left (table) == 0)
+    return false;
+  size_t size = (size_t) cursor_uleb (table);
+  struct cursor entry = cursor_over (cursor_take (table, size), size, false);
+  if (message != NULL)
+    *message = entry;
+  return pprof_decode (reader, entry, last, numbers);
+}
+
+const char *
+pprof_string (struct pprof_reader *reader, uint64_t index)
+{
+  if (!pprof_require (reader, index < reader->strings.count,
+		      N_ ("it uses a string that it does not have")))
+    return "";
+  reader->string_work += reader->strings.items[index].size;
+  if (reader->string_work > STRING_WORK_LIMIT)
+    refuse_size (reader);
+  return reader->strings.items[index].text;
+}
+
+const char *
+pprof_optional (struct pprof_reader *reader, uint64_t index)
+{
+  const char *text = pprof_string (reader, index);
+  return text[0] != '\0' ? text : NULL;
+}

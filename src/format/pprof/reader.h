@@ -1,0 +1,125 @@
+/* What the parts of the pprof reader share.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef FORMAT_PPROF_READER_H
+#define FORMAT_PPROF_READER_H 1
+
+#include "format/pprof/schema.h"
+#include "format/pprof/stream.h"
+#include "profile/profile.h"
+
+/* How many field numbers count, of profile.proto's and of ours.  */
+#define PPROF_FIELD_COUNT 16
+
+/* The numeric fields of a message; see pprof_get.  */
+struct pprof_numbers
+{
+  uint64_t slots[2 * PPROF_FIELD_COUNT];
+};
+
+struct pprof_string
+{
+  /* The profile's copy.  */
+  const char *text;
+  size_t size;
+};
+
+enum pprof_cut
+{
+  PPROF_CUT_NOTHING,
+  /* Its inlined functions were dropped, and so are its callees.  */
+  PPROF_CUT_CALLEES,
+  PPROF_CUT_ITSELF
+};
+
+struct pprof_reader
+{
+  const char *name;
+  struct profile *profile;
+  struct failure *why;
+  /* The first failure stands.  After it, functions give harmless values.  */
+  bool has_failed;
+  /* Whether the file has our own fields.  */
+  bool is_ours;
+
+  /* Fields come in any order, so all but the samples are first gathered: the
+     numbers, the strings, and the messages of each field, each after its size.  */
+  struct pprof_numbers top;
+  VECTOR (struct pprof_string) strings;
+  struct buffer tables[2 * PPROF_FIELD_COUNT];
+  /* The bytes of all the strings that have been asked for.  */
+  uint64_t string_work;
+
+  /* From the id of a location to its index in the profile, plus one.  */
+  struct map locations;
+  /* For each location, where drop_frames cuts a stack that has it; or NULL.  */
+  enum pprof_cut *cuts;
+
+  /* The number of values in a sample, which are its weight and its count or
+     SIZE_MAX, and what to multiply the weight by.  */
+  size_t value_count;
+  size_t weight_index;
+  size_t count_index;
+  uint64_t scale;
+};
+
+/* Return the slot of the field NUMBER, or zero if it does not count.  */
+static inline size_t
+pprof_slot (uint32_t number)
+{
+  if (number - PPROF_OURS < PPROF_FIELD_COUNT)
+    return number - PPROF_OURS + PPROF_FIELD_COUNT;
+  return number < PPROF_FIELD_COUNT ? number : 0;
+}
+
+static inline uint64_t
+pprof_get (const struct pprof_numbers *numbers, uint32_t field)
+{
+  return numbers->slots[pprof_slot (field)];
+}
+
+/* Fail because of CAUSE unless IS_SOUND.  Return whether all is well so far.  */
+extern bool pprof_require (struct pprof_reader *reader, bool is_sound,
+			   const char *cause);
+
+/* Gather the tables from STREAM.  Release them with pprof_reader_clear.  */
+extern void pprof_gather (struct pprof_reader *reader,
+			  struct pprof_stream *stream);
+extern void pprof_reader_clear (struct pprof_reader *reader);
+
+/* Fill *NUMBERS from MESSAGE, whose fields up to LAST must be numbers.  */
+extern bool pprof_decode (struct pprof_reader *reader, struct cursor message,
+			  uint32_t last, struct pprof_numbers *numbers);
+
+/* Return the messages of FIELD, to be passed to pprof_next_entry.  */
+extern struct cursor pprof_table (const struct pprof_reader *reader,
+				  uint32_t field);
+
+/* Decode the next message of TABLE as above, and return it in *MESSAGE unless
+   that is NULL.  */
+extern bool pprof_next_entry (struct pprof_reader *reader,
+			      struct cursor *table, uint32_t last,
+			      struct pprof_numbers *numbers,
+			      struct cursor *message);
+
+/* Return the string with INDEX.  The second gives NULL for an empty one.  */
+extern const char *pprof_string (struct pprof_reader *reader, uint64_t index);
+extern const char *pprof_optional (struct pprof_reader *reader,
+				   uint64_t index);
+
+/* Add the objects, functions and locations to the profile.  */
+extern void pprof_read_code (struct pprof_reader *reader);
+
+/* Then find the frames that the file asks to have dropped, such as an allocator's.  */
+extern void pprof_find_cuts (struct pprof_reader *reader);
+
+/* Return how many of the COUNT LOCATIONS of a stack, innermost first, that drops.  */
+extern size_t pprof_count_dropped (const struct pprof_reader *reader,
+				   const uint32_t *locations, size_t count);
+
+/* Then add the samples that STREAM has.  */
+extern void pprof_read_samples (struct pprof_reader *reader,
+				struct pprof_stream *stream);
+
+#endif

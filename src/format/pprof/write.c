@@ -1,0 +1,456 @@
+/* A whole profile as pprof's gzipped profile.proto.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "format/pprof/write.h"
+
+#include <inttypes.h>
+#include <zlib.h>
+
+#include "format/pprof/schema.h"
+#include "output/layout.h"
+#include "profile/metric.h"
+#include "util/alloc.h"
+#include "util/i18n.h"
+#include "util/protobuf.h"
+#include "util/sort.h"
+#include "util/text.h"
+
+#define CHUNK_SIZE 65536
+
+struct writer
+{
+  const struct profile *profile;
+  struct layout layout;
+  struct intern strings;
+  /* From a function and a file to the id of their entry.  */
+  struct map function_ids;
+  /* What has not been compressed yet.  */
+  struct buffer out;
+  z_stream zip;
+  FILE *stream;
+};
+
+static void
+compress_out (struct writer *writer, int flush)
+{
+  unsigned char chunk[CHUNK_SIZE];
+  z_stream *zip = &writer->zip;
+  zip->next_in = writer->out.data;
+  zip->avail_in = (uInt) writer->out.size;
+  do
+    {
+      zip->next_out = chunk;
+      zip->avail_out = sizeof chunk;
+      deflate (zip, flush);
+      fwrite (chunk, 1, sizeof chunk - zip->avail_out, writer->stream);
+    }
+  while (zip->avail_out == 0);
+  writer->out.size = 0;
+}
+
+/* End a field of the outermost message.  */
+static void
+finish_field (struct writer *writer, size_t start)
+{
+  protobuf_close (&writer->out, start);
+  if (writer->out.size >= CHUNK_SIZE)
+    compress_out (writer, Z_NO_FLUSH);
+}
+
+static uint32_t
+string_index (struct writer *writer, const char *text)
+{
+  return text != NULL ? intern_add (&writer->strings, text, strlen (text)) : 0;
+}
+
+static void
+put_number (struct writer *writer, uint32_t field, uint64_t value)
+{
+  protobuf_put_number (&writer->out, field, value);
+}
+
+static void
+put_string (struct writer *writer, uint32_t field, const char *text)
+{
+  put_number (writer, field, string_index (writer, text));
+}
+
+static void
+put_type (struct writer *writer, uint32_t field, const char *name,
+	  const char *unit)
+{
+  size_t start = protobuf_open (&writer->out, field);
+  put_string (writer, PPROF_TYPE_NAME, name);
+  put_string (writer, PPROF_TYPE_UNIT, unit);
+  finish_field (writer, start);
+}
+
+static void
+put_comment (struct writer *writer, char *text)
+{
+  put_string (writer, PPROF_COMMENT, text);
+  free (text);
+}
+
+static void
+put_heading (struct writer *writer)
+{
+  const struct profile_event *event = &writer->profile->event;
+  const struct profile_run *run = &writer->profile->run;
+  const char *name = metric_is_cpu_time (event) ? "cpu" : event->name;
+  const char *unit = event->is_time	   ? "nanoseconds"
+		     : event->unit != NULL ? event->unit
+					   : "count";
+  put_type (writer, PPROF_SAMPLE_TYPE, "samples", "count");
+  put_type (writer, PPROF_SAMPLE_TYPE, name, unit);
+  put_type (writer, PPROF_PERIOD_TYPE, name, unit);
+  put_number (writer, PPROF_PERIOD, event->period);
+  put_number (writer, PPROF_TIME, run->start_ns);
+  put_number (writer, PPROF_DURATION, run->duration_ns);
+  put_comment (writer, xasprintf (PPROF_VERSION_COMMENT "%d", PPROF_VERSION));
+  if (run->lost != 0)
+    put_comment (writer, xasprintf ("Lost samples: %" PRIu64, run->lost));
+
+  size_t start = protobuf_open (&writer->out, PPROF_RUN);
+  put_string (writer, PPROF_RUN_EVENT, event->name);
+  put_string (writer, PPROF_RUN_GIVEN, event->given);
+  put_string (writer, PPROF_RUN_DECODED, event->decoded);
+  put_number (writer, PPROF_RUN_FREQUENCY, event->frequency);
+  put_number (writer, PPROF_RUN_GMON_UNIT, event->gmon_unit);
+  put_number (writer, PPROF_RUN_MAX_FRAMES, run->max_frames);
+  put_number (writer, PPROF_RUN_RECEIVED, run->received);
+  put_number (writer, PPROF_RUN_LOST, run->lost);
+  put_number (writer, PPROF_RUN_THROTTLED, run->throttled_ns);
+  put_number (writer, PPROF_RUN_FOLDED, writer->profile->folded_samples);
+  put_number (writer, PPROF_RUN_RANK, run->rank);
+  put_number (writer, PPROF_RUN_HAS_CALLS, writer->profile->has_calls);
+  put_number (writer, PPROF_RUN_SKIPPED, run->skipped);
+  finish_field (writer, start);
+}
+
+/* A path such as that of -x would mean nothing in another folder.  */
+static void
+put_path (struct writer *writer, uint32_t field, const struct object *object)
+{
+  char *whole
+      = object->binary != NULL && strchr ("/[", object->path[0]) == NULL
+	    ? binary_live_path (object->binary)
+	    : NULL;
+  put_string (writer, field, whole != NULL ? whole : object->path);
+  free (whole);
+}
+
+static void
+put_object (struct writer *writer, size_t index)
+{
+  const struct object *object = &writer->profile->objects.items[index];
+  size_t start = protobuf_open (&writer->out, PPROF_OBJECT);
+  put_number (writer, PPROF_OBJECT_KIND, object->kind);
+  put_path (writer, PPROF_OBJECT_PATH, object);
+  put_string (writer, PPROF_OBJECT_BUILD_ID, object->build_id);
+  put_number (writer, PPROF_OBJECT_ID_IS_MADE, object->id_is_made);
+  put_number (writer, PPROF_OBJECT_IS_PROGRAM, object->is_program);
+  put_number (writer, PPROF_OBJECT_MACHINE, object->machine);
+  put_number (writer, PPROF_OBJECT_WORD_SIZE, object->word_size);
+  put_number (writer, PPROF_OBJECT_BIG_ENDIAN, object->big_endian);
+  put_number (writer, PPROF_OBJECT_BIN_SIZE, object->bin_size);
+  put_number (writer, PPROF_OBJECT_BIAS, writer->layout.objects[index].bias);
+  for (size_t i = 0; i < object->segments.count; i++)
+    {
+      const struct object_segment *segment = &object->segments.items[i];
+      size_t inner = protobuf_open (&writer->out, PPROF_OBJECT_SEGMENT);
+      put_number (writer, PPROF_SEGMENT_VADDR, segment->vaddr);
+      put_number (writer, PPROF_SEGMENT_SIZE, segment->size);
+      put_number (writer, PPROF_SEGMENT_OFFSET, segment->offset);
+      protobuf_close (&writer->out, inner);
+    }
+  finish_field (writer, start);
+}
+
+static void
+put_mapping (struct writer *writer, size_t index)
+{
+  const struct layout_mapping *mapping = &writer->layout.mappings.items[index];
+  const struct object *object
+      = &writer->profile->objects.items[mapping->object];
+  size_t start = protobuf_open (&writer->out, PPROF_MAPPING);
+  put_number (writer, PPROF_MAPPING_ID, index + 1);
+  put_number (writer, PPROF_MAPPING_START, mapping->start);
+  put_number (writer, PPROF_MAPPING_LIMIT, mapping->start + mapping->size);
+  put_number (writer, PPROF_MAPPING_OFFSET, mapping->offset);
+  put_path (writer, PPROF_MAPPING_FILE, object);
+  /* pprof would turn down the right file for lacking an id that we made.  */
+  if (!object->id_is_made)
+    put_string (writer, PPROF_MAPPING_BUILD_ID, object->build_id);
+  /* Without these it would replace our names by its own.  */
+  for (uint32_t flag = PPROF_MAPPING_HAS_FUNCTIONS;
+       flag <= PPROF_MAPPING_HAS_INLINES; flag++)
+    put_number (writer, flag, true);
+  put_number (writer, PPROF_MAPPING_OBJECT, mapping->object + 1);
+  finish_field (writer, start);
+}
+
+static uint64_t
+function_key (struct writer *writer, const struct place *place)
+{
+  return map_pair (place->function, string_index (writer, place->file));
+}
+
+static void
+put_function (struct writer *writer, const struct place *place, uint64_t id)
+{
+  const struct function *function
+      = &writer->profile->functions.items[place->function];
+  size_t start = protobuf_open (&writer->out, PPROF_FUNCTION);
+  put_number (writer, PPROF_FUNCTION_ID, id);
+  put_string (writer, PPROF_FUNCTION_NAME, function->name);
+  put_string (writer, PPROF_FUNCTION_LINKAGE_NAME, function->linkage_name);
+  put_string (writer, PPROF_FUNCTION_FILE, place->file);
+  put_number (writer, PPROF_FUNCTION_OBJECT, function->object + 1);
+  put_number (writer, PPROF_FUNCTION_SCOPE, function->scope);
+  put_number (writer, PPROF_FUNCTION_IS_NAMELESS, function->is_nameless);
+  if (function->file == place->file)
+    put_number (writer, PPROF_FUNCTION_LINE, function->line);
+  else
+    {
+      put_number (writer, PPROF_FUNCTION_IS_ELSEWHERE, true);
+      put_string (writer, PPROF_FUNCTION_OWN_FILE, function->file);
+      put_number (writer, PPROF_FUNCTION_OWN_LINE, function->line);
+    }
+  finish_field (writer, start);
+}
+
+/* They keep their order, so that outputs break ties alike after reading.  */
+static void
+put_functions (struct writer *writer)
+{
+  const struct profile *profile = writer->profile;
+  struct use
+  {
+    uint64_t key;
+    const struct place *place;
+  } *uses = xcalloc (profile->places.count, sizeof *uses);
+  for (size_t i = 0; i < profile->places.count; i++)
+    uses[i] = (struct use){ function_key (writer, &profile->places.items[i]),
+			    &profile->places.items[i] };
+  sort_by_key (uses, profile->places.count, sizeof *uses);
+  uint64_t id = 0;
+  for (size_t i = 0; i < profile->places.count; i++)
+    if (i == 0 || uses[i].key != uses[i - 1].key)
+      {
+	*map_at (&writer->function_ids, uses[i].key) = ++id;
+	put_function (writer, uses[i].place, id);
+      }
+  free (uses);
+}
+
+static void
+put_location (struct writer *writer, size_t index)
+{
+  const struct location *at = &writer->profile->locations.items[index];
+  uint32_t mapping = layout_find (&writer->layout, at);
+  size_t start = protobuf_open (&writer->out, PPROF_LOCATION);
+  put_number (writer, PPROF_LOCATION_ID, index + 1);
+  if (mapping != PROFILE_NONE)
+    put_number (writer, PPROF_LOCATION_MAPPING, mapping + 1);
+  else
+    put_number (writer, PPROF_LOCATION_OBJECT, at->object + 1);
+  put_number (writer, PPROF_LOCATION_ADDRESS,
+	      at->vaddr + writer->layout.objects[at->object].bias);
+  for (size_t i = 0; i < at->place_count; i++)
+    {
+      const struct place *place
+	  = &writer->profile->places.items[at->first_place + i];
+      size_t inner = protobuf_open (&writer->out, PPROF_LOCATION_LINE);
+      put_number (
+	  writer, PPROF_LINE_FUNCTION,
+	  map_get (&writer->function_ids, function_key (writer, place)));
+      put_number (writer, PPROF_LINE_NUMBER, place->line);
+      put_number (writer, PPROF_LINE_DISCRIMINATOR, place->discriminator);
+      protobuf_close (&writer->out, inner);
+    }
+  finish_field (writer, start);
+}
+
+static void
+put_label (struct writer *writer, const char *key, uint32_t field,
+	   uint64_t value)
+{
+  if (value == 0)
+    return;
+  size_t start = protobuf_open (&writer->out, PPROF_SAMPLE_LABEL);
+  put_string (writer, PPROF_LABEL_KEY, key);
+  put_number (writer, field, value);
+  protobuf_close (&writer->out, start);
+}
+
+/* A number with a unit, since pprof drops a zero that has none.  */
+static void
+put_rank (struct writer *writer, uint32_t rank)
+{
+  if (rank == 0)
+    return;
+  size_t start = protobuf_open (&writer->out, PPROF_SAMPLE_LABEL);
+  put_string (writer, PPROF_LABEL_KEY, PPROF_KEY_RANK);
+  put_number (writer, PPROF_LABEL_NUMBER, rank - 1);
+  put_string (writer, PPROF_LABEL_UNIT, PPROF_KEY_RANK);
+  protobuf_close (&writer->out, start);
+}
+
+static void
+put_values (struct writer *writer, uint64_t samples, uint64_t weight)
+{
+  size_t start = protobuf_open (&writer->out, PPROF_SAMPLE_VALUE);
+  protobuf_put_varint (&writer->out, samples);
+  protobuf_put_varint (&writer->out, weight);
+  protobuf_close (&writer->out, start);
+}
+
+static void
+put_stack (struct writer *writer, const struct node *leaf)
+{
+  size_t start = protobuf_open (&writer->out, PPROF_SAMPLE);
+  size_t inner = protobuf_open (&writer->out, PPROF_SAMPLE_LOCATION);
+  const struct node *node = leaf;
+  for (; node->parent != PROFILE_NONE;
+       node = &writer->profile->nodes.items[node->parent])
+    protobuf_put_varint (&writer->out, node->location + 1);
+  protobuf_close (&writer->out, inner);
+  put_values (writer, leaf->samples, leaf->weight);
+
+  const struct task *task = &writer->profile->tasks.items[node->location];
+  put_label (writer, PPROF_KEY_PROCESS, PPROF_LABEL_STRING,
+	     string_index (writer, task->process_name));
+  put_label (writer, PPROF_KEY_THREAD, PPROF_LABEL_STRING,
+	     string_index (writer, task->thread_name));
+  put_label (writer, PPROF_KEY_PID, PPROF_LABEL_NUMBER, task->pid);
+  put_label (writer, PPROF_KEY_TID, PPROF_LABEL_NUMBER, task->tid);
+  put_rank (writer, profile_task_rank (writer->profile, task));
+  finish_field (writer, start);
+}
+
+static void
+put_share (struct writer *writer, const struct share *share)
+{
+  size_t start = protobuf_open (&writer->out, PPROF_SAMPLE);
+  put_number (writer, PPROF_SAMPLE_LOCATION, share->location + 1);
+  put_values (writer, share->samples, share->weight);
+  put_label (writer, PPROF_KEY_PID, PPROF_LABEL_NUMBER, share->origin.pid);
+  put_rank (writer, share->origin.rank);
+  put_number (writer, PPROF_SAMPLE_IS_FLAT, true);
+  finish_field (writer, start);
+}
+
+static void
+put_histogram (struct writer *writer)
+{
+  const struct profile *profile = writer->profile;
+  struct share *rest = xcalloc (profile->locations.count, sizeof *rest);
+  for (uint32_t i = 0; i < profile->locations.count; i++)
+    rest[i] = (struct share){ .location = i,
+			      .samples = profile->locations.items[i].samples,
+			      .weight = profile->locations.items[i].weight };
+  for (size_t i = 0; i < profile->shares.count; i++)
+    {
+      const struct share *share = &profile->shares.items[i];
+      put_share (writer, share);
+      rest[share->location].samples -= share->samples;
+      rest[share->location].weight -= share->weight;
+    }
+  for (size_t i = 0; i < profile->locations.count; i++)
+    if ((rest[i].samples | rest[i].weight) != 0)
+      put_share (writer, &rest[i]);
+  free (rest);
+}
+
+static void
+put_arc (struct writer *writer, uint32_t field, const struct arc *arc)
+{
+  size_t start = protobuf_open (&writer->out, field);
+  if (field == PPROF_ARC)
+    put_number (writer, PPROF_ARC_FROM, arc->from + 1);
+  put_number (writer, PPROF_ARC_TO, arc->to + 1);
+  put_number (writer, PPROF_ARC_COUNT, arc->count);
+  put_number (writer, PPROF_ARC_PID, arc->origin.pid);
+  put_number (writer, PPROF_ARC_RANK, arc->origin.rank);
+  finish_field (writer, start);
+}
+
+static void
+put_samples (struct writer *writer)
+{
+  const struct profile *profile = writer->profile;
+  if (!profile_has_stacks (profile))
+    put_histogram (writer);
+  for (size_t i = 0; i < profile->nodes.count; i++)
+    if ((profile->nodes.items[i].samples | profile->nodes.items[i].weight)
+	!= 0)
+      put_stack (writer, &profile->nodes.items[i]);
+  for (size_t i = 0; i < profile->arcs.count; i++)
+    put_arc (writer, PPROF_ARC, &profile->arcs.items[i]);
+  for (size_t i = 0; i < profile->blocks.count; i++)
+    put_arc (writer, PPROF_BLOCK,
+	     &(struct arc){ .to = profile->blocks.items[i].location,
+			    .count = profile->blocks.items[i].count });
+}
+
+/* Strict readers refuse invalid UTF-8, and pprof prints names as they are.  */
+static void
+put_strings (struct writer *writer)
+{
+  for (size_t i = 0; i < writer->strings.entries.count; i++)
+    {
+      const struct intern_entry *entry = &writer->strings.entries.items[i];
+      uint32_t field = PPROF_STRING;
+      if (text_safe_length (entry->bytes) != entry->size)
+	{
+	  char *safe = text_escape (entry->bytes);
+	  protobuf_put_bytes (&writer->out, PPROF_STRING, safe, strlen (safe));
+	  free (safe);
+	  field = PPROF_RAW_STRING;
+	}
+      size_t start = protobuf_open (&writer->out, field);
+      buffer_add (&writer->out, entry->bytes, entry->size);
+      finish_field (writer, start);
+    }
+}
+
+bool
+pprof_write (const struct output_job *job, struct failure *why)
+{
+  const struct profile *profile = job->profile;
+  struct writer writer = { .profile = profile, .stream = job->stream };
+  if (deflateInit2 (&writer.zip, Z_DEFAULT_COMPRESSION, Z_DEFLATED,
+		    MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY)
+      != Z_OK)
+    alloc_failed ();
+  layout_begin (&writer.layout, profile);
+  string_index (&writer, "");
+
+  put_heading (&writer);
+  for (size_t i = 0; i < profile->objects.count; i++)
+    put_object (&writer, i);
+  for (size_t i = 0; i < writer.layout.mappings.count; i++)
+    put_mapping (&writer, i);
+  put_functions (&writer);
+  for (size_t i = 0; i < profile->locations.count; i++)
+    put_location (&writer, i);
+  put_samples (&writer);
+  put_strings (&writer);
+  compress_out (&writer, Z_FINISH);
+
+  bool fits = writer.zip.total_in <= PPROF_SIZE_LIMIT;
+  deflateEnd (&writer.zip);
+  layout_end (&writer.layout);
+  intern_clear (&writer.strings);
+  map_clear (&writer.function_ids);
+  free (writer.out.data);
+  return fits
+	 || fail (why, 0,
+		  _ ("'%s' would pass the 2 GiB that pprof's format allows; "
+		     "lower -n or -F"),
+		  job->argument);
+}

@@ -1,0 +1,224 @@
+/* A flame graph: the page in page/, with a profile in it as JSON.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "page/flamegraph.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "analysis/calltree.h"
+#include "util/alloc.h"
+#include "util/i18n.h"
+#include "util/text.h"
+
+#define DATA_PLACE "@DATA@"
+
+static const unsigned char page[] = {
+#include <flamegraph_page.inc>
+  0
+};
+
+/* Objects and functions are numbered as they are met, so that the page does
+   not depend on their order in the profile.  Object 0 is that of tasks.  */
+struct writer
+{
+  FILE *stream;
+  const struct profile *profile;
+  struct calltree tree;
+  /* From key_of a node.  The top is function 0.  */
+  struct map function_numbers;
+  VECTOR (uint32_t) objects;
+  struct map object_numbers;
+};
+
+/* Without a "<", nothing can end the element that holds the JSON.  */
+static void
+put_string (FILE *stream, const char *text)
+{
+  char *safe = text_escape (text);
+  putc ('"', stream);
+  for (const char *at = safe; *at != '\0'; at++)
+    if (strchr ("\"\\<", *at) != NULL)
+      fprintf (stream, "\\u%04x", (unsigned) *at);
+    else
+      putc (*at, stream);
+  putc ('"', stream);
+  free (safe);
+}
+
+static const char *
+kind_name (const struct object *object)
+{
+  static const char *const names[] = { [OBJECT_FILE] = "library",
+				       [OBJECT_KERNEL] = "kernel",
+				       [OBJECT_JIT] = "jit",
+				       [OBJECT_UNKNOWN] = "unknown",
+				       [OBJECT_MARKS] = "mark" };
+  if (strcmp (object->path, "[kernel]") == 0)
+    return names[OBJECT_KERNEL];
+  return object->is_program ? "program" : names[object->kind];
+}
+
+static uint64_t
+key_of (const struct call_node *node)
+{
+  return node->function != PROFILE_NONE
+	     ? (uint64_t) node->function << 1
+	     : (uint64_t) (uintptr_t) node->name << 1 | 1;
+}
+
+static void
+put_function (struct writer *writer, const struct call_node *node)
+{
+  FILE *stream = writer->stream;
+  fputs (",\n[", stream);
+  put_string (stream, node->name[0] != '\0' ? node->name : "[unnamed]");
+  if (node->function == PROFILE_NONE)
+    {
+      fputs (",0,\"\"]", stream);
+      return;
+    }
+
+  const struct function *function
+      = &writer->profile->functions.items[node->function];
+  uint64_t *object = map_at (&writer->object_numbers, function->object);
+  if (*object == 0)
+    {
+      VECTOR_PUSH (&writer->objects, function->object);
+      *object = writer->objects.count;
+    }
+  fprintf (stream, ",%" PRIu64 ",", *object);
+  char *source
+      = function->file != NULL && function->line != 0
+	    ? xasprintf ("%s:%" PRIu32, function->file, function->line)
+	    : NULL;
+  put_string (stream, source != NULL	       ? source
+		      : function->file != NULL ? function->file
+					       : "");
+  putc (']', stream);
+  free (source);
+}
+
+static void
+put_tables (struct writer *writer)
+{
+  FILE *stream = writer->stream;
+  fputs ("\"functions\":[[\"all\",0,\"\"]", stream);
+  size_t depth = 0;
+  for (uint32_t i = 0; (i = calltree_next (&writer->tree, i, &depth)) != 0;)
+    {
+      const struct call_node *node = &writer->tree.nodes.items[i];
+      uint64_t next = writer->function_numbers.count + 1;
+      uint64_t *number = map_at (&writer->function_numbers, key_of (node));
+      if (*number != 0)
+	continue;
+      *number = next;
+      put_function (writer, node);
+    }
+
+  fputs ("],\n\"objects\":[[\"task\",\"\"]", stream);
+  for (size_t i = 0; i < writer->objects.count; i++)
+    {
+      const struct object *object
+	  = &writer->profile->objects.items[writer->objects.items[i]];
+      fprintf (stream, ",\n[\"%s\",", kind_name (object));
+      put_string (stream, object->path);
+      putc (']', stream);
+    }
+  fputs ("],\n", stream);
+}
+
+static uint64_t
+common_divisor (const struct calltree *tree)
+{
+  uint64_t divisor = 0;
+  for (size_t i = 0; i < tree->nodes.count; i++)
+    for (uint64_t other = tree->nodes.items[i].self_weight; other != 0;)
+      {
+	uint64_t rest = divisor % other;
+	divisor = other;
+	other = rest;
+      }
+  return divisor != 0 ? divisor : 1;
+}
+
+static void
+put_nodes (struct writer *writer)
+{
+  uint64_t unit = common_divisor (&writer->tree);
+  fprintf (writer->stream, "\"unit\":%" PRIu64 ",\"nodes\":[0,0,0", unit);
+  size_t depth = 0;
+  for (uint32_t i = 0; (i = calltree_next (&writer->tree, i, &depth)) != 0;)
+    {
+      const struct call_node *node = &writer->tree.nodes.items[i];
+      fprintf (writer->stream, ",%zu,%" PRIu64 ",%" PRIu64, depth,
+	       map_get (&writer->function_numbers, key_of (node)),
+	       node->self_weight / unit);
+    }
+  putc (']', writer->stream);
+}
+
+/* Write what model.js calls a Run.  */
+static void
+put_run (const struct output_job *job, const struct profile *profile)
+{
+  const struct profile_run *run = &profile->run;
+  struct writer writer = { .stream = job->stream, .profile = profile };
+  calltree_make (profile,
+		 (struct calltree_options){ job->options->inlines,
+					    job->options->threads, false },
+		 &writer.tree);
+  fprintf (job->stream,
+	   "{\"samples\":%" PRIu64 ",\"lost\":%" PRIu64 ",\"seconds\":%" PRIu64
+	   "e-9,\"lostWeight\":%.0f,\"marksCuts\":%s,\n",
+	   profile->samples, run->lost, run->duration_ns,
+	   profile_lost_weight (profile),
+	   run->max_frames != 0 ? "true" : "false");
+  put_tables (&writer);
+  put_nodes (&writer);
+  putc ('}', job->stream);
+
+  free (writer.tree.nodes.items);
+  free (writer.objects.items);
+  map_clear (&writer.function_numbers);
+  map_clear (&writer.object_numbers);
+}
+
+bool
+flamegraph_check (const struct output_job *job, struct failure *why)
+{
+  return job->baseline == NULL || profile_has_stacks (job->baseline)
+	 || fail (why, 0,
+		  _ ("--flamegraph needs a baseline with whole stacks, which "
+		     "gmon files do not hold; save it with --pprof"));
+}
+
+bool
+flamegraph_write (const struct output_job *job,
+		  struct failure *why __attribute__ ((unused)))
+{
+  const struct profile *profile = job->profile;
+
+  const char *text = (const char *) page;
+  const char *place = strstr (text, DATA_PLACE);
+  fwrite (text, 1, (size_t) (place - text), job->stream);
+  fputs ("{\"event\":", job->stream);
+  put_string (job->stream, profile->event.name);
+  fputs (",\"eventUnit\":", job->stream);
+  put_string (job->stream,
+	      profile->event.unit != NULL ? profile->event.unit : "");
+  fprintf (job->stream, ",\"isTime\":%s,\"runs\":[",
+	   profile->event.is_time ? "true" : "false");
+  put_run (job, profile);
+  if (job->baseline != NULL)
+    {
+      putc (',', job->stream);
+      put_run (job, job->baseline);
+    }
+  fputs ("]}", job->stream);
+  fputs (place + strlen (DATA_PLACE), job->stream);
+  return true;
+}

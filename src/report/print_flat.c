@@ -1,0 +1,331 @@
+/* The flat profile of a report.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "report/print_flat.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "profile/metric.h"
+#include "util/alloc.h"
+#include "util/i18n.h"
+#include "util/log.h"
+
+#define PERCENT_WIDTH 6
+#define CUMULATIVE_WIDTH 10
+#define PER_CALL_WIDTH 8
+
+/* The widest column of objects, on a terminal and elsewhere.  */
+#define OBJECT_WIDTH 12
+#define PIPED_OBJECT_WIDTH 24
+
+/* A terminal this wide has room for the latter.  */
+#define WIDE_TERMINAL 120
+
+struct table
+{
+  const struct sheet *sheet;
+  const struct view *view;
+  struct view_keys rows;
+  int cumulative_width;
+  int calls_width;
+  /* Zero for no such column.  */
+  int object_width;
+  /* What one unit in the columns of time per call weighs, and its name.  */
+  double per_call_weight;
+  const char *per_call_unit;
+};
+
+static void
+choose_rows (struct table *table)
+{
+  const struct view *view = table->view;
+  const struct graph *graph = &view->graph;
+  for (uint32_t i = 0; i < graph->profile->functions.count; i++)
+    {
+      const struct graph_entry *entry = &graph->entries.items[i];
+      const struct function *function = &graph->profile->functions.items[i];
+      uint64_t calls = graph->kind == GRAPH_CALLS ? entry->count : 0;
+      bool is_asked_for
+	  = (view->options->unused || view->options->only.all.count != 0)
+	    && graph->profile->objects.items[function->object].kind
+		   != OBJECT_MARKS;
+      if (view->entries[i].is_chosen
+	  && (entry->own != 0 || calls != 0 || is_asked_for))
+	view_add_key (view, &table->rows, i, i, (double) entry->own,
+		      graph->kind == GRAPH_STACKS ? (uint64_t) entry->children
+						  : calls);
+    }
+  view_sort (&table->rows);
+}
+
+static void
+measure_columns (struct table *table)
+{
+  const struct view *view = table->view;
+  double longest_call = 0;
+  uint64_t most_calls = 0;
+  for (size_t i = 0; i < table->rows.all.count; i++)
+    {
+      uint32_t index = table->rows.all.items[i].index;
+      uint64_t calls = view->graph.entries.items[index].count;
+      const char *object = view->entries[index].object;
+      if (object != NULL && sheet_columns (object) > table->object_width)
+	table->object_width = sheet_columns (object);
+      if (calls != 0
+	  && graph_total (&view->graph, index) / (double) calls > longest_call)
+	longest_call = graph_total (&view->graph, index) / (double) calls;
+      most_calls = calls > most_calls ? calls : most_calls;
+    }
+  if (table->object_width != 0
+      && table->object_width < sheet_columns (_ ("object")))
+    table->object_width = sheet_columns (_ ("object"));
+  int most = table->sheet->width != 0 && table->sheet->width < WIDE_TERMINAL
+		 ? OBJECT_WIDTH
+		 : PIPED_OBJECT_WIDTH;
+  if (table->object_width > most)
+    table->object_width = most;
+  table->calls_width = 8;
+  for (; most_calls >= 100000000; most_calls /= 10)
+    table->calls_width++;
+  table->cumulative_width = table->sheet->amount_width > CUMULATIVE_WIDTH
+				? table->sheet->amount_width
+				: CUMULATIVE_WIDTH;
+
+  static const char *const units[]
+      = { N_ ("ns/call"), N_ ("us/call"), N_ ("ms/call"), N_ ("s/call") };
+  size_t unit = 0;
+  for (table->per_call_weight = 1;
+       table->sheet->event->is_time && unit + 1 < COUNT_OF (units)
+       && longest_call >= 1000 * table->per_call_weight;
+       unit++)
+    table->per_call_weight *= 1000;
+  table->per_call_unit
+      = table->sheet->event->is_time ? _ (units[unit]) : _ ("/call");
+}
+
+static void
+print_heads (const struct table *table)
+{
+  const struct sheet *sheet = table->sheet;
+  const char *unit = sheet_unit (sheet);
+  for (int line = 0; line < 2; line++)
+    {
+      sheet_cell (sheet, PERCENT_WIDTH,
+		  line == 0		  ? "%"
+		  : sheet->event->is_time ? _ ("time")
+					  : unit);
+      sheet_cell (sheet, table->cumulative_width,
+		  line == 0 ? _ ("cumulative") : unit);
+      sheet_cell (sheet, sheet->amount_width, line == 0 ? _ ("self") : unit);
+      if (table->view->graph.kind == GRAPH_CALLS)
+	{
+	  sheet_cell (sheet, table->calls_width, line == 0 ? "" : _ ("calls"));
+	  sheet_cell (sheet, PER_CALL_WIDTH,
+		      line == 0 ? _ ("self") : table->per_call_unit);
+	  sheet_cell (sheet, PER_CALL_WIDTH,
+		      line == 0 ? _ ("total") : table->per_call_unit);
+	}
+      else if (table->view->graph.kind == GRAPH_STACKS)
+	sheet_cell (sheet, sheet->amount_width,
+		    line == 0 ? _ ("total") : unit);
+      fputc (line == 0 ? '\n' : ' ', sheet->stream);
+    }
+  if (table->object_width != 0)
+    sheet_cell (sheet, -table->object_width, _ ("object"));
+  fprintf (sheet->stream, " %s\n", _ ("name"));
+}
+
+static int
+print_calls (const struct table *table, const struct graph_entry *entry)
+{
+  const struct sheet *sheet = table->sheet;
+  if (entry->count == 0)
+    return sheet_cell (sheet, table->calls_width + 2 * (PER_CALL_WIDTH + 1),
+		       "");
+  double scale = (double) entry->count * table->per_call_weight;
+  int used = sheet_cell (sheet, table->calls_width,
+			 sheet_count ("", entry->count, "").text);
+  used += sheet_cell (sheet, PER_CALL_WIDTH,
+		      sheet_decimal (sheet, entry->self / scale, 2, "").text);
+  return used
+	 + sheet_cell (sheet, PER_CALL_WIDTH,
+		       sheet_decimal (sheet,
+				      (entry->self + entry->children) / scale,
+				      2, "")
+			   .text);
+}
+
+/* Where a library's name is too long for the terminal, its version goes first.  */
+static int
+print_object (const struct table *table, const char *name)
+{
+  const char *suffix = strstr (name, ".so");
+  if (table->sheet->width == 0 || sheet_columns (name) <= table->object_width)
+    return sheet_cell (table->sheet, -table->object_width, name);
+  char *stem = xstrndup (name, suffix != NULL && suffix != name
+				   ? (size_t) (suffix - name)
+				   : strlen (name));
+  char *shorter = sheet_shorten (stem, table->object_width);
+  int used = sheet_cell (table->sheet, -table->object_width, shorter);
+  free (shorter);
+  free (stem);
+  return used;
+}
+
+static void
+print_row (const struct table *table, uint32_t index, uint64_t cumulative)
+{
+  const struct sheet *sheet = table->sheet;
+  const struct graph *graph = &table->view->graph;
+  const struct graph_entry *entry = &graph->entries.items[index];
+  const struct view_entry *shown = &table->view->entries[index];
+  int used = sheet_cell (
+      sheet, PERCENT_WIDTH,
+      sheet_decimal (
+	  sheet,
+	  sheet_percent ((double) entry->own, (double) graph->profile->weight),
+	  2, "")
+	  .text);
+  used += sheet_cell (sheet, table->cumulative_width,
+		      sheet_amount (sheet, (double) cumulative).text);
+  used += sheet_weight (sheet, (double) entry->own);
+  if (graph->kind == GRAPH_CALLS)
+    used += print_calls (table, entry);
+  else if (graph->kind == GRAPH_STACKS)
+    used += sheet_weight (sheet, graph_total (graph, index));
+  used += sheet_cell (sheet, 0, "");
+  if (table->object_width != 0)
+    used += print_object (table, shown->object != NULL ? shown->object : "-");
+  used += sheet_cell (sheet, 0, "");
+  sheet_name (sheet, used, shown->name, NULL, "");
+}
+
+static void
+print_scale (const struct sheet *sheet, const struct profile *profile)
+{
+  const struct profile_event *event = sheet->event;
+  if (profile->weight == 0)
+    {
+      sheet_note (sheet, "%s", _ ("There are no samples."));
+      return;
+    }
+  char *scale = !event->is_time
+		    ? xasprintf (_ ("The event is %s."), event->name)
+		: !metric_is_cpu_time (event) ? xasprintf (
+		      _ ("The time is that of %s, not CPU time."), event->name)
+		: event->period != 0
+		    ? xasprintf (_ ("Each sample counts as %.4g seconds."),
+				 (double) event->period / 1e9)
+		    : xstrdup (_ ("Samples differ in length."));
+  if (!profile_has_counts (profile))
+    sheet_note (sheet, _ ("%s In all: %s %s."), scale,
+		sheet_amount (sheet, (double) profile->weight).text,
+		sheet_unit (sheet));
+  else
+    sheet_note (sheet,
+		ngettext ("%s In all: %s %s, %" PRIu64 " sample.",
+			  "%s In all: %s %s, %" PRIu64 " samples.",
+			  (unsigned long) profile->samples),
+		scale, sheet_amount (sheet, (double) profile->weight).text,
+		sheet_unit (sheet), profile->samples);
+  free (scale);
+}
+
+static void
+print_legend (const struct sheet *sheet, const struct view *view)
+{
+  sheet_note (
+      sheet, "%s %s%s",
+      /* xgettext:no-c-format */
+      _ ("Self is what was spent in the function's own code, % is that as a "
+	 "share of all, and cumulative adds the rows above."),
+      view->graph.kind == GRAPH_STACKS
+	  ? _ ("Total includes all that it called.")
+      : view->graph.kind == GRAPH_CALLS
+	  ? _ ("Calls leaves out those from the function itself; total "
+	       "includes its share of what it called.")
+	  : "",
+      view->options->only.all.count + view->options->exclude.all.count != 0
+	  ? _ (" Functions that are left out still count in the shares.")
+	  : "");
+}
+
+static void
+print_blocks (const struct sheet *sheet, const struct view *view)
+{
+  const struct profile *profile = view->graph.profile;
+  struct view_keys rows = { 0 };
+  for (uint32_t i = 0; i < profile->blocks.count; i++)
+    {
+      const struct block *block = &profile->blocks.items[i];
+      uint32_t function = profile_real_function (profile, block->location);
+      if (!view->entries[function].is_excluded
+	  && (view->options->only.all.count == 0
+	      || view->entries[function].is_chosen))
+	view_add_key (view, &rows, i, function, (double) block->count,
+		      ~profile->locations.items[block->location].vaddr);
+    }
+  view_sort (&rows);
+
+  fprintf (sheet->stream, "%s\n\n", _ ("Basic blocks:"));
+  sheet_cell (sheet, 16, _ ("executions"));
+  sheet_cell (sheet, 12, _ ("address"));
+  fprintf (sheet->stream, "  %s\n", _ ("name"));
+  for (size_t i = 0; i < rows.all.count; i++)
+    {
+      const struct block *block
+	  = &profile->blocks.items[rows.all.items[i].index];
+      uint32_t function = profile_real_function (profile, block->location);
+      int used = sheet_figure (sheet, 16, "%" PRIu64, block->count);
+      used += sheet_figure (sheet, 12, "0x%" PRIx64,
+			    profile->locations.items[block->location].vaddr);
+      used += sheet_cell (sheet, 1, "");
+      sheet_name (sheet, used, view->entries[function].name,
+		  view_object (view, function), "");
+    }
+  fputc ('\n', sheet->stream);
+  free (rows.all.items);
+}
+
+void
+print_flat (struct sheet *sheet, const struct view *view)
+{
+  const struct profile *profile = view->graph.profile;
+  struct table table = { .sheet = sheet, .view = view };
+  choose_rows (&table);
+  measure_columns (&table);
+
+  /* Scripts search for the headings of sections, so they are not translated.  */
+  fputs ("Flat profile:\n\n", sheet->stream);
+  print_scale (sheet, profile);
+  if (table.rows.all.count != 0)
+    {
+      print_heads (&table);
+      uint64_t cumulative = 0;
+      for (size_t i = 0; i < table.rows.all.count; i++)
+	{
+	  uint32_t index = table.rows.all.items[i].index;
+	  cumulative += view->graph.entries.items[index].own;
+	  print_row (&table, index, cumulative);
+	}
+      fputc ('\n', sheet->stream);
+      if (sheet_wants_legend (sheet, LEGEND_FLAT))
+	print_legend (sheet, view);
+      if (view->graph.cut_weight != 0)
+	sheet_note (sheet,
+		    _ ("Totals may be too low: %.1f%% of the stacks lack "
+		       "outer frames."),
+		    sheet_percent ((double) view->graph.cut_weight,
+				   (double) profile->weight));
+    }
+  free (table.rows.all.items);
+
+  log_trace (TRACE_BLOCKS, "the profile has %zu basic blocks",
+	     profile->blocks.count);
+  if (profile->blocks.count != 0)
+    print_blocks (sheet, view);
+}

@@ -1,0 +1,218 @@
+/* The output of --report.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "report/report.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "output/symspec.h"
+#include "profile/split.h"
+#include "report/compare.h"
+#include "report/print_flat.h"
+#include "report/print_graph.h"
+#include "report/ranks.h"
+#include "util/alloc.h"
+#include "util/clock.h"
+#include "util/i18n.h"
+#include "util/log.h"
+
+unsigned
+report_sections (const char *list)
+{
+  static const char *const names[] = { "flat", "graph", "index" };
+  unsigned sections = 0;
+  for (;; list++)
+    {
+      size_t length = strcspn (list, ",");
+      size_t i = 0;
+      while (i < COUNT_OF (names)
+	     && (strlen (names[i]) != length
+		 || strncmp (list, names[i], length) != 0))
+	i++;
+      if (i == COUNT_OF (names))
+	return 0;
+      sections |= 1U << i;
+      list += length;
+      if (*list == '\0')
+	return sections;
+    }
+}
+
+unsigned
+report_needs (const struct output_options *options)
+{
+  return symspec_options_need_lines (options) ? NEED_LINES : 0;
+}
+
+bool
+report_check (const struct output_job *job, struct failure *why)
+{
+  return job->baseline == NULL || job->argument == NULL
+	 || (report_sections (job->argument) & REPORT_GRAPH) == 0
+	 || compare_check_totals (job->baseline, why);
+}
+
+static void
+print_sections (struct sheet *sheet, const struct view *view,
+		unsigned sections)
+{
+  if ((sections & REPORT_FLAT) != 0)
+    {
+      print_flat (sheet, view);
+      ranks_print (sheet, view);
+    }
+  if ((sections & REPORT_GRAPH) != 0)
+    print_graph (sheet, view);
+  if ((sections & REPORT_INDEX) != 0)
+    print_index (sheet, view);
+}
+
+/* Add TEXT, which this frees, to the list *TITLE.  */
+static void
+extend_title (char **title, char *text)
+{
+  char *longer
+      = *title != NULL ? xasprintf ("%s, %s", *title, text) : xstrdup (text);
+  free (*title);
+  free (text);
+  *title = longer;
+}
+
+static void
+print_title (const struct sheet *sheet, const struct split *split,
+	     const struct split_part *part)
+{
+  char *title = NULL;
+  if (part->origin.rank != 0)
+    extend_title (&title,
+		  xasprintf (_ ("rank %" PRIu32), part->origin.rank - 1));
+  if (part->origin.pid != 0 && part->process_name != NULL)
+    extend_title (&title, xasprintf (_ ("process %" PRIu32 " (%s)"),
+				     part->origin.pid, part->process_name));
+  else if (part->origin.pid != 0)
+    extend_title (&title,
+		  xasprintf (_ ("process %" PRIu32), part->origin.pid));
+  if (part->thread_name != NULL)
+    extend_title (&title, xasprintf (_ ("thread %s"), part->thread_name));
+  sheet_note (
+      sheet, _ ("=== %s: %s %s, %.1f%% of all ==="),
+      title != NULL ? title : _ ("other processes"),
+      sheet_amount (sheet, (double) part->weight).text, sheet_unit (sheet),
+      sheet_percent ((double) part->weight, (double) split->profile->weight));
+  free (title);
+}
+
+/* Print the parts of PROFILE that the options ask for, unless it cannot be split
+   so.  WHOLE is the view of it all.  */
+static bool
+print_parts (struct sheet *sheet, const struct profile *profile,
+	     const struct view *whole, unsigned sections)
+{
+  const struct output_options *options = whole->options;
+  struct split split;
+  split_begin (&split, profile, options->per_process, options->threads);
+  bool has_processes = false;
+  bool has_threads = false;
+  for (size_t i = 0; i < split.parts.count; i++)
+    {
+      const struct split_part *part = &split.parts.items[i];
+      has_processes |= part->origin.pid != 0 || part->origin.rank != 0;
+      has_threads |= part->thread_name != NULL;
+    }
+  if (options->per_process && !has_processes && profile->weight != 0)
+    log_warning ("%s",
+		 _ ("the inputs do not tell processes apart; save the run "
+		    "with --per-process or --pprof"));
+  if (options->threads && !has_threads && profile->weight != 0)
+    log_warning ("%s", _ ("gmon files do not tell threads apart; save the run "
+			  "with --pprof"));
+
+  bool is_split = has_processes || has_threads;
+  if (is_split && (sections & REPORT_FLAT) != 0)
+    ranks_print (sheet, whole);
+  for (size_t i = 0;
+       is_split && i < split.parts.count && !ferror (sheet->stream); i++)
+    {
+      struct profile *part = split_extract (&split, &split.parts.items[i]);
+      struct view view;
+      view_begin (&view, part, options, NULL);
+      print_title (sheet, &split, &split.parts.items[i]);
+      print_sections (sheet, &view, sections);
+      view_end (&view);
+      profile_end (part);
+    }
+  split_end (&split);
+  return is_split;
+}
+
+/* Say what is in no figure of PROFILE, after its LABEL.  */
+static void
+print_losses (const struct sheet *sheet, const struct profile *profile,
+	      const char *label)
+{
+  const struct profile_run *run = &profile->run;
+  if (run->lost != 0)
+    sheet_note (sheet,
+		ngettext ("%s %" PRIu64 " sample that the kernel dropped.",
+			  "%s %" PRIu64 " samples that the kernel dropped.",
+			  (unsigned long) run->lost),
+		label, run->lost);
+  if (run->skipped > run->received / 100 + 1)
+    sheet_note (sheet, _ ("%s %" PRIu64 " samples that the kernel skipped."),
+		label, run->skipped);
+  if (run->throttled_ns >= NS_PER_MS)
+    sheet_note (sheet,
+		_ ("%s %.3f seconds in which the kernel took no samples, to "
+		   "limit its load."),
+		label, clock_seconds (run->throttled_ns));
+
+  /* Counts in gmon files may have been rounded.  */
+  if (!profile_has_stacks (profile)
+      && run->received > profile->samples + profile->samples / 100
+			     + profile->objects.count)
+    sheet_note (
+	sheet,
+	_ ("%s %.1f%% of the samples taken, which are in gmon files that were "
+	   "not read, or in code that gets none, such as JIT code."),
+	label,
+	sheet_percent ((double) (run->received - profile->samples),
+		       (double) run->received));
+}
+
+bool
+report_write (const struct output_job *job, struct failure *why)
+{
+  const struct output_options *options = job->options;
+  unsigned sections = job->argument != NULL ? report_sections (job->argument)
+		      : job->baseline != NULL
+			  ? REPORT_FLAT
+			  : REPORT_FLAT | REPORT_GRAPH | REPORT_INDEX;
+  struct sheet sheet;
+  sheet_begin (&sheet, job->stream, job->profile);
+
+  /* Messages that share a terminal with the report come before it.  */
+  log_flush ();
+  bool ok;
+  if (job->baseline != NULL)
+    ok = compare_print (&sheet, job, sections != REPORT_GRAPH,
+			(sections & REPORT_GRAPH) != 0, why);
+  else
+    {
+      struct view view;
+      ok = view_begin (&view, job->profile, options, why);
+      if (ok
+	  && !((options->per_process || options->threads)
+	       && print_parts (&sheet, job->profile, &view, sections)))
+	print_sections (&sheet, &view, sections);
+      view_end (&view);
+    }
+  if (ok)
+    print_losses (&sheet, job->profile, _ ("Not counted:"));
+  if (ok && job->baseline != NULL)
+    print_losses (&sheet, job->baseline, _ ("Not counted in the baseline:"));
+  return ok;
+}

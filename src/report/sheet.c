@@ -1,0 +1,346 @@
+/* Laying out the figures, names and notes of a report.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "report/sheet.h"
+
+#include <langinfo.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+#include <wchar.h>
+
+#include "util/alloc.h"
+#include "util/clock.h"
+#include "util/i18n.h"
+#include "util/text.h"
+
+#define USUAL_WIDTH 80
+
+/* A name keeps this much, however narrow the terminal.  */
+#define SHORTEST_NAME 12
+
+/* Brackets that are nested deeper than this are the first to be emptied.  */
+#define DEEPEST_KEPT 4
+
+static int
+terminal_width (FILE *stream)
+{
+  struct winsize window;
+  if (!isatty (fileno (stream)))
+    return 0;
+  const char *text = getenv ("COLUMNS");
+  long columns = text != NULL ? strtol (text, NULL, 10) : 0;
+  if (columns > 0 && columns <= UINT16_MAX)
+    return (int) columns;
+  return ioctl (fileno (stream), TIOCGWINSZ, &window) == 0
+		 && window.ws_col != 0
+	     ? window.ws_col
+	     : USUAL_WIDTH;
+}
+
+void
+sheet_begin (struct sheet *sheet, FILE *stream, const struct profile *profile)
+{
+  *sheet = (struct sheet){ .stream = stream,
+			   .width = terminal_width (stream),
+			   .event = &profile->event,
+			   .decimals = 2,
+			   .amount_width = 8 };
+  const char *point = nl_langinfo (RADIXCHAR);
+  if (strlen (point) == 1)
+    sheet->decimal_point = point[0];
+  sheet_widen (sheet, profile);
+}
+
+void
+sheet_widen (struct sheet *sheet, const struct profile *profile)
+{
+  /* One sample, or else a thousandth of all, must not print as zero.  */
+  uint64_t period = profile->event.period != 0 ? profile->event.period
+		    : profile->weight == 0     ? NS_PER_MS
+		    : profile->samples != 0
+			? profile->weight / profile->samples
+			: profile->weight / 1000;
+  int decimals = 2;
+  for (uint64_t step = 10 * NS_PER_MS; decimals < 6 && period <= step / 2;
+       step /= 10)
+    decimals++;
+  if (decimals > sheet->decimals)
+    sheet->decimals = decimals;
+  int width
+      = 1 + (int) strlen (sheet_amount (sheet, (double) profile->weight).text);
+  if (width > sheet->amount_width)
+    sheet->amount_width = width;
+}
+
+/* Numbers are spelled by hand, since printf would take most of a report's time.  */
+
+/* Put NUMBER at OUT, in at least LEAST digits, and return its end.  */
+static char *
+put_digits (char *out, uint64_t number, int least)
+{
+  char digits[20];
+  int count = 0;
+  for (; number != 0 || count < least; number /= 10)
+    digits[count++] = (char) ('0' + number % 10);
+  while (count != 0)
+    *out++ = digits[--count];
+  return out;
+}
+
+struct sheet_text
+sheet_count (const char *prefix, uint64_t count, const char *suffix)
+{
+  struct sheet_text figure;
+  stpcpy (put_digits (stpcpy (figure.text, prefix), count, 1), suffix);
+  return figure;
+}
+
+struct sheet_text
+sheet_decimal (const struct sheet *sheet, double value, int decimals,
+	       const char *suffix)
+{
+  struct sheet_text figure;
+  uint64_t scale = 1;
+  for (int i = 0; i < decimals; i++)
+    scale *= 10;
+  double scaled = value * (double) scale + 0.5;
+  uint64_t whole = scaled >= 0.5 && scaled < 1e12 ? (uint64_t) scaled : 0;
+
+  /* Near a tie, only printf knows which way to round.  */
+  double rest = scaled - (double) whole;
+  if (value < 0 || rest < 0.001 || rest > 0.999 || sheet->decimal_point == 0)
+    {
+      snprintf (figure.text, sizeof figure.text, "%.*f%s", decimals, value,
+		suffix);
+      return figure;
+    }
+  char *out = put_digits (figure.text, whole / scale, 1);
+  if (decimals != 0)
+    {
+      *out++ = sheet->decimal_point;
+      out = put_digits (out, whole % scale, decimals);
+    }
+  stpcpy (out, suffix);
+  return figure;
+}
+
+struct sheet_text
+sheet_amount (const struct sheet *sheet, double weight)
+{
+  return sheet->event->is_time
+	     ? sheet_decimal (sheet, weight / 1e9, sheet->decimals, "")
+	     : sheet_decimal (sheet, weight, 0, "");
+}
+
+const char *
+sheet_unit (const struct sheet *sheet)
+{
+  return sheet->event->is_time	      ? _ ("seconds")
+	 : sheet->event->unit != NULL ? sheet->event->unit
+				      : _ ("events");
+}
+
+static bool
+is_continuation (char byte)
+{
+  return (byte & 0xc0) == 0x80;
+}
+
+/* Return the columns of the character that starts at TEXT, if one does.  */
+static int
+columns_at (const char *text)
+{
+  wchar_t wide;
+  mbstate_t state = { 0 };
+  if ((text[0] & 0xc0) != 0xc0)
+    return !is_continuation (text[0]);
+  size_t size = mbrtowc (&wide, text, strnlen (text, 4), &state);
+  return size <= 4 && wcwidth (wide) >= 0 ? wcwidth (wide) : 1;
+}
+
+int
+sheet_columns (const char *text)
+{
+  int columns = 0;
+  for (; *text != '\0'; text++)
+    columns += (*text & 0x80) == 0 ? 1 : columns_at (text);
+  return columns;
+}
+
+static void
+put_spaces (const struct sheet *sheet, int count)
+{
+  for (; count > 0; count--)
+    putc_unlocked (' ', sheet->stream);
+}
+
+int
+sheet_cell (const struct sheet *sheet, int width, const char *text)
+{
+  int columns = sheet_columns (text);
+  int padding = abs (width) > columns ? abs (width) - columns : 0;
+  put_spaces (sheet, width > 0 ? 1 + padding : 1);
+  for (; *text != 0; text++)
+    putc_unlocked (*text, sheet->stream);
+  put_spaces (sheet, width < 0 ? padding : 0);
+  return 1 + columns + padding;
+}
+
+int
+sheet_weight (const struct sheet *sheet, double weight)
+{
+  return sheet_cell (sheet, sheet->amount_width,
+		     sheet_amount (sheet, weight).text);
+}
+
+int
+sheet_figure (const struct sheet *sheet, int width, const char *format, ...)
+{
+  struct sheet_text figure;
+  va_list arguments;
+  va_start (arguments, format);
+  vsnprintf (figure.text, sizeof figure.text, format, arguments);
+  va_end (arguments);
+  return sheet_cell (sheet, width, figure.text);
+}
+
+/* Return how many bytes at AT in NAME are the sign of an operator.  */
+static size_t
+operator_length (const char *name, const char *at)
+{
+  if (at[0] == '-' && at[1] == '>')
+    return 2;
+  return at - name >= 8 && strncmp (at - 8, "operator", 8) == 0
+	     ? strspn (at, "<>=")
+	     : 0;
+}
+
+/* Copy NAME to OUT, with dots for what lies in more than LIMIT brackets.  */
+static void
+fold_brackets (const char *name, unsigned limit, char *out)
+{
+  unsigned depth = 0;
+  for (const char *at = name; *at != '\0';)
+    {
+      size_t plain = operator_length (name, at);
+      size_t size = plain != 0 ? plain : 1;
+      if (plain == 0 && depth != 0 && (*at == '>' || *at == ')'))
+	depth--;
+      if (depth <= limit)
+	out = mempcpy (out, at, size);
+      if (plain == 0 && (*at == '<' || *at == '(') && depth++ == limit
+	  && at[1] != '>' && at[1] != ')')
+	out = stpcpy (out, "..");
+      at += size;
+    }
+  *out = '\0';
+}
+
+/* The end of a name says most, so it gets two thirds of the room.  */
+static char *
+cut_middle (const char *name, int room)
+{
+  int left = room - 2;
+  size_t head = 0;
+  for (int taken = 0; name[head] != '\0'
+		      && taken + columns_at (name + head) <= (room - 2) / 3;
+       head++)
+    {
+      taken += columns_at (name + head);
+      left -= columns_at (name + head);
+    }
+  size_t tail = strlen (name);
+  while (tail > head && (left -= columns_at (name + tail - 1)) >= 0)
+    tail--;
+  while (is_continuation (name[tail]))
+    tail++;
+  return xasprintf ("%.*s..%s", (int) head, name, name + tail);
+}
+
+char *
+sheet_shorten (const char *name, int room)
+{
+  room = room > SHORTEST_NAME ? room : SHORTEST_NAME;
+  if (sheet_columns (name) <= room)
+    return xstrdup (name);
+  char *folded = xmalloc (3 * strlen (name) + 1);
+  for (unsigned limit = DEEPEST_KEPT + 1; limit-- > 0;)
+    {
+      fold_brackets (name, limit, folded);
+      if (sheet_columns (folded) <= room)
+	return folded;
+    }
+  /* Then the outer scopes go, one by one.  */
+  const char *rest = folded;
+  for (const char *colons; (colons = strstr (rest + 1, "::")) != NULL
+			   && (int) strlen (rest) + 2 > room;)
+    rest = colons;
+  char *cut = rest != folded && sheet_columns (rest) + 2 <= room
+		  ? xasprintf ("..%s", rest)
+		  : cut_middle (rest != folded ? rest + 2 : rest, room);
+  free (folded);
+  return cut;
+}
+
+void
+sheet_name (const struct sheet *sheet, int used, const char *name,
+	    const char *object, const char *tail)
+{
+  char *shorter = NULL;
+  if (sheet->width != 0)
+    {
+      int room = sheet->width - used - sheet_columns (tail);
+      name = shorter = sheet_shorten (name, room);
+      if (object != NULL
+	  && sheet_columns (name) + sheet_columns (object) + 3 > room)
+	object = NULL;
+    }
+  fputs (name, sheet->stream);
+  if (object != NULL)
+    fprintf (sheet->stream, " (%s)", object);
+  fputs (tail, sheet->stream);
+  fputc ('\n', sheet->stream);
+  free (shorter);
+}
+
+void
+sheet_note (const struct sheet *sheet, const char *format, ...)
+{
+  char *raw;
+  va_list arguments;
+  va_start (arguments, format);
+  if (vasprintf (&raw, format, arguments) < 0)
+    alloc_failed ();
+  va_end (arguments);
+  char *text = text_escape (raw);
+  free (raw);
+
+  int width = sheet->width != 0 && sheet->width < USUAL_WIDTH ? sheet->width
+							      : USUAL_WIDTH;
+  int used = 0;
+  char *rest;
+  for (char *word = strtok_r (text, " ", &rest); word != NULL;
+       word = strtok_r (NULL, " ", &rest))
+    {
+      bool fits = used + 1 + sheet_columns (word) < width;
+      if (used != 0)
+	fputc (fits ? ' ' : '\n', sheet->stream);
+      used = (used != 0 && fits ? used + 1 : 0) + sheet_columns (word);
+      fputs (word, sheet->stream);
+    }
+  fputs ("\n\n", sheet->stream);
+  free (text);
+}
+
+bool
+sheet_wants_legend (struct sheet *sheet, enum sheet_legend legend)
+{
+  bool wants = (sheet->explained & legend) == 0;
+  sheet->explained |= legend;
+  return wants;
+}

@@ -1,0 +1,93 @@
+/* Laying out the figures, names and notes of a report.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef REPORT_SHEET_H
+#define REPORT_SHEET_H 1
+
+#include <stdio.h>
+
+#include "profile/profile.h"
+
+struct sheet
+{
+  FILE *stream;
+  /* Of the terminal, or zero if lines may have any length.  */
+  int width;
+  const struct profile_event *event;
+  /* Of seconds, and the columns that any amount fits in.  */
+  int decimals;
+  int amount_width;
+  /* The locale's, or NUL if that takes several bytes.  */
+  char decimal_point;
+  /* The kinds of legend that have been printed, as bits.  */
+  unsigned explained;
+};
+
+enum sheet_legend
+{
+  LEGEND_FLAT = 1,
+  LEGEND_GRAPH = 2
+};
+
+struct sheet_text
+{
+  char text[48];
+};
+
+/* Fill *SHEET for writing about PROFILE, which it borrows, to STREAM.  */
+extern void sheet_begin (struct sheet *sheet, FILE *stream,
+			 const struct profile *profile);
+
+/* Make room for amounts as large as those of PROFILE too.  */
+extern void sheet_widen (struct sheet *sheet, const struct profile *profile);
+
+/* Return what printf makes of VALUE with so many DECIMALS, followed by SUFFIX, and
+   of a COUNT between two short strings.  */
+extern struct sheet_text sheet_decimal (const struct sheet *sheet,
+					double value, int decimals,
+					const char *suffix);
+extern struct sheet_text sheet_count (const char *prefix, uint64_t count,
+				      const char *suffix);
+
+/* Return WEIGHT as seconds or as events, and the word for that unit.  */
+extern struct sheet_text sheet_amount (const struct sheet *sheet,
+				       double weight);
+extern const char *sheet_unit (const struct sheet *sheet);
+
+static inline double
+sheet_percent (double part, double whole)
+{
+  return whole != 0 ? 100 * part / whole : 0;
+}
+
+/* Return the columns that the valid UTF-8 TEXT takes.  */
+extern int sheet_columns (const char *text);
+
+/* Print a space and TEXT, aligned right in WIDTH columns or, if that is negative,
+   left.  Return the columns used.  */
+extern int sheet_cell (const struct sheet *sheet, int width, const char *text);
+
+/* The same for an amount, and for other figures by FORMAT.  */
+extern int sheet_weight (const struct sheet *sheet, double weight);
+extern int sheet_figure (const struct sheet *sheet, int width,
+			 const char *format, ...)
+    __attribute__ ((format (printf, 3, 4)));
+
+/* Return the safe NAME, shortened if need be to ROOM columns.  The caller frees
+   it.  */
+extern char *sheet_shorten (const char *name, int room);
+
+/* End a line of which USED columns are taken with the safe NAME, then OBJECT in
+   parentheses unless it is NULL or does not fit, then TAIL.  */
+extern void sheet_name (const struct sheet *sheet, int used, const char *name,
+			const char *object, const char *tail);
+
+/* Print a paragraph, escaped and wrapped, and an empty line.  */
+extern void sheet_note (const struct sheet *sheet, const char *format, ...)
+    __attribute__ ((format (printf, 2, 3)));
+
+/* Return whether LEGEND is yet to be printed; from now on it is not.  */
+extern bool sheet_wants_legend (struct sheet *sheet, enum sheet_legend legend);
+
+#endif

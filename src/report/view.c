@@ -1,0 +1,279 @@
+/* Which entries of a graph a report shows, in what order and by what names.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "report/view.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "binary/demangle.h"
+#include "output/symspec.h"
+#include "util/alloc.h"
+#include "util/i18n.h"
+#include "util/log.h"
+#include "util/text.h"
+
+static int
+compare_keys (const void *first, const void *second)
+{
+  const struct view_key *a = first;
+  const struct view_key *b = second;
+  return a->weight != b->weight ? COMPARE (b->weight, a->weight)
+	 : a->count != b->count ? COMPARE (b->count, a->count)
+				: COMPARE (a->order, b->order);
+}
+
+void
+view_add_key (const struct view *view, struct view_keys *keys, uint32_t index,
+	      uint32_t entry, double weight, uint64_t count)
+{
+  struct view_key key = { weight, count, view->entries[entry].order, index };
+  VECTOR_PUSH (&keys->all, key);
+}
+
+void
+view_sort (struct view_keys *keys)
+{
+  VECTOR_SORT (&keys->all, compare_keys);
+}
+
+const char *
+view_object (const struct view *view, uint32_t entry)
+{
+  const struct view_entry *shown = &view->entries[entry];
+  return shown->object != NULL
+		 && !view->graph.profile->functions.items[entry].is_nameless
+	     ? shown->object
+	     : NULL;
+}
+
+/* Name the objects that have functions in the graph, if there are several.  Two
+   of one name are told apart by their build-ids.  */
+static void
+name_objects (struct view *view)
+{
+  const struct profile *profile = view->graph.profile;
+  bool *is_used = xcalloc (profile->objects.count, sizeof *is_used);
+  for (size_t i = 0; i < profile->functions.count; i++)
+    is_used[profile->functions.items[i].object]
+	|= view->graph.entries.items[i].is_active;
+
+  struct intern names = { 0 };
+  struct map uses = { 0 };
+  size_t count = 0;
+  for (int round = 0; round < 2; round++)
+    for (size_t i = 0; i < profile->objects.count; i++)
+      {
+	const struct object *object = &profile->objects.items[i];
+	const char *base = object->path[0] == '['
+			       ? object->path
+			       : text_base_name (object->path);
+	if (!is_used[i] || object->kind == OBJECT_MARKS)
+	  continue;
+	uint64_t key = intern_add (&names, base, strlen (base));
+	if (round == 0)
+	  {
+	    ++*map_at (&uses, key);
+	    count++;
+	  }
+	else if (count > 1)
+	  {
+	    char *name = map_get (&uses, key) > 1 && object->build_id != NULL
+			     ? xasprintf ("%s@%.6s", base, object->build_id)
+			     : xstrdup (base);
+	    view->objects[i] = text_escape (name);
+	    free (name);
+	  }
+      }
+  intern_clear (&names);
+  map_clear (&uses);
+  free (is_used);
+}
+
+static int
+compare_functions (const void *first, const void *second, void *context)
+{
+  const struct view *view = context;
+  const struct function *functions = view->graph.profile->functions.items;
+  const struct function *a = &functions[*(const uint32_t *) first];
+  const struct function *b = &functions[*(const uint32_t *) second];
+  if (a->name != b->name)
+    return strcmp (a->name, b->name);
+  if (a->object != b->object)
+    {
+      const char *a_object = view->objects[a->object];
+      const char *b_object = view->objects[b->object];
+      int order = a_object != NULL && b_object != NULL
+		      ? strcmp (a_object, b_object)
+		      : COMPARE (a_object != NULL, b_object != NULL);
+      return order != 0 ? order : COMPARE (a->object, b->object);
+    }
+  return a->linkage_name != b->linkage_name
+	     ? strcmp (a->linkage_name, b->linkage_name)
+	     : COMPARE (a->scope, b->scope);
+}
+
+/* Return a name for FUNCTION that sets it apart from its namesakes.  */
+static char *
+longer_name (const struct function *function)
+{
+  if (function->linkage_name != function->name && function->scope == 0
+      && strchr (function->linkage_name, '@') == NULL)
+    return demangle (function->linkage_name, true);
+  return function->file != NULL ? xasprintf ("%s (%s)", function->name,
+					     text_base_name (function->file))
+				: xstrdup (function->name);
+}
+
+static bool
+are_namesakes (const struct function *a, const struct function *b)
+{
+  return a->name == b->name && a->object == b->object;
+}
+
+static void
+name_entries (struct view *view)
+{
+  const struct graph *graph = &view->graph;
+  const struct function *functions = graph->profile->functions.items;
+  uint32_t *order = xcalloc (graph->entries.count, sizeof *order);
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < graph->entries.count; i++)
+    {
+      const struct graph_entry *entry = &graph->entries.items[i];
+      if (graph_is_cycle (graph, i))
+	view->entries[i]
+	    = (struct view_entry){ .name
+				   = xasprintf ("<cycle %" PRIu32 ">",
+						graph_cycle_number (graph, i)),
+				   .order = i };
+      else if (entry->is_active || entry->is_real || entry->own != 0)
+	order[count++] = i;
+    }
+  qsort_r (order, count, sizeof *order, compare_functions, view);
+
+  for (uint32_t i = 0; i < count; i++)
+    {
+      const struct function *function = &functions[order[i]];
+      char *longer
+	  = (i != 0 && are_namesakes (function, &functions[order[i - 1]]))
+		    || (i + 1 < count
+			&& are_namesakes (function, &functions[order[i + 1]]))
+		? longer_name (function)
+		: NULL;
+      view->entries[order[i]] = (struct view_entry){
+	.name = text_escape (longer != NULL ? longer : function->name),
+	.object = view->objects[function->object],
+	.order = i
+      };
+      free (longer);
+    }
+  free (order);
+}
+
+static bool
+choose (struct view *view, struct failure *why)
+{
+  const struct graph *graph = &view->graph;
+  struct output_options without_only = *view->options;
+  without_only.only.all.count = 0;
+  bool *chosen = symspec_select (graph->profile, view->options, why);
+  if (chosen == NULL)
+    return false;
+  bool *kept = view->options->only.all.count != 0
+		   ? symspec_select (graph->profile, &without_only, NULL)
+		   : NULL;
+
+  bool has_inlined = false;
+  bool has_shown = false;
+  for (uint32_t i = 0; i < graph->profile->functions.count; i++)
+    {
+      const struct graph_entry *entry = &graph->entries.items[i];
+      struct view_entry *shown = &view->entries[i];
+      shown->is_excluded = kept != NULL ? !kept[i] : !chosen[i];
+      shown->is_chosen
+	  = chosen[i] && shown->name != NULL
+	    && (entry->is_active || entry->own != 0 || view->options->unused);
+      if (entry->cycle != 0)
+	view->entries[entry->cycle].is_chosen |= shown->is_chosen;
+      has_inlined |= chosen[i] && !entry->is_real;
+      has_shown |= shown->is_chosen;
+    }
+  if (why != NULL && has_inlined && !has_shown && !view->options->inlines)
+    log_warning ("%s", _ ("--only matches inlined functions alone; add "
+			  "--inlines to see them"));
+  free (chosen);
+  free (kept);
+  return true;
+}
+
+/* Of equal totals, callers should come first, and a cycle before its members.  */
+static void
+number_entries (struct view *view)
+{
+  const struct graph *graph = &view->graph;
+  for (uint32_t i = 0; i < graph->entries.count; i++)
+    {
+      const struct graph_entry *entry = &graph->entries.items[i];
+      if (view->entries[i].is_chosen
+	  && (entry->is_active
+	      || (view->options->unused
+		  && (entry->first_to_callee | entry->first_from_caller)
+			 != 0)))
+	view_add_key (view, &view->numbered, i, i, graph_total (graph, i),
+		      graph->kind == GRAPH_STACKS ? UINT32_MAX - entry->depth
+		      : graph_is_cycle (graph, i) ? UINT64_MAX
+		      : entry->first_from_caller == 0
+			  ? UINT64_MAX - 1
+			  : (uint64_t) entry->children + entry->count);
+    }
+  view_sort (&view->numbered);
+  for (uint32_t i = 0; i < view->numbered.all.count; i++)
+    view->entries[view->numbered.all.items[i].index].number = i + 1;
+}
+
+bool
+view_begin (struct view *view, const struct profile *profile,
+	    const struct output_options *options, struct failure *why)
+{
+  *view = (struct view){ .options = options };
+  if (options->unused || options->static_call_graph)
+    {
+      code_begin (&view->code, profile, options, why != NULL);
+      profile = view->code.profile;
+    }
+  graph_begin (&view->graph, profile, options->inlines);
+  for (size_t i = 0; i < view->code.calls.count; i++)
+    {
+      const struct code_call *call = &view->code.calls.items[i];
+      graph_add_static (&view->graph,
+			profile_real_function (profile, call->from),
+			profile_real_function (profile, call->to));
+    }
+
+  view->entries = xcalloc (view->graph.entries.count, sizeof *view->entries);
+  view->objects = xcalloc (profile->objects.count, sizeof *view->objects);
+  name_objects (view);
+  name_entries (view);
+  if (!choose (view, why))
+    return false;
+  number_entries (view);
+  return true;
+}
+
+void
+view_end (struct view *view)
+{
+  for (size_t i = 0; i < view->graph.entries.count; i++)
+    free (view->entries[i].name);
+  for (size_t i = 0; i < view->graph.profile->objects.count; i++)
+    free (view->objects[i]);
+  free (view->entries);
+  free (view->objects);
+  free (view->numbered.all.items);
+  graph_end (&view->graph);
+  code_end (&view->code);
+}

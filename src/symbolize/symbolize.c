@@ -1,0 +1,137 @@
+/* Giving names to the locations of a profile.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "symbolize/symbolize.h"
+
+#include <inttypes.h>
+
+#include "binary/lines.h"
+#include "binary/symbols.h"
+#include "util/alloc.h"
+#include "util/sort.h"
+#include "util/text.h"
+
+struct unnamed
+{
+  uint64_t vaddr;
+  uint32_t location;
+};
+
+/* Name an object whose file we lack: after its addresses, if it has any.  */
+static void
+name_without_file (struct profile *profile, uint32_t index,
+		   const struct unnamed *list, size_t count)
+{
+  const struct object *object = &profile->objects.items[index];
+  const char *base
+      = object->path[0] == '[' ? object->path : text_base_name (object->path);
+  for (size_t i = 0; i < count; i++)
+    {
+      char *name = object->kind == OBJECT_FILE || object->kind == OBJECT_KERNEL
+		       ? xasprintf ("%s+0x%" PRIx64, base, list[i].vaddr)
+		   : base[0] == '[' ? xstrdup (base)
+				    : xasprintf ("[%s]", base);
+      struct function function = { .object = index,
+				   .name = name,
+				   .linkage_name = name,
+				   .is_nameless = true };
+      struct place place
+	  = { .function = profile_function (profile, &function) };
+      profile_name (profile, list[i].location, &place, 1);
+      free (name);
+    }
+}
+
+/* Name AT, which lies in the real function FUNCTION, from DWARF if it can be.  */
+static bool
+name_by_lines (struct profile *profile, struct binary *binary,
+	       const struct unnamed *at, uint32_t function)
+{
+  struct line_frame frames[LINES_DEPTH_LIMIT];
+  struct place places[LINES_DEPTH_LIMIT];
+  size_t count = lines_find (binary, at->vaddr, frames);
+  size_t used = 0;
+  for (size_t i = 0; i < count; i++)
+    {
+      /* The symbol says which the real function is, so that it is the same one
+	 whether or not DWARF is read.  */
+      const struct line_frame *frame = &frames[i];
+      struct function found = profile->functions.items[function];
+      if (i + 1 < count)
+	found = (struct function){ .object = found.object,
+				   .name = frame->name,
+				   .linkage_name = frame->linkage_name };
+      found.file = frame->function_file;
+      found.line = frame->function_line;
+      if (found.name != NULL)
+	places[used++]
+	    = (struct place){ profile_function (profile, &found), frame->file,
+			      frame->line, frame->discriminator };
+    }
+  if (used != 0)
+    profile_name (profile, at->location, places, used);
+  return used != 0;
+}
+
+static void
+name_from_binary (struct profile *profile, uint32_t object,
+		  const struct unnamed *list, size_t count, bool with_lines)
+{
+  struct binary *binary = profile->objects.items[object].binary;
+  const struct symbol *symbol = NULL;
+  struct place place = { 0 };
+  uint64_t nameless_end = 0;
+  for (size_t i = 0; i < count; i++)
+    {
+      if (symbols_find (binary, list[i].vaddr) != symbol
+	  || (symbol == NULL && list[i].vaddr >= nameless_end))
+	{
+	  struct symbol_name name;
+	  symbols_name (binary, list[i].vaddr, &name);
+	  struct function function = { .object = object,
+				       .name = name.name,
+				       .linkage_name = name.linkage_name,
+				       .scope = name.scope,
+				       .is_nameless = name.symbol == NULL };
+	  place.function = profile_function (profile, &function);
+	  symbol = name.symbol;
+	  nameless_end = name.vaddr + name.size;
+	  symbols_name_free (&name);
+	}
+      if (!with_lines
+	  || !name_by_lines (profile, binary, &list[i], place.function))
+	profile_name (profile, list[i].location, &place, 1);
+    }
+
+  /* So that memory goes with the largest binary, not with all of them.  */
+  binary_unload (binary);
+}
+
+void
+symbolize (struct profile *profile, bool with_lines)
+{
+  VECTOR (struct unnamed) list = { 0 };
+  for (uint32_t index = 0; index < profile->objects.count; index++)
+    {
+      const struct object *object = &profile->objects.items[index];
+      list.count = 0;
+      for (size_t i = 0; i < object->locations.capacity; i++)
+	{
+	  const struct map_slot *slot = &object->locations.slots[i];
+	  struct unnamed entry = { slot->key, (uint32_t) (slot->value - 1) };
+	  if (slot->value != 0
+	      && profile->locations.items[entry.location].place_count == 0)
+	    VECTOR_PUSH (&list, entry);
+	}
+      sort_by_key (list.items, list.count, sizeof *list.items);
+
+      if (object->binary == NULL)
+	name_without_file (profile, index, list.items, list.count);
+      else if (list.count != 0)
+	name_from_binary (profile, index, list.items, list.count, with_lines);
+    }
+  free (list.items);
+}

@@ -1,0 +1,329 @@
+/* Output files that appear whole or not at all.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "util/atomic_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include "util/alloc.h"
+#include "util/file.h"
+#include "util/hash.h"
+#include "util/i18n.h"
+#include "util/text.h"
+
+#define ACL_NAME "system.posix_acl_access"
+#define ACL_LIMIT 4096
+
+static bool
+advise (struct failure *why)
+{
+  if (why->error == ENOSPC || why->error == EDQUOT)
+    failure_advise (why, _ ("free some space, or write to another disk"));
+  else if (why->error == EFBIG)
+    failure_advise (why, _ ("raise 'ulimit -f'"));
+  else if (why->error == EMFILE)
+    failure_advise (why, _ ("raise 'ulimit -n'"));
+  else
+    failure_advise (why, _ ("choose a place that you can write to"));
+  return false;
+}
+
+bool
+folder_fail (const struct folder *folder, const char *name, int error,
+	     struct failure *why)
+{
+  size_t length = strlen (folder->path);
+  bool has_slash = length != 0 && folder->path[length - 1] == '/';
+  failure_set (why, error, _ ("cannot write '%s%s%s'"), folder->path,
+	       has_slash ? "" : "/", name);
+  return advise (why);
+}
+
+/* Make PATH and its parents.  Return the errno that tells most, or zero.  */
+static int
+make_folders (const char *path)
+{
+  char *part = xstrdup (path);
+  int error = 0;
+  for (size_t end = 1; end <= strlen (path); end++)
+    if (path[end] == '/' || path[end] == '\0')
+      {
+	part[end] = '\0';
+	if (mkdir (part, 0777) != 0 && errno != EEXIST && errno != ENOENT)
+	  error = errno;
+	part[end] = path[end];
+      }
+  free (part);
+  return error;
+}
+
+bool
+folder_open (struct folder *folder, const char *path, bool create,
+	     struct failure *why)
+{
+  int flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
+  int fd = open (path, flags);
+  int error = errno;
+  if (fd < 0 && error == ENOENT && create)
+    {
+      error = make_folders (path);
+      fd = open (path, flags);
+      if (error == 0)
+	error = errno;
+    }
+
+  if (fd >= 0)
+    {
+      /* Only trying tells: root passes every permission check in /proc.  */
+      *folder = (struct folder){ .fd = fd,
+				 .path = xstrdup (path),
+				 .real_path = realpath (path, NULL) };
+      struct draft trial;
+      bool ok = draft_begin (&trial, folder, "", 0600, why);
+      draft_discard (&trial);
+      if (ok)
+	return true;
+      error = why->error;
+      folder_close (folder);
+    }
+  failure_set (why, error, _ ("cannot write in the folder '%s'"), path);
+  return advise (why);
+}
+
+bool
+folder_open_parent (struct folder *folder, const char *path,
+		    struct failure *why)
+{
+  size_t length = (size_t) (text_base_name (path) - path);
+  char *parent = length != 0 ? xstrndup (path, length) : xstrdup (".");
+  bool ok = folder_open (folder, parent, false, why);
+  free (parent);
+  return ok;
+}
+
+void
+folder_revive (const struct folder *folder)
+{
+  struct stat status;
+  if (folder->real_path == NULL
+      || (fstat (folder->fd, &status) == 0 && status.st_nlink != 0))
+    return;
+
+  /* Whoever could remove it could also have left a link in its place.  */
+  int flags = O_PATH | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW;
+  char *parts = xstrdup (folder->real_path);
+  int fd = open ("/", flags);
+  for (char *rest = parts + 1; fd >= 0 && rest != NULL;)
+    {
+      const char *name = strsep (&rest, "/");
+      int parent = fd;
+      mkdirat (parent, name, 0777);
+      fd = openat (parent, name, flags);
+      file_close (parent);
+    }
+  if (fd >= 0)
+    dup3 (fd, folder->fd, O_CLOEXEC);
+  file_close (fd);
+  free (parts);
+}
+
+void
+folder_close (struct folder *folder)
+{
+  if (folder->path != NULL)
+    file_close (folder->fd);
+  free (folder->path);
+  free (folder->real_path);
+  folder->path = folder->real_path = NULL;
+}
+
+/* A pid would not do: ranks on different hosts share folders.  */
+struct draft_name
+draft_hidden_name (void)
+{
+  struct draft_name name;
+  snprintf (name.text, sizeof name.text, ".stackprof-%016" PRIx64,
+	    hash_random ());
+  return name;
+}
+
+static void
+choose_temporary (struct draft *draft)
+{
+  snprintf (draft->temporary, sizeof draft->temporary, "%s",
+	    draft_hidden_name ().text);
+}
+
+/* Fail after an attempt to make DRAFT's hidden name.  */
+static bool
+fail_unnamed (struct draft *draft, const char *name, struct failure *why)
+{
+  draft->temporary[0] = '\0';
+  return folder_fail (draft->folder, name, errno, why);
+}
+
+bool
+draft_begin (struct draft *draft, const struct folder *folder,
+	     const char *name, mode_t mode, struct failure *why)
+{
+  /* A nameless file leaves nothing behind even if we are killed, but only
+     /proc can name it later, and NFS has none.  */
+  *draft = (struct draft){ .folder = folder };
+  int fd = -1;
+  if (access ("/proc/self/fd", X_OK) == 0)
+    fd = openat (folder->fd, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+  if (fd < 0)
+    {
+      choose_temporary (draft);
+      fd = openat (folder->fd, draft->temporary,
+		   O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    }
+  if (fd < 0)
+    return fail_unnamed (draft, name, why);
+
+  struct stat status;
+  if ((mode & 077) != 0 && fstat (fd, &status) == 0)
+    draft->inode = status.st_ino;
+  draft->stream = fdopen (fd, "w");
+  if (draft->stream == NULL)
+    alloc_failed ();
+  return true;
+}
+
+bool
+draft_finish (struct draft *draft, const char *name, struct failure *why)
+{
+  const struct folder *folder = draft->folder;
+  int fd = fileno (draft->stream);
+  int earlier = errno;
+  int error = 0;
+  if (fflush (draft->stream) != 0 || (folder->durable && fsync (fd) != 0))
+    error = errno;
+  else if (ferror (draft->stream))
+    error = earlier != 0 ? earlier : EIO;
+  else if (draft->temporary[0] == '\0')
+    {
+      char link[32];
+      snprintf (link, sizeof link, "/proc/self/fd/%d", fd);
+      choose_temporary (draft);
+      if (linkat (AT_FDCWD, link, folder->fd, draft->temporary,
+		  AT_SYMLINK_FOLLOW)
+	  != 0)
+	return fail_unnamed (draft, name, why);
+    }
+
+  if (fclose (draft->stream) != 0 && error == 0)
+    error = errno;
+  draft->stream = NULL;
+  return error == 0 || folder_fail (folder, name, error, why);
+}
+
+bool
+draft_link (struct draft *draft, const struct folder *folder, const char *name,
+	    const char *target, struct failure *why)
+{
+  *draft = (struct draft){ .folder = folder };
+  choose_temporary (draft);
+  return symlinkat (target, folder->fd, draft->temporary) == 0
+	 || fail_unnamed (draft, name, why);
+}
+
+void
+draft_copy_access (int folder, const char *name, int fd)
+{
+  struct stat old;
+  struct stat own;
+  if (fstatat (folder, name, &old, AT_SYMLINK_NOFOLLOW) != 0
+      || fstat (fd, &own) != 0 || ((old.st_mode ^ own.st_mode) & S_IFMT) != 0)
+    return;
+
+  /* With an ACL, the group's bits are not the group's.  */
+  char acl[ACL_LIMIT];
+  int from = S_ISDIR (old.st_mode)
+		 ? openat (folder, name,
+			   O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
+		 : file_open_regular (folder, name, O_NOFOLLOW, &own);
+  ssize_t size = fgetxattr (from, ACL_NAME, acl, sizeof acl);
+  bool has_acl = size >= 0 || (errno != ENODATA && errno != ENOTSUP);
+  file_close (from);
+
+  bool is_exact = fchown (fd, old.st_uid, old.st_gid) == 0
+		  || fchown (fd, (uid_t) -1, old.st_gid) == 0;
+  if (has_acl)
+    is_exact = is_exact && size >= 0
+	       && fsetxattr (fd, ACL_NAME, acl, (size_t) size, 0) == 0;
+  else
+    fremovexattr (fd, ACL_NAME);
+  mode_t mode = S_ISDIR (old.st_mode) ? (old.st_mode & 07777) | S_IRWXU
+				      : old.st_mode & 0666;
+  fchmod (fd, is_exact ? mode : mode & (07707 | (mode & 07) << 3));
+}
+
+static void
+keep_access (const struct draft *draft, const char *name)
+{
+  /* Whoever can write in the folder can put another file under our name.  */
+  struct stat own;
+  int fd = file_open_regular (draft->folder->fd, draft->temporary, O_NOFOLLOW,
+			      &own);
+  if (fd >= 0 && own.st_ino == draft->inode)
+    draft_copy_access (draft->folder->fd, name, fd);
+  file_close (fd);
+}
+
+bool
+draft_replace (struct draft *draft, const char *name, struct failure *why)
+{
+  int fd = draft->folder->fd;
+  if (draft->inode != 0)
+    keep_access (draft, name);
+  if (renameat (fd, draft->temporary, fd, name) != 0)
+    return folder_fail (draft->folder, name, errno, why);
+  draft->temporary[0] = '\0';
+  return true;
+}
+
+bool
+draft_claim (struct draft *draft, const char *name, struct failure *why)
+{
+  int fd = draft->folder->fd;
+  if (renameat2 (fd, draft->temporary, fd, name, RENAME_NOREPLACE) == 0)
+    {
+      draft->temporary[0] = '\0';
+      return true;
+    }
+
+  /* NFS refuses that flag, but there making a link is atomic.  */
+  if (errno == EEXIST || linkat (fd, draft->temporary, fd, name, 0) != 0)
+    return folder_fail (draft->folder, name, errno, why);
+  draft_discard (draft);
+  return true;
+}
+
+void
+draft_retract (struct draft *draft, const char *name)
+{
+  choose_temporary (draft);
+  renameat (draft->folder->fd, name, draft->folder->fd, draft->temporary);
+}
+
+void
+draft_discard (struct draft *draft)
+{
+  if (draft->stream != NULL)
+    fclose (draft->stream);
+  if (draft->temporary[0] != '\0')
+    unlinkat (draft->folder->fd, draft->temporary, 0);
+  draft->stream = NULL;
+  draft->temporary[0] = '\0';
+}

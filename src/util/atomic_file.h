@@ -1,0 +1,99 @@
+/* Output files that appear whole or not at all.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef UTIL_ATOMIC_FILE_H
+#define UTIL_ATOMIC_FILE_H 1
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "util/failure.h"
+
+/* An open folder to make files in.  Symbolic links inside it are replaced,
+   never followed.  */
+struct folder
+{
+  int fd;
+  /* For messages.  */
+  char *path;
+  /* Without links, or NULL.  */
+  char *real_path;
+  /* Whether a file must reach the disk before it gets its name.  */
+  bool durable;
+};
+
+/* Open PATH, first making it and its parents if CREATE, and check that
+   files can be made there.  After success, release it with folder_close.  */
+extern bool folder_open (struct folder *folder, const char *path, bool create,
+			 struct failure *why);
+extern void folder_close (struct folder *folder);
+
+/* Like folder_open, for the existing folder that PATH is to lie in.  */
+extern bool folder_open_parent (struct folder *folder, const char *path,
+				struct failure *why);
+
+/* Make FOLDER anew if it has been removed, as by "make clean".  */
+extern void folder_revive (const struct folder *folder);
+
+/* Fail with a message that NAME in FOLDER could not be written because of
+   ERROR, and with the cure.  */
+extern bool folder_fail (const struct folder *folder, const char *name,
+			 int error, struct failure *why);
+
+/* A file on its way into a folder, which it borrows.  All zeros is no file.
+   The calls go draft_begin, draft_finish, then draft_replace or draft_claim;
+   draft_discard may come at any point and is always safe.  NAME is the name
+   that the file is meant to get.  */
+struct draft
+{
+  const struct folder *folder;
+  /* Open from draft_begin until draft_finish.  */
+  FILE *stream;
+  /* Its hidden name, or "" while it has none.  */
+  char temporary[40];
+  /* Its inode; zero for a link, or a file that is to be private in any case.  */
+  ino_t inode;
+};
+
+struct draft_name
+{
+  char text[32];
+};
+
+/* Return a new name for something that is not ready to be seen.  */
+extern struct draft_name draft_hidden_name (void);
+
+extern bool draft_begin (struct draft *draft, const struct folder *folder,
+			 const char *name, mode_t mode, struct failure *why);
+
+/* Close the stream, failing if any write to it did.  */
+extern bool draft_finish (struct draft *draft, const char *name,
+			  struct failure *why);
+
+/* Make a finished draft that is a symbolic link to TARGET.  */
+extern bool draft_link (struct draft *draft, const struct folder *folder,
+			const char *name, const char *target,
+			struct failure *why);
+
+/* Let the same people at FD as at the file or folder NAME in FOLDER, which it will
+   replace, as far as we may, and never more of them.  */
+extern void draft_copy_access (int folder, const char *name, int fd);
+
+/* Give the draft its NAME, in place of whatever has that now.  It takes a
+   regular file's mode, owner and ACL.  */
+extern bool draft_replace (struct draft *draft, const char *name,
+			   struct failure *why);
+
+/* Give the draft its NAME only if that is free, even against writers on
+   other hosts.  If it is not, WHY's error is EEXIST and the draft stays.  */
+extern bool draft_claim (struct draft *draft, const char *name,
+			 struct failure *why);
+
+/* Take NAME, which draft_claim gave it, back from the draft.  */
+extern void draft_retract (struct draft *draft, const char *name);
+
+extern void draft_discard (struct draft *draft);
+
+#endif

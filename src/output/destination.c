@@ -180,7 +180,7 @@ write_special (struct destination *destination, struct output_job job,
   return ok;
 }
 
-/* To end while a draft has a hidden name would leave that behind, and to end
+/* To end while a file has a hidden name would leave that behind, and to end
    between the files of a folder would leave some old and some new.  So signals
    wait until the mask in *USUAL is set again.  */
 static void
@@ -197,22 +197,22 @@ write_file (const struct destination *destination, struct output_job job,
 {
   const char *name = text_base_name (destination->argument);
   char *room = xmalloc (STREAM_BUFFER_SIZE);
-  struct draft draft;
+  struct atomic_file file;
   sigset_t usual;
   hold_signals (&usual);
-  bool ok = draft_begin (&draft, &destination->folder, name, 0666, why);
+  bool ok = atomic_file_begin (&file, &destination->folder, name, 0666, why);
   if (ok)
     {
-      if (draft.temporary[0] == '\0')
+      if (file.temporary[0] == '\0')
 	sigprocmask (SIG_SETMASK, &usual, NULL);
-      job.stream = draft.stream;
+      job.stream = file.stream;
       setvbuf (job.stream, room, _IOFBF, STREAM_BUFFER_SIZE);
       ok = destination->format->write (&job, why);
       hold_signals (NULL);
-      ok = ok && draft_finish (&draft, name, why)
-	   && draft_replace (&draft, name, why);
+      ok = ok && atomic_file_finish (&file, name, why)
+	   && atomic_file_replace (&file, name, why);
     }
-  draft_discard (&draft);
+  atomic_file_discard (&file);
   sigprocmask (SIG_SETMASK, &usual, NULL);
   free (room);
   return ok;

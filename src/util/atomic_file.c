@@ -88,9 +88,9 @@ folder_open (struct folder *folder, const char *path, bool create,
       *folder = (struct folder){ .fd = fd,
 				 .path = xstrdup (path),
 				 .real_path = realpath (path, NULL) };
-      struct draft trial;
-      bool ok = draft_begin (&trial, folder, "", 0600, why);
-      draft_discard (&trial);
+      struct atomic_file trial;
+      bool ok = atomic_file_begin (&trial, folder, "", 0600, why);
+      atomic_file_discard (&trial);
       if (ok)
 	return true;
       error = why->error;
@@ -148,98 +148,99 @@ folder_close (struct folder *folder)
 }
 
 /* A pid would not do: ranks on different hosts share folders.  */
-struct draft_name
-draft_hidden_name (void)
+struct hidden_name
+atomic_file_hidden_name (void)
 {
-  struct draft_name name;
+  struct hidden_name name;
   snprintf (name.text, sizeof name.text, ".stackprof-%016" PRIx64,
 	    hash_random ());
   return name;
 }
 
 static void
-choose_temporary (struct draft *draft)
+choose_temporary (struct atomic_file *file)
 {
-  snprintf (draft->temporary, sizeof draft->temporary, "%s",
-	    draft_hidden_name ().text);
+  snprintf (file->temporary, sizeof file->temporary, "%s",
+	    atomic_file_hidden_name ().text);
 }
 
-/* Fail after an attempt to make DRAFT's hidden name.  */
+/* Fail after an attempt to make FILE's hidden name.  */
 static bool
-fail_unnamed (struct draft *draft, const char *name, struct failure *why)
+fail_unnamed (struct atomic_file *file, const char *name, struct failure *why)
 {
-  draft->temporary[0] = '\0';
-  return folder_fail (draft->folder, name, errno, why);
+  file->temporary[0] = '\0';
+  return folder_fail (file->folder, name, errno, why);
 }
 
 bool
-draft_begin (struct draft *draft, const struct folder *folder,
-	     const char *name, mode_t mode, struct failure *why)
+atomic_file_begin (struct atomic_file *file, const struct folder *folder,
+		   const char *name, mode_t mode, struct failure *why)
 {
   /* A nameless file leaves nothing behind even if we are killed, but only
      /proc can name it later, and NFS has none.  */
-  *draft = (struct draft){ .folder = folder };
+  *file = (struct atomic_file){ .folder = folder };
   int fd = -1;
   if (access ("/proc/self/fd", X_OK) == 0)
     fd = openat (folder->fd, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
   if (fd < 0)
     {
-      choose_temporary (draft);
-      fd = openat (folder->fd, draft->temporary,
+      choose_temporary (file);
+      fd = openat (folder->fd, file->temporary,
 		   O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
     }
   if (fd < 0)
-    return fail_unnamed (draft, name, why);
+    return fail_unnamed (file, name, why);
 
   struct stat status;
   if ((mode & 077) != 0 && fstat (fd, &status) == 0)
-    draft->inode = status.st_ino;
-  draft->stream = fdopen (fd, "w");
-  if (draft->stream == NULL)
+    file->inode = status.st_ino;
+  file->stream = fdopen (fd, "w");
+  if (file->stream == NULL)
     alloc_failed ();
   return true;
 }
 
 bool
-draft_finish (struct draft *draft, const char *name, struct failure *why)
+atomic_file_finish (struct atomic_file *file, const char *name,
+		    struct failure *why)
 {
-  const struct folder *folder = draft->folder;
-  int fd = fileno (draft->stream);
+  const struct folder *folder = file->folder;
+  int fd = fileno (file->stream);
   int earlier = errno;
   int error = 0;
-  if (fflush (draft->stream) != 0 || (folder->durable && fsync (fd) != 0))
+  if (fflush (file->stream) != 0 || (folder->durable && fsync (fd) != 0))
     error = errno;
-  else if (ferror (draft->stream))
+  else if (ferror (file->stream))
     error = earlier != 0 ? earlier : EIO;
-  else if (draft->temporary[0] == '\0')
+  else if (file->temporary[0] == '\0')
     {
       char link[32];
       snprintf (link, sizeof link, "/proc/self/fd/%d", fd);
-      choose_temporary (draft);
-      if (linkat (AT_FDCWD, link, folder->fd, draft->temporary,
+      choose_temporary (file);
+      if (linkat (AT_FDCWD, link, folder->fd, file->temporary,
 		  AT_SYMLINK_FOLLOW)
 	  != 0)
-	return fail_unnamed (draft, name, why);
+	return fail_unnamed (file, name, why);
     }
 
-  if (fclose (draft->stream) != 0 && error == 0)
+  if (fclose (file->stream) != 0 && error == 0)
     error = errno;
-  draft->stream = NULL;
+  file->stream = NULL;
   return error == 0 || folder_fail (folder, name, error, why);
 }
 
 bool
-draft_link (struct draft *draft, const struct folder *folder, const char *name,
-	    const char *target, struct failure *why)
+atomic_file_link (struct atomic_file *file, const struct folder *folder,
+		  const char *name, const char *target, struct failure *why)
 {
-  *draft = (struct draft){ .folder = folder };
-  choose_temporary (draft);
-  return symlinkat (target, folder->fd, draft->temporary) == 0
-	 || fail_unnamed (draft, name, why);
+  *file = (struct atomic_file){ .folder = folder };
+  choose_temporary (file);
+  return symlinkat (target, folder->fd, file->temporary) == 0
+	 || fail_unnamed (file, name, why);
 }
 
 void
-draft_copy_access (int folder, const char *name, int fd)
+atomic_file_copy_access (int folder, const char *name, int fd)
 {
   struct stat old;
   struct stat own;
@@ -270,60 +271,62 @@ draft_copy_access (int folder, const char *name, int fd)
 }
 
 static void
-keep_access (const struct draft *draft, const char *name)
+keep_access (const struct atomic_file *file, const char *name)
 {
   /* Whoever can write in the folder can put another file under our name.  */
   struct stat own;
-  int fd = file_open_regular (draft->folder->fd, draft->temporary, O_NOFOLLOW,
+  int fd = file_open_regular (file->folder->fd, file->temporary, O_NOFOLLOW,
 			      &own);
-  if (fd >= 0 && own.st_ino == draft->inode)
-    draft_copy_access (draft->folder->fd, name, fd);
+  if (fd >= 0 && own.st_ino == file->inode)
+    atomic_file_copy_access (file->folder->fd, name, fd);
   file_close (fd);
 }
 
 bool
-draft_replace (struct draft *draft, const char *name, struct failure *why)
+atomic_file_replace (struct atomic_file *file, const char *name,
+		     struct failure *why)
 {
-  int fd = draft->folder->fd;
-  if (draft->inode != 0)
-    keep_access (draft, name);
-  if (renameat (fd, draft->temporary, fd, name) != 0)
-    return folder_fail (draft->folder, name, errno, why);
-  draft->temporary[0] = '\0';
+  int fd = file->folder->fd;
+  if (file->inode != 0)
+    keep_access (file, name);
+  if (renameat (fd, file->temporary, fd, name) != 0)
+    return folder_fail (file->folder, name, errno, why);
+  file->temporary[0] = '\0';
   return true;
 }
 
 bool
-draft_claim (struct draft *draft, const char *name, struct failure *why)
+atomic_file_claim (struct atomic_file *file, const char *name,
+		   struct failure *why)
 {
-  int fd = draft->folder->fd;
-  if (renameat2 (fd, draft->temporary, fd, name, RENAME_NOREPLACE) == 0)
+  int fd = file->folder->fd;
+  if (renameat2 (fd, file->temporary, fd, name, RENAME_NOREPLACE) == 0)
     {
-      draft->temporary[0] = '\0';
+      file->temporary[0] = '\0';
       return true;
     }
 
   /* NFS refuses that flag, but there making a link is atomic.  */
-  if (errno == EEXIST || linkat (fd, draft->temporary, fd, name, 0) != 0)
-    return folder_fail (draft->folder, name, errno, why);
-  draft_discard (draft);
+  if (errno == EEXIST || linkat (fd, file->temporary, fd, name, 0) != 0)
+    return folder_fail (file->folder, name, errno, why);
+  atomic_file_discard (file);
   return true;
 }
 
 void
-draft_retract (struct draft *draft, const char *name)
+atomic_file_retract (struct atomic_file *file, const char *name)
 {
-  choose_temporary (draft);
-  renameat (draft->folder->fd, name, draft->folder->fd, draft->temporary);
+  choose_temporary (file);
+  renameat (file->folder->fd, name, file->folder->fd, file->temporary);
 }
 
 void
-draft_discard (struct draft *draft)
+atomic_file_discard (struct atomic_file *file)
 {
-  if (draft->stream != NULL)
-    fclose (draft->stream);
-  if (draft->temporary[0] != '\0')
-    unlinkat (draft->folder->fd, draft->temporary, 0);
-  draft->stream = NULL;
-  draft->temporary[0] = '\0';
+  if (file->stream != NULL)
+    fclose (file->stream);
+  if (file->temporary[0] != '\0')
+    unlinkat (file->folder->fd, file->temporary, 0);
+  file->stream = NULL;
+  file->temporary[0] = '\0';
 }

@@ -43,13 +43,13 @@ extern bool folder_fail (const struct folder *folder, const char *name,
 			 int error, struct failure *why);
 
 /* A file on its way into a folder, which it borrows.  All zeros is no file.
-   The calls go draft_begin, draft_finish, then draft_replace or draft_claim;
-   draft_discard may come at any point and is always safe.  NAME is the name
+   The calls go atomic_file_begin, atomic_file_finish, then atomic_file_replace or atomic_file_claim;
+   atomic_file_discard may come at any point and is always safe.  NAME is the name
    that the file is meant to get.  */
-struct draft
+struct atomic_file
 {
   const struct folder *folder;
-  /* Open from draft_begin until draft_finish.  */
+  /* Open from atomic_file_begin until atomic_file_finish.  */
   FILE *stream;
   /* Its hidden name, or "" while it has none.  */
   char temporary[40];
@@ -57,43 +57,44 @@ struct draft
   ino_t inode;
 };
 
-struct draft_name
+struct hidden_name
 {
   char text[32];
 };
 
 /* Return a new name for something that is not ready to be seen.  */
-extern struct draft_name draft_hidden_name (void);
+extern struct hidden_name atomic_file_hidden_name (void);
 
-extern bool draft_begin (struct draft *draft, const struct folder *folder,
-			 const char *name, mode_t mode, struct failure *why);
+extern bool atomic_file_begin (struct atomic_file *file,
+			       const struct folder *folder, const char *name,
+			       mode_t mode, struct failure *why);
 
 /* Close the stream, failing if any write to it did.  */
-extern bool draft_finish (struct draft *draft, const char *name,
-			  struct failure *why);
+extern bool atomic_file_finish (struct atomic_file *file, const char *name,
+				struct failure *why);
 
-/* Make a finished draft that is a symbolic link to TARGET.  */
-extern bool draft_link (struct draft *draft, const struct folder *folder,
-			const char *name, const char *target,
-			struct failure *why);
+/* Make a finished file that is a symbolic link to TARGET.  */
+extern bool atomic_file_link (struct atomic_file *file,
+			      const struct folder *folder, const char *name,
+			      const char *target, struct failure *why);
 
 /* Let the same people at FD as at the file or folder NAME in FOLDER, which it will
    replace, as far as we may, and never more of them.  */
-extern void draft_copy_access (int folder, const char *name, int fd);
+extern void atomic_file_copy_access (int folder, const char *name, int fd);
 
-/* Give the draft its NAME, in place of whatever has that now.  It takes a
+/* Give the file its NAME, in place of whatever has that now.  It takes a
    regular file's mode, owner and ACL.  */
-extern bool draft_replace (struct draft *draft, const char *name,
-			   struct failure *why);
+extern bool atomic_file_replace (struct atomic_file *file, const char *name,
+				 struct failure *why);
 
-/* Give the draft its NAME only if that is free, even against writers on
-   other hosts.  If it is not, WHY's error is EEXIST and the draft stays.  */
-extern bool draft_claim (struct draft *draft, const char *name,
-			 struct failure *why);
+/* Give the file its NAME only if that is free, even against writers on
+   other hosts.  If it is not, WHY's error is EEXIST and the file stays.  */
+extern bool atomic_file_claim (struct atomic_file *file, const char *name,
+			       struct failure *why);
 
-/* Take NAME, which draft_claim gave it, back from the draft.  */
-extern void draft_retract (struct draft *draft, const char *name);
+/* Take NAME, which atomic_file_claim gave it, back from the file.  */
+extern void atomic_file_retract (struct atomic_file *file, const char *name);
 
-extern void draft_discard (struct draft *draft);
+extern void atomic_file_discard (struct atomic_file *file);
 
 #endif

@@ -8,15 +8,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A VALUE of zero marks a free slot, so store an index plus one.  */
+/* A VALUE of zero marks a free slot.  Indices, which may be zero, go through
+   the functions for them below.  */
 struct map_slot
 {
   uint64_t key;
   uint64_t value;
 };
 
-/* All zeros is the empty map.  To visit every entry, in no stable order,
-   walk the CAPACITY slots and skip the free ones.  */
+/* All zeros is the empty map.  */
 struct map
 {
   struct map_slot *slots;
@@ -24,6 +24,21 @@ struct map
   size_t count;
   uint64_t seed;
 };
+
+/* Visit each SLOT of *MAP that is in use, in no stable order.  */
+#define MAP_FOREACH(slot, map)                                              \
+ for (const struct map_slot *(slot) = map_next (map, NULL); (slot) != NULL; \
+      (slot) = map_next (map, slot))
+
+static inline const struct map_slot *
+map_next (const struct map *map, const struct map_slot *after)
+{
+  for (size_t at = after != NULL ? (size_t) (after - map->slots) + 1 : 0;
+       at < map->capacity; at++)
+    if (map->slots[at].value != 0)
+      return &map->slots[at];
+  return NULL;
+}
 
 static inline uint64_t
 map_pair (uint32_t high, uint32_t low)
@@ -62,6 +77,37 @@ extern void map_remove (struct map *map, uint64_t key);
 
 /* Free the slots, leaving MAP empty and usable.  */
 extern void map_clear (struct map *map);
+
+#define MAP_ABSENT UINT32_MAX
+
+/* Return the index that the VALUE of a slot holds: MAP_ABSENT for a free one.  */
+static inline uint32_t
+map_index_in (uint64_t value)
+{
+  return (uint32_t) ~value;
+}
+
+static inline uint32_t
+map_get_index (const struct map *map, uint64_t key)
+{
+  return map_index_in (map_get (map, key));
+}
+
+static inline void
+map_put_index (struct map *map, uint64_t key, uint32_t index)
+{
+  *map_at (map, key) = ~(uint64_t) index;
+}
+
+/* Return the index of KEY, first giving it NEXT if it has none.  */
+static inline uint32_t
+map_intern (struct map *map, uint64_t key, size_t next)
+{
+  uint64_t *value = map_at (map, key);
+  if (*value == 0)
+    *value = ~(uint64_t) next;
+  return map_index_in (*value);
+}
 
 static inline void *
 map_get_pointer (const struct map *map, uint64_t key)

@@ -33,15 +33,15 @@ gmon_exe_is_needed (const struct folder *folder, const char *name,
 }
 
 bool
-gmon_exe_draft (struct draft *draft, const struct folder *folder,
-		const char *name, struct binary *binary, const char *live_path,
-		struct failure *why)
+gmon_exe_prepare (struct atomic_file *file, const struct folder *folder,
+		  const char *name, struct binary *binary,
+		  const char *live_path, struct failure *why)
 {
   /* Some file systems have no links.  */
   if (live_path != NULL
-      && (draft_link (draft, folder, name, live_path, why)
+      && (atomic_file_link (file, folder, name, live_path, why)
 	  || (why->error != EPERM && why->error != EOPNOTSUPP)))
-    return draft->temporary[0] != '\0';
+    return file->temporary[0] != '\0';
 
   int fd = binary != NULL ? binary_fd (binary) : -1;
   if (fd < 0
@@ -55,11 +55,11 @@ gmon_exe_draft (struct draft *draft, const struct folder *folder,
     }
 
   /* We cannot tell who else could have reached the original.  */
-  if (!draft_begin (draft, folder, name,
-		    binary->kind == BINARY_VDSO ? 0666 : 0600, why))
+  if (!atomic_file_begin (file, folder, name,
+			  binary->kind == BINARY_VDSO ? 0666 : 0600, why))
     return false;
   if (!file_copy (fd, (uint64_t) binary->status.st_size,
-		  fileno (draft->stream)))
+		  fileno (file->stream)))
     return folder_fail (folder, name, errno, why);
-  return draft_finish (draft, name, why);
+  return atomic_file_finish (file, name, why);
 }

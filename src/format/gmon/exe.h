@@ -13,10 +13,11 @@
 extern bool gmon_exe_is_needed (const struct folder *folder, const char *name,
 				const struct binary *binary);
 
-/* Make a finished DRAFT for NAME: a link to LIVE_PATH or, if that is NULL, a copy
-   of BINARY.  If the file is gone, warn and leave DRAFT empty.  */
-extern bool gmon_exe_draft (struct draft *draft, const struct folder *folder,
-			    const char *name, struct binary *binary,
-			    const char *live_path, struct failure *why);
+/* Make a finished FILE for NAME: a link to LIVE_PATH or, if that is NULL, a copy
+   of BINARY.  If the file is gone, warn and leave FILE empty.  */
+extern bool gmon_exe_prepare (struct atomic_file *file,
+			      const struct folder *folder, const char *name,
+			      struct binary *binary, const char *live_path,
+			      struct failure *why);
 
 #endif

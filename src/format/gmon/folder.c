@@ -37,10 +37,10 @@ struct set
   unsigned word_size;
   /* The number in its names, while it has any.  */
   uint32_t number;
-  struct draft out;
-  struct draft json;
-  struct draft exe;
-  struct draft syms;
+  struct atomic_file out;
+  struct atomic_file json;
+  struct atomic_file exe;
+  struct atomic_file syms;
 };
 
 struct writer
@@ -84,10 +84,10 @@ next_failure (struct writer *writer)
 static void
 discard (struct set *set)
 {
-  draft_discard (&set->out);
-  draft_discard (&set->json);
-  draft_discard (&set->exe);
-  draft_discard (&set->syms);
+  atomic_file_discard (&set->out);
+  atomic_file_discard (&set->json);
+  atomic_file_discard (&set->exe);
+  atomic_file_discard (&set->syms);
 }
 
 /* Return a path that leads to the build of OBJECT, or NULL.  A copy in a gmon
@@ -116,7 +116,8 @@ prepare_shared (const struct output_job *job, struct binary *binary,
   struct gmon_name_text syms = shared_name (set, "syms");
   if (((options->force && options->run_id != 0 && !options->is_rewrite)
        || gmon_exe_is_needed (job->folder, exe.text, binary))
-      && !gmon_exe_draft (&set->exe, job->folder, exe.text, binary, path, why))
+      && !gmon_exe_prepare (&set->exe, job->folder, exe.text, binary, path,
+			    why))
     return false;
 
   /* Only the last write of a run may have names from a server.  */
@@ -126,10 +127,10 @@ prepare_shared (const struct output_job *job, struct binary *binary,
 	  && fstatat (job->folder->fd, syms.text, &status, AT_SYMLINK_NOFOLLOW)
 		 == 0))
     return true;
-  if (!draft_begin (&set->syms, job->folder, syms.text, 0666, why))
+  if (!atomic_file_begin (&set->syms, job->folder, syms.text, 0666, why))
     return false;
   gmon_list_symbols (set->syms.stream, binary);
-  return draft_finish (&set->syms, syms.text, why);
+  return atomic_file_finish (&set->syms, syms.text, why);
 }
 
 /* Say that the folder will lack what gprof needs of OBJECT, whose file we lack.  */
@@ -161,12 +162,12 @@ prepare (struct writer *writer, const struct output_job *job,
   struct failure *why = next_failure (writer);
   struct gmon_name_text out = name_of (set, 0, "out");
   struct gmon_name_text json = name_of (set, 0, "json");
-  if (!draft_begin (&set->out, job->folder, out.text, 0666, why))
+  if (!atomic_file_begin (&set->out, job->folder, out.text, 0666, why))
     return false;
   gmon_encode (set->out.stream, object, flat, &writer->scale,
 	       job->options->split);
-  if (!draft_finish (&set->out, out.text, why)
-      || !draft_begin (&set->json, job->folder, json.text, 0666, why))
+  if (!atomic_file_finish (&set->out, out.text, why)
+      || !atomic_file_begin (&set->json, job->folder, json.text, 0666, why))
     return false;
 
   char *path = lasting_path (object);
@@ -177,7 +178,7 @@ prepare (struct writer *writer, const struct output_job *job,
   set->build_id = intern_string (&writer->ids, set->build_id);
   if (object->binary == NULL && writer->ids.entries.count != known)
     warn_of_no_exe (job, object, set);
-  bool ok = draft_finish (&set->json, json.text, why)
+  bool ok = atomic_file_finish (&set->json, json.text, why)
 	    && (object->binary == NULL || writer->ids.entries.count == known
 		|| prepare_shared (job, object->binary, path, set, why));
   free (path);
@@ -230,8 +231,10 @@ prepare_processes (struct writer *writer)
 static bool
 replace (struct set *set, uint32_t number, struct failure *why)
 {
-  return draft_replace (&set->json, name_of (set, number, "json").text, why)
-	 && draft_replace (&set->out, name_of (set, number, "out").text, why);
+  return atomic_file_replace (&set->json, name_of (set, number, "json").text,
+			      why)
+	 && atomic_file_replace (&set->out, name_of (set, number, "out").text,
+				 why);
 }
 
 static bool
@@ -261,11 +264,12 @@ claim (struct writer *writer, struct set *set, bool force, struct failure *why)
 	  || (job->options->is_rewrite
 	      && gmon_is_of_this_run (job, json.text)))
 	return replace (set, number, why);
-      if (draft_claim (&set->json, json.text, why))
+      if (atomic_file_claim (&set->json, json.text, why))
 	{
-	  if (draft_claim (&set->out, name_of (set, number, "out").text, why))
+	  if (atomic_file_claim (&set->out, name_of (set, number, "out").text,
+				 why))
 	    return true;
-	  draft_retract (&set->json, json.text);
+	  atomic_file_retract (&set->json, json.text);
 	}
       if (why->error != EEXIST)
 	return false;
@@ -298,9 +302,10 @@ commit (struct writer *writer, struct set *set)
 {
   struct failure *why = next_failure (writer);
   if ((set->exe.temporary[0] != '\0'
-       && !draft_replace (&set->exe, shared_name (set, "exe").text, why))
+       && !atomic_file_replace (&set->exe, shared_name (set, "exe").text, why))
       || (set->syms.temporary[0] != '\0'
-	  && !draft_replace (&set->syms, shared_name (set, "syms").text, why))
+	  && !atomic_file_replace (&set->syms, shared_name (set, "syms").text,
+				   why))
       || !claim (writer, set, writer->job->options->force, why))
     return false;
   uint32_t number = set->number;
@@ -317,8 +322,8 @@ commit (struct writer *writer, struct set *set)
 static void
 retract (struct set *set)
 {
-  draft_retract (&set->out, name_of (set, set->number, "out").text);
-  draft_retract (&set->json, name_of (set, set->number, "json").text);
+  atomic_file_retract (&set->out, name_of (set, set->number, "out").text);
+  atomic_file_retract (&set->json, name_of (set, set->number, "json").text);
 }
 
 /* Put all sets beside the older files, or none.  */
@@ -354,11 +359,12 @@ commit_over_inputs (struct writer *writer)
 
       /* Its JSON file has gone ahead if only the data failed to follow.  */
       if (set->json.temporary[0] == '\0')
-	draft_retract (&set->json, name_of (set, set->number, "json").text);
-      if (!draft_claim (&set->json, name_of (set, staged, "json").text,
-			&writer->later)
-	  || !draft_claim (&set->out, name_of (set, staged, "out").text,
-			   &writer->later))
+	atomic_file_retract (&set->json,
+			     name_of (set, set->number, "json").text);
+      if (!atomic_file_claim (&set->json, name_of (set, staged, "json").text,
+			      &writer->later)
+	  || !atomic_file_claim (&set->out, name_of (set, staged, "out").text,
+				 &writer->later))
 	set->json.temporary[0] = set->out.temporary[0] = '\0';
       failure_advise (writer->why,
 		      _ ("'%s' now holds the sum beside older files, which "

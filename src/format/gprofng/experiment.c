@@ -52,7 +52,7 @@ enum
 struct writer
 {
   const struct profile *profile;
-  struct draft files[FILE_COUNT];
+  struct atomic_file files[FILE_COUNT];
   /* The address of each location.  */
   uint64_t *pcs;
   uint64_t stack_count;
@@ -381,7 +381,7 @@ experiment_write (const struct output_job *job, const struct folder *folder,
 	  .carried = NS_PER_TICK / 2 };
   bool ok = true;
   for (size_t i = 0; ok && i < FILE_COUNT; i++)
-    ok = draft_begin (&writer.files[i], folder, names[i], 0666, why);
+    ok = atomic_file_begin (&writer.files[i], folder, names[i], 0666, why);
   if (ok)
     {
       put_log (job, writer.files[FILE_LOG].stream);
@@ -393,9 +393,9 @@ experiment_write (const struct output_job *job, const struct folder *folder,
     }
   for (size_t i = 0; i < FILE_COUNT; i++)
     {
-      ok = ok && draft_finish (&writer.files[i], names[i], why)
-	   && draft_replace (&writer.files[i], names[i], why);
-      draft_discard (&writer.files[i]);
+      ok = ok && atomic_file_finish (&writer.files[i], names[i], why)
+	   && atomic_file_replace (&writer.files[i], names[i], why);
+      atomic_file_discard (&writer.files[i]);
     }
   free (writer.pcs);
   free (writer.packet.data);

@@ -138,15 +138,15 @@ gprofng_check (const struct output_job *job, struct failure *why)
   return ok;
 }
 
-/* Give the folder called DRAFT the name of SITE.  */
+/* Give the folder called HIDDEN the name of SITE.  */
 static bool
-install (const struct site *site, const char *draft, struct failure *why)
+install (const struct site *site, const char *hidden, struct failure *why)
 {
   int fd = site->parent.fd;
-  struct draft_name old = draft_hidden_name ();
+  struct hidden_name old = atomic_file_hidden_name ();
   if (site->is_taken && renameat (fd, site->name, fd, old.text) != 0)
     return folder_fail (&site->parent, site->name, errno, why);
-  if (renameat (fd, draft, fd, site->name) != 0)
+  if (renameat (fd, hidden, fd, site->name) != 0)
     {
       int error = errno;
       if (site->is_taken)
@@ -164,23 +164,23 @@ bool
 gprofng_write (const struct output_job *job, struct failure *why)
 {
   struct site site;
-  struct draft_name draft = draft_hidden_name ();
+  struct hidden_name hidden = atomic_file_hidden_name ();
   bool ok = site_open (&site, job, why)
-	    && (mkdirat (site.parent.fd, draft.text, 0777) == 0
+	    && (mkdirat (site.parent.fd, hidden.text, 0777) == 0
 		|| folder_fail (&site.parent, site.name, errno, why));
   if (ok)
     {
-      struct folder folder = { .fd = open_folder (site.parent.fd, draft.text),
+      struct folder folder = { .fd = open_folder (site.parent.fd, hidden.text),
 			       .path = site.path };
       if (folder.fd >= 0 && site.is_taken)
-	draft_copy_access (site.parent.fd, site.name, folder.fd);
+	atomic_file_copy_access (site.parent.fd, site.name, folder.fd);
       ok = (folder.fd >= 0
 	    || folder_fail (&site.parent, site.name, errno, why))
 	   && experiment_write (job, &folder, why)
-	   && install (&site, draft.text, why);
+	   && install (&site, hidden.text, why);
       file_close (folder.fd);
       if (!ok)
-	remove_tree (site.parent.fd, draft.text, 0);
+	remove_tree (site.parent.fd, hidden.text, 0);
     }
   if (ok && job->profile->arcs.count != 0)
     log_line (LOG_NORMAL,

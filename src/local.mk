@@ -55,13 +55,9 @@ libstackprof_a_SOURCES = \
   src/cli/outputs.c src/cli/outputs.h \
   src/cli/overlap.c src/cli/overlap.h \
   src/cli/results.c src/cli/results.h \
-  src/cli/session.c src/cli/session.h \
   src/cli/signals.c src/cli/signals.h \
   src/cli/snapshot.c src/cli/snapshot.h \
-  src/cli/summary.c src/cli/summary.h \
-  src/cli/summary_code.c src/cli/summary_code.h \
   src/cli/tables.c src/cli/tables.h \
-  src/cli/target.c src/cli/target.h \
   src/collect/account.c src/collect/account.h \
   src/collect/collect.c src/collect/collect.h \
   src/collect/jit.c src/collect/jit.h \
@@ -110,7 +106,6 @@ libstackprof_a_SOURCES = \
   src/output/symspec.c src/output/symspec.h \
   src/page/flamegraph.c src/page/flamegraph.h \
   src/perf/attr.c src/perf/attr.h \
-  src/perf/brood.c src/perf/brood.h \
   src/perf/explain.c src/perf/explain.h \
   src/perf/launch.c src/perf/launch.h \
   src/perf/libpfm.c src/perf/libpfm.h \
@@ -120,6 +115,7 @@ libstackprof_a_SOURCES = \
   src/perf/runqueue.c src/perf/runqueue.h \
   src/perf/sampler.c src/perf/sampler.h \
   src/perf/spec.c src/perf/spec.h \
+  src/perf/unclone.c src/perf/unclone.h \
   src/profile/copy.c src/profile/copy.h \
   src/profile/metric.c src/profile/metric.h \
   src/profile/profile.c src/profile/profile.h \
@@ -127,6 +123,10 @@ libstackprof_a_SOURCES = \
   src/profile/scale.c src/profile/scale.h \
   src/profile/split.c src/profile/split.h \
   src/profile/tree.c \
+  src/record/findings.c src/record/findings.h \
+  src/record/findings_code.c src/record/findings_code.h \
+  src/record/recorder.c src/record/recorder.h \
+  src/record/target.c src/record/target.h \
   src/report/code.c src/report/code.h \
   src/report/compare.c src/report/compare.h \
   src/report/print_flat.c src/report/print_flat.h \

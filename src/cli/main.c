@@ -9,8 +9,8 @@
 
 #include "cli/results.h"
 #include "cli/signals.h"
-#include "cli/summary.h"
 #include "cli/tables.h"
+#include "record/findings.h"
 #include "util/alloc.h"
 #include "util/hash.h"
 #include "util/i18n.h"

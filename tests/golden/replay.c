@@ -11,8 +11,8 @@
 #include <err.h>
 #include <fcntl.h>
 
-#include "cli/summary.h"
 #include "cli/tables.h"
+#include "record/findings.h"
 #include "tools/recording.h"
 #include "util/clock.h"
 #include "util/cursor.h"

@@ -2,8 +2,8 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef CLI_TARGET_H
-#define CLI_TARGET_H 1
+#ifndef RECORD_TARGET_H
+#define RECORD_TARGET_H 1
 
 #include <poll.h>
 

@@ -2,8 +2,8 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef PERF_BROOD_H
-#define PERF_BROOD_H 1
+#ifndef PERF_UNCLONE_H
+#define PERF_UNCLONE_H 1
 
 #include "event/event.h"
 #include "perf/spec.h"

@@ -2,10 +2,10 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef CLI_SUMMARY_H
-#define CLI_SUMMARY_H 1
+#ifndef RECORD_FINDINGS_H
+#define RECORD_FINDINGS_H 1
 
-#include "cli/session.h"
+#include "record/recorder.h"
 
 /* Print it for SESSION, which has run.  What makes the figures wrong or empty is
    a warning, which --quiet leaves.  */

@@ -4,7 +4,7 @@
 
 #include <config.h>
 
-#include "cli/target.h"
+#include "record/target.h"
 
 #include <errno.h>
 #include <fcntl.h>

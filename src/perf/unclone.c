@@ -4,7 +4,7 @@
 
 #include <config.h>
 
-#include "perf/brood.h"
+#include "perf/unclone.h"
 
 #include <sys/queue.h>
 

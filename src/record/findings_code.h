@@ -2,10 +2,10 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef CLI_SUMMARY_CODE_H
-#define CLI_SUMMARY_CODE_H 1
+#ifndef RECORD_FINDINGS_CODE_H
+#define RECORD_FINDINGS_CODE_H 1
 
-#include "cli/session.h"
+#include "record/recorder.h"
 
 /* Print it for SESSION, which has run and has samples.  */
 extern void summary_code_print (const struct session *session);

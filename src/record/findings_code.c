@@ -4,7 +4,7 @@
 
 #include <config.h>
 
-#include "cli/summary_code.h"
+#include "record/findings_code.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -2,16 +2,16 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef CLI_SESSION_H
-#define CLI_SESSION_H 1
+#ifndef RECORD_RECORDER_H
+#define RECORD_RECORDER_H 1
 
 #include "cli/snapshot.h"
-#include "cli/target.h"
 #include "collect/collect.h"
-#include "perf/brood.h"
 #include "perf/priority.h"
 #include "perf/runqueue.h"
 #include "perf/sampler.h"
+#include "perf/unclone.h"
+#include "record/target.h"
 
 struct session
 {

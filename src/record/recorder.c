@@ -4,7 +4,7 @@
 
 #include <config.h>
 
-#include "cli/session.h"
+#include "record/recorder.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -4,12 +4,12 @@
 
 #include <config.h>
 
-#include "cli/summary.h"
+#include "record/findings.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli/summary_code.h"
+#include "record/findings_code.h"
 #include "util/clock.h"
 #include "util/i18n.h"
 #include "util/log.h"

@@ -203,7 +203,7 @@ write_file (const struct destination *destination, struct output_job job,
   bool ok = atomic_file_begin (&file, &destination->folder, name, 0666, why);
   if (ok)
     {
-      if (file.temporary[0] == '\0')
+      if (file.temporary.text[0] == '\0')
 	sigprocmask (SIG_SETMASK, &usual, NULL);
       job.stream = file.stream;
       setvbuf (job.stream, room, _IOFBF, STREAM_BUFFER_SIZE);

@@ -157,18 +157,11 @@ atomic_file_hidden_name (void)
   return name;
 }
 
-static void
-choose_temporary (struct atomic_file *file)
-{
-  snprintf (file->temporary, sizeof file->temporary, "%s",
-	    atomic_file_hidden_name ().text);
-}
-
 /* Fail after an attempt to make FILE's hidden name.  */
 static bool
 fail_unnamed (struct atomic_file *file, const char *name, struct failure *why)
 {
-  file->temporary[0] = '\0';
+  file->temporary.text[0] = '\0';
   return folder_fail (file->folder, name, errno, why);
 }
 
@@ -184,8 +177,8 @@ atomic_file_begin (struct atomic_file *file, const struct folder *folder,
     fd = openat (folder->fd, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
   if (fd < 0)
     {
-      choose_temporary (file);
-      fd = openat (folder->fd, file->temporary,
+      file->temporary = atomic_file_hidden_name ();
+      fd = openat (folder->fd, file->temporary.text,
 		   O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
     }
   if (fd < 0)
@@ -212,12 +205,12 @@ atomic_file_finish (struct atomic_file *file, const char *name,
     error = errno;
   else if (ferror (file->stream))
     error = earlier != 0 ? earlier : EIO;
-  else if (file->temporary[0] == '\0')
+  else if (file->temporary.text[0] == '\0')
     {
       char link[32];
       snprintf (link, sizeof link, "/proc/self/fd/%d", fd);
-      choose_temporary (file);
-      if (linkat (AT_FDCWD, link, folder->fd, file->temporary,
+      file->temporary = atomic_file_hidden_name ();
+      if (linkat (AT_FDCWD, link, folder->fd, file->temporary.text,
 		  AT_SYMLINK_FOLLOW)
 	  != 0)
 	return fail_unnamed (file, name, why);
@@ -234,8 +227,8 @@ atomic_file_link (struct atomic_file *file, const struct folder *folder,
 		  const char *name, const char *target, struct failure *why)
 {
   *file = (struct atomic_file){ .folder = folder };
-  choose_temporary (file);
-  return symlinkat (target, folder->fd, file->temporary) == 0
+  file->temporary = atomic_file_hidden_name ();
+  return symlinkat (target, folder->fd, file->temporary.text) == 0
 	 || fail_unnamed (file, name, why);
 }
 
@@ -275,8 +268,8 @@ keep_access (const struct atomic_file *file, const char *name)
 {
   /* Whoever can write in the folder can put another file under our name.  */
   struct stat own;
-  int fd = file_open_regular (file->folder->fd, file->temporary, O_NOFOLLOW,
-			      &own);
+  int fd = file_open_regular (file->folder->fd, file->temporary.text,
+			      O_NOFOLLOW, &own);
   if (fd >= 0 && own.st_ino == file->inode)
     atomic_file_copy_access (file->folder->fd, name, fd);
   file_close (fd);
@@ -289,9 +282,9 @@ atomic_file_replace (struct atomic_file *file, const char *name,
   int fd = file->folder->fd;
   if (file->inode != 0)
     keep_access (file, name);
-  if (renameat (fd, file->temporary, fd, name) != 0)
+  if (renameat (fd, file->temporary.text, fd, name) != 0)
     return folder_fail (file->folder, name, errno, why);
-  file->temporary[0] = '\0';
+  file->temporary.text[0] = '\0';
   return true;
 }
 
@@ -300,14 +293,14 @@ atomic_file_claim (struct atomic_file *file, const char *name,
 		   struct failure *why)
 {
   int fd = file->folder->fd;
-  if (renameat2 (fd, file->temporary, fd, name, RENAME_NOREPLACE) == 0)
+  if (renameat2 (fd, file->temporary.text, fd, name, RENAME_NOREPLACE) == 0)
     {
-      file->temporary[0] = '\0';
+      file->temporary.text[0] = '\0';
       return true;
     }
 
   /* NFS refuses that flag, but there making a link is atomic.  */
-  if (errno == EEXIST || linkat (fd, file->temporary, fd, name, 0) != 0)
+  if (errno == EEXIST || linkat (fd, file->temporary.text, fd, name, 0) != 0)
     return folder_fail (file->folder, name, errno, why);
   atomic_file_discard (file);
   return true;
@@ -316,8 +309,8 @@ atomic_file_claim (struct atomic_file *file, const char *name,
 void
 atomic_file_retract (struct atomic_file *file, const char *name)
 {
-  choose_temporary (file);
-  renameat (file->folder->fd, name, file->folder->fd, file->temporary);
+  file->temporary = atomic_file_hidden_name ();
+  renameat (file->folder->fd, name, file->folder->fd, file->temporary.text);
 }
 
 void
@@ -325,8 +318,8 @@ atomic_file_discard (struct atomic_file *file)
 {
   if (file->stream != NULL)
     fclose (file->stream);
-  if (file->temporary[0] != '\0')
-    unlinkat (file->folder->fd, file->temporary, 0);
+  if (file->temporary.text[0] != '\0')
+    unlinkat (file->folder->fd, file->temporary.text, 0);
   file->stream = NULL;
-  file->temporary[0] = '\0';
+  file->temporary.text[0] = '\0';
 }

@@ -42,21 +42,6 @@ extern void folder_revive (const struct folder *folder);
 extern bool folder_fail (const struct folder *folder, const char *name,
 			 int error, struct failure *why);
 
-/* A file on its way into a folder, which it borrows.  All zeros is no file.
-   The calls go atomic_file_begin, atomic_file_finish, then atomic_file_replace or atomic_file_claim;
-   atomic_file_discard may come at any point and is always safe.  NAME is the name
-   that the file is meant to get.  */
-struct atomic_file
-{
-  const struct folder *folder;
-  /* Open from atomic_file_begin until atomic_file_finish.  */
-  FILE *stream;
-  /* Its hidden name, or "" while it has none.  */
-  char temporary[40];
-  /* Its inode; zero for a link, or a file that is to be private in any case.  */
-  ino_t inode;
-};
-
 struct hidden_name
 {
   char text[32];
@@ -64,6 +49,20 @@ struct hidden_name
 
 /* Return a new name for something that is not ready to be seen.  */
 extern struct hidden_name atomic_file_hidden_name (void);
+
+/* A file on its way into a folder, which it borrows.  All zeros is no file.
+   It is begun, finished, and then replaces or claims the NAME that it is meant
+   to get.  Discarding it may come at any point and is always safe.  */
+struct atomic_file
+{
+  const struct folder *folder;
+  /* Open from atomic_file_begin until atomic_file_finish.  */
+  FILE *stream;
+  /* Empty while it has none.  */
+  struct hidden_name temporary;
+  /* Its inode; zero for a link, or a file that is to be private in any case.  */
+  ino_t inode;
+};
 
 extern bool atomic_file_begin (struct atomic_file *file,
 			       const struct folder *folder, const char *name,
@@ -78,8 +77,8 @@ extern bool atomic_file_link (struct atomic_file *file,
 			      const struct folder *folder, const char *name,
 			      const char *target, struct failure *why);
 
-/* Let the same people at FD as at the file or folder NAME in FOLDER, which it will
-   replace, as far as we may, and never more of them.  */
+/* Let the same people at FD as at the file or folder NAME in FOLDER, which it
+   will replace, as far as we may, and never more of them.  */
 extern void atomic_file_copy_access (int folder, const char *name, int fd);
 
 /* Give the file its NAME, in place of whatever has that now.  It takes a

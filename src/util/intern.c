@@ -20,12 +20,11 @@ search (const struct intern *table, const void *bytes, size_t size,
 {
   for (*key = hash_bytes (bytes, size, 0);; ++*key)
     {
-      uint64_t found = map_get (&table->by_hash, *key);
-      if (found == 0)
-	return INTERN_ABSENT;
-      const struct intern_entry *entry = &table->entries.items[found - 1];
-      if (entry->size == size && memcmp (entry->bytes, bytes, size) == 0)
-	return (uint32_t) (found - 1);
+      uint32_t found = map_get_index (&table->by_hash, *key);
+      if (found == MAP_ABSENT
+	  || (table->entries.items[found].size == size
+	      && memcmp (table->entries.items[found].bytes, bytes, size) == 0))
+	return found;
     }
 }
 
@@ -56,10 +55,8 @@ intern_add (struct intern *table, const void *bytes, size_t size)
   char *copy = allocate (table, size + 1);
   memcpy (copy, bytes, size);
   copy[size] = '\0';
-  struct intern_entry entry = { copy, size };
-  VECTOR_PUSH (&table->entries, entry);
-  *map_at (&table->by_hash, key) = table->entries.count;
-  return (uint32_t) (table->entries.count - 1);
+  VECTOR_PUSH (&table->entries, ((struct intern_entry){ copy, size }));
+  return map_intern (&table->by_hash, key, table->entries.count - 1);
 }
 
 uint32_t

@@ -26,7 +26,7 @@ struct intern
   size_t block_used;
 };
 
-#define INTERN_ABSENT UINT32_MAX
+#define INTERN_ABSENT MAP_ABSENT
 
 /* Return the number of the SIZE BYTES, copying them if they are new.
    Numbers count up from zero.  Clear the padding of a structure first.  */

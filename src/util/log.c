@@ -61,7 +61,10 @@ log_line (enum log_level level, const char *format, ...)
     return;
   va_list arguments;
   va_start (arguments, format);
-  print_line (NULL, format, arguments);
+  print_line (level == LOG_ERROR     ? ""
+	      : level == LOG_WARNING ? _ ("warning: ")
+				     : NULL,
+	      format, arguments);
   va_end (arguments);
   if (level <= LOG_NORMAL)
     log_flush ();
@@ -84,26 +87,6 @@ log_trace (enum log_trace stage, const char *format, ...)
   va_start (arguments, format);
   print_line (NULL, format, arguments);
   va_end (arguments);
-}
-
-void
-log_warning (const char *format, ...)
-{
-  va_list arguments;
-  va_start (arguments, format);
-  print_line (_ ("warning: "), format, arguments);
-  va_end (arguments);
-  log_flush ();
-}
-
-void
-log_error (const char *format, ...)
-{
-  va_list arguments;
-  va_start (arguments, format);
-  print_line ("", format, arguments);
-  va_end (arguments);
-  log_flush ();
 }
 
 void

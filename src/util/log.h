@@ -9,7 +9,10 @@
 
 enum log_level
 {
-  LOG_QUIET = -1,
+  /* These two are always printed, after the program's name.  */
+  LOG_ERROR = -3,
+  LOG_WARNING,
+  LOG_QUIET,
   LOG_NORMAL,
   LOG_BINARIES,
   LOG_SAMPLES,
@@ -60,14 +63,12 @@ log_traces (enum log_trace stage)
   return (log_settings.traces & stage) != 0;
 }
 
-/* Each of these prints one line; FORMAT has no newline.  Control characters
+/* Print one line if LEVEL is wanted; FORMAT has no newline.  Control characters
    and invalid UTF-8 are escaped, so the arguments may come from anywhere.  */
 extern void log_line (enum log_level level, const char *format, ...)
     __attribute__ ((format (printf, 2, 3)));
-extern void log_warning (const char *format, ...)
-    __attribute__ ((format (printf, 1, 2)));
-extern void log_error (const char *format, ...)
-    __attribute__ ((format (printf, 1, 2)));
+#define log_warning(...) log_line (LOG_WARNING, __VA_ARGS__)
+#define log_error(...) log_line (LOG_ERROR, __VA_ARGS__)
 
 /* The same if STAGE is traced, after its name in brackets.  Traces are not
    translated.  */

@@ -41,7 +41,7 @@ gmon_exe_prepare (struct atomic_file *file, const struct folder *folder,
   if (live_path != NULL
       && (atomic_file_link (file, folder, name, live_path, why)
 	  || (why->error != EPERM && why->error != EOPNOTSUPP)))
-    return file->temporary[0] != '\0';
+    return file->temporary.text[0] != '\0';
 
   int fd = binary != NULL ? binary_fd (binary) : -1;
   if (fd < 0

@@ -301,9 +301,9 @@ static bool
 commit (struct writer *writer, struct set *set)
 {
   struct failure *why = next_failure (writer);
-  if ((set->exe.temporary[0] != '\0'
+  if ((set->exe.temporary.text[0] != '\0'
        && !atomic_file_replace (&set->exe, shared_name (set, "exe").text, why))
-      || (set->syms.temporary[0] != '\0'
+      || (set->syms.temporary.text[0] != '\0'
 	  && !atomic_file_replace (&set->syms, shared_name (set, "syms").text,
 				   why))
       || !claim (writer, set, writer->job->options->force, why))
@@ -358,14 +358,14 @@ commit_over_inputs (struct writer *writer)
 	continue;
 
       /* Its JSON file has gone ahead if only the data failed to follow.  */
-      if (set->json.temporary[0] == '\0')
+      if (set->json.temporary.text[0] == '\0')
 	atomic_file_retract (&set->json,
 			     name_of (set, set->number, "json").text);
       if (!atomic_file_claim (&set->json, name_of (set, staged, "json").text,
 			      &writer->later)
 	  || !atomic_file_claim (&set->out, name_of (set, staged, "out").text,
 				 &writer->later))
-	set->json.temporary[0] = set->out.temporary[0] = '\0';
+	set->json.temporary.text[0] = set->out.temporary.text[0] = '\0';
       failure_advise (writer->why,
 		      _ ("'%s' now holds the sum beside older files, which "
 			 "count twice if they were its inputs"),

@@ -61,8 +61,8 @@ libstackprof_a_SOURCES = \
   src/collect/account.c src/collect/account.h \
   src/collect/collect.c src/collect/collect.h \
   src/collect/jit.c src/collect/jit.h \
-  src/collect/runtime.c src/collect/runtime.h \
   src/collect/sample.c src/collect/sample.h \
+  src/collect/state.h \
   src/collect/trace.c src/collect/trace.h \
   src/event/abi.h \
   src/event/decode.c src/event/decode.h \
@@ -123,6 +123,7 @@ libstackprof_a_SOURCES = \
   src/profile/scale.c src/profile/scale.h \
   src/profile/split.c src/profile/split.h \
   src/profile/tree.c \
+  src/profile/unwind_end.h \
   src/record/findings.c src/record/findings.h \
   src/record/findings_code.c src/record/findings_code.h \
   src/record/recorder.c src/record/recorder.h \

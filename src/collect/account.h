@@ -5,16 +5,29 @@
 #ifndef COLLECT_ACCOUNT_H
 #define COLLECT_ACCOUNT_H 1
 
-#include "collect/runtime.h"
-#include "event/event.h"
-#include "unwind/state.h"
+#include "profile/unwind_end.h"
 #include "util/intern.h"
+
+/* The kernel's TASK_COMM_LEN.  */
+#define ACCOUNT_NAME_SIZE 16
+
+enum runtime
+{
+  /* Code from a compiler that ran ahead of time.  */
+  RUNTIME_NATIVE,
+  RUNTIME_JAVA,
+  RUNTIME_NODE,
+  RUNTIME_RUBY,
+  RUNTIME_LUAJIT,
+  RUNTIME_OTHER_JIT,
+  RUNTIMES
+};
 
 /* One process, or with PROCESSES above one, several of one name.  */
 struct account_row
 {
   uint32_t pid;
-  char name[EVENT_NAME_SIZE];
+  char name[ACCOUNT_NAME_SIZE];
   uint32_t max_frames;
   uint64_t processes;
   uint64_t samples;
@@ -50,11 +63,16 @@ struct account
   /* Samples placed by mappings that a loss may have made stale.  */
   uint64_t doubtful_samples;
   /* Second copies of samples, from threads that have two events.  */
-  uint64_t twin_samples;
+  uint64_t duplicate_samples;
   /* Whether a ring has filled and the kernel has not said what that cost.  */
   uint64_t unconfirmed_losses;
   /* Maps of JIT code that were refused for their owner.  */
   uint64_t distrusted_maps;
+  /* How many tasks ended; how many the kernel stopped sampling at their exec, and
+     the name of the last of those.  */
+  uint64_t exits;
+  uint64_t dropped_execs;
+  char dropped_name[ACCOUNT_NAME_SIZE];
 
   /* The processes that had samples: the ROW_LIMIT with the most, and the rest
      summed by name.  */

@@ -52,11 +52,10 @@ collect_begin (const struct collect_options *options, struct profile *profile,
 					   collector });
   collector->unwinder
       = unwind_begin (collector->tracker, options->always_libdwfl);
-  collector->frames
-      = xcalloc ((size_t) options->max_frames + 1, sizeof *collector->frames);
+  size_t limit = (size_t) options->max_frames + 1;
+  collector->frames = xcalloc (limit, sizeof (struct frame));
   /* A mark may follow each frame.  */
-  collector->locations = xcalloc (2 * ((size_t) options->max_frames + 1),
-				  sizeof *collector->locations);
+  collector->locations = xcalloc (2 * limit, sizeof *collector->locations);
   profile->run.max_frames = options->max_frames;
   return collector;
 }
@@ -64,9 +63,14 @@ collect_begin (const struct collect_options *options, struct profile *profile,
 void
 collect_finish (struct collector *collector)
 {
-  tracker_forget (collector->tracker, UINT64_MAX, NULL);
-  account_sort (&collector->account);
-  collector->account.unconfirmed_losses = collector->full_rings.count;
+  struct tracker *tracker = collector->tracker;
+  struct account *account = &collector->account;
+  tracker_forget (tracker, UINT64_MAX, NULL);
+  account_sort (account);
+  account->unconfirmed_losses = collector->full_rings.count;
+  account->exits = tracker->exits;
+  account->dropped_execs = tracker->dropped_execs;
+  memcpy (account->dropped_name, tracker->dropped_name, ACCOUNT_NAME_SIZE);
 }
 
 void
@@ -123,7 +127,7 @@ refresh (struct collector *collector, struct thread *thread,
 /* A thread born while we were attaching has both an inherited event and one
    of its own.  Only the first to be heard from on each CPU counts.  */
 static bool
-is_twin (struct thread *thread, const struct event *event)
+is_duplicate (struct thread *thread, const struct event *event)
 {
   if (event->source_id == 0)
     return false;
@@ -151,9 +155,9 @@ take_sample (struct collector *collector, const struct event *event)
     }
 
   struct thread *thread = tracker_thread (collector->tracker, event);
-  if (is_twin (thread, event))
+  if (is_duplicate (thread, event))
     {
-      collector->account.twin_samples++;
+      collector->account.duplicate_samples++;
       return;
     }
   collector->profile->run.received++;
@@ -177,14 +181,15 @@ take_gap (struct collector *collector, const struct event *event)
     }
 
   /* Time is counted when the throttle starts, and corrected when it ends.  */
-  uint64_t since = map_get (&collector->throttled, event->ring);
-  if (since != 0 && event->time - (since - 1) < THROTTLE_LIMIT)
-    run->throttled_ns -= THROTTLE_LIMIT - (event->time - (since - 1));
+  uint64_t until = map_get (&collector->throttled, event->ring);
+  if (until != 0 && until - event->time <= THROTTLE_LIMIT)
+    run->throttled_ns -= until - event->time;
   map_remove (&collector->throttled, event->ring);
   if (event->type == EVENT_THROTTLE)
     {
       run->throttled_ns += THROTTLE_LIMIT;
-      *map_at (&collector->throttled, event->ring) = event->time | 1;
+      *map_at (&collector->throttled, event->ring)
+	  = event->time + THROTTLE_LIMIT;
     }
 }
 

@@ -6,9 +6,12 @@
 
 #include "collect/jit.h"
 
+#include <fnmatch.h>
+
 #include "binary/perfmap.h"
 #include "util/alloc.h"
 #include "util/sort.h"
+#include "util/text.h"
 
 struct jit
 {
@@ -29,6 +32,35 @@ jit_prepare (struct collector *collector, struct process *process)
   if (collector->options.wants_names)
     perfmap_open (&process->jit->map, process->pid,
 		  tracker_live_id (collector->tracker, process));
+}
+
+/* Return the runtime that BINARY is the heart of, or RUNTIME_NATIVE.  */
+static enum runtime
+runtime_of_binary (const struct binary *binary)
+{
+  static const struct
+  {
+    const char *pattern;
+    enum runtime runtime;
+  } files[] = {
+    { "libjvm.so*", RUNTIME_JAVA },  { "node", RUNTIME_NODE },
+    { "libnode.so*", RUNTIME_NODE }, { "ruby*", RUNTIME_RUBY },
+    { "libruby*", RUNTIME_RUBY },    { "*luajit*", RUNTIME_LUAJIT },
+  };
+  for (size_t i = 0; i < COUNT_OF (files); i++)
+    if (fnmatch (files[i].pattern, text_base_name (binary->path), 0) == 0)
+      return files[i].runtime;
+  return RUNTIME_NATIVE;
+}
+
+static enum runtime
+runtime_of_process (const struct process *process)
+{
+  for (const struct mapping *at = NULL;
+       (at = maps_next (&process->maps, at)) != NULL;)
+    if (at->binary != NULL && runtime_of_binary (at->binary) != RUNTIME_NATIVE)
+      return runtime_of_binary (at->binary);
+  return RUNTIME_OTHER_JIT;
 }
 
 /* Return what we know of the code of PROCESS, which a sample has met.  */
@@ -59,9 +91,11 @@ jit_location (struct collector *collector, struct process *process,
 }
 
 enum runtime
-jit_runtime (struct collector *collector, struct process *process)
+jit_runtime (struct collector *collector, struct process *process,
+	     const struct frame *frame)
 {
-  return meet (collector, process)->runtime;
+  return frame->kind == FRAME_JIT ? meet (collector, process)->runtime
+				  : runtime_of_binary (frame->binary);
 }
 
 static void
@@ -72,12 +106,10 @@ give_names (struct profile *profile, const struct process *process,
   const struct map *locations = &profile->objects.items[jit->object].locations;
   struct perfmap_query *queries = xcalloc (locations->count, sizeof *queries);
   size_t count = 0;
-  for (size_t i = 0; i < locations->capacity; i++)
-    if (locations->slots[i].value != 0)
-      queries[count++] = (struct perfmap_query){
-	.pc = locations->slots[i].key,
-	.tag = (uint32_t) (locations->slots[i].value - 1)
-      };
+  MAP_FOREACH (slot, locations)
+    queries[count++]
+	= (struct perfmap_query){ .pc = slot->key,
+				  .tag = (uint32_t) (slot->value - 1) };
   sort_by_key (queries, count, sizeof *queries);
 
   bool is_distrusted

@@ -5,17 +5,19 @@
 #ifndef COLLECT_JIT_H
 #define COLLECT_JIT_H 1
 
-#include "collect/collect.h"
+#include "collect/state.h"
 
 /* Find the way to the perf map of PROCESS, while it is still there.  */
 extern void jit_prepare (struct collector *collector, struct process *process);
 
-/* Return the location of PC, in the code without a file in PROCESS; and the
-   runtime that made that code.  */
+/* Return the location of PC, in the code without a file in PROCESS.  */
 extern uint32_t jit_location (struct collector *collector,
 			      struct process *process, uint64_t pc);
+
+/* Return the runtime that made or holds the code of FRAME, or RUNTIME_NATIVE.  */
 extern enum runtime jit_runtime (struct collector *collector,
-				 struct process *process);
+				 struct process *process,
+				 const struct frame *frame);
 
 /* Name that code from the perf map.  This is left until the process ends, since
    some programs write the map only then.  */

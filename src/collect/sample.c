@@ -18,22 +18,18 @@
 #define TASK_LIMIT ((size_t) 500000)
 
 static uint32_t
-unknown_location (struct profile *profile, const char *name)
-{
-  return profile_location (
-      profile, profile_object (profile, OBJECT_UNKNOWN, name, NULL, 0), 0);
-}
-
-static uint32_t
 locate (struct collector *collector, struct process *process,
 	const struct frame *frame, bool is_kernel)
 {
   struct profile *profile = collector->profile;
   if (frame->kind == FRAME_UNKNOWN)
-    return unknown_location (profile, frame->binary != NULL
-					  ? frame->binary->path
-				      : is_kernel ? "[kernel]"
-						  : "[unknown]");
+    {
+      const char *name = frame->binary != NULL ? frame->binary->path
+			 : is_kernel	       ? "[kernel]"
+					       : "[unknown]";
+      return profile_location (
+	  profile, profile_object (profile, OBJECT_UNKNOWN, name, NULL, 0), 0);
+    }
   if (frame->kind == FRAME_JIT)
     return jit_location (collector, process, frame->vaddr);
 
@@ -66,18 +62,18 @@ is_same_function (const struct frame *a, const struct frame *b)
 		    == symbols_find (b->binary, b->vaddr));
 }
 
-/* Put up to LIMIT kernel frames of SAMPLE first among the frames.  Set *HAS_SKID
-   if the chain is of a later moment, in another function.  */
-static size_t
+/* Start CHAIN with the kernel's frames of SAMPLE.  It ends in UNWIND_SKID if the
+   kernel's own chain is of a later moment, in another function.  */
+static void
 add_kernel_frames (struct collector *collector,
-		   const struct event_sample *sample, size_t limit,
-		   bool *has_skid)
+		   const struct event_sample *sample, struct callchain *chain)
 {
-  size_t count = 0;
-  collector->frames[count++] = kernel_frame (collector, sample->pc, false);
-  *has_skid = sample->interrupted_pc != 0 && sample->chain_count == 0;
+  chain->frames[chain->count++] = kernel_frame (collector, sample->pc, false);
+  bool has_skid = sample->interrupted_pc != 0 && sample->chain_count == 0;
   bool is_first = true;
-  for (size_t i = 0; i < sample->chain_count && count < limit && !*has_skid;
+  for (size_t i = 0;
+       i < sample->chain_count && chain->count <= collector->options.max_frames
+       && !has_skid;
        i++)
     {
       uint64_t pc;
@@ -87,12 +83,61 @@ add_kernel_frames (struct collector *collector,
       /* The chain starts where the interrupt came.  */
       struct frame frame = kernel_frame (collector, pc, !is_first);
       if (!is_first)
-	collector->frames[count++] = frame;
+	chain->frames[chain->count++] = frame;
       else if (pc != sample->pc)
-	*has_skid = !is_same_function (&collector->frames[0], &frame);
+	has_skid = !is_same_function (&chain->frames[0], &frame);
       is_first = false;
     }
-  return count;
+  chain->kernel_count = chain->count;
+  if (has_skid)
+    chain->end = UNWIND_SKID;
+}
+
+/* Complete CHAIN, which then has at least one frame, by unwinding.  */
+static void
+add_user_frames (struct collector *collector, struct thread *thread,
+		 const struct event *event, struct callchain *chain)
+{
+  size_t room = (size_t) collector->options.max_frames + 1 - chain->count;
+  if (room == 0)
+    chain->end = UNWIND_TOO_DEEP;
+  else if (chain->count != 0 && !event->sample.has_user_side
+	   && maps_is_empty (&thread->process->maps) && !thread->has_exited)
+    chain->end = UNWIND_WHOLE;
+  else
+    chain->count
+	+= unwind_sample (collector->unwinder, thread->process, event,
+			  chain->frames + chain->count, room, &chain->end);
+  if (chain->count == 0)
+    chain->frames[chain->count++] = (struct frame){ .kind = FRAME_UNKNOWN };
+}
+
+/* Fill the collector's LOCATIONS from CHAIN, with marks where frames are missing,
+   and return their number.  Set *BEFORE_GAP to the frame before any first gap.  */
+static size_t
+intern_frames (struct collector *collector, struct process *process,
+	       const struct callchain *chain, const struct frame **before_gap)
+{
+  uint32_t *next = collector->locations;
+  for (size_t i = 0; i < chain->count; i++)
+    {
+      const struct frame *frame = &chain->frames[i];
+      if (frame->method == FRAME_PAST_GAP)
+	{
+	  *next++ = profile_mark (collector->profile, MARK_UNWIND_FAILED);
+	  *before_gap = *before_gap != NULL ? *before_gap : frame - 1;
+	}
+      *next++ = frame->tag != 0 ? frame->tag - 1
+				: locate (collector, process, frame,
+					  i < chain->kernel_count);
+    }
+  if (chain->end != UNWIND_WHOLE)
+    *next++ = profile_mark (collector->profile,
+			    chain->end == UNWIND_TOO_DEEP
+				    || chain->end == UNWIND_STACK_CUT
+				? MARK_TRUNCATED
+				: MARK_UNWIND_FAILED);
+  return (size_t) (next - collector->locations);
 }
 
 /* Count a stack that stops or has a gap at FRAME, for the reason END, against the
@@ -104,9 +149,7 @@ blame (struct collector *collector, struct process *process,
   if ((end != UNWIND_NO_CFI && end != UNWIND_BAD_FRAME)
       || frame->kind == FRAME_UNKNOWN)
     return;
-  enum runtime runtime = frame->kind == FRAME_JIT
-			     ? jit_runtime (collector, process)
-			     : runtime_of_binary (frame->binary);
+  enum runtime runtime = jit_runtime (collector, process, frame);
   if (runtime == RUNTIME_NATIVE && end == UNWIND_BAD_FRAME)
     collector->account.misled_stacks++;
   else
@@ -116,7 +159,7 @@ blame (struct collector *collector, struct process *process,
 static uint32_t
 task_of (struct collector *collector, struct thread *thread)
 {
-  if (thread->task == 0)
+  if (thread->task == TRACKER_NO_TASK)
     {
       size_t count = collector->profile->tasks.count;
       struct task task = { .process_name = "", .thread_name = "" };
@@ -128,80 +171,65 @@ task_of (struct collector *collector, struct thread *thread)
 	  task.pid = thread->process->pid;
 	  task.tid = thread->tid;
 	}
-      thread->task = 1 + profile_task (collector->profile, &task);
+      thread->task = profile_task (collector->profile, &task);
     }
-  return thread->task - 1;
+  return thread->task;
+}
+
+/* Count SAMPLE of THREAD in the profile, with the first DEPTH of the collector's
+   LOCATIONS.  Return whether the stack tree lacked the room for them all.  */
+static bool
+count_in_profile (struct collector *collector, struct thread *thread,
+		  const struct event_sample *sample, size_t depth)
+{
+  struct profile *profile = collector->profile;
+  uint64_t weight
+      = profile->event.period != 0 ? profile->event.period : sample->period;
+  uint64_t folded = profile->folded_samples;
+  profile_add_stack (profile, task_of (collector, thread),
+		     collector->locations, depth, 1, weight);
+  return profile->folded_samples != folded;
+}
+
+static void
+count_in_account (struct account *account, struct process *process,
+		  const struct callchain *chain, bool was_folded)
+{
+  if (chain->end == UNWIND_WHOLE && was_folded)
+    account->folded_stacks++;
+  else
+    account->ends[chain->end]++;
+  account->doubtful_samples
+      += process->is_doubtful && chain->kernel_count == 0;
+  process->samples++;
+  process->unplaced_samples += chain->frames[0].kind == FRAME_UNKNOWN;
+  if (chain->count > process->max_frames)
+    process->max_frames = (uint32_t) chain->count;
 }
 
 void
 sample_add (struct collector *collector, struct thread *thread,
 	    const struct event *event)
 {
-  const struct event_sample *sample = &event->sample;
-  struct profile *profile = collector->profile;
   struct process *process = thread->process;
-  const struct frame *frames = collector->frames;
-  size_t limit = (size_t) collector->options.max_frames + 1;
+  struct callchain chain = { .frames = collector->frames };
 
   /* Without --kernel, a hardware event may still skid into the kernel.  */
-  bool has_skid = false;
-  size_t kernel_count
-      = sample->mode == EVENT_IN_KERNEL && collector->options.with_kernel
-	    ? add_kernel_frames (collector, sample, limit, &has_skid)
-	    : 0;
-  size_t count = kernel_count;
-  enum unwind_end end = UNWIND_TOO_DEEP;
-  if (has_skid)
-    end = UNWIND_SKID;
-  else if (count != 0 && count < limit && !sample->has_user_side
-	   && maps_is_empty (&process->maps) && !thread->has_exited)
-    end = UNWIND_WHOLE;
-  else if (count < limit)
-    count += unwind_sample (collector->unwinder, process, event,
-			    collector->frames + count, limit - count, &end);
-  if (count == 0)
-    collector->frames[count++] = (struct frame){ .kind = FRAME_UNKNOWN };
-
-  size_t depth = 0;
+  if (event->sample.mode == EVENT_IN_KERNEL && collector->options.with_kernel)
+    add_kernel_frames (collector, &event->sample, &chain);
+  if (chain.end == UNWIND_GO_ON)
+    add_user_frames (collector, thread, event, &chain);
   const struct frame *before_gap = NULL;
-  for (size_t i = 0; i < count; i++)
-    {
-      if (frames[i].method == FRAME_PAST_GAP)
-	{
-	  collector->locations[depth++]
-	      = profile_mark (profile, MARK_UNWIND_FAILED);
-	  before_gap = before_gap != NULL ? before_gap : &frames[i - 1];
-	}
-      collector->locations[depth++]
-	  = frames[i].tag != 0
-		? frames[i].tag - 1
-		: locate (collector, process, &frames[i], i < kernel_count);
-    }
-  if (end != UNWIND_WHOLE)
-    collector->locations[depth++] = profile_mark (
-	profile, end == UNWIND_TOO_DEEP || end == UNWIND_STACK_CUT
-		     ? MARK_TRUNCATED
-		     : MARK_UNWIND_FAILED);
-  uint64_t weight
-      = profile->event.period != 0 ? profile->event.period : sample->period;
-  uint64_t folded = profile->folded_samples;
-  profile_add_stack (profile, task_of (collector, thread),
-		     collector->locations, depth, 1, weight);
+  size_t depth = intern_frames (collector, process, &chain, &before_gap);
+  bool was_folded
+      = count_in_profile (collector, thread, &event->sample, depth);
 
   if (before_gap != NULL)
-    end = UNWIND_NO_CFI;
+    chain.end = UNWIND_NO_CFI;
   blame (collector, process,
-	 before_gap != NULL ? before_gap : &frames[count - 1], end);
-  if (end == UNWIND_WHOLE && profile->folded_samples != folded)
-    collector->account.folded_stacks++;
-  else
-    collector->account.ends[end]++;
-  collector->account.doubtful_samples
-      += process->is_doubtful && kernel_count == 0;
-  process->samples++;
-  process->unplaced_samples += frames[0].kind == FRAME_UNKNOWN;
-  if (count > process->max_frames)
-    process->max_frames = (uint32_t) count;
+	 before_gap != NULL ? before_gap : &chain.frames[chain.count - 1],
+	 chain.end);
+  count_in_account (&collector->account, process, &chain, was_folded);
   if (log_wants (LOG_SAMPLES))
-    trace_sample (event, process, frames, count, kernel_count, end);
+    trace_sample (event, process, &chain);
 }

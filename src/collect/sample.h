@@ -5,7 +5,7 @@
 #ifndef COLLECT_SAMPLE_H
 #define COLLECT_SAMPLE_H 1
 
-#include "collect/collect.h"
+#include "collect/state.h"
 
 /* Unwind the sample EVENT, which came from THREAD, and count it.  */
 extern void sample_add (struct collector *collector, struct thread *thread,

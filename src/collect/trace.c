@@ -48,8 +48,7 @@ trace_frame (size_t index, const struct frame *frame, bool is_kernel)
 
 void
 trace_sample (const struct event *event, const struct process *process,
-	      const struct frame *frames, size_t count, size_t kernel_count,
-	      enum unwind_end end)
+	      const struct callchain *chain)
 {
   static const char *const ends[UNWIND_ENDS] = {
     [UNWIND_WHOLE] = "whole",
@@ -61,13 +60,13 @@ trace_sample (const struct event *event, const struct process *process,
     [UNWIND_OTHER_CPU] = "unknown CPU",
     [UNWIND_SKID] = "frame left before the copy",
   };
+  const struct binary *binary = chain->frames[0].binary;
   log_line (LOG_SAMPLES,
 	    "sample pid %" PRIu32 " tid %" PRIu32
 	    " (%s) in %s: %zu frames, %s",
 	    event->pid, event->tid, process->name,
-	    count != 0 && frames[0].binary != NULL ? frames[0].binary->path
-						   : "no file",
-	    count, ends[end]);
-  for (size_t i = 0; i < count && log_wants (LOG_FRAMES); i++)
-    trace_frame (i, &frames[i], i < kernel_count);
+	    binary != NULL ? binary->path : "no file", chain->count,
+	    ends[chain->end]);
+  for (size_t i = 0; i < chain->count && log_wants (LOG_FRAMES); i++)
+    trace_frame (i, &chain->frames[i], i < chain->kernel_count);
 }

@@ -5,13 +5,11 @@
 #ifndef COLLECT_TRACE_H
 #define COLLECT_TRACE_H 1
 
-#include "unwind/unwind.h"
+#include "collect/state.h"
 
-/* Log the sample EVENT of PROCESS, with its COUNT FRAMES, of which the first
-   KERNEL_COUNT are the kernel's, and the reason END why there are no more.  */
+/* Log the sample EVENT of PROCESS, whose frames are CHAIN.  */
 extern void trace_sample (const struct event *event,
 			  const struct process *process,
-			  const struct frame *frames, size_t count,
-			  size_t kernel_count, enum unwind_end end);
+			  const struct callchain *chain);
 
 #endif

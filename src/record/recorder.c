@@ -368,7 +368,7 @@ complete_cpu_time (struct session *session, uint64_t running_ns)
       && session->collector->tracker->has_children)
     session->stolen_share = 0;
   uint64_t stolen = (uint64_t) ((double) running_ns * session->stolen_share);
-  if (follows_tasks && session->collector->account.twin_samples == 0
+  if (follows_tasks && session->collector->account.duplicate_samples == 0
       && running_ns > session->cpu_ns + stolen)
     {
       session->knows_kernel_time &= session->cpu_ns >= running_ns / 2;
@@ -418,7 +418,7 @@ finish (struct session *session)
   session->lacking_cpus = session->sampler->lacking_cpus.count;
   if (!session->options->short_tasks && !session->collector->drops_kernel
       && !session->collector->drops_user
-      && session->collector->account.twin_samples == 0
+      && session->collector->account.duplicate_samples == 0
       && session->collector->account.foreign_samples == 0)
     session->counted = (uint64_t) ((double) totals.count * session->scale);
   if (session->target.is_command && session->target.launch.pid == 0

@@ -128,6 +128,7 @@ tracker_thread (struct tracker *tracker, const struct event *event)
 	  map_put_pointer (&tracker->processes, event->pid, process);
 	}
       thread = xcalloc (1, sizeof *thread);
+      thread->task = TRACKER_NO_TASK;
       thread->process = process;
       thread->tid = event->tid;
       memcpy (thread->name, process->name, sizeof thread->name);
@@ -185,7 +186,7 @@ apply_fork (struct tracker *tracker, const struct event *event)
     return;
   memmove (thread->name, creator != NULL ? creator->name : parent->name,
 	   sizeof thread->name);
-  thread->task = 0;
+  thread->task = TRACKER_NO_TASK;
   map_clear (&thread->source_ids);
   if (is_process)
     {
@@ -215,13 +216,13 @@ apply_name (struct tracker *tracker, const struct event *event)
   memset (thread->name, 0, sizeof thread->name);
   memcpy (thread->name, event->name.text,
 	  strnlen (event->name.text, sizeof thread->name - 1));
-  thread->task = 0;
+  thread->task = TRACKER_NO_TASK;
   if (event->tid == event->pid || event->name.is_exec
       || process->name[0] == '\0')
     {
       memcpy (process->name, thread->name, sizeof process->name);
       LIST_FOREACH (thread, &process->threads, siblings)
-	thread->task = 0;
+	thread->task = TRACKER_NO_TASK;
     }
 }
 

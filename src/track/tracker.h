@@ -11,6 +11,8 @@
 #include "event/event.h"
 #include "track/maps.h"
 
+#define TRACKER_NO_TASK UINT32_MAX
+
 struct thread
 {
   struct process *process;
@@ -23,7 +25,7 @@ struct thread
   LIST_ENTRY (thread) siblings;
   TAILQ_ENTRY (thread) exited;
 
-  /* For the collector.  TASK is cleared when a name changes.  */
+  /* For the collector.  TASK is TRACKER_NO_TASK again when a name changes.  */
   uint32_t task;
   struct map source_ids;
 };

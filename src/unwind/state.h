@@ -8,30 +8,7 @@
 #include <string.h>
 
 #include "arch/arch.h"
-
-/* Why unwinding stopped.  */
-enum unwind_end
-{
-  /* It has not.  */
-  UNWIND_GO_ON,
-  /* At a frame that is known to be the outermost.  */
-  UNWIND_WHOLE,
-  /* The limit on frames.  */
-  UNWIND_TOO_DEEP,
-  /* The stack goes on past what there was room to copy.  */
-  UNWIND_STACK_CUT,
-  /* The kernel could not copy it, or it goes on elsewhere.  */
-  UNWIND_NO_STACK,
-  /* There is neither CFI nor a plausible frame pointer.  */
-  UNWIND_NO_CFI,
-  /* The CFI leads nowhere.  */
-  UNWIND_BAD_FRAME,
-  /* The task is of a CPU that we do not know, such as 32-bit Arm.  */
-  UNWIND_OTHER_CPU,
-  /* A precise event's function had been left when the stack was copied.  */
-  UNWIND_SKID,
-  UNWIND_ENDS
-};
+#include "profile/unwind_end.h"
 
 /* How a frame was reached.  */
 enum frame_method

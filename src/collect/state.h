@@ -1,0 +1,75 @@
+/* What the stages of collection share.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef COLLECT_STATE_H
+#define COLLECT_STATE_H 1
+
+#include "binary/kernel/kallsyms.h"
+#include "collect/account.h"
+#include "profile/profile.h"
+#include "unwind/unwind.h"
+
+struct collect_options
+{
+  /* Callers to unwind.  */
+  uint32_t max_frames;
+  bool always_libdwfl;
+  /* Whether samples in the kernel get its frames.  */
+  bool with_kernel;
+  /* Whether any output shows names, and whether any needs pids and tids.  */
+  bool wants_names;
+  bool wants_ids;
+  /* Whether to drop the events of all but known processes and their children.  */
+  bool only_known;
+  /* How many processes the account lists singly.  */
+  size_t row_limit;
+
+  /* Give SINK the name and mappings that thread TID of PID has now, and return
+     whether it is still there.  NULL if there is no asking.  */
+  bool (*reread) (uint32_t pid, uint32_t tid, const struct event_sink *sink);
+  bool (*is_alive) (uint32_t tid);
+};
+
+/* The frames of the sample in hand, innermost first.  */
+struct callchain
+{
+  struct frame *frames;
+  size_t count;
+  /* How many of them are the kernel's, and why there are no more.  */
+  size_t kernel_count;
+  enum unwind_end end;
+};
+
+struct collector
+{
+  struct collect_options options;
+  /* Borrowed.  KALLSYMS may be NULL.  */
+  struct profile *profile;
+  struct kallsyms *kallsyms;
+  /* With ONLY_KNOWN, a process to take in when it calls exec.  */
+  uint32_t awaited_pid;
+  /* Set by the caller: the modes that are unwanted though the PMU samples them.  */
+  bool drops_user;
+  bool drops_kernel;
+  /* Set by the caller: the time of the newest event that is waiting.  */
+  uint64_t newest_time;
+
+  struct account account;
+  /* Counts the events that change processes.  */
+  uint64_t changes;
+  /* Counts the frames in code without a file.  */
+  uint64_t jit_frames;
+
+  struct tracker *tracker;
+  struct unwinder *unwinder;
+  struct frame *frames;
+  uint32_t *locations;
+  /* For each ring: until when it is throttled at most, and whether it was full.  */
+  struct map throttled;
+  struct map full_rings;
+  uint64_t losses_swept;
+  uint64_t sweep_time;
+};
+
+#endif

@@ -22,32 +22,10 @@ libstackprof_a_SOURCES = \
   src/arch/aarch64.c \
   src/arch/arch.c src/arch/arch.h \
   src/arch/x86.c \
-  src/binary/access.c src/binary/access.h \
-  src/binary/binaries.c src/binary/binaries.h \
-  src/binary/binary.c src/binary/binary.h \
-  src/binary/cfi.c src/binary/cfi.h \
-  src/binary/debugfile.c src/binary/debugfile.h \
-  src/binary/debuginfod.c src/binary/debuginfod.h \
-  src/binary/demangle.c src/binary/demangle.h \
-  src/binary/disasm/disasm.c src/binary/disasm/disasm.h \
-  src/binary/disasm/mnemonic.c src/binary/disasm/mnemonic.h \
-  src/binary/disasm/x86.c src/binary/disasm/x86.h \
-  src/binary/dwarffile.c src/binary/dwarffile.h \
-  src/binary/elffile.c src/binary/elffile.h \
-  src/binary/fde.c src/binary/fde.h \
-  src/binary/golang.c src/binary/golang.h \
-  src/binary/image.c src/binary/image.h \
-  src/binary/kernel/kallsyms.c src/binary/kernel/kallsyms.h \
-  src/binary/kernel/relocate.c src/binary/kernel/relocate.h \
-  src/binary/kernel/vmlinux.c src/binary/kernel/vmlinux.h \
-  src/binary/lines.c src/binary/lines.h \
-  src/binary/object.c src/binary/object.h \
-  src/binary/perfmap.c src/binary/perfmap.h \
-  src/binary/plt.c src/binary/plt.h \
-  src/binary/pool.c src/binary/pool.h \
-  src/binary/row.c src/binary/row.h \
-  src/binary/symbols.c src/binary/symbols.h \
-  src/binary/symtab.c src/binary/symtab.h \
+  src/arch/x86_decode.c src/arch/x86_decode.h \
+  src/cfi/cfi.c src/cfi/cfi.h \
+  src/cfi/fde.c src/cfi/fde.h \
+  src/cfi/row.c src/cfi/row.h \
   src/cli/argument.c src/cli/argument.h \
   src/cli/force.c src/cli/force.h \
   src/cli/options.c src/cli/options.h \
@@ -64,6 +42,17 @@ libstackprof_a_SOURCES = \
   src/collect/sample.c src/collect/sample.h \
   src/collect/state.h \
   src/collect/trace.c src/collect/trace.h \
+  src/elf/demangle.c src/elf/demangle.h \
+  src/elf/disasm.c src/elf/disasm.h \
+  src/elf/elffile.c src/elf/elffile.h \
+  src/elf/golang.c src/elf/golang.h \
+  src/elf/image.c src/elf/image.h \
+  src/elf/lines.c src/elf/lines.h \
+  src/elf/mnemonic.c src/elf/mnemonic.h \
+  src/elf/plt.c src/elf/plt.h \
+  src/elf/relocate.c src/elf/relocate.h \
+  src/elf/symbols.c src/elf/symbols.h \
+  src/elf/symtab.c src/elf/symtab.h \
   src/event/abi.h \
   src/event/decode.c src/event/decode.h \
   src/event/event.h \
@@ -136,6 +125,17 @@ libstackprof_a_SOURCES = \
   src/report/report.c src/report/report.h \
   src/report/sheet.c src/report/sheet.h \
   src/report/view.c src/report/view.h \
+  src/store/access.c src/store/access.h \
+  src/store/binaries.c src/store/binaries.h \
+  src/store/binary.c src/store/binary.h \
+  src/store/debugfile.c src/store/debugfile.h \
+  src/store/debuginfod.c src/store/debuginfod.h \
+  src/store/dwarffile.c src/store/dwarffile.h \
+  src/store/kallsyms.c src/store/kallsyms.h \
+  src/store/object.c src/store/object.h \
+  src/store/perfmap.c src/store/perfmap.h \
+  src/store/pool.c src/store/pool.h \
+  src/store/vmlinux.c src/store/vmlinux.h \
   src/symbolize/symbolize.c src/symbolize/symbolize.h \
   src/symbolize/trace.c src/symbolize/trace.h \
   src/track/maps.c src/track/maps.h \

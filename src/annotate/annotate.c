@@ -13,7 +13,7 @@
 
 #include "annotate/print_assembly.h"
 #include "annotate/print_source.h"
-#include "binary/lines.h"
+#include "elf/lines.h"
 #include "output/symspec.h"
 #include "util/alloc.h"
 #include "util/i18n.h"

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "binary/lines.h"
+#include "elf/lines.h"
 #include "util/log.h"
 #include "util/sort.h"
 

@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "binary/debuginfod.h"
+#include "store/debuginfod.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"

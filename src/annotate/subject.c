@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "binary/demangle.h"
+#include "elf/demangle.h"
 #include "util/alloc.h"
 #include "util/hash.h"
 #include "util/i18n.h"

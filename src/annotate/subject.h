@@ -5,9 +5,9 @@
 #ifndef ANNOTATE_SUBJECT_H
 #define ANNOTATE_SUBJECT_H 1
 
-#include "binary/disasm/mnemonic.h"
-#include "binary/symbols.h"
-#include "binary/kernel/vmlinux.h"
+#include "elf/mnemonic.h"
+#include "elf/symbols.h"
+#include "store/vmlinux.h"
 
 /* What has been said of a subject, so that it is said once.  */
 enum subject_warning

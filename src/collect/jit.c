@@ -8,7 +8,7 @@
 
 #include <fnmatch.h>
 
-#include "binary/perfmap.h"
+#include "store/perfmap.h"
 #include "util/alloc.h"
 #include "util/sort.h"
 #include "util/text.h"

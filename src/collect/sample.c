@@ -6,11 +6,11 @@
 
 #include "collect/sample.h"
 
-#include "binary/object.h"
-#include "binary/symbols.h"
 #include "collect/jit.h"
 #include "collect/trace.h"
+#include "elf/symbols.h"
 #include "event/abi.h"
+#include "store/object.h"
 #include "util/log.h"
 
 /* Past this many tasks, new ones lose their ids; past twice as many, their

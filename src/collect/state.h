@@ -5,9 +5,9 @@
 #ifndef COLLECT_STATE_H
 #define COLLECT_STATE_H 1
 
-#include "binary/kernel/kallsyms.h"
 #include "collect/account.h"
 #include "profile/profile.h"
+#include "store/kallsyms.h"
 #include "unwind/unwind.h"
 
 struct collect_options

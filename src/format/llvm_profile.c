@@ -10,9 +10,9 @@
 #include <string.h>
 
 #include "analysis/flat.h"
-#include "binary/demangle.h"
-#include "binary/lines.h"
-#include "binary/symbols.h"
+#include "elf/demangle.h"
+#include "elf/lines.h"
+#include "elf/symbols.h"
 #include "output/program.h"
 #include "util/alloc.h"
 #include "util/i18n.h"

@@ -5,8 +5,8 @@
 #ifndef FORMAT_LOAD_H
 #define FORMAT_LOAD_H 1
 
-#include "binary/binaries.h"
 #include "profile/profile.h"
+#include "store/binaries.h"
 
 struct input_options
 {

@@ -10,11 +10,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "binary/debugfile.h"
-#include "binary/debuginfod.h"
-#include "binary/disasm/disasm.h"
-#include "binary/object.h"
-#include "binary/symbols.h"
+#include "elf/disasm.h"
+#include "elf/symbols.h"
+#include "store/debugfile.h"
+#include "store/debuginfod.h"
+#include "store/object.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/i18n.h"

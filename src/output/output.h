@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
-#include "binary/binaries.h"
 #include "profile/profile.h"
+#include "store/binaries.h"
 #include "util/atomic_file.h"
 
 enum gmon_split

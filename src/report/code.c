@@ -9,9 +9,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "binary/cfi.h"
-#include "binary/disasm/disasm.h"
-#include "binary/symbols.h"
+#include "cfi/cfi.h"
+#include "elf/disasm.h"
+#include "elf/symbols.h"
 #include "output/symspec.h"
 #include "profile/copy.h"
 #include "symbolize/symbolize.h"

@@ -8,8 +8,8 @@
 
 #include <inttypes.h>
 
-#include "binary/lines.h"
-#include "binary/symbols.h"
+#include "elf/lines.h"
+#include "elf/symbols.h"
 #include "util/alloc.h"
 #include "util/sort.h"
 #include "util/text.h"

@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-#include "binary/symbols.h"
+#include "elf/symbols.h"
 #include "util/log.h"
 #include "util/text.h"
 

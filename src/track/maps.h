@@ -5,7 +5,7 @@
 #ifndef TRACK_MAPS_H
 #define TRACK_MAPS_H 1
 
-#include "binary/binary.h"
+#include "store/binary.h"
 
 struct mapping
 {

@@ -7,8 +7,8 @@
 
 #include <sys/queue.h>
 
-#include "binary/binaries.h"
 #include "event/event.h"
+#include "store/binaries.h"
 #include "track/maps.h"
 
 #define TRACKER_NO_TASK UINT32_MAX

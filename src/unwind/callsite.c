@@ -6,7 +6,7 @@
 
 #include "unwind/callsite.h"
 
-#include "binary/cfi.h"
+#include "cfi/cfi.h"
 #include "unwind/hint.h"
 #include "unwind/rule.h"
 

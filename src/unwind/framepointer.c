@@ -6,7 +6,7 @@
 
 #include "unwind/framepointer.h"
 
-#include "binary/symbols.h"
+#include "elf/symbols.h"
 #include "unwind/callsite.h"
 #include "unwind/hint.h"
 

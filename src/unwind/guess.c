@@ -6,8 +6,8 @@
 
 #include "unwind/guess.h"
 
-#include "binary/cfi.h"
-#include "binary/symbols.h"
+#include "cfi/cfi.h"
+#include "elf/symbols.h"
 #include "unwind/callsite.h"
 #include "unwind/framepointer.h"
 #include "unwind/hint.h"

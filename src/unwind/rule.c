@@ -8,8 +8,8 @@
 
 #include <dwarf.h>
 
-#include "binary/cfi.h"
-#include "binary/golang.h"
+#include "cfi/cfi.h"
+#include "elf/golang.h"
 
 /* How far past its entry point the dynamic linker, whose start has no CFI,
    makes its last call.  */

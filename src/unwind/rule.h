@@ -5,7 +5,7 @@
 #ifndef UNWIND_RULE_H
 #define UNWIND_RULE_H 1
 
-#include "binary/binary.h"
+#include "store/binary.h"
 #include "unwind/state.h"
 
 #define RULE_SAVED_LIMIT 11

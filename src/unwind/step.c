@@ -6,7 +6,7 @@
 
 #include "unwind/step.h"
 
-#include "binary/cfi.h"
+#include "cfi/cfi.h"
 
 #define UNUSED __attribute__ ((unused))
 

@@ -6,7 +6,7 @@
 
 #include "unwind/unwind.h"
 
-#include "binary/cfi.h"
+#include "cfi/cfi.h"
 #include "unwind/callsite.h"
 #include "unwind/guess.h"
 #include "unwind/rule.h"

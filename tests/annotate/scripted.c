@@ -15,10 +15,10 @@
 #include <err.h>
 #include <string.h>
 
-#include "binary/kernel/kallsyms.h"
-#include "binary/object.h"
 #include "cli/results.h"
 #include "collect/collect.h"
+#include "store/kallsyms.h"
+#include "store/object.h"
 #include "util/file.h"
 
 #define DEPTH_LIMIT 64

@@ -4,7 +4,7 @@
 
 #include <config.h>
 
-#include "binary/symbols.h"
+#include "elf/symbols.h"
 #include "unwind/unwind.h"
 #include "util/file.h"
 

@@ -12,8 +12,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "binary/binaries.h"
-#include "binary/cfi.h"
+#include "cfi/cfi.h"
+#include "store/binaries.h"
 #include "unwind/rule.h"
 
 static void

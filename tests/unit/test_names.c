@@ -8,10 +8,10 @@
 
 #include <string.h>
 
-#include "binary/demangle.h"
-#include "binary/kernel/kallsyms.h"
-#include "binary/perfmap.h"
-#include "binary/symbols.h"
+#include "elf/demangle.h"
+#include "elf/symbols.h"
+#include "store/kallsyms.h"
+#include "store/perfmap.h"
 #include "util/alloc.h"
 #include "util/text.h"
 

@@ -8,8 +8,8 @@
 
 #include <stdio.h>
 
-#include "binary/image.h"
 #include "collect/collect.h"
+#include "elf/image.h"
 #include "util/clock.h"
 #include "util/file.h"
 

@@ -8,8 +8,8 @@
 
 #include <inttypes.h>
 
-#include "binary/cfi.h"
-#include "binary/symbols.h"
+#include "cfi/cfi.h"
+#include "elf/symbols.h"
 #include "util/clock.h"
 #include "util/i18n.h"
 #include "util/log.h"

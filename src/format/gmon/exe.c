@@ -9,7 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 
-#include "binary/pool.h"
+#include "store/pool.h"
 #include "util/file.h"
 #include "util/i18n.h"
 #include "util/log.h"

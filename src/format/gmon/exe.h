@@ -5,7 +5,7 @@
 #ifndef FORMAT_GMON_EXE_H
 #define FORMAT_GMON_EXE_H 1
 
-#include "binary/binary.h"
+#include "store/binary.h"
 #include "util/atomic_file.h"
 
 /* Return whether NAME in FOLDER should be made for BINARY although it may not

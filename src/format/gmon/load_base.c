@@ -7,10 +7,10 @@
 #include "format/gmon/load_base.h"
 
 #include "arch/arch.h"
-#include "binary/cfi.h"
-#include "binary/disasm/disasm.h"
-#include "binary/pool.h"
-#include "binary/symbols.h"
+#include "cfi/cfi.h"
+#include "elf/disasm.h"
+#include "elf/symbols.h"
+#include "store/pool.h"
 #include "util/i18n.h"
 #include "util/log.h"
 

@@ -5,8 +5,8 @@
 #ifndef FORMAT_GMON_LOAD_BASE_H
 #define FORMAT_GMON_LOAD_BASE_H 1
 
-#include "binary/binary.h"
 #include "format/gmon/records.h"
+#include "store/binary.h"
 
 /* They count from the start of a module of libdwfl.  For a binary that was mapped
    at a process's first sample that is its first page, unless it has fixed addresses,

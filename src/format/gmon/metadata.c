@@ -12,7 +12,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "binary/debugfile.h"
+#include "store/debugfile.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"

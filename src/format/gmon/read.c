@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "binary/object.h"
 #include "format/gmon/counts.h"
 #include "format/gmon/elfutils.h"
 #include "format/gmon/load_base.h"
@@ -17,6 +16,7 @@
 #include "format/gmon/sidecar.h"
 #include "input/locate.h"
 #include "profile/metric.h"
+#include "store/object.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/hash.h"

@@ -9,9 +9,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "binary/cfi.h"
-#include "binary/demangle.h"
-#include "binary/symbols.h"
+#include "cfi/cfi.h"
+#include "elf/demangle.h"
+#include "elf/symbols.h"
 #include "util/alloc.h"
 #include "util/text.h"
 

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#include "binary/binary.h"
+#include "store/binary.h"
 
 /* Write to STREAM a name for all the code of BINARY, in the manner of nm -n.  It
    does not depend on any samples, so runs can share it.  */

@@ -10,8 +10,8 @@
 #include <string.h>
 
 #include "analysis/arc_stacks.h"
-#include "binary/elffile.h"
-#include "binary/symbols.h"
+#include "elf/elffile.h"
+#include "elf/symbols.h"
 #include "output/layout.h"
 #include "output/program.h"
 #include "profile/metric.h"

@@ -4,7 +4,7 @@
 
 #include <config.h>
 
-#include "binary/demangle.h"
+#include "elf/demangle.h"
 #include "format/pprof/reader.h"
 #include "util/hash.h"
 #include "util/i18n.h"

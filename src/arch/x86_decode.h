@@ -1,0 +1,16 @@
+/* The lengths and targets of x86 instructions.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef ARCH_X86_DECODE_H
+#define ARCH_X86_DECODE_H 1
+
+#include "elf/disasm.h"
+
+#define DISASM_X86_WAIT 0x9b
+
+/* As disasm_one, for x86-64 if IS_64 and else for i386.  */
+extern struct instruction disasm_x86 (bool is_64, const unsigned char *code,
+				      size_t size, uint64_t vaddr);
+
+#endif

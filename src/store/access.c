@@ -1,0 +1,142 @@
+/* Reaching the files and memory of other processes.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "store/access.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <link.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "util/alloc.h"
+#include "util/file.h"
+
+#define VDSO_LIMIT (1 << 20)
+#define DESCRIPTORS_TRIED 4096
+
+static bool
+read_memory (uint32_t pid, uint64_t pc, void *bytes, size_t size)
+{
+  struct iovec here = { bytes, size };
+  struct iovec there = { (void *) (uintptr_t) pc, size };
+  return process_vm_readv ((pid_t) pid, &here, 1, &there, 1, 0)
+	 == (ssize_t) size;
+}
+
+/* All processes of one word size have the same vDSO, and ours is there even
+   when they have gone.  */
+static int
+open_vdso (const struct mapped_file *mapped)
+{
+  if (mapped->size > VDSO_LIMIT)
+    return -1;
+  size_t size = (size_t) mapped->size;
+  void *bytes = xmalloc (size);
+  bool is_like_ours
+      = (mapped->start_pc > UINT32_MAX) == (sizeof (void *) == 8);
+  bool ok = is_like_ours
+	    && read_memory ((uint32_t) getpid (), getauxval (AT_SYSINFO_EHDR),
+			    bytes, size);
+  if (!ok)
+    ok = read_memory (mapped->pid, mapped->start_pc, bytes, size);
+  int fd = ok ? file_from_memory (bytes, size) : -1;
+  free (bytes);
+  return fd;
+}
+
+int
+access_own_vdso (void)
+{
+  /* The section headers come last.  */
+  uint64_t start = getauxval (AT_SYSINFO_EHDR);
+  uint64_t page = getauxval (AT_PAGESZ);
+  ElfW (Ehdr) header;
+  if (!read_memory ((uint32_t) getpid (), start, &header, sizeof header))
+    return -1;
+  uint64_t end
+      = header.e_shoff + (uint64_t) header.e_shnum * header.e_shentsize;
+  return open_vdso (
+      &(struct mapped_file){ .pid = (uint32_t) getpid (),
+			     .start_pc = start,
+			     .size = (end + page - 1) / page * page });
+}
+
+/* An ordinary user reaches a memfd only among the process's descriptors.  */
+static int
+open_descriptor (const struct mapped_file *mapped)
+{
+  char path[PATH_MAX];
+  snprintf (path, sizeof path, "/proc/%" PRIu32 "/fd", mapped->pid);
+  DIR *folder = opendir (path);
+  if (folder == NULL)
+    return -1;
+
+  int fd = -1;
+  struct dirent *entry;
+  for (unsigned tries = 0; fd < 0 && tries < DESCRIPTORS_TRIED
+			   && (entry = readdir (folder)) != NULL;
+       tries++)
+    {
+      struct stat status;
+      ssize_t length
+	  = readlinkat (dirfd (folder), entry->d_name, path, sizeof path);
+      if (length == (ssize_t) strlen (mapped->path)
+	  && memcmp (path, mapped->path, (size_t) length) == 0)
+	fd = file_open_regular (dirfd (folder), entry->d_name, 0, &status);
+    }
+  closedir (folder);
+  return fd;
+}
+
+static int
+open_mapped (const struct mapped_file *mapped, unsigned attempt)
+{
+  if (strcmp (mapped->path, "[vdso]") == 0)
+    return attempt == 0 ? open_vdso (mapped) : -1;
+
+  char path[PATH_MAX + 64];
+  switch (attempt)
+    {
+    case 0:
+      snprintf (path, sizeof path,
+		"/proc/%" PRIu32 "/map_files/%" PRIx64 "-%" PRIx64,
+		mapped->pid, mapped->start_pc,
+		mapped->start_pc + mapped->size);
+      break;
+    case 1:
+      snprintf (path, sizeof path, "/proc/%" PRIu32 "/root%s", mapped->pid,
+		mapped->path);
+      break;
+    case 2:
+      snprintf (path, sizeof path, "%s", mapped->path);
+      break;
+    case 3:
+      snprintf (path, sizeof path, "/proc/%" PRIu32 "/exe", mapped->pid);
+      break;
+    default:
+      return open_descriptor (mapped);
+    }
+
+  struct stat status;
+  int fd = file_open_regular (AT_FDCWD, path, 0, &status);
+
+  /* Files of /proc have no size, and reading some of them does harm.  */
+  if (fd >= 0 && status.st_size == 0)
+    {
+      file_close (fd);
+      return -1;
+    }
+  return fd;
+}
+
+const struct access access_live = { open_mapped, read_memory };

@@ -1,0 +1,57 @@
+/* Reaching the files and memory of other processes.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef STORE_ACCESS_H
+#define STORE_ACCESS_H 1
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A mapping of a file in some process.  */
+struct mapped_file
+{
+  uint32_t pid;
+  uint64_t start_pc;
+  uint64_t size;
+  /* CLOCK_MONOTONIC when it was made, or zero if not known.  */
+  uint64_t time;
+  /* As the process sees it.  */
+  const char *path;
+  /* Either the build-id is known, or the inode.  */
+  const unsigned char *build_id;
+  size_t build_id_size;
+  /* The major number is in the high half.  */
+  uint64_t device;
+  uint64_t inode;
+  uint64_t generation;
+};
+
+/* The only way in which collection touches the world; tests replace it.  */
+struct access
+{
+  /* Return a descriptor of a regular file that may be the one of MAPPED, or
+     -1.  Each ATTEMPT, from 0 to below ACCESS_ATTEMPTS, looks elsewhere.  */
+  int (*open) (const struct mapped_file *mapped, unsigned attempt);
+
+  /* Copy SIZE bytes at PC in process PID to BYTES.  */
+  bool (*read) (uint32_t pid, uint64_t pc, void *bytes, size_t size);
+};
+
+#define ACCESS_ATTEMPTS 5
+
+/* Return whether ATTEMPT follows the path, rather than ask the process.  */
+static inline bool
+access_is_by_path (unsigned attempt)
+{
+  return attempt == 1 || attempt == 2;
+}
+
+/* Through /proc.  */
+extern const struct access access_live;
+
+/* Return a descriptor of a copy of our own vDSO, or -1.  */
+extern int access_own_vdso (void);
+
+#endif

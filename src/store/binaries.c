@@ -1,0 +1,373 @@
+/* The table of all binaries, by identity.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "store/binaries.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/fs.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/sysmacros.h>
+
+#include "store/debuginfod.h"
+#include "util/alloc.h"
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/hash.h"
+#include "util/i18n.h"
+#include "util/log.h"
+#include "util/text.h"
+
+#define SWEEP_STEP 256
+
+struct binaries *
+binaries_begin (const struct access *access)
+{
+  struct binaries *binaries = xcalloc (1, sizeof *binaries);
+  struct rlimit files = { 1024, 1024 };
+  getrlimit (RLIMIT_NOFILE, &files);
+  binaries->access = access;
+  binaries->debug_path = BINARIES_DEBUG_PATH;
+  binaries->pool.limit = files.rlim_cur / 4 < POOL_LIMIT
+			     ? (size_t) files.rlim_cur / 4 + 1
+			     : POOL_LIMIT;
+  binaries->next_sweep = SWEEP_STEP;
+  return binaries;
+}
+
+void
+binaries_end (struct binaries *binaries)
+{
+  if (binaries == NULL)
+    return;
+  for (size_t i = 0; i < binaries->all.count; i++)
+    binary_free (binaries->all.items[i]);
+  debuginfod_close (binaries->debuginfod);
+  free (binaries->all.items);
+  free (binaries->pool.open.items);
+  map_clear (&binaries->aliases);
+  map_clear (&binaries->warned);
+  free (binaries);
+}
+
+/* Copies of one build are one binary, as long as their code lies alike.  */
+static uint64_t
+content_key (const struct binary *binary)
+{
+  uint64_t layout
+      = hash_bytes (binary->segments.items,
+		    binary->segments.count * sizeof (struct segment), 0);
+  return hash_bytes (binary->build_id, strlen (binary->build_id), layout);
+}
+
+static uint64_t
+status_key (const struct stat *status)
+{
+  uint64_t fields[]
+      = { status->st_dev, status->st_ino, (uint64_t) status->st_size,
+	  clock_ns_of (status->st_mtim), clock_ns_of (status->st_ctim) };
+  return hash_bytes (fields, sizeof fields, 0);
+}
+
+static uint64_t
+mapped_key (const struct mapped_file *mapped)
+{
+  /* The vDSO of 32-bit processes is another file of the same name.  */
+  uint64_t fields[]
+      = { mapped->device, mapped->inode, mapped->generation,
+	  mapped->path[0] == '[' && mapped->start_pc > UINT32_MAX };
+  uint64_t seed = mapped->build_id_size != 0
+		      ? hash_bytes (mapped->build_id, mapped->build_id_size, 0)
+		      : hash_bytes (fields, sizeof fields, 0);
+  return hash_bytes (mapped->path, strlen (mapped->path), seed);
+}
+
+/* Put BINARY, which was read from FD, in the table, or return the equal one
+   that is there.  Both are taken over.  */
+static struct binary *
+enter (struct binaries *binaries, struct binary *binary, int fd)
+{
+  struct binary *known
+      = binary->build_id != NULL
+	    ? map_get_pointer (&binaries->aliases, content_key (binary))
+	    : NULL;
+  if (known != NULL)
+    {
+      /* A larger copy is one that has not been stripped.  */
+      bool is_richer = binary->status.st_size > known->status.st_size;
+      binary_free (binary);
+      if (known->fd < 0 || is_richer)
+	{
+	  binary_unload (known);
+	  pool_adopt (known, fd);
+	}
+      else
+	file_close (fd);
+      return known;
+    }
+
+  binary->table = binaries;
+  if (strcmp (binary->path, "[vdso]") == 0)
+    binary->kind = BINARY_VDSO;
+  VECTOR_PUSH (&binaries->all, binary);
+  if (binary->build_id != NULL)
+    map_put_pointer (&binaries->aliases, content_key (binary), binary);
+  pool_adopt (binary, fd);
+  log_line (LOG_BINARIES, _ ("new binary %s, build-id %s"), binary->path,
+	    binary->build_id != NULL ? binary->build_id : _ ("none"));
+  return binary;
+}
+
+static bool
+is_on_device (const struct mapped_file *mapped, const struct stat *status)
+{
+  return mapped->device
+	 == map_pair (major (status->st_dev), minor (status->st_dev));
+}
+
+/* Return whether FD is the inode of MAPPED, and has not been written since the
+   mapping.  If it was found BY_PATH, it may have been overwritten as by cp -p,
+   which only its ctime shows.  */
+static bool
+is_mapped_inode (const struct mapped_file *mapped, int fd,
+		 const struct stat *status, bool by_path)
+{
+  if (mapped->path[0] == '[')
+    return true;
+
+  /* Of a file on overlayfs we may have been told the device and inode in its
+     layer, while stat, with xino, has the layer's number in the high bits.  */
+  uint64_t mask = is_on_device (mapped, status) ? UINT64_MAX : UINT32_MAX;
+  long generation = 0;
+  if (((status->st_ino ^ mapped->inode) & mask) != 0
+      || (mapped->generation != 0
+	  && ioctl (fd, FS_IOC_GETVERSION, &generation) == 0 && generation != 0
+	  && (uint32_t) generation != (uint32_t) mapped->generation))
+    return false;
+
+  uint64_t now = clock_ns (CLOCK_REALTIME);
+  uint64_t age = clock_ns (CLOCK_MONOTONIC) - mapped->time;
+  uint64_t written = clock_ns_of (by_path ? status->st_ctim : status->st_mtim);
+  return mapped->time == 0 || written > now || now - written >= age
+	 || age > INT64_MAX;
+}
+
+/* Return whether we hold the inode of MAPPED open, so that no other file can have
+   got its number, and it still is BINARY.  */
+static bool
+holds_inode (const struct binary *binary, const struct mapped_file *mapped)
+{
+  int fd = pool_original (binary);
+  struct stat status;
+  return fd >= 0 && fstat (fd, &status) == 0
+	 && binary_same_file (&status, &binary->status)
+	 && is_mapped_inode (mapped, fd, &status, false)
+	 && (status_key (&status) == status_key (&binary->status)
+	     || binary_is_in (binary, fd));
+}
+
+/* Return the binary in FD, which is taken over, if it is that of MAPPED.  Set
+   *IS_FOREIGN if it is the mapped file but no ELF file.  */
+static struct binary *
+try_file (struct binaries *binaries, const struct mapped_file *mapped, int fd,
+	  bool by_path, bool *is_foreign)
+{
+  struct stat status;
+  struct binary *binary = NULL;
+  if (mapped->build_id_size != 0)
+    {
+      char *wanted = text_hex (mapped->build_id, mapped->build_id_size);
+      binary = binary_read (fd, mapped->path);
+      if (binary != NULL
+	  && (binary->build_id == NULL
+	      || strcmp (binary->build_id, wanted) != 0))
+	{
+	  binary_free (binary);
+	  binary = NULL;
+	}
+      free (wanted);
+      if (binary != NULL)
+	return enter (binaries, binary, fd);
+    }
+  else if (fstat (fd, &status) == 0
+	   && is_mapped_inode (mapped, fd, &status, by_path))
+    {
+      binary = map_get_pointer (&binaries->aliases, status_key (&status));
+      if (binary == NULL && (binary = binary_read (fd, mapped->path)) != NULL)
+	{
+	  binary = enter (binaries, binary, fd);
+	  map_put_pointer (&binaries->aliases, status_key (&status), binary);
+	  return binary;
+	}
+      *is_foreign = binary == NULL;
+    }
+  file_close (fd);
+  return binary;
+}
+
+static struct binary *
+add_missing (struct binaries *binaries, const struct mapped_file *mapped)
+{
+  struct binary *binary = xcalloc (1, sizeof *binary);
+  binary->table = binaries;
+  binary->kind = BINARY_MISSING;
+  binary->fd = -1;
+  binaries->missed++;
+  binary->path = xstrdup (mapped->path);
+  if (mapped->build_id_size != 0)
+    binary->build_id = text_hex (mapped->build_id, mapped->build_id_size);
+  VECTOR_PUSH (&binaries->all, binary);
+  log_line (LOG_BINARIES,
+	    _ ("new binary %s, whose file is gone, changed or unreadable"),
+	    binary->path);
+  return binary;
+}
+
+struct binary *
+binaries_map (struct binaries *binaries, const struct mapped_file *mapped)
+{
+  /* An inode proves less than a build-id: its contents can change.  */
+  uint64_t key = mapped_key (mapped);
+  struct binary *known = map_get_pointer (&binaries->aliases, key);
+  if (known != NULL && known->fd >= 0
+      && (mapped->build_id_size != 0 || known->kind == BINARY_VDSO))
+    return known;
+
+  /* Where stat gives another device, as on Btrfs, an inode's number may not be
+     unique, and the process's own file proves more.  */
+  bool is_held = known != NULL && holds_inode (known, mapped);
+  if (is_held && is_on_device (mapped, &known->status))
+    return known;
+
+  struct binary *binary = NULL;
+  for (unsigned attempt = 0; binary == NULL && attempt < ACCESS_ATTEMPTS;
+       attempt++)
+    {
+      bool is_foreign = false;
+      int fd = binaries->access->open (mapped, attempt);
+      if (fd >= 0)
+	binary = try_file (binaries, mapped, fd, access_is_by_path (attempt),
+			   &is_foreign);
+      if (is_foreign)
+	return NULL;
+    }
+
+  if (binary == NULL && known != NULL
+      && (is_held || mapped->build_id_size != 0
+	  || known->kind == BINARY_MISSING))
+    return known;
+  if (binary == NULL)
+    binary = add_missing (binaries, mapped);
+  map_put_pointer (&binaries->aliases, key, binary);
+  return binary;
+}
+
+/* Give BINARY, which is open, a build-id if it has none.  */
+static bool
+identify (struct binary *binary)
+{
+  if (binary->build_id == NULL)
+    {
+      binary->build_id
+	  = binary_make_id (binary->fd, (uint64_t) binary->status.st_size);
+      binary->id_is_made = true;
+    }
+  binary->is_used = binary->build_id != NULL;
+  return binary->is_used;
+}
+
+bool
+binaries_use (struct binary *binary, const struct mapped_file *mapped)
+{
+  for (unsigned attempt = 0; binary_fd (binary) < 0; attempt++)
+    {
+      if (attempt == ACCESS_ATTEMPTS)
+	return false;
+      int fd = binary->table->access->open (mapped, attempt);
+      if (fd >= 0 && binary_is_in (binary, fd))
+	pool_adopt (binary, fd);
+      else
+	file_close (fd);
+    }
+  pool_protect (binary);
+  return identify (binary);
+}
+
+struct binary *
+binaries_add (struct binaries *binaries, int fd, const char *path)
+{
+  struct binary *binary = binary_read (fd, path);
+  if (binary == NULL)
+    {
+      file_close (fd);
+      return NULL;
+    }
+  binary = enter (binaries, binary, fd);
+  return identify (binary) ? binary : NULL;
+}
+
+struct binary *
+binaries_open (struct binaries *binaries, const char *path,
+	       struct failure *why)
+{
+  struct stat status;
+  int fd = file_open_regular (AT_FDCWD, path, 0, &status);
+  struct binary *binary = fd >= 0 ? binaries_add (binaries, fd, path) : NULL;
+  if (fd < 0 && errno != EINVAL)
+    failure_set (why, errno, _ ("cannot open '%s'"), path);
+  else if (binary == NULL)
+    failure_set (why, 0,
+		 _ ("'%s' is not an ELF program or library; name the linked "
+		    "file that ran, not a script or an object file"),
+		 path);
+  return binary;
+}
+
+bool
+binaries_want_sweep (const struct binaries *binaries)
+{
+  return binaries->aliases.count >= binaries->next_sweep;
+}
+
+void
+binaries_sweep (struct binaries *binaries)
+{
+  /* The marked ones keep their aliases; a used one is found again by its
+     contents.  */
+  struct map aliases = { 0 };
+  for (size_t i = 0; i < binaries->aliases.capacity; i++)
+    {
+      struct binary *binary = map_pointer_in_slot (&binaries->aliases, i);
+      uint64_t key = binaries->aliases.slots[i].key;
+      if (binary != NULL
+	  && (binary->is_marked
+	      || (binary->is_used
+		  && (binary->id_is_made || binary->kind == BINARY_MISSING
+		      || key == content_key (binary)))))
+	map_put_pointer (&aliases, key, binary);
+    }
+  map_clear (&binaries->aliases);
+  binaries->aliases = aliases;
+  binaries->next_sweep = aliases.count + aliases.count / 8 + SWEEP_STEP;
+
+  size_t kept = 0;
+  for (size_t i = 0; i < binaries->all.count; i++)
+    {
+      struct binary *binary = binaries->all.items[i];
+      if (!binary->is_marked && !binary->is_used)
+	{
+	  binary_free (binary);
+	  continue;
+	}
+      if (!binary->is_marked)
+	binary_unload (binary);
+      binary->is_marked = false;
+      binaries->all.items[kept++] = binary;
+    }
+  binaries->all.count = kept;
+}

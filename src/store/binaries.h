@@ -1,0 +1,66 @@
+/* The table of all binaries, by identity.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef STORE_BINARIES_H
+#define STORE_BINARIES_H 1
+
+#include "store/access.h"
+#include "store/binary.h"
+#include "store/pool.h"
+#include "util/failure.h"
+
+#define BINARIES_DEBUG_PATH "/usr/lib/debug"
+
+struct binaries
+{
+  const struct access *access;
+  /* The folders of separate debug files, with colons between; borrowed.  */
+  const char *debug_path;
+  /* Whether debuginfod may be asked, which it never is while sampling.  */
+  bool may_download;
+  struct debuginfod *debuginfod;
+
+  VECTOR (struct binary *) all;
+  /* From hashes of the ways in which binaries are known.  */
+  struct map aliases;
+  struct pool pool;
+  size_t next_sweep;
+  /* How many have been BINARY_MISSING from the start.  */
+  uint64_t missed;
+  /* The addresses of used ones whose DWARF has been warned of.  */
+  struct map warned;
+};
+
+/* Return an empty table that reaches processes through ACCESS.  Release it,
+   and all its binaries, with binaries_end, which accepts NULL.  */
+extern struct binaries *binaries_begin (const struct access *access);
+extern void binaries_end (struct binaries *binaries);
+
+/* Return the binary of MAPPED, which is BINARY_MISSING unless a file of that
+   very build was found.  Return NULL for a file that is not ELF.  */
+extern struct binary *binaries_map (struct binaries *binaries,
+				    const struct mapped_file *mapped);
+
+/* Get BINARY ready for its first sample, which came through MAPPED.  Return
+   false if its file has been lost since it was mapped.  */
+extern bool binaries_use (struct binary *binary,
+			  const struct mapped_file *mapped);
+
+/* Return the binary, ready for use, of the ELF file FD, which the table takes
+   over, or NULL if it has no code.  PATH is what to call it.  */
+extern struct binary *binaries_add (struct binaries *binaries, int fd,
+				    const char *path);
+
+/* The same for the file at PATH.  */
+extern struct binary *binaries_open (struct binaries *binaries,
+				     const char *path, struct failure *why);
+
+/* Return whether the table has grown enough to be swept.  */
+extern bool binaries_want_sweep (const struct binaries *binaries);
+
+/* Free every binary that is neither marked nor used, unload the others that
+   are not marked, and clear the marks.  */
+extern void binaries_sweep (struct binaries *binaries);
+
+#endif

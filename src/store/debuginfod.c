@@ -1,0 +1,186 @@
+/* Downloading files from the servers in DEBUGINFOD_URLS.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "store/debuginfod.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <signal.h>
+#include <string.h>
+
+#include "util/alloc.h"
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/i18n.h"
+#include "util/log.h"
+#include "util/text.h"
+
+/* How long a server may send nothing, unless DEBUGINFOD_TIMEOUT says.  */
+#define SILENCE_SECONDS 10
+
+/* elfutils' client is loaded only when needed, as libdwfl loads it: linking
+   it would make every run start several times more slowly.  */
+struct debuginfod
+{
+  void *client;
+  void (*end) (void *);
+  int (*find[2]) (void *, const unsigned char *, int, char **);
+  int (*find_source) (void *, const unsigned char *, int, const char *,
+		      char **);
+  bool has_given_up;
+  uint64_t patience;
+
+  /* The request in progress.  */
+  const char *name;
+  long received;
+  uint64_t last_progress;
+  bool was_announced;
+};
+
+static void *(*get_user_data) (void *);
+
+static bool
+is_interrupted (void)
+{
+  sigset_t pending;
+  return sigpending (&pending) == 0
+	 && (sigismember (&pending, SIGINT) == 1
+	     || sigismember (&pending, SIGTERM) == 1);
+}
+
+/* The client calls this about once a second, and stops unless it gets 0.  */
+static int
+on_progress (void *client, long received, long total)
+{
+  struct debuginfod *state = get_user_data (client);
+  uint64_t now = clock_ns (CLOCK_MONOTONIC);
+
+  /* Without a TOTAL, RECEIVED counts these calls until a server answers, and then
+     bytes.  */
+  if (total > 0 ? received != state->received : received - state->received > 1)
+    state->last_progress = now;
+  state->received = received;
+
+  if (total > 0 && received > 0)
+    log_status (_ ("downloading for %s: %ld%%"), state->name,
+		(long) (100.0 * (double) received / (double) total));
+  else
+    log_status (_ ("asking debuginfod about %s"), state->name);
+  state->was_announced = true;
+
+  if (!state->has_given_up && now - state->last_progress > state->patience)
+    {
+      log_warning (
+	  _ ("no answer from debuginfod about %s, so going on without it; "
+	     "check DEBUGINFOD_URLS, or raise DEBUGINFOD_TIMEOUT"),
+	  state->name);
+      state->has_given_up = true;
+    }
+  state->has_given_up |= is_interrupted ();
+  return state->has_given_up;
+}
+
+static struct debuginfod *
+load_client (void)
+{
+  struct debuginfod *state = xcalloc (1, sizeof *state);
+  void *library = dlopen ("libdebuginfod.so.1", RTLD_LAZY);
+  if (library != NULL)
+    {
+      void *(*begin) (void) = dlsym (library, "debuginfod_begin");
+      void (*set_progress) (void *, int (*) (void *, long, long))
+	  = dlsym (library, "debuginfod_set_progressfn");
+      void (*set_user_data) (void *, void *)
+	  = dlsym (library, "debuginfod_set_user_data");
+      get_user_data = dlsym (library, "debuginfod_get_user_data");
+      state->end = dlsym (library, "debuginfod_end");
+      state->find[DEBUGINFOD_DEBUGINFO]
+	  = dlsym (library, "debuginfod_find_debuginfo");
+      state->find[DEBUGINFOD_EXECUTABLE]
+	  = dlsym (library, "debuginfod_find_executable");
+      state->find_source = dlsym (library, "debuginfod_find_source");
+
+      /* The user data came after all the other functions.  */
+      if (set_user_data != NULL && (state->client = begin ()) != NULL)
+	{
+	  set_user_data (state->client, state);
+	  set_progress (state->client, on_progress);
+	}
+    }
+  if (state->client == NULL)
+    {
+      log_warning (_ ("DEBUGINFOD_URLS is set, but libdebuginfod.so.1 cannot "
+		      "be loaded; install libdebuginfod1 (Fedora: "
+		      "elfutils-debuginfod-client)"));
+      state->has_given_up = true;
+    }
+
+  /* As the client has it, a timeout that is not positive is none.  */
+  const char *timeout = getenv ("DEBUGINFOD_TIMEOUT");
+  long seconds
+      = timeout != NULL ? strtol (timeout, NULL, 10) : SILENCE_SECONDS;
+  state->patience = seconds > 0 && seconds <= INT_MAX
+			? (uint64_t) seconds * NS_PER_SECOND
+			: UINT64_MAX;
+  return state;
+}
+
+bool
+debuginfod_is_usable (const struct binaries *binaries)
+{
+  const char *urls = getenv ("DEBUGINFOD_URLS");
+  return binaries->may_download && urls != NULL
+	 && urls[strspn (urls, " ")] != '\0'
+	 && (binaries->debuginfod == NULL
+	     || !binaries->debuginfod->has_given_up);
+}
+
+char *
+debuginfod_fetch (struct binaries *binaries, enum debuginfod_kind kind,
+		  const char *build_id, const char *name)
+{
+  if (debuginfod_is_usable (binaries) && binaries->debuginfod == NULL)
+    binaries->debuginfod = load_client ();
+  if (!debuginfod_is_usable (binaries))
+    return NULL;
+
+  struct debuginfod *state = binaries->debuginfod;
+  uint64_t start = clock_ns (CLOCK_MONOTONIC);
+  state->name = text_base_name (name);
+  state->received = 0;
+  state->last_progress = start;
+  state->was_announced = false;
+
+  /* A length of zero says that the id is in hex.  */
+  char *path = NULL;
+  const unsigned char *id = (const unsigned char *) build_id;
+  int fd = kind == DEBUGINFOD_SOURCE
+	       ? state->find_source (state->client, id, 0, name, &path)
+	       : state->find[kind](state->client, id, 0, &path);
+  file_close (fd);
+  log_clear_status ();
+  if (fd >= 0 && state->was_announced)
+    log_line (LOG_NORMAL, _ ("Downloaded a file for %s from debuginfod"),
+	      state->name);
+
+  /* The client's own timeout may have come before ours.  */
+  if (fd < 0 && !state->has_given_up
+      && clock_ns (CLOCK_MONOTONIC) - state->last_progress
+	     > state->patience / 10 * 9)
+    {
+      state->patience = 0;
+      on_progress (state->client, 0, 0);
+    }
+  return fd >= 0 ? path : NULL;
+}
+
+void
+debuginfod_close (struct debuginfod *debuginfod)
+{
+  if (debuginfod != NULL && debuginfod->client != NULL)
+    debuginfod->end (debuginfod->client);
+  free (debuginfod);
+}

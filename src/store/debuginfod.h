@@ -1,0 +1,32 @@
+/* Downloading files from the servers in DEBUGINFOD_URLS.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef STORE_DEBUGINFOD_H
+#define STORE_DEBUGINFOD_H 1
+
+#include "store/binaries.h"
+
+struct debuginfod;
+
+enum debuginfod_kind
+{
+  DEBUGINFOD_DEBUGINFO,
+  DEBUGINFOD_EXECUTABLE,
+  DEBUGINFOD_SOURCE
+};
+
+/* Return whether BINARIES may, and could, ask a server now.  */
+extern bool debuginfod_is_usable (const struct binaries *binaries);
+
+/* Return the path in the cache of the file of this KIND for BUILD_ID, or NULL.
+   NAME is the absolute path of a source file; for the other kinds it is just
+   for messages.  The caller frees the result.  After a server has stayed
+   silent, or Ctrl-C has come, no more requests are made.  */
+extern char *debuginfod_fetch (struct binaries *binaries,
+			       enum debuginfod_kind kind, const char *build_id,
+			       const char *name);
+
+extern void debuginfod_close (struct debuginfod *debuginfod);
+
+#endif

@@ -1,0 +1,294 @@
+/* The code of the running kernel, as binaries.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "store/kallsyms.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+#include "elf/image.h"
+#include "util/alloc.h"
+#include "util/cursor.h"
+#include "util/file.h"
+#include "util/intern.h"
+#include "util/sort.h"
+
+/* How long a function is taken to be at most, since no sizes are given; and
+   the last of its part, after which anything may come.  */
+#define SIZE_LIMIT (1 << 18)
+#define LAST_SIZE_LIMIT 4096
+
+#define NOTES_LIMIT 65536
+
+struct entry
+{
+  uint64_t pc;
+  uint64_t vaddr;
+  const char *name;
+  uint32_t size;
+  uint32_t part;
+  /* The letter that nm would print.  */
+  char type;
+};
+
+struct part
+{
+  struct binary *binary;
+  bool was_made;
+  uint64_t first_pc;
+  uint64_t end_vaddr;
+  /* Its entries are among these.  */
+  size_t first_entry;
+  size_t end_entry;
+};
+
+struct kallsyms
+{
+  struct binaries *binaries;
+  const char *sysfs;
+  char *text;
+  VECTOR (struct entry) entries;
+  /* The kernel itself is the first.  */
+  VECTOR (struct part) parts;
+  struct intern part_names;
+};
+
+static uint32_t
+part_called (struct kallsyms *kallsyms, const char *name)
+{
+  uint32_t index = intern_add (&kallsyms->part_names, name, strlen (name));
+  struct part part = { 0 };
+  if (index == kallsyms->parts.count)
+    VECTOR_PUSH (&kallsyms->parts, part);
+  return index;
+}
+
+static const char *
+name_of_part (const struct kallsyms *kallsyms, uint32_t index)
+{
+  return kallsyms->part_names.entries.items[index].bytes;
+}
+
+static bool
+is_code (const struct entry *entry)
+{
+  return strchr ("tTwW", entry->type) != NULL && entry->name[0] != '$';
+}
+
+/* Read lines such as "ffffffffc0123000 t name\t[module]".  */
+static void
+parse (struct kallsyms *kallsyms)
+{
+  part_called (kallsyms, "[kernel.kallsyms]");
+  for (char *rest = kallsyms->text, *line;
+       (line = strsep (&rest, "\n")) != NULL;)
+    {
+      struct entry entry = { .pc = strtoull (line, &line, 16) };
+      if (entry.pc == 0 || line[0] != ' ' || line[1] == '\0' || line[2] != ' ')
+	continue;
+      entry.type = line[1];
+      line += 3;
+      entry.name = strsep (&line, "\t");
+      if (line != NULL)
+	entry.part = part_called (kallsyms, line);
+      VECTOR_PUSH (&kallsyms->entries, entry);
+      if (entry.part == 0 && strcmp (entry.name, "_text") == 0)
+	kallsyms->parts.items[0].first_pc = entry.pc;
+    }
+  sort_by_key (kallsyms->entries.items, kallsyms->entries.count,
+	       sizeof (struct entry));
+}
+
+/* Keep the functions, and give them sizes and public addresses.  */
+static void
+lay_out (struct kallsyms *kallsyms)
+{
+  const struct arch *arch = arch_host ();
+  struct entry *all = kallsyms->entries.items;
+  size_t count = kallsyms->entries.count;
+  size_t kept = 0;
+  for (size_t i = 0, next = 0; i < count; i++)
+    {
+      struct entry entry = all[i];
+      struct part *part = &kallsyms->parts.items[entry.part];
+      while (next < count && (next <= i || all[next].pc == entry.pc))
+	next++;
+      if (!is_code (&entry) || entry.pc < part->first_pc)
+	continue;
+      if (part->first_pc == 0)
+	part->first_pc = entry.pc;
+
+      uint64_t gap = next < count ? all[next].pc - entry.pc : UINT64_MAX;
+      uint64_t limit = gap <= SIZE_LIMIT && all[next].part == entry.part
+			   ? SIZE_LIMIT
+			   : LAST_SIZE_LIMIT;
+      entry.size = (uint32_t) (gap < limit ? gap : limit);
+      const char *name = name_of_part (kallsyms, entry.part);
+      if (strcmp (name, "[bpf]") == 0
+	  || strncmp (name, "[__builtin__", 12) == 0)
+	entry.vaddr = part->end_vaddr;
+      else
+	entry.vaddr
+	    = entry.pc - part->first_pc
+	      + (entry.part == 0 && arch != NULL ? arch->kernel_text_vaddr
+						 : 0);
+      part->end_vaddr = entry.vaddr + entry.size;
+      if (part->end_entry == 0)
+	part->first_entry = kept;
+      all[kept++] = entry;
+      part->end_entry = kept;
+    }
+  kallsyms->entries.count = kept;
+}
+
+struct kallsyms *
+kallsyms_begin (struct binaries *binaries, char *text, const char *sysfs)
+{
+  struct kallsyms *kallsyms = xcalloc (1, sizeof *kallsyms);
+  kallsyms->binaries = binaries;
+  kallsyms->sysfs = sysfs;
+  kallsyms->text = text;
+  parse (kallsyms);
+  lay_out (kallsyms);
+  if (kallsyms->entries.count != 0)
+    return kallsyms;
+  kallsyms_end (kallsyms);
+  return NULL;
+}
+
+void
+kallsyms_end (struct kallsyms *kallsyms)
+{
+  if (kallsyms == NULL)
+    return;
+  intern_clear (&kallsyms->part_names);
+  free (kallsyms->parts.items);
+  free (kallsyms->entries.items);
+  free (kallsyms->text);
+  free (kallsyms);
+}
+
+static void
+add_contents (struct image *image, const char *name, GElf_Shdr header,
+	      const void *bytes, size_t size)
+{
+  header.sh_size = size;
+  size_t at = image_add (image, name, header);
+  memcpy (image->bytes.data + at, bytes, size);
+}
+
+/* Copy just the note with the build-id: others can hold real addresses.  */
+static void
+add_build_id (struct image *image, const struct kallsyms *kallsyms,
+	      uint32_t part)
+{
+  const char *name = name_of_part (kallsyms, part);
+  char *path = part == 0
+		   ? xasprintf ("%s/kernel/notes", kallsyms->sysfs)
+		   : xasprintf ("%s/module/%.*s/notes/.note.gnu.build-id",
+				kallsyms->sysfs, (int) strcspn (name + 1, "]"),
+				name + 1);
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+  struct buffer notes = { 0 };
+  if (fd >= 0 && file_read_all (fd, NOTES_LIMIT, &notes))
+    for (struct cursor cursor
+	 = cursor_over (notes.data, notes.size, HOST_BIG_ENDIAN);
+	 cursor_left (&cursor) != 0;)
+      {
+	size_t start = cursor.at;
+	uint64_t owner_size = cursor_u32 (&cursor);
+	uint64_t size = cursor_u32 (&cursor);
+	uint32_t type = cursor_u32 (&cursor);
+	const unsigned char *owner
+	    = cursor_take (&cursor, (owner_size + 3) & ~(uint64_t) 3);
+	if (cursor_take (&cursor, (size + 3) & ~(uint64_t) 3) != NULL
+	    && owner != NULL && type == NT_GNU_BUILD_ID && owner_size == 4
+	    && memcmp (owner, "GNU", 4) == 0)
+	  add_contents (image, ".note.gnu.build-id",
+			(GElf_Shdr){ .sh_type = SHT_NOTE, .sh_addralign = 4 },
+			notes.data + start, cursor.at - start);
+      }
+  file_close (fd);
+  free (notes.data);
+  free (path);
+}
+
+static struct binary *
+make_binary (const struct kallsyms *kallsyms, uint32_t part)
+{
+  struct buffer table = { 0 };
+  struct buffer names = { 0 };
+  buffer_zeros (&table, sizeof (Elf64_Sym));
+  buffer_zeros (&names, 1);
+  uint64_t start = UINT64_MAX;
+  const struct part *extent = &kallsyms->parts.items[part];
+  for (size_t i = extent->first_entry; i < extent->end_entry; i++)
+    {
+      const struct entry *entry = &kallsyms->entries.items[i];
+      if (entry->part != part)
+	continue;
+      Elf64_Sym symbol = { (Elf64_Word) names.size,
+			   ELF64_ST_INFO (STB_GLOBAL, STT_FUNC),
+			   0,
+			   1,
+			   entry->vaddr,
+			   entry->size };
+      buffer_add (&table, &symbol, sizeof symbol);
+      buffer_add (&names, entry->name, strlen (entry->name) + 1);
+      if (entry->vaddr < start)
+	start = entry->vaddr;
+    }
+
+  struct image image;
+  const struct arch *arch = arch_host ();
+  uint64_t size = extent->end_vaddr - start;
+  image_begin (&image, arch != NULL ? arch->machine : EM_NONE, 8,
+	       HOST_BIG_ENDIAN);
+  image_add (&image, ".text",
+	     (GElf_Shdr){ .sh_type = SHT_NOBITS,
+			  .sh_flags = SHF_ALLOC | SHF_EXECINSTR,
+			  .sh_addr = start,
+			  .sh_size = size });
+  add_contents (&image, ".strtab", (GElf_Shdr){ .sh_type = SHT_STRTAB },
+		names.data, names.size);
+  add_contents (&image, ".symtab",
+		(GElf_Shdr){ .sh_type = SHT_SYMTAB,
+			     .sh_link = 2,
+			     .sh_info = 1,
+			     .sh_entsize = sizeof (Elf64_Sym),
+			     .sh_addralign = 8 },
+		table.data, table.size);
+  image_add (&image, BINARY_KERNEL_SECTION,
+	     (GElf_Shdr){ .sh_type = SHT_PROGBITS });
+  add_build_id (&image, kallsyms, part);
+  image_finish (&image, start, size);
+
+  int fd = file_from_memory (image.bytes.data, image.bytes.size);
+  free (image.bytes.data);
+  free (table.data);
+  free (names.data);
+  return fd >= 0 ? binaries_add (kallsyms->binaries, fd,
+				 name_of_part (kallsyms, part))
+		 : NULL;
+}
+
+struct binary *
+kallsyms_find (struct kallsyms *kallsyms, uint64_t pc, uint64_t *vaddr)
+{
+  size_t rank = sort_rank (kallsyms->entries.items, kallsyms->entries.count,
+			   sizeof (struct entry), pc);
+  const struct entry *entry
+      = rank != 0 ? &kallsyms->entries.items[rank - 1] : NULL;
+  if (entry == NULL || pc - entry->pc >= entry->size)
+    return NULL;
+
+  struct part *part = &kallsyms->parts.items[entry->part];
+  if (!part->was_made)
+    part->binary = make_binary (kallsyms, entry->part);
+  part->was_made = true;
+  *vaddr = entry->vaddr + (pc - entry->pc);
+  return part->binary;
+}

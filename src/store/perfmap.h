@@ -1,0 +1,58 @@
+/* The names that JIT compilers write to /tmp/perf-PID.map.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef STORE_PERFMAP_H
+#define STORE_PERFMAP_H 1
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+/* The way to the map of one process, which stays open after it has gone.  */
+struct perfmap
+{
+  /* Its /tmp, or -1.  */
+  int folder;
+  /* Its pid in its own namespace, and its user.  */
+  uint32_t pid;
+  uid_t user;
+  /* When it started, since 1970: an older map is another process's.  */
+  time_t start;
+};
+
+enum perfmap_result
+{
+  PERFMAP_READ,
+  PERFMAP_ABSENT,
+  PERFMAP_WRONG_OWNER
+};
+
+/* An address to name.  The caller frees NAME, which starts as NULL.  */
+struct perfmap_query
+{
+  uint64_t pc;
+  char *name;
+  /* For the caller.  */
+  uint32_t tag;
+};
+
+/* Fill *MAP for process PID, of which LIVE_ID is a live thread.  Release it
+   with perfmap_close.  */
+extern void perfmap_open (struct perfmap *map, uint32_t pid, uint32_t live_id);
+extern void perfmap_close (struct perfmap *map);
+
+/* Name the COUNT QUERIES, which are sorted by pc, from the file of MAP.  */
+extern enum perfmap_result perfmap_read (const struct perfmap *map,
+					 struct perfmap_query *queries,
+					 size_t count);
+
+/* The same from STREAM.  Where lines overlap the later wins, since code is
+   replaced as time goes on.  The name on an unfinished last line may be cut,
+   so it gets "..." and replaces no other.  */
+extern void perfmap_parse (FILE *stream, struct perfmap_query *queries,
+			   size_t count);
+
+#endif

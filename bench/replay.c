@@ -20,11 +20,13 @@ static uint64_t
 count_frames (const struct profile *profile)
 {
   uint64_t frames = 0;
-  for (size_t i = 0; i < profile->nodes.count; i++)
-    for (const struct node *node = &profile->nodes.items[i];
-	 profile->nodes.items[i].samples != 0 && node->parent != PROFILE_NONE;
-	 node = &profile->nodes.items[node->parent])
-      frames += profile->nodes.items[i].samples;
+  struct locations stack = { 0 };
+  for (size_t i = 0; i < profile->totals.count; i++)
+    {
+      profile_unfold (profile, profile->totals.items[i].stack, &stack);
+      frames += stack.all.count * profile->totals.items[i].figure.samples;
+    }
+  free (stack.all.items);
   return frames;
 }
 
@@ -35,6 +37,7 @@ time_unwinder (const struct recording *recording, bool always_libdwfl)
 				     .always_libdwfl = always_libdwfl,
 				     .wants_names = true };
   struct profile *profile = profile_begin ();
+  profile_add_metric (profile, &(struct metric){ .name = "cpu-clock" });
   struct binaries *binaries = binaries_begin (&access_live);
   struct collector *collector = collect_begin (&options, profile, binaries);
   struct event_sink sink = collect_sink (collector);
@@ -43,7 +46,7 @@ time_unwinder (const struct recording *recording, bool always_libdwfl)
       uint64_t start = clock_ns (CLOCK_THREAD_CPUTIME_ID);
       recording_replay (recording, &sink);
       double ns = (double) (clock_ns (CLOCK_THREAD_CPUTIME_ID) - start) * pass;
-      printf ("%.0f %.1f ", ns / (double) profile->samples,
+      printf ("%.0f %.1f ", ns / (double) profile->metric->samples,
 	      ns / (double) count_frames (profile));
     }
   collect_end (collector);

@@ -6,11 +6,16 @@ eu_stackprof_SOURCES = src/cli/main.c
 noinst_LIBRARIES = libstackprof.a
 libstackprof_a_SOURCES = \
   src/analysis/arc_stacks.c src/analysis/arc_stacks.h \
+  src/analysis/callgraph.c src/analysis/callgraph.h \
   src/analysis/calltree.c src/analysis/calltree.h \
+  src/analysis/charges.c src/analysis/charges.h \
+  src/analysis/difference.c src/analysis/difference.h \
   src/analysis/flat.c src/analysis/flat.h \
-  src/analysis/graph.c src/analysis/graph.h \
+  src/analysis/graph.h \
   src/analysis/propagate.c src/analysis/propagate.h \
-  src/annotate/annotate.c src/annotate/annotate.h \
+  src/analysis/self.c src/analysis/self.h \
+  src/analysis/spread.c src/analysis/spread.h \
+  src/annotate/annotate.c \
   src/annotate/choice.c src/annotate/choice.h \
   src/annotate/listing.c src/annotate/listing.h \
   src/annotate/loops.c src/annotate/loops.h \
@@ -57,14 +62,14 @@ libstackprof_a_SOURCES = \
   src/event/decode.c src/event/decode.h \
   src/event/event.h \
   src/event/order.c src/event/order.h \
-  src/format/folded.c src/format/folded.h \
+  src/format/folded.c \
   src/format/foreign.c src/format/foreign.h \
   src/format/gmon/counts.c src/format/gmon/counts.h \
   src/format/gmon/coverage.c src/format/gmon/coverage.h \
   src/format/gmon/elfutils.c src/format/gmon/elfutils.h \
   src/format/gmon/encode.c src/format/gmon/encode.h \
   src/format/gmon/exe.c src/format/gmon/exe.h \
-  src/format/gmon/folder.c src/format/gmon/folder.h \
+  src/format/gmon/folder.c \
   src/format/gmon/load_base.c src/format/gmon/load_base.h \
   src/format/gmon/metadata.c src/format/gmon/metadata.h \
   src/format/gmon/name.c src/format/gmon/name.h \
@@ -73,8 +78,8 @@ libstackprof_a_SOURCES = \
   src/format/gmon/sidecar.c src/format/gmon/sidecar.h \
   src/format/gmon/syms.c src/format/gmon/syms.h \
   src/format/gprofng/experiment.c src/format/gprofng/experiment.h \
-  src/format/gprofng/gprofng.c src/format/gprofng/gprofng.h \
-  src/format/llvm_profile.c src/format/llvm_profile.h \
+  src/format/gprofng/gprofng.c \
+  src/format/llvm_profile.c \
   src/format/load.c src/format/load.h \
   src/format/pprof/code.c \
   src/format/pprof/prune.c \
@@ -83,8 +88,8 @@ libstackprof_a_SOURCES = \
   src/format/pprof/samples.c \
   src/format/pprof/schema.h \
   src/format/pprof/stream.c src/format/pprof/stream.h \
-  src/format/pprof/write.c src/format/pprof/write.h \
-  src/format/symbol_order.c src/format/symbol_order.h \
+  src/format/pprof/write.c \
+  src/format/symbol_order.c \
   src/input/locate.c src/input/locate.h \
   src/input/repeats.c src/input/repeats.h \
   src/input/sum.c src/input/sum.h \
@@ -93,7 +98,7 @@ libstackprof_a_SOURCES = \
   src/output/output.h \
   src/output/program.c src/output/program.h \
   src/output/symspec.c src/output/symspec.h \
-  src/page/flamegraph.c src/page/flamegraph.h \
+  src/page/flamegraph.c \
   src/perf/attr.c src/perf/attr.h \
   src/perf/explain.c src/perf/explain.h \
   src/perf/launch.c src/perf/launch.h \
@@ -110,8 +115,9 @@ libstackprof_a_SOURCES = \
   src/profile/profile.c src/profile/profile.h \
   src/profile/rank.c src/profile/rank.h \
   src/profile/scale.c src/profile/scale.h \
+  src/profile/select.c src/profile/select.h \
   src/profile/split.c src/profile/split.h \
-  src/profile/tree.c \
+  src/profile/stacks.c \
   src/profile/unwind_end.h \
   src/record/findings.c src/record/findings.h \
   src/record/findings_code.c src/record/findings_code.h \
@@ -122,7 +128,7 @@ libstackprof_a_SOURCES = \
   src/report/print_flat.c src/report/print_flat.h \
   src/report/print_graph.c src/report/print_graph.h \
   src/report/ranks.c src/report/ranks.h \
-  src/report/report.c src/report/report.h \
+  src/report/report.c \
   src/report/sheet.c src/report/sheet.h \
   src/report/view.c src/report/view.h \
   src/store/access.c src/store/access.h \

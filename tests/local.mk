@@ -127,4 +127,4 @@ EXTRA_DIST += $(shell_tests) \
   tests/report/common.sh \
   tests/summary \
   tests/system/installed.sh \
-  tests/unit/check.h
+  tests/unit/check.h tests/unit/formats.h

@@ -9,6 +9,7 @@
 
 #include "analysis/arc_stacks.h"
 
+#include "analysis/self.h"
 #include "util/alloc.h"
 #include "util/sort.h"
 
@@ -165,10 +166,11 @@ arc_stacks_make (const struct profile *profile, struct arc_stacks *result)
 {
   struct graph graph = { 0 };
   make_graph (profile, &graph);
-  uint64_t piece = profile->weight / PIECES + 1;
+  uint64_t piece = profile->metric->weight / PIECES + 1;
   uint32_t stack[DEPTH_LIMIT];
+  struct figure *self = self_figures (profile, SELF_BY_LOCATION);
   for (uint32_t i = 0; i < profile->locations.count; i++)
-    for (uint64_t left = profile->locations.items[i].weight; left != 0;)
+    for (uint64_t left = self[i].weight; left != 0;)
       {
 	stack[0] = i;
 	size_t depth
@@ -181,6 +183,7 @@ arc_stacks_make (const struct profile *profile, struct arc_stacks *result)
 	result->weights.items[index] += weight;
 	left -= weight;
       }
+  free (self);
   free (graph.vertices);
   free (graph.edges.items);
 }

@@ -1,4 +1,4 @@
-/* The stacks of a profile, as a tree of functions.
+/* The stacks of a profile as one tree, and the totals of its functions.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -10,29 +10,44 @@
 
 #include "util/alloc.h"
 
-/* A function or a task.  Their ranks order the children of a node.  */
+/* A function or a task, to be sorted.  */
 struct label
 {
   const char *name;
-  uint32_t kind;
+  enum
+  {
+    LABEL_USER,
+    LABEL_KERNEL,
+    LABEL_TASK
+  } kind;
   uint32_t index;
+  /* Of a task, if the roots are ranks.  */
+  int32_t rank;
 };
 
-enum
+/* A node before it has its place.  Parents come before their children.  */
+struct sketch
 {
-  LABEL_USER,
-  LABEL_KERNEL,
-  LABEL_TASK
+  uint32_t label;
+  uint32_t parent;
+  /* The place of its label among all.  */
+  uint32_t order;
+  /* Its first child, and later the next node of its ORDER; or zero.  */
+  uint32_t link;
+  /* The nodes of its subtree, and how many of those have no place yet.  */
+  uint32_t size;
+  uint32_t room;
+  /* How far it lies after its parent, and in the end its index in the tree.  */
+  uint32_t place;
 };
 
 struct builder
 {
   const struct profile *profile;
-  struct calltree *tree;
+  struct calltree_options options;
   /* For each function and then each task; equal for those that are one.  */
-  uint32_t *ranks;
-  /* The rank of each node.  */
-  VECTOR (uint32_t) node_ranks;
+  uint32_t *orders;
+  VECTOR (struct sketch) nodes;
   struct map later_children;
 };
 
@@ -59,204 +74,224 @@ compare_labels (const void *first, const void *second, void *context)
   const struct label *b = second;
   if (a->name != b->name)
     return strcmp (a->name, b->name);
-  if (a->kind != b->kind || a->kind == LABEL_TASK)
+  if (a->kind != b->kind)
     return COMPARE (a->kind, b->kind);
+  if (a->kind == LABEL_TASK)
+    return COMPARE (a->rank, b->rank);
   return compare_namesakes (profile, &profile->functions.items[a->index],
 			    &profile->functions.items[b->index]);
 }
 
-static const char *
-task_name (const struct task *task, struct calltree_options options)
+static struct label
+task_label (const struct task *task, enum calltree_roots roots)
 {
-  return options.threads ? task->thread_name : task->process_name;
+  const char *name = roots == CALLTREE_THREAD_NAMES ? task->thread_name
+						    : task->process_name;
+  bool by_rank = roots == CALLTREE_RANKS;
+  return (struct label){ by_rank || name == NULL ? "" : name, LABEL_TASK,
+			 .rank = by_rank ? task->rank : RANK_NONE };
 }
 
 static uint32_t *
-rank_labels (const struct profile *profile, struct calltree_options options)
+order_labels (const struct profile *profile, struct calltree_options options)
 {
   size_t functions = profile->functions.count;
   size_t count = functions + profile->tasks.count;
   struct label *labels = xcalloc (count, sizeof *labels);
   for (uint32_t i = 0; i < count; i++)
-    if (i >= functions)
-      labels[i]
-	  = (struct label){ task_name (&profile->tasks.items[i - functions],
-				       options),
-			    LABEL_TASK, i };
-    else
-      {
-	const struct function *function = &profile->functions.items[i];
-	bool is_kernel
-	    = profile->objects.items[function->object].kind == OBJECT_KERNEL;
-	labels[i] = (struct label){ function->name,
-				    is_kernel ? LABEL_KERNEL : LABEL_USER, i };
-      }
+    {
+      if (i >= functions)
+	labels[i]
+	    = task_label (&profile->tasks.items[i - functions], options.roots);
+      else
+	labels[i]
+	    = (struct label){ profile->functions.items[i].name,
+			      .kind = profile_object_of (profile, i)->kind
+					      == OBJECT_KERNEL
+					  ? LABEL_KERNEL
+					  : LABEL_USER };
+      labels[i].index = i;
+    }
   qsort_r (labels, count, sizeof *labels, compare_labels, (void *) profile);
 
-  uint32_t *ranks = xcalloc (count, sizeof *ranks);
-  uint32_t rank = 0;
+  uint32_t *orders = xcalloc (count, sizeof *orders);
+  uint32_t order = 0;
   for (size_t i = 0; i < count; i++)
     {
-      rank += i == 0 || labels[i].name != labels[i - 1].name
-	      || labels[i].kind != labels[i - 1].kind
-	      || (labels[i].kind != LABEL_TASK && !options.by_name);
-      ranks[labels[i].index] = rank;
+      order += i == 0 || labels[i].name != labels[i - 1].name
+	       || labels[i].kind != labels[i - 1].kind
+	       || labels[i].rank != labels[i - 1].rank
+	       || (labels[i].kind != LABEL_TASK && !options.by_name);
+      orders[labels[i].index] = order;
     }
   free (labels);
-  return ranks;
+  return orders;
 }
 
-/* Return the child of PARENT with RANK, adding it for FUNCTION and NAME if it
-   is new.  */
 static uint32_t
-descend (struct builder *builder, uint32_t parent, uint32_t rank,
-	 uint32_t function, const char *name)
+add_node (struct builder *builder, uint32_t parent, uint32_t label,
+	  uint32_t order)
 {
-  struct calltree *tree = builder->tree;
-  uint32_t index = (uint32_t) tree->nodes.count;
-  uint32_t first = tree->nodes.items[parent].first_child;
-  if (first == 0)
-    tree->nodes.items[parent].first_child = index;
-  else if (builder->node_ranks.items[first] == rank)
-    return first;
-  else
-    {
-      uint64_t *slot
-	  = map_at (&builder->later_children, map_pair (parent, rank));
-      if (*slot != 0)
-	return (uint32_t) *slot;
-      *slot = index;
-    }
-
-  struct call_node node
-      = { .function = function, .parent = parent, .name = name };
-  VECTOR_PUSH (&tree->nodes, node);
-  VECTOR_PUSH (&builder->node_ranks, rank);
-  return index;
+  struct sketch node = { label, parent, order, .size = 1 };
+  VECTOR_PUSH (&builder->nodes, node);
+  return (uint32_t) builder->nodes.count - 1;
 }
 
+/* Return the child of PARENT with ORDER, adding it for LABEL if it is new.  */
 static uint32_t
-descend_location (struct builder *builder, uint32_t parent, uint32_t location,
-		  bool inlines)
+descend (struct builder *builder, uint32_t parent, uint32_t label,
+	 uint32_t order)
+{
+  struct sketch *nodes = builder->nodes.items;
+  uint32_t next = (uint32_t) builder->nodes.count;
+  if (nodes[parent].link == 0)
+    {
+      nodes[parent].link = next;
+      return add_node (builder, parent, label, order);
+    }
+  if (nodes[nodes[parent].link].order == order)
+    return nodes[parent].link;
+  uint32_t child
+      = map_intern (&builder->later_children, map_pair (parent, order), next);
+  return child != next ? child : add_node (builder, parent, label, order);
+}
+
+/* Return the node of STACK, which TASK has, given that of its PARENT.  */
+static uint32_t
+add_stack (struct builder *builder, uint32_t stack, uint32_t task,
+	   uint32_t parent)
 {
   const struct profile *profile = builder->profile;
+  uint32_t location = profile->stacks.items[stack].location;
+  if (builder->options.by_location)
+    return add_node (builder, parent,
+		     location != PROFILE_NONE ? location : task, 0);
+  if (location == PROFILE_NONE)
+    return descend (builder, parent, task,
+		    builder->orders[profile->functions.count + task]);
+
   const struct location *at = &profile->locations.items[location];
-  for (uint32_t i = at->place_count; i > 0; i = inlines ? i - 1 : 0)
+  for (uint32_t i = at->frame_count; i > 0;
+       i = builder->options.inlines ? i - 1 : 0)
     {
-      uint32_t function
-	  = profile->places.items[at->first_place + i - 1].function;
-      parent = descend (builder, parent, builder->ranks[function], function,
-			profile->functions.items[function].name);
+      uint32_t function = profile_frames (profile, at)[i - 1].function;
+      parent = descend (builder, parent, function, builder->orders[function]);
     }
   return parent;
 }
 
-/* Sum the totals, and chain each node's children in the order of rank.  */
-static void
-link_nodes (struct builder *builder)
+/* Add the stacks that have totals, and return an array with the node of each.  */
+static uint32_t *
+add_stacks (struct builder *builder)
 {
   const struct profile *profile = builder->profile;
-  struct call_node *nodes = builder->tree->nodes.items;
-  size_t rank_count = profile->functions.count + profile->tasks.count + 1;
-  uint32_t *with_rank = xcalloc (rank_count, sizeof *with_rank);
-  for (uint32_t i = (uint32_t) builder->tree->nodes.count; i-- > 0;)
+  const struct stack_node *stacks = profile->stacks.items;
+
+  /* Until a stack has its node, this holds its task if it is in use.  */
+  uint32_t *nodes = xmalloc (profile->stacks.count * sizeof *nodes);
+  for (size_t i = 0; i < profile->stacks.count; i++)
+    nodes[i] = PROFILE_NONE;
+  for (size_t i = 0; i < profile->totals.count; i++)
+    for (uint32_t at = profile->totals.items[i].stack;
+	 at != PROFILE_NONE && nodes[at] == PROFILE_NONE;
+	 at = stacks[at].parent)
+      nodes[at] = profile->totals.items[i].task;
+
+  for (uint32_t i = 0; i < profile->stacks.count; i++)
+    if (nodes[i] != PROFILE_NONE)
+      nodes[i] = add_stack (
+	  builder, i, nodes[i],
+	  stacks[i].parent != PROFILE_NONE ? nodes[stacks[i].parent] : 0);
+  return nodes;
+}
+
+/* Give each node its place in a preorder that has children by rising ORDER.  */
+static void
+place_nodes (struct builder *builder)
+{
+  struct sketch *nodes = builder->nodes.items;
+  size_t order_count
+      = builder->profile->functions.count + builder->profile->tasks.count + 1;
+  uint32_t *with_order = xcalloc (order_count, sizeof *with_order);
+  for (size_t i = builder->nodes.count; --i > 0;)
+    nodes[nodes[i].parent].room = nodes[nodes[i].parent].size += nodes[i].size;
+  for (uint32_t i = 1; i < builder->nodes.count; i++)
     {
-      struct call_node *node = &nodes[i];
-      node->first_child = 0;
-      node->total_samples += node->self_samples;
-      node->total_weight += node->self_weight;
-      if (i == 0)
-	break;
-      nodes[node->parent].total_samples += node->total_samples;
-      nodes[node->parent].total_weight += node->total_weight;
-      node->next_sibling = with_rank[builder->node_ranks.items[i]];
-      with_rank[builder->node_ranks.items[i]] = i;
+      nodes[i].link = with_order[nodes[i].order];
+      with_order[nodes[i].order] = i;
     }
 
-  for (size_t rank = rank_count; rank-- > 0;)
-    for (uint32_t i = with_rank[rank], next; i != 0; i = next)
-      {
-	next = nodes[i].next_sibling;
-	nodes[i].next_sibling = nodes[nodes[i].parent].first_child;
-	nodes[nodes[i].parent].first_child = i;
-      }
-  free (with_rank);
+  /* A subtree is filled from its end.  */
+  for (size_t order = order_count; order-- > 0;)
+    for (uint32_t i = with_order[order]; i != 0; i = nodes[i].link)
+      nodes[i].place = nodes[nodes[i].parent].room -= nodes[i].size;
+  for (size_t i = 1; i < builder->nodes.count; i++)
+    nodes[i].place += nodes[nodes[i].parent].place;
+  free (with_order);
+}
+
+struct calltree
+calltree_make (const struct profile *profile, struct calltree_options options)
+{
+  struct builder builder
+      = { profile, options,
+	  .orders
+	  = options.by_location ? NULL : order_labels (profile, options) };
+  add_node (&builder, 0, PROFILE_NONE, 0);
+  uint32_t *of_stack = add_stacks (&builder);
+  map_clear (&builder.later_children);
+  place_nodes (&builder);
+
+  const struct sketch *sketches = builder.nodes.items;
+  uint32_t count = (uint32_t) builder.nodes.count;
+  struct call_node *nodes = xcalloc (count, sizeof *nodes);
+  for (size_t i = 0; i < count; i++)
+    {
+      uint32_t parent = sketches[sketches[i].parent].place;
+      nodes[sketches[i].place]
+	  = (struct call_node){ sketches[i].label, parent,
+				i != 0 ? nodes[parent].depth + 1 : 0,
+				.end = sketches[i].place + sketches[i].size };
+    }
+  for (size_t i = 0; i < profile->totals.count; i++)
+    figure_add (
+	&nodes[sketches[of_stack[profile->totals.items[i].stack]].place].self,
+	profile->totals.items[i].figure);
+  for (size_t i = count; --i > 0;)
+    {
+      figure_add (&nodes[i].total, nodes[i].self);
+      figure_add (&nodes[nodes[i].parent].total, nodes[i].total);
+    }
+
+  free (of_stack);
+  free (builder.orders);
+  free (builder.nodes.items);
+  return (struct calltree){ profile, options, nodes, count };
+}
+
+const char *
+calltree_name (const struct calltree *tree, const struct call_node *node)
+{
+  return node->depth > CALLTREE_ROOT_DEPTH
+	     ? tree->profile->functions.items[node->label].name
+	     : task_label (&tree->profile->tasks.items[node->label],
+			   tree->options.roots)
+		   .name;
 }
 
 void
-calltree_make (const struct profile *profile, struct calltree_options options,
-	       struct calltree *tree)
+calltree_sum (const struct calltree *tree, uint32_t top,
+	      const uint32_t *groups, struct calltree_sum *sums)
 {
-  struct builder builder = { .profile = profile,
-			     .tree = tree,
-			     .ranks = rank_labels (profile, options) };
-  struct call_node top
-      = { .function = PROFILE_NONE, .parent = PROFILE_NONE, .name = "" };
-  *tree = (struct calltree){ 0 };
-  VECTOR_RESERVE (&tree->nodes, profile->nodes.count + 1);
-  VECTOR_PUSH (&tree->nodes, top);
-  VECTOR_PUSH (&builder.node_ranks, 0);
-
-  uint32_t *counterparts
-      = xcalloc (profile->nodes.count, sizeof *counterparts);
-  for (size_t i = 0; i < profile->nodes.count; i++)
+  for (uint32_t i = top + 1; i < tree->nodes[top].end; i++)
     {
-      const struct node *node = &profile->nodes.items[i];
-      if (node->parent == PROFILE_NONE)
-	counterparts[i] = descend (
-	    &builder, 0,
-	    builder.ranks[profile->functions.count + node->location],
-	    PROFILE_NONE,
-	    task_name (&profile->tasks.items[node->location], options));
-      else
-	counterparts[i]
-	    = descend_location (&builder, counterparts[node->parent],
-				node->location, options.inlines);
-      tree->nodes.items[counterparts[i]].self_samples += node->samples;
-      tree->nodes.items[counterparts[i]].self_weight += node->weight;
-    }
-  link_nodes (&builder);
-
-  free (counterparts);
-  free (builder.ranks);
-  free (builder.node_ranks.items);
-  map_clear (&builder.later_children);
-}
-
-uint32_t
-calltree_next (const struct calltree *tree, uint32_t index, size_t *depth)
-{
-  const struct call_node *nodes = tree->nodes.items;
-  if (nodes[index].first_child != 0)
-    {
-      ++*depth;
-      return nodes[index].first_child;
-    }
-  for (; index != 0 && nodes[index].next_sibling == 0; --*depth)
-    index = nodes[index].parent;
-  return nodes[index].next_sibling;
-}
-
-uint64_t *
-calltree_inclusive (const struct calltree *tree, const struct profile *profile)
-{
-  uint64_t *weights = xcalloc (profile->functions.count, sizeof *weights);
-  uint32_t *active = xcalloc (profile->functions.count, sizeof *active);
-  VECTOR (uint32_t) path = { 0 };
-  size_t depth = 0;
-  for (uint32_t i = 0; (i = calltree_next (tree, i, &depth)) != 0;)
-    {
-      /* The tasks, at depth one, are not on the path.  */
-      const struct call_node *node = &tree->nodes.items[i];
-      while (path.count != 0 && path.count + 2 > depth)
-	active[path.items[--path.count]]--;
-      if (node->function == PROFILE_NONE)
+      const struct call_node *node = &tree->nodes[i];
+      if (node->depth == CALLTREE_ROOT_DEPTH)
 	continue;
-      if (active[node->function]++ == 0)
-	weights[node->function] += node->total_weight;
-      VECTOR_PUSH (&path, node->function);
+      struct calltree_sum *sum
+	  = &sums[groups != NULL ? groups[node->label] : node->label];
+      sum->self += node->self.weight;
+      if (calltree_counts (&sum->counted_until, i, node->end))
+	sum->total += node->total.weight;
     }
-  free (path.items);
-  free (active);
-  return weights;
 }

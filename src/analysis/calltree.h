@@ -1,4 +1,4 @@
-/* The stacks of a profile, as a tree of functions.
+/* The stacks of a profile as one tree, and the totals of its functions.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -7,54 +7,84 @@
 
 #include "profile/profile.h"
 
+/* What stacks have in common if they start from one root.  */
+enum calltree_roots
+{
+  CALLTREE_PROCESS_NAMES,
+  CALLTREE_THREAD_NAMES,
+  CALLTREE_RANKS
+};
+
 struct calltree_options
 {
-  /* Whether inlined functions get frames.  */
+  enum calltree_roots roots;
+  /* Whether inlined functions get nodes.  */
   bool inlines;
-  /* Whether stacks start from the thread's name, not the process's.  */
-  bool threads;
-  /* Whether functions that look alike are one, as overloads do.  Then a node
-     has any one of them; the kernel's are still kept apart.  */
+  /* Whether functions that look alike are one, as overloads do.  Then a node has
+     any one of them; the kernel's are still kept apart.  */
   bool by_name;
+  /* Whether nothing is merged or sorted, and labels are locations.  */
+  bool by_location;
 };
+
+/* The depth of the roots.  The top, above them, is the first node.  */
+#define CALLTREE_ROOT_DEPTH 1
 
 struct call_node
 {
-  /* PROFILE_NONE for the top, and for its children, which are the tasks.  */
-  uint32_t function;
+  /* For a root one of its tasks, and below that a function.  */
+  uint32_t label;
   uint32_t parent;
-  /* Zero for none.  Children are in the order of their names.  */
-  uint32_t first_child;
-  uint32_t next_sibling;
-  /* Of the function or the task.  */
-  const char *name;
+  uint32_t depth;
+  /* The first node that is not below this one.  */
+  uint32_t end;
   /* Of the stacks that end here, and of those that pass through or end here.  */
-  uint64_t self_samples;
-  uint64_t self_weight;
-  uint64_t total_samples;
-  uint64_t total_weight;
+  struct figure self;
+  struct figure total;
 };
 
-/* The first node is the top.  Parents come before their children.  */
+/* The nodes are in preorder.  Children are in the order of their names or ranks.  */
 struct calltree
 {
-  VECTOR (struct call_node) nodes;
+  const struct profile *profile;
+  struct calltree_options options;
+  struct call_node *nodes;
+  uint32_t count;
 };
 
-/* Fill *TREE from PROFILE, which has names and must outlive it.  Free the items
-   to release it.  */
-extern void calltree_make (const struct profile *profile,
-			   struct calltree_options options,
-			   struct calltree *tree);
+/* The weight of the stacks that end in some nodes, and of those that have any.  */
+struct calltree_sum
+{
+  uint64_t self;
+  uint64_t total;
+  uint32_t counted_until;
+};
 
-/* Return the node that follows INDEX in a walk that visits parents first, or
-   zero at the end.  *DEPTH, which is zero at the top, is kept up to date.  */
-extern uint32_t calltree_next (const struct calltree *tree, uint32_t index,
-			       size_t *depth);
+/* Return the tree of the selection PROFILE, which has names and must outlive it.  Free
+   the nodes to release it.  */
+extern struct calltree calltree_make (const struct profile *profile,
+				      struct calltree_options options);
 
-/* Return an array with the weight of the stacks that each function of PROFILE
-   is on; recursion counts once.  The caller frees it.  */
-extern uint64_t *calltree_inclusive (const struct calltree *tree,
-				     const struct profile *profile);
+/* Return the name of the task or function of NODE.  */
+extern const char *calltree_name (const struct calltree *tree,
+				  const struct call_node *node);
+
+/* Add the nodes below the node TOP to SUMS, which has an entry for each function or,
+   unless GROUPS is NULL, for each number that GROUPS gives to a function.  */
+extern void calltree_sum (const struct calltree *tree, uint32_t top,
+			  const uint32_t *groups, struct calltree_sum *sums);
+
+/* A sample counts once for a function, a call or a line, however often recursion
+   repeats it.  Each such thing keeps a *COUNTED_UNTIL, at first zero, and is shown its
+   nodes in order.  Return whether that from INDEX to END is below none of the others,
+   so that its total counts.  */
+static inline bool
+calltree_counts (uint32_t *counted_until, uint32_t index, uint32_t end)
+{
+  if (index < *counted_until)
+    return false;
+  *counted_until = end;
+  return true;
+}
 
 #endif

@@ -6,6 +6,8 @@
 
 #include "analysis/flat.h"
 
+#include "analysis/calltree.h"
+#include "analysis/self.h"
 #include "util/alloc.h"
 #include "util/sort.h"
 
@@ -13,8 +15,7 @@ struct edge
 {
   uint32_t from;
   uint32_t to;
-  /* The last stack to count here, so that recursion counts once.  */
-  uint32_t last_node;
+  uint32_t counted_until;
   uint64_t weight;
 };
 
@@ -22,39 +23,41 @@ struct edges
 {
   VECTOR (struct edge) all;
   struct map by_ends;
-  /* The stack that is being counted.  */
-  uint32_t node;
-  uint64_t weight;
+  /* How many stacks have been walked, and the indices of the last one's edges.  */
+  uint32_t walks;
+  VECTOR (uint32_t) met;
 };
 
-static void
-count_edge (void *context, uint32_t from, uint32_t to)
+static uint32_t
+edge_between (struct edges *edges, uint32_t from, uint32_t to)
 {
-  struct edges *edges = context;
-  uint64_t *slot = map_at (&edges->by_ends, map_pair (from, to));
-  if (*slot == 0)
-    {
-      struct edge edge = { .from = from, .to = to, .last_node = PROFILE_NONE };
-      VECTOR_PUSH (&edges->all, edge);
-      *slot = edges->all.count;
-    }
-  struct edge *edge = &edges->all.items[*slot - 1];
-  if (edge->last_node != edges->node)
-    edge->weight += edges->weight;
-  edge->last_node = edges->node;
+  uint32_t index
+      = map_intern (&edges->by_ends, map_pair (from, to), edges->all.count);
+  if (edges->all.items == NULL || index == edges->all.count)
+    VECTOR_PUSH (&edges->all, ((struct edge){ .from = from, .to = to }));
+  return index;
 }
 
-uint64_t
-flat_walk (const struct profile *profile, uint32_t leaf,
-	   void (*visit) (void *context, uint32_t from, uint32_t to),
-	   void *context)
+static void
+edges_clear (struct edges *edges)
+{
+  free (edges->all.items);
+  free (edges->met.items);
+  map_clear (&edges->by_ends);
+}
+
+/* Find the edges of STACK, each once.  Return how often it enters the object of its
+   innermost frame from elsewhere.  */
+static uint64_t
+walk (const struct profile *profile, uint32_t stack, struct edges *edges)
 {
   uint64_t entries = 0;
-  const struct node *nodes = profile->nodes.items;
-  uint32_t callee = nodes[leaf].location;
+  const struct stack_node *nodes = profile->stacks.items;
+  uint32_t callee = nodes[stack].location;
   uint32_t object = profile->locations.items[callee].object;
   bool inside = true;
-  for (uint32_t node = nodes[leaf].parent; nodes[node].parent != PROFILE_NONE;
+  edges->met.count = 0;
+  for (uint32_t node = nodes[stack].parent; nodes[node].parent != PROFILE_NONE;
        node = nodes[node].parent)
     {
       uint32_t caller = nodes[node].location;
@@ -62,12 +65,16 @@ flat_walk (const struct profile *profile, uint32_t leaf,
       inside = profile->locations.items[caller].object == object;
       if (inside)
 	{
-	  visit (context, caller, callee);
+	  uint32_t edge = edge_between (edges, caller, callee);
+	  if (calltree_counts (&edges->all.items[edge].counted_until,
+			       edges->walks, edges->walks + 1))
+	    VECTOR_PUSH (&edges->met, edge);
 	  callee = caller;
 	}
       else if (was_inside && profile_mark_at (profile, caller) == MARK_NONE)
 	entries++;
     }
+  edges->walks++;
   return entries;
 }
 
@@ -85,22 +92,22 @@ static void
 add_arcs (const struct profile *profile, struct flat_object *flat)
 {
   struct edges edges = { 0 };
-  for (; edges.node < profile->nodes.count; edges.node++)
+  for (size_t i = 0; i < profile->totals.count; i++)
     {
-      const struct node *node = &profile->nodes.items[edges.node];
-      edges.weight = node->weight;
-      if (node->weight != 0)
-	flat[profile->locations.items[node->location].object].foreign_arcs
-	    += node->samples
-	       * flat_walk (profile, edges.node, count_edge, &edges);
+      const struct total *total = &profile->totals.items[i];
+      flat[profile->locations.items[profile_leaf (profile, total)].object]
+	  .foreign_arcs
+	  += total->figure.samples * walk (profile, total->stack, &edges);
+      for (size_t j = 0; j < edges.met.count; j++)
+	edges.all.items[edges.met.items[j]].weight += total->figure.weight;
     }
 
-  /* Stored arcs count alike, each by itself, so that origins are summed.  */
-  for (size_t i = 0; i < profile->arcs.count; i++, edges.node++)
+  /* Those of all tasks are summed.  */
+  for (size_t i = 0; i < profile->arcs.count; i++)
     {
-      edges.weight = profile->arcs.items[i].count;
-      count_edge (&edges, profile->arcs.items[i].from,
-		  profile->arcs.items[i].to);
+      const struct arc *arc = &profile->arcs.items[i];
+      uint32_t edge = edge_between (&edges, arc->from, arc->to);
+      edges.all.items[edge].weight += arc->count;
     }
 
   for (size_t i = 0; i < edges.all.count; i++)
@@ -111,24 +118,24 @@ add_arcs (const struct profile *profile, struct flat_object *flat)
 			      to->vaddr, edge->weight };
       VECTOR_PUSH (&flat[to->object].arcs, arc);
     }
-  free (edges.all.items);
-  map_clear (&edges.by_ends);
+  edges_clear (&edges);
 }
 
 struct flat_object *
 flat_begin (const struct profile *profile)
 {
   struct flat_object *flat = xcalloc (profile->objects.count, sizeof *flat);
+  struct figure *self = self_figures (profile, SELF_BY_LOCATION);
   for (size_t i = 0; i < profile->locations.count; i++)
     {
       const struct location *at = &profile->locations.items[i];
-      struct flat_bin bin = { at->vaddr, at->samples, at->weight };
-      if (at->samples == 0 && at->weight == 0)
+      if (self[i].samples == 0 && self[i].weight == 0)
 	continue;
-      VECTOR_PUSH (&flat[at->object].bins, bin);
-      flat[at->object].samples += at->samples;
-      flat[at->object].weight += at->weight;
+      VECTOR_PUSH (&flat[at->object].bins,
+		   ((struct flat_bin){ at->vaddr, self[i].weight }));
+      figure_add (&flat[at->object].sum, self[i]);
     }
+  free (self);
   add_arcs (profile, flat);
   for (size_t i = 0; i < profile->blocks.count; i++)
     {
@@ -159,4 +166,41 @@ flat_end (struct flat_object *flat, const struct profile *profile)
       free (flat[i].blocks.items);
     }
   free (flat);
+}
+
+void
+flat_drop_stacks (struct profile *profile, bool keep_pids)
+{
+  /* The bins wait here, each with its location in place of a stack.  */
+  VECTOR (struct total) bins = { 0 };
+  struct edges edges = { 0 };
+  for (uint32_t stack = 0; stack < profile->stacks.count; stack++)
+    for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
+      {
+	const struct total *total
+	    = profile_find_total (profile, stack, metric);
+	if (total == NULL)
+	  continue;
+	const struct task *task = &profile->tasks.items[total->task];
+	struct total bin = *total;
+	bin.task = profile_task (
+	    profile, &(struct task){ .pid = keep_pids ? task->pid : 0,
+				     .rank = task->rank });
+	bin.stack = profile_leaf (profile, total);
+	VECTOR_PUSH (&bins, bin);
+	walk (profile, stack, &edges);
+	for (size_t i = 0; i < edges.met.count; i++)
+	  {
+	    const struct edge *edge = &edges.all.items[edges.met.items[i]];
+	    profile_add_arc (profile,
+			     (struct arc){ bin.task, metric, edge->from,
+					   edge->to, bin.figure.weight });
+	  }
+      }
+
+  profile_clear_stacks (profile);
+  for (const struct total *bin = bins.items; bins.count-- > 0; bin++)
+    profile_add_bin (profile, bin->task, bin->metric, bin->stack, bin->figure);
+  free (bins.items);
+  edges_clear (&edges);
 }

@@ -13,7 +13,6 @@
 struct flat_bin
 {
   uint64_t vaddr;
-  uint64_t samples;
   uint64_t weight;
 };
 
@@ -39,15 +38,14 @@ struct flat_object
   VECTOR (struct flat_bin) bins;
   VECTOR (struct flat_arc) arcs;
   VECTOR (struct flat_block) blocks;
-  /* The sums over BINS.  */
-  uint64_t samples;
-  uint64_t weight;
+  /* Of BINS.  */
+  struct figure sum;
   /* Edges from a caller elsewhere into this object, once per sample.  */
   uint64_t foreign_arcs;
 };
 
-/* Return an array with an entry for each object of PROFILE.  Release it
-   with flat_end.
+/* Return an array with an entry for each object of the selection PROFILE.
+   Release it with flat_end.
 
    gprof shares a function's time among its callers by their arcs, and knows
    only the time inside one object.  For its figures to be true, an edge of
@@ -57,11 +55,8 @@ struct flat_object
 extern struct flat_object *flat_begin (const struct profile *profile);
 extern void flat_end (struct flat_object *flat, const struct profile *profile);
 
-/* Call VISIT with the locations of each such edge of the stack that ends at the
-   node LEAF.  Return how often that stack enters the object from elsewhere.  */
-extern uint64_t flat_walk (const struct profile *profile, uint32_t leaf,
-			   void (*visit) (void *context, uint32_t from,
-					  uint32_t to),
-			   void *context);
+/* Make PROFILE flat, with such arcs in place of its stacks.  Pids are kept only
+   with KEEP_PIDS.  */
+extern void flat_drop_stacks (struct profile *profile, bool keep_pids);
 
 #endif

@@ -16,7 +16,7 @@ enum graph_kind
   GRAPH_ARCS
 };
 
-/* Times are weights.  Lists of edges hold an index plus one, and end in zero.  */
+/* Times are weights.  Lists of edges and of members end in PROFILE_NONE.  */
 struct graph_edge
 {
   uint32_t caller;
@@ -28,6 +28,7 @@ struct graph_edge
   /* The parts of the callee's times, or of its cycle's, that came this way.  */
   double self;
   double children;
+  uint32_t counted_until;
   /* Whether it is known from the machine code alone.  */
   bool is_static;
 };
@@ -46,18 +47,24 @@ struct graph_entry
   /* For GRAPH_ARCS, the fraction of its time that no arc accounts for.  */
   double unexplained;
 
-  /* With stacks, the fewest frames that were ever above it.  */
+  /* With stacks, the least depth at which the call tree has it.  */
   uint32_t depth;
   uint32_t first_to_callee;
   uint32_t first_from_caller;
-  /* The entry of the cycle that it is in, or zero.  */
+  /* The entry of the cycle that it is in, or PROFILE_NONE.  */
   uint32_t cycle;
-  /* From a cycle to its first member and on from there: an entry plus one.  */
+  /* From a cycle to its first member and on from there.  */
   uint32_t next_member;
   /* Whether a sample or an arc has it, and whether it has code of its own.  */
   bool is_active;
   bool is_real;
 };
+
+#define GRAPH_ENTRY_EMPTY                                  \
+ ((struct graph_entry){ .first_to_callee = PROFILE_NONE,   \
+			.first_from_caller = PROFILE_NONE, \
+			.cycle = PROFILE_NONE,             \
+			.next_member = PROFILE_NONE })
 
 struct graph
 {
@@ -70,16 +77,6 @@ struct graph
   /* The weight of the stacks that lack some frames.  */
   uint64_t cut_weight;
 };
-
-/* Fill *GRAPH from PROFILE, which has names and must outlive it.  With INLINES,
-   inlined functions count by themselves.  Release it with graph_end.  */
-extern void graph_begin (struct graph *graph, const struct profile *profile,
-			 bool inlines);
-extern void graph_end (struct graph *graph);
-
-/* Add an edge that no sample has, unless there is one already.  */
-extern void graph_add_static (struct graph *graph, uint32_t caller,
-			      uint32_t callee);
 
 static inline bool
 graph_is_cycle (const struct graph *graph, uint32_t entry)
@@ -99,7 +96,7 @@ static inline uint32_t
 graph_whole (const struct graph *graph, uint32_t entry)
 {
   uint32_t cycle = graph->entries.items[entry].cycle;
-  return cycle != 0 ? cycle : entry;
+  return cycle != PROFILE_NONE ? cycle : entry;
 }
 
 /* Return whether EDGE stays within one function or one cycle.  */
@@ -118,6 +115,12 @@ graph_total (const struct graph *graph, uint32_t entry)
 }
 
 /* Return what to call ENTRY in a trace.  */
-extern const char *graph_name (const struct graph *graph, uint32_t entry);
+static inline const char *
+graph_name (const struct graph *graph, uint32_t entry)
+{
+  return graph_is_cycle (graph, entry)
+	     ? "<cycle>"
+	     : graph->profile->functions.items[entry].name;
+}
 
 #endif

@@ -71,7 +71,7 @@ search_from (struct search *search, uint32_t start)
     {
       uint32_t function = search->path.items[search->path.count - 1];
       struct vertex *vertex = &search->vertices[function];
-      if (vertex->next_edge == 0)
+      if (vertex->next_edge == PROFILE_NONE)
 	{
 	  search->path.count--;
 	  if (vertex->earliest == vertex->found)
@@ -81,7 +81,7 @@ search_from (struct search *search, uint32_t start)
 
       /* An edge to a new function is looked at again on the way back.  */
       const struct graph_edge *edge
-	  = &search->graph->edges.items[vertex->next_edge - 1];
+	  = &search->graph->edges.items[vertex->next_edge];
       const struct vertex *callee = &search->vertices[edge->callee];
       if (callee->found == 0)
 	{
@@ -116,14 +116,14 @@ add_cycles (const struct search *search)
       if (component->entry == 0)
 	{
 	  component->entry = (uint32_t) graph->entries.count;
-	  VECTOR_PUSH (&graph->entries,
-		       (struct graph_entry){ .is_active = true });
+	  VECTOR_PUSH (&graph->entries, GRAPH_ENTRY_EMPTY);
 	}
       struct graph_entry *cycle = &graph->entries.items[component->entry];
       struct graph_entry *member = &graph->entries.items[i];
       member->cycle = component->entry;
       member->next_member = cycle->next_member;
-      cycle->next_member = i + 1;
+      cycle->next_member = i;
+      cycle->is_active = true;
       cycle->self += member->self;
       log_trace (TRACE_CYCLES, "cycle %" PRIu32 " has %s",
 		 graph_cycle_number (graph, member->cycle),
@@ -142,7 +142,7 @@ count_cycle_calls (struct graph *graph)
     {
       const struct graph_edge *edge = &graph->edges.items[i];
       uint32_t cycle = graph->entries.items[edge->callee].cycle;
-      if (cycle == 0 || edge->caller == edge->callee)
+      if (cycle == PROFILE_NONE || edge->caller == edge->callee)
 	continue;
       if (graph_is_inner (graph, edge))
 	graph->entries.items[cycle].inner_count += edge->count;
@@ -162,9 +162,9 @@ find_unexplained (struct graph *graph, uint32_t index)
     {
       /* Each sample made at most one arc, which led to where it fell.  */
       missing = entry->self - (double) (entry->count + entry->inner_count);
-      for (uint32_t i = entry->next_member; i != 0;
-	   i = graph->entries.items[i - 1].next_member)
-	missing -= (double) graph->entries.items[i - 1].inner_count;
+      for (uint32_t i = entry->next_member; i != PROFILE_NONE;
+	   i = graph->entries.items[i].next_member)
+	missing -= (double) graph->entries.items[i].inner_count;
     }
   if (missing >= 0.5)
     entry->unexplained = missing / (missing + (double) entry->count);
@@ -174,10 +174,10 @@ static void
 collect_from_callees (struct graph *graph, uint32_t function)
 {
   struct graph_entry *entries = graph->entries.items;
-  for (uint32_t i = entries[function].first_to_callee; i != 0;
-       i = graph->edges.items[i - 1].next_of_caller)
+  for (uint32_t i = entries[function].first_to_callee; i != PROFILE_NONE;
+       i = graph->edges.items[i].next_of_caller)
     {
-      struct graph_edge *edge = &graph->edges.items[i - 1];
+      struct graph_edge *edge = &graph->edges.items[i];
       if (graph_is_inner (graph, edge))
 	continue;
       const struct graph_entry *callee
@@ -187,7 +187,7 @@ collect_from_callees (struct graph *graph, uint32_t function)
       edge->self = callee->self * share;
       edge->children = callee->children * share;
       entries[function].children += edge->self + edge->children;
-      if (entries[function].cycle != 0)
+      if (entries[function].cycle != PROFILE_NONE)
 	entries[entries[function].cycle].children
 	    += edge->self + edge->children;
       log_trace (TRACE_PROPAGATION,

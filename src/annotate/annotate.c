@@ -4,8 +4,6 @@
 
 #include <config.h>
 
-#include "annotate/annotate.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -27,7 +25,7 @@ struct section
   size_t line_count;
 };
 
-bool
+static bool
 annotate_check (const struct output_job *job, struct failure *why)
 {
   const struct output_options *options = job->options;
@@ -232,15 +230,7 @@ print_choice (const struct output_job *job, const struct choice *choice)
   vmlinux_search_end (&search);
 }
 
-/* Unless it takes lines to choose functions, DWARF is read later, for just
-   those that are shown.  */
-unsigned
-annotate_needs (const struct output_options *options)
-{
-  return symspec_options_need_lines (options) ? NEED_LINES : 0;
-}
-
-bool
+static bool
 annotate_write (const struct output_job *job, struct failure *why)
 {
   struct choice choice;
@@ -251,7 +241,7 @@ annotate_write (const struct output_job *job, struct failure *why)
 	     choice.all.count, job->profile->functions.count);
   if (choice.all.count != 0)
     print_choice (job, &choice);
-  else if (ok && job->profile->weight == 0)
+  else if (ok && job->profile->metric->weight == 0)
     log_warning (_ ("nothing to annotate: the profile has no samples"));
   else if (ok && has_filter && !choice.has_any_level)
     log_warning (_ ("nothing to annotate: --only and --exclude leave no "
@@ -270,3 +260,16 @@ annotate_write (const struct output_job *job, struct failure *why)
   choice_clear (&choice);
   return ok;
 }
+
+/* Unless it takes lines to choose functions, DWARF is read later, for just
+   those that are shown.  */
+const struct output_format annotate_output = {
+  .name = "annotate",
+  .argument = N_ ("SYMSPEC"),
+  .doc = N_ ("Print the source of hot functions with the time of each line"),
+  .target = TO_STDOUT,
+  .needs = NEED_SYMBOLS,
+  .serves = SERVES_ANNOTATION | SERVES_SYMSPECS,
+  .check = annotate_check,
+  .write = annotate_write,
+};

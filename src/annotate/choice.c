@@ -8,29 +8,10 @@
 
 #include <math.h>
 
+#include "analysis/self.h"
 #include "output/symspec.h"
 #include "symbolize/symbolize.h"
 #include "util/alloc.h"
-#include "util/sort.h"
-
-static void
-add_figure (struct figure *sum, struct figure figure)
-{
-  sum->samples += figure.samples;
-  sum->weight += figure.weight;
-}
-
-void
-choice_add (struct tally *tally, const struct charge *charge)
-{
-  if (!choice_is_call (charge))
-    add_figure (&tally->self, charge->figure);
-  else if ((uint32_t) charge->key >= tally->counted_until)
-    {
-      add_figure (&tally->calls, charge->figure);
-      tally->counted_until = charge->end;
-    }
-}
 
 /* Return a profile with the locations of PROFILE, named from DWARF in the
    objects that are ASKED, or in all if that is NULL.  */
@@ -49,7 +30,6 @@ name_with_lines (const struct profile *profile, const bool *asked)
     {
       const struct location *at = &profile->locations.items[i];
       profile_location (copy, at->object, at->vaddr);
-      profile_add_flat (copy, i, at->samples, at->weight);
       if (copy->objects.items[at->object].binary == NULL)
 	profile_name_plainly (
 	    copy, i,
@@ -70,8 +50,8 @@ mark_matches (const struct profile *profile, const struct profile *named,
   for (uint32_t i = 0; i < named->locations.count; i++)
     {
       const struct location *at = &named->locations.items[i];
-      for (uint32_t j = 0; j < at->place_count; j++)
-	if (matched[named->places.items[at->first_place + j].function])
+      for (uint32_t j = 0; j < at->frame_count; j++)
+	if (matched[profile_frames (named, at)[j].function])
 	  wanted[profile_real_function (profile, i)] = true;
     }
   free (matched);
@@ -101,81 +81,19 @@ mark_spec (const struct profile *profile, const char *spec, bool *wanted,
 }
 
 static void
-mark_hot (const struct profile *profile, double least_weight, bool *wanted)
-{
-  uint64_t *weights = xcalloc (profile->functions.count + 1, sizeof *weights);
-  for (uint32_t i = 0; i < profile->locations.count; i++)
-    weights[profile_real_function (profile, i)]
-	+= profile->locations.items[i].weight;
-  for (size_t i = 0; i < profile->functions.count; i++)
-    wanted[i] = weights[i] != 0 && (double) weights[i] >= least_weight;
-  free (weights);
-}
-
-static void
-charge_calls (const struct profile *profile, const bool *wanted,
-	      struct choice *choice)
-{
-  struct subtree
-  {
-    struct figure below;
-    /* The number of nodes below, and later the next number for a child.  */
-    uint32_t count;
-  } *subtrees = xcalloc (profile->nodes.count + 1, sizeof *subtrees);
-  const struct node *nodes = profile->nodes.items;
-  for (size_t i = profile->nodes.count; i-- > 0;)
-    if (nodes[i].parent != PROFILE_NONE)
-      {
-	struct subtree *parent = &subtrees[nodes[i].parent];
-	add_figure (&parent->below, subtrees[i].below);
-	add_figure (&parent->below,
-		    (struct figure){ nodes[i].samples, nodes[i].weight });
-	parent->count += subtrees[i].count + 1;
-      }
-
-  uint32_t next_root = 1;
-  for (size_t i = 0; i < profile->nodes.count; i++)
-    {
-      bool is_root = nodes[i].parent == PROFILE_NONE;
-      uint32_t *next = is_root ? &next_root : &subtrees[nodes[i].parent].count;
-      uint32_t number = *next;
-      *next += subtrees[i].count + 1;
-      subtrees[i].count = number + 1;
-      if (is_root || subtrees[i].below.weight == 0)
-	continue;
-      uint32_t function = profile_real_function (profile, nodes[i].location);
-      struct charge charge = { map_pair (function, number), *next,
-			       nodes[i].location, subtrees[i].below };
-      if (wanted[function])
-	VECTOR_PUSH (&choice->charges, charge);
-    }
-  free (subtrees);
-}
-
-static void
 gather (const struct profile *profile, const bool *wanted,
 	struct choice *choice)
 {
-  for (uint32_t i = 0; i < profile->locations.count; i++)
-    {
-      const struct location *at = &profile->locations.items[i];
-      uint32_t function = profile_real_function (profile, i);
-      struct charge charge
-	  = { map_pair (function, 0), 0, i, { at->samples, at->weight } };
-      if (wanted[function] && (at->weight != 0 || at->samples != 0))
-	VECTOR_PUSH (&choice->charges, charge);
-    }
-  charge_calls (profile, wanted, choice);
-
-  struct charge *all = choice->charges.items;
-  sort_by_key (all, choice->charges.count, sizeof *all);
-  for (size_t i = 0; i < choice->charges.count;)
+  choice->charges = charges_make (profile, wanted);
+  const struct charge *all = choice->charges.all.items;
+  for (size_t i = 0; i < choice->charges.all.count;)
     {
       struct chosen chosen
 	  = { .function = (uint32_t) (all[i].key >> 32), .charges = &all[i] };
-      for (; i < choice->charges.count && all[i].key >> 32 == chosen.function;
+      for (; i < choice->charges.all.count
+	     && all[i].key >> 32 == chosen.function;
 	   i++, chosen.charge_count++)
-	choice_add (&chosen.tally, &all[i]);
+	charges_add (&chosen.tally, &all[i]);
       VECTOR_PUSH (&choice->all, chosen);
     }
 }
@@ -217,11 +135,11 @@ compare_heat (const void *left, const void *right)
 static double
 weight_of_level (const struct profile *profile, double level)
 {
-  double samples = (double) profile->samples;
-  if (profile->samples == 0)
-    return level / 100 * (double) profile->weight * (1 - 1e-14);
+  double samples = (double) profile->metric->samples;
+  if (profile->metric->samples == 0)
+    return level / 100 * (double) profile->metric->weight * (1 - 1e-14);
   return floor (level * samples / 100 * (1 + 1e-14)) / samples
-	 * (double) profile->weight * (1 - 1e-14);
+	 * (double) profile->metric->weight * (1 - 1e-14);
 }
 
 bool
@@ -235,17 +153,18 @@ choice_make (const struct output_job *job, struct choice *choice,
 				 profile, job->options->level) };
   if (job->argument != NULL)
     ok = mark_spec (profile, job->argument, wanted, why);
-  else
-    mark_hot (profile, choice->least_weight, wanted);
-
   bool *allowed = ok ? symspec_select (profile, job->options, why) : NULL;
+  struct figure *self = self_figures (profile, SELF_BY_FUNCTION);
   ok = allowed != NULL;
-  for (uint32_t i = 0;
-       ok && job->argument == NULL && i < profile->locations.count; i++)
-    choice->has_any_level |= profile->locations.items[i].weight != 0
-			     && allowed[profile_real_function (profile, i)];
   for (size_t i = 0; i < profile->functions.count; i++)
-    wanted[i] &= ok && allowed[i];
+    {
+      bool may_be_hot
+	  = ok && job->argument == NULL && allowed[i] && self[i].weight != 0;
+      choice->has_any_level |= may_be_hot;
+      wanted[i] = may_be_hot ? (double) self[i].weight >= choice->least_weight
+			     : ok && wanted[i] && allowed[i];
+    }
+  free (self);
   free (allowed);
 
   gather (profile, wanted, choice);
@@ -260,5 +179,5 @@ void
 choice_clear (struct choice *choice)
 {
   free (choice->all.items);
-  free (choice->charges.items);
+  free (choice->charges.all.items);
 }

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "elf/lines.h"
+#include "symbolize/symbolize.h"
 #include "util/log.h"
 #include "util/sort.h"
 
@@ -27,11 +28,10 @@ struct spot
 struct spots
 {
   VECTOR (struct spot) all;
-  /* From a location to its index in ALL, plus one.  */
+  /* From a location to its index in ALL, and from the start of a part to its.  */
   struct map by_location;
-  /* From the start of a part to its index, plus one.  */
   struct map parts;
-  /* The same for the part that has the addresses outside the file.  */
+  /* The part that has the addresses outside the file, or PROFILE_NONE.  */
   uint32_t loose_part;
 };
 
@@ -40,10 +40,10 @@ static uint32_t
 part_of (struct listing *listing, struct spots *spots,
 	 const struct symbol_name *name)
 {
-  uint64_t *known = map_at (&spots->parts, name->vaddr);
-  if (*known != 0)
-    return (uint32_t) (*known - 1);
-  *known = listing->parts.count + 1;
+  uint32_t index
+      = map_intern (&spots->parts, name->vaddr, listing->parts.count);
+  if (index != listing->parts.count)
+    return index;
 
   struct subject *subject = listing->subject;
   struct part part = { .size = name->size };
@@ -68,7 +68,7 @@ part_of (struct listing *listing, struct spots *spots,
 	     "part %s at %#" PRIx64 ": %" PRIu64 " bytes, %zu instructions",
 	     part.label, part.vaddr, part.size, part.rows.count);
   VECTOR_PUSH (&listing->parts, part);
-  return (uint32_t) listing->parts.count - 1;
+  return index;
 }
 
 /* Add the parts that the compiler split from the code called NAME, or that it
@@ -99,18 +99,20 @@ find_part (struct listing *listing, struct spots *spots, uint64_t *vaddr)
   struct subject *subject = listing->subject;
   if (!subject_translate (subject, listing->function, vaddr))
     {
-      if (spots->loose_part == 0)
+      if (spots->loose_part == PROFILE_NONE)
 	{
-	  VECTOR_PUSH (&listing->parts, (struct part){ 0 });
 	  spots->loose_part = (uint32_t) listing->parts.count;
+	  VECTOR_PUSH (&listing->parts, (struct part){ 0 });
 	}
-      return spots->loose_part - 1;
+      return spots->loose_part;
     }
 
   const struct symbol *symbol = symbols_find (subject->code, *vaddr);
-  uint64_t known = symbol != NULL ? map_get (&spots->parts, symbol->vaddr) : 0;
-  if (known != 0)
-    return (uint32_t) (known - 1);
+  uint32_t known = symbol != NULL
+		       ? map_get_index (&spots->parts, symbol->vaddr)
+		       : PROFILE_NONE;
+  if (known != PROFILE_NONE)
+    return known;
 
   struct symbol_name name;
   symbols_name (subject->code, *vaddr, &name);
@@ -129,10 +131,9 @@ find_spots (struct listing *listing, const struct chosen *chosen,
   for (size_t i = 0; i < chosen->charge_count; i++)
     {
       uint32_t location = chosen->charges[i].location;
-      uint64_t *known = map_at (&spots->by_location, location);
-      if (*known != 0)
+      if (map_intern (&spots->by_location, location, spots->all.count)
+	  != spots->all.count)
 	continue;
-      *known = spots->all.count + 1;
       struct spot spot = { listing->profile->locations.items[location].vaddr,
 			   .location = location };
       spot.part = find_part (listing, spots, &spot.vaddr);
@@ -160,46 +161,21 @@ find_row (const struct listing *listing, const struct spots *spots,
 	  const struct charge *charge)
 {
   const struct spot *spot
-      = &spots->all.items[map_get (&spots->by_location, charge->location) - 1];
+      = &spots->all
+	     .items[map_get_index (&spots->by_location, charge->location)];
   const struct part *part = &listing->parts.items[spot->part];
   size_t rank = sort_rank (part->rows.items, part->rows.count,
 			   sizeof (struct row), spot->vaddr);
   struct row *row = &part->rows.items[rank != 0 ? rank - 1 : 0];
-  if (!choice_is_call (charge) && row->vaddr != spot->vaddr
+  if (!charges_is_call (charge) && row->vaddr != spot->vaddr
       && rank < part->rows.count && rank != 0
-      && (row[1].vaddr - spot->vaddr == 1
-	  || !profile_has_stacks (listing->profile)))
+      && (row[1].vaddr - spot->vaddr == 1 || listing->profile->is_flat))
     row++;
-  else if (choice_is_call (charge) && row->vaddr == spot->vaddr && rank > 1
+  else if (charges_is_call (charge) && row->vaddr == spot->vaddr && rank > 1
 	   && part->disasm.all.count != 0
 	   && part->disasm.all.items[rank - 2].is_system_call)
     row--;
   return row;
-}
-
-/* Fill FRAMES with what a saved profile knows of LOCATION.  */
-static size_t
-saved_frames (const struct profile *profile, uint32_t location,
-	      struct line_frame *frames)
-{
-  const struct location *at = &profile->locations.items[location];
-  size_t count = at->place_count < LINES_DEPTH_LIMIT ? at->place_count
-						     : LINES_DEPTH_LIMIT;
-  for (size_t i = 0; i < count; i++)
-    {
-      const struct place *place
-	  = &profile->places
-		 .items[at->first_place + at->place_count - count + i];
-      const struct function *function
-	  = &profile->functions.items[place->function];
-      frames[i] = (struct line_frame){ .name = function->name,
-				       .linkage_name = function->linkage_name,
-				       .function_file = function->file,
-				       .function_line = function->line,
-				       .file = place->file,
-				       .line = place->line };
-    }
-  return count;
 }
 
 /* Return the body of the function of FRAME, which IS_OWN if it is not
@@ -239,7 +215,7 @@ link_lines (struct listing *listing, const struct part *part, struct row *row)
 		     ? lines_find (listing->subject->debug, row->vaddr, frames)
 		     : 0;
   if (count == 0 && row->location != PROFILE_NONE)
-    count = saved_frames (listing->profile, row->location, frames);
+    count = symbolize_recall (listing->profile, row->location, frames);
 
   row->first_link = (uint32_t) listing->chains.count;
   row->link_count = (uint32_t) count;
@@ -265,7 +241,7 @@ charge_row (struct listing *listing, struct row *row,
 	    const struct charge *charge)
 {
   const uint32_t *chain = &listing->chains.items[row->first_link];
-  choice_add (&row->tally, charge);
+  charges_add (&row->tally, charge);
   for (size_t i = 0; i < row->link_count; i++)
     {
       /* A function that is inlined in itself is charged once.  */
@@ -275,8 +251,8 @@ charge_row (struct listing *listing, struct row *row,
 	first++;
       if (first != i)
 	continue;
-      choice_add (&line->tally, charge);
-      choice_add (&listing->bodies.items[line->body].tally, charge);
+      charges_add (&line->tally, charge);
+      charges_add (&listing->bodies.items[line->body].tally, charge);
     }
 }
 
@@ -301,7 +277,7 @@ listing_make (struct listing *listing, const struct profile *profile,
 			  .subject = subject };
   VECTOR_PUSH (&listing->bodies,
 	       (struct body){ .name = listing->function->name });
-  struct spots spots = { 0 };
+  struct spots spots = { .loose_part = PROFILE_NONE };
   find_spots (listing, chosen, &spots);
 
   for (size_t i = 0; i < chosen->charge_count; i++)
@@ -309,7 +285,7 @@ listing_make (struct listing *listing, const struct profile *profile,
       const struct charge *charge = &chosen->charges[i];
       struct row *row = find_row (listing, &spots, charge);
       row->location = charge->location;
-      if (!choice_is_call (charge))
+      if (!charges_is_call (charge))
 	log_trace (TRACE_ANNOTATION,
 		   "%" PRIu64 " samples at %#" PRIx64 " go to %#" PRIx64,
 		   charge->figure.samples,

@@ -172,10 +172,7 @@ loops_mark (struct subject *subject, struct part *part)
       for (uint32_t head = row->is_head ? i : row->loop;
 	   head != PROFILE_NONE && row->depth < NESTING_LIMIT;
 	   head = search.rows[head].loop, row->depth++)
-	{
-	  search.rows[head].loop_figure.samples += row->tally.self.samples;
-	  search.rows[head].loop_figure.weight += row->tally.self.weight;
-	}
+	figure_add (&search.rows[head].loop_figure, row->tally.self);
     }
   free (search.visits);
   free (search.path.items);

@@ -35,14 +35,16 @@ function_weight (const struct page *page)
 static uint64_t
 raw_count (const struct page *page, struct figure figure)
 {
-  return profile_has_counts (page->profile) ? figure.samples : figure.weight;
+  return metric_has_counts (page->profile->metric) ? figure.samples
+						   : figure.weight;
 }
 
 static void
 print_figure (const struct page *page, struct figure figure, int width)
 {
-  uint64_t whole = page->mode == ANNOTATE_BLOCK ? function_weight (page)
-						: page->profile->weight;
+  uint64_t whole = page->mode == ANNOTATE_BLOCK
+		       ? function_weight (page)
+		       : page->profile->metric->weight;
   if (page->mode == ANNOTATE_RAW)
     fprintf (page->stream, "%*" PRIu64, width, raw_count (page, figure));
   else
@@ -86,7 +88,7 @@ print_calls (const struct page *page, struct figure calls)
 	     raw_count (page, calls));
   else
     fprintf (page->stream, _ ("[in calls: %.2f%% of all]"),
-	     percent_of (calls.weight, page->profile->weight));
+	     percent_of (calls.weight, page->profile->metric->weight));
 }
 
 void
@@ -115,21 +117,21 @@ page_remark (const struct page *page, const char *label, struct figure figure)
 static void
 print_amount (const struct page *page, struct figure self)
 {
-  const struct profile_event *event = &page->profile->event;
-  bool has_counts = profile_has_counts (page->profile);
+  const struct metric *metric = page->profile->metric;
+  bool has_counts = metric_has_counts (page->profile->metric);
   if (has_counts)
     fprintf (page->stream,
 	     ngettext ("%" PRIu64 " sample", "%" PRIu64 " samples",
 		       (unsigned long) self.samples),
 	     self.samples);
-  if (has_counts && metric_is_native (event))
+  if (has_counts && metric_is_native (metric))
     return;
   fprintf (page->stream, "%s%" PRIu64 " %s (", has_counts ? ", " : "",
 	   self.weight,
-	   event->is_time	 ? _ ("nanoseconds")
-	   : event->unit != NULL ? event->unit
-				 : _ ("events"));
-  text_print (page->stream, event->name);
+	   metric_is_time (metric)     ? _ ("nanoseconds")
+	   : metric->unit_name != NULL ? metric->unit_name
+				       : _ ("events"));
+  text_print (page->stream, metric->name);
   putc (')', page->stream);
 }
 
@@ -144,7 +146,7 @@ page_heading (const struct page *page, const struct body *body)
 		  : _ ("Inlined function:"));
   text_print (stream, body->name);
   fprintf (stream, "() [%.2f%%]%s\n  ",
-	   percent_of (self.weight, page->profile->weight),
+	   percent_of (self.weight, page->profile->metric->weight),
 	   page->has_colour ? PLAIN : "");
 
   print_amount (page, self);

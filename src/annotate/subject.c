@@ -61,6 +61,7 @@ subject_close (struct subject *subject)
   intern_clear (&subject->names);
   free (subject->namesakes.next);
   free (subject->kin.next);
+  free (subject->moved.items);
 }
 
 bool
@@ -108,15 +109,15 @@ next_alike (struct subject *subject, struct symbol_chains *chains,
       chains->next = xcalloc (symbols->all.count + 1, sizeof *chains->next);
       for (size_t i = 0; i < symbols->all.count; i++)
 	{
-	  uint64_t *first = map_at (&chains->first, key (symbols, &all[i]));
-	  chains->next[i] = (uint32_t) *first;
-	  *first = i + 1;
+	  uint64_t hash = key (symbols, &all[i]);
+	  chains->next[i] = map_get_index (&chains->first, hash);
+	  map_put_index (&chains->first, hash, (uint32_t) i);
 	}
     }
-  uint64_t next = previous != NULL
+  uint32_t next = previous != NULL
 		      ? chains->next[previous - all]
-		      : map_get (&chains->first, key (symbols, like));
-  return next != 0 ? &all[next - 1] : NULL;
+		      : map_get_index (&chains->first, key (symbols, like));
+  return next != MAP_ABSENT ? &all[next] : NULL;
 }
 
 const struct symbol *
@@ -142,10 +143,10 @@ only_symbol (struct subject *subject, const struct symbol *like,
 	     : NULL;
 }
 
-/* Return where SYMBOL of the kernel's object is in CODE, plus two, or one.
-   Its name may be taken twice there, or hidden by an alias; then it lies as
-   far from a neighbour as it does in the running kernel.  */
-static uint64_t
+/* Return the symbol of CODE for SYMBOL of the kernel's object, or NULL.  Its
+   name may be taken twice there, or hidden by an alias; then it lies as far
+   from a neighbour as it does in the running kernel.  */
+static const struct symbol *
 move_symbol (struct subject *subject, const struct symbol *symbol)
 {
   const struct symbols *own = symbols_of (subject->object->binary);
@@ -170,10 +171,10 @@ move_symbol (struct subject *subject, const struct symbol *symbol)
 	{
 	  log_trace (TRACE_ANNOTATION, "%s is at %#" PRIx64 " in %s",
 		     symbol->name, vaddr, subject->code->path);
-	  return vaddr + 2;
+	  return there;
 	}
     }
-  return 1;
+  return NULL;
 }
 
 /* A saved profile may lack the kernel's symbols.  Its addresses then count
@@ -212,12 +213,14 @@ subject_translate (struct subject *subject, const struct function *function,
   const struct symbol *symbol = symbols_find (own, *vaddr);
   if (symbol == NULL)
     return false;
-  uint64_t *move = map_at (&subject->moves, symbol->vaddr);
-  if (*move == 0)
-    *move = move_symbol (subject, symbol);
-  if (*move != 1)
-    *vaddr += *move - 2 - symbol->vaddr;
-  return *move != 1;
+  uint32_t move
+      = map_intern (&subject->moves, symbol->vaddr, subject->moved.count);
+  if (move == subject->moved.count)
+    VECTOR_PUSH (&subject->moved, move_symbol (subject, symbol));
+  const struct symbol *there = subject->moved.items[move];
+  if (there != NULL)
+    *vaddr += there->vaddr - symbol->vaddr;
+  return there != NULL;
 }
 
 /* Keep TEXT, which is taken over, as the name of KEY in MAP.  */
@@ -225,7 +228,7 @@ static const char *
 remember (struct subject *subject, struct map *map, uint64_t key, char *text)
 {
   const char *kept = intern_string (&subject->names, text);
-  *map_at (map, key) = (uintptr_t) kept;
+  map_put_pointer (map, key, (void *) kept);
   free (text);
   return kept;
 }

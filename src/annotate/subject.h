@@ -16,8 +16,7 @@ enum subject_warning
   WARNED_NO_DWARF = 2
 };
 
-/* From a key to the first symbol that has it, and from each to the next; all
-   plus one.  */
+/* From a key to the first symbol that has it, and from each to the next.  */
 struct symbol_chains
 {
   struct map first;
@@ -39,9 +38,10 @@ struct subject
   /* The symbols of CODE by name, and by function.  */
   struct symbol_chains namesakes;
   struct symbol_chains kin;
-  /* From a symbol of the kernel to its address in CODE, plus two; or to one
-     if it has none.  */
+  /* From a symbol of the kernel to its index in MOVED, which has its like in
+     CODE, or NULL.  */
   struct map moves;
+  VECTOR (const struct symbol *) moved;
   /* From the start of a function, and from a GOT slot, to a name in NAMES.  */
   struct map labels;
   struct map slots;

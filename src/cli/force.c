@@ -9,17 +9,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/outputs.h"
 #include "format/gmon/name.h"
 #include "util/i18n.h"
 #include "util/text.h"
 
-/* Return the argument of the output NAME, or NULL if that is not wanted.  */
+/* Return the argument of the output with TARGET, or NULL if none is wanted.  */
 static const char *
-argument_of (const struct options *options, const char *name)
+argument_of (const struct options *options, enum output_target target)
 {
   for (size_t i = 0; i < options->destinations.count; i++)
-    if (options->destinations.items[i].format == output_format_called (name))
+    if (options->destinations.items[i].format->target == target)
       return options->destinations.items[i].argument;
   return NULL;
 }
@@ -61,7 +60,7 @@ static bool
 check_experiment (const struct options *options, const char *path,
 		  struct failure *why)
 {
-  const char *experiment = argument_of (options, "gprofng");
+  const char *experiment = argument_of (options, TO_TREE);
   return !options->output.force || !lies_in (path, experiment, SIZE_MAX)
 	 || fail (why, 0,
 		  _ ("--force would remove '%s' with the experiment '%s'; "
@@ -73,7 +72,7 @@ bool
 force_check_input (const void *context, const char *path, struct failure *why)
 {
   const struct options *options = context;
-  const char *folder = argument_of (options, "gmon");
+  const char *folder = argument_of (options, TO_FOLDER);
   if (!options->output.force && is_gmon_in (path, folder))
     return fail (why, 0,
 		 _ ("beside their sum, the inputs in '%s' would count twice; "
@@ -87,7 +86,7 @@ force_check_baseline (const void *context, const char *path,
 		      struct failure *why)
 {
   const struct options *options = context;
-  const char *folder = argument_of (options, "gmon");
+  const char *folder = argument_of (options, TO_FOLDER);
   if (options->output.force && is_gmon_in (path, folder))
     return fail (why, 0,
 		 _ ("--force would replace the baseline in '%s'; give -o "

@@ -39,17 +39,17 @@ list_events (void)
 }
 
 static void
-print_ending (const struct session *session)
+print_ending (const struct session *session, const struct profile *selected)
 {
   const struct options *options = session->options;
   if (!options->has_gmon || log_wants (LOG_BINARIES))
     tables_processes (&session->collector->account);
   tables_total (session->profile, &session->collector->account);
   if (options->has_gmon && log_wants (LOG_NORMAL))
-    tables_build_ids (session->profile);
+    tables_build_ids (selected);
   summary_print (session);
   if (options->destinations.count == 0 && log_wants (LOG_NORMAL))
-    tables_hottest (session->profile, options->output.inlines);
+    tables_hottest (selected, options->output.inlines);
 }
 
 static int
@@ -58,9 +58,9 @@ profile_saved (struct results *results)
   struct failure why;
   if (!results_open (results, &why) || !results_load (results, &why))
     return report (&why);
-  results_name (results);
+  results_select (results);
   if (results->options->destinations.count == 0)
-    tables_hottest (results->profile, results->options->output.inlines);
+    tables_hottest (results->selected, results->options->output.inlines);
   return results_write (results) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -82,8 +82,8 @@ profile_live (struct results *results)
     }
   else
     {
-      results_name (results);
-      print_ending (&session);
+      results_select (results);
+      print_ending (&session, results->selected);
       bool ok = results_write (results);
       log_flush ();
       target_wait (&session.target);

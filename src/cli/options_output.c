@@ -10,7 +10,7 @@
 
 #include "cli/argument.h"
 #include "cli/outputs.h"
-#include "report/report.h"
+#include "output/symspec.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/i18n.h"
@@ -96,8 +96,8 @@ static const struct argp_option details[] = {
 static int
 key_of (size_t format)
 {
-  return output_formats[format].key != 0 ? output_formats[format].key
-					 : KEY_FORMATS + (int) format;
+  return output_formats[format]->key != 0 ? output_formats[format]->key
+					  : KEY_FORMATS + (int) format;
 }
 
 /* Return the destination for FORMAT, adding it if it has not been chosen.  */
@@ -114,52 +114,52 @@ choose (struct options *options, const struct output_format *format)
   return &options->destinations.items[options->destinations.count - 1];
 }
 
+/* Return a destination that SERVES an option, adding one if none has been
+   chosen.  */
 static struct destination *
-imply (struct options *options, const char *name)
+imply (struct options *options, enum output_serves serves)
 {
-  return choose (options, output_format_called (name));
+  for (size_t i = 0; i < options->destinations.count; i++)
+    if ((options->destinations.items[i].format->serves & serves) != 0)
+      return &options->destinations.items[i];
+  size_t format = 0;
+  while ((output_formats[format]->serves & serves) == 0)
+    format++;
+  return choose (options, output_formats[format]);
+}
+
+static size_t
+place_in_table (const struct destination *destination)
+{
+  size_t place = 0;
+  while (output_formats[place] != destination->format)
+    place++;
+  return place;
 }
 
 static int
 compare_destinations (const void *first, const void *second)
 {
-  return COMPARE (((const struct destination *) first)->format,
-		  ((const struct destination *) second)->format);
-}
-
-/* Add the output that the options for reports need, if it was not chosen.  */
-static void
-imply_report (struct options *options)
-{
-  const struct output_options *output = &options->output;
-  bool can_compare = false;
-  bool can_choose = false;
-  for (size_t i = 0; i < options->destinations.count; i++)
-    {
-      can_compare
-	  |= strcmp (options->destinations.items[i].format->name, "flamegraph")
-	     == 0;
-      can_choose |= options->destinations.items[i].format->target == TO_STDOUT;
-    }
-  if (output->static_call_graph || output->unused
-      || (options->baseline != NULL && !can_compare)
-      || (output->only.all.count + output->exclude.all.count != 0
-	  && !can_choose))
-    imply (options, "report");
+  return COMPARE (place_in_table (first), place_in_table (second));
 }
 
 static void
 finish (struct options *options)
 {
-  imply_report (options);
+  const struct output_options *output = &options->output;
+  if (output->static_call_graph || output->unused)
+    imply (options, SERVES_CODE);
+  if (options->baseline != NULL)
+    imply (options, SERVES_BASELINE);
+  if (output->only.all.count + output->exclude.all.count != 0)
+    imply (options, SERVES_SYMSPECS);
   VECTOR_SORT (&options->destinations, compare_destinations);
   const struct destination *on_stdout = NULL;
   for (size_t i = 0; i < options->destinations.count; i++)
     {
       const struct destination *destination = &options->destinations.items[i];
       options->needs |= destination->format->needs;
-      if (destination->format->more_needs != NULL)
-	options->needs |= destination->format->more_needs (&options->output);
+
       options->has_gmon |= destination->format->target == TO_FOLDER;
       if (!destination_is_stdout (destination))
 	continue;
@@ -175,9 +175,10 @@ finish (struct options *options)
     }
   if (options->destinations.count == 0)
     options->needs = NEED_SYMBOLS;
-  if (options->output.inlines && (options->needs & NEED_SYMBOLS) != 0)
+  if ((output->inlines && (options->needs & NEED_SYMBOLS) != 0)
+      || symspec_options_need_lines (output))
     options->needs |= NEED_LINES;
-  if (options->output.per_process)
+  if (output->per_process)
     options->needs |= NEED_IDS;
 }
 
@@ -187,12 +188,12 @@ parse_format (int key, const char *argument, struct options *options)
   for (size_t i = 0; i < output_format_count; i++)
     if (key_of (i) == key)
       {
-	struct destination *destination = choose (options, &output_formats[i]);
-	if (argument != NULL && destination->format->write == report_write
-	    && report_sections (argument) == 0)
-	  argument_error (_ ("--report takes flat, graph or index, with "
-			     "commas between, not '%s'"),
-			  argument);
+	const struct output_format *format = output_formats[i];
+	struct destination *destination = choose (options, format);
+	struct failure why;
+	if (argument != NULL && format->check_argument != NULL
+	    && !format->check_argument (argument, &why))
+	  argument_error ("%s", why.message);
 	if (argument != NULL)
 	  destination->argument = argument;
 	return 0;
@@ -231,7 +232,7 @@ parse_annotation (int key, const char *argument, struct options *options)
     default:
       return parse_format (key, argument, options);
     }
-  imply (options, "annotate");
+  imply (options, SERVES_ANNOTATION);
   return 0;
 }
 
@@ -243,10 +244,10 @@ parse (int key, char *argument, struct argp_state *state)
   switch (key)
     {
     case 'o':
-      imply (options, "gmon")->argument = argument;
+      imply (options, SERVES_HISTOGRAMS)->argument = argument;
       break;
     case 'G':
-      imply (options, "gmon");
+      imply (options, SERVES_HISTOGRAMS);
       output->split = (enum gmon_split) argument_choice (
 	  "--hist-split", argument, "even, none, flex");
       break;
@@ -263,7 +264,7 @@ parse (int key, char *argument, struct argp_state *state)
       output->per_process = true;
       break;
     case KEY_GPROF_SYMBOLS:
-      imply (options, "gmon");
+      imply (options, SERVES_HISTOGRAMS);
       output->gprof_symbols = true;
       break;
     case KEY_ONLY:
@@ -301,7 +302,7 @@ options_output_begin (void)
   memcpy (rows, details, sizeof details);
   for (size_t i = 0; i < output_format_count; i++)
     {
-      const struct output_format *format = &output_formats[i];
+      const struct output_format *format = output_formats[i];
       rows[COUNT_OF (details) + i] = (struct argp_option){
 	format->name,
 	key_of (i),

@@ -8,10 +8,7 @@
 #include "output/output.h"
 
 /* Outputs are written in this order.  */
-extern const struct output_format output_formats[];
+extern const struct output_format *const output_formats[];
 extern const size_t output_format_count;
-
-/* Return the format whose long option is NAME, which must exist.  */
-extern const struct output_format *output_format_called (const char *name);
 
 #endif

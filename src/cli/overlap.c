@@ -149,7 +149,7 @@ collide (const struct destination *file, const struct destination *other)
       && (destination_is_stdout (file) || strcmp (path, path_of (other)) != 0))
     return false;
   return is_same (path, path_of (other))
-	 || (other->format->target == TO_OTHER
+	 || (other->format->target == TO_TREE
 	     && lies_in (path, other->argument))
 	 || (other->format->target == TO_FOLDER && has_gmon_name (path)
 	     && lies_in (path, other->argument));

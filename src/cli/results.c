@@ -8,20 +8,23 @@
 
 #include "cli/force.h"
 #include "format/load.h"
-#include "profile/metric.h"
+#include "profile/select.h"
 #include "symbolize/symbolize.h"
 #include "symbolize/trace.h"
 #include "util/i18n.h"
 #include "util/log.h"
 
+/* No option chooses among metrics, as every source has just one.  */
+static const struct selection selection = { .metric = 0 };
+
 /* A live run knows its event before it starts, a saved one once it is read.  */
 static bool
 check_baseline (const struct results *results, struct failure *why)
 {
-  const struct profile_event *after = &results->profile->event;
-  if (results->baseline == NULL || after->name == NULL)
+  const struct metric *after = results->profile->metric;
+  if (results->whole_baseline == NULL || after == NULL)
     return true;
-  const struct profile_event *before = &results->baseline->event;
+  const struct metric *before = results->whole_baseline->metric;
   if (!metric_is_same (before, after))
     return fail (
 	why, 0,
@@ -47,7 +50,7 @@ results_open (struct results *results, struct failure *why)
   struct options *options = results->options;
   if (options->baseline != NULL)
     {
-      results->baseline = profile_begin ();
+      results->whole_baseline = profile_begin ();
       results->binaries->may_download = true;
       bool ok = input_load (
 	  &options->baseline, 1,
@@ -55,10 +58,11 @@ results_open (struct results *results, struct failure *why)
 				   .executable_is_shared = true,
 				   .check_file = force_check_baseline,
 				   .context = options },
-	  results->baseline, results->binaries, why);
+	  results->whole_baseline, results->binaries, why);
       if (!ok || !check_baseline (results, why))
 	return false;
-      symbolize (results->baseline, (options->needs & NEED_LINES) != 0);
+      symbolize (results->whole_baseline, (options->needs & NEED_LINES) != 0);
+      results->baseline = select_begin (results->whole_baseline, &selection);
       results->binaries->may_download = false;
     }
   for (size_t i = 0; i < options->destinations.count; i++)
@@ -80,7 +84,9 @@ results_open (struct results *results, struct failure *why)
 void
 results_close (struct results *results)
 {
-  profile_end (results->baseline);
+  select_end (results->selected);
+  select_end (results->baseline);
+  profile_end (results->whole_baseline);
 }
 
 bool
@@ -103,8 +109,7 @@ results_load (struct results *results, struct failure *why)
     {
       const struct output_format *format
 	  = options->destinations.items[i].format;
-      if ((format->needs & NEED_STACKS) != 0
-	  && !profile_has_stacks (results->profile))
+      if ((format->needs & NEED_STACKS) != 0 && results->profile->is_flat)
 	return fail (why, 0,
 		     _ ("--%s needs whole stacks, which gmon files do not "
 			"hold; save the run with --pprof, or use --report"),
@@ -122,12 +127,13 @@ give_names (const struct results *results)
 }
 
 void
-results_name (const struct results *results)
+results_select (struct results *results)
 {
   results->binaries->may_download = true;
   give_names (results);
   if ((results->options->needs & NEED_SYMBOLS) != 0)
     trace_names (results->profile);
+  results->selected = select_begin (results->profile, &selection);
 }
 
 /* Write the outputs that go to pipes, devices and stdout, or else all others.  */
@@ -136,7 +142,7 @@ write_outputs (const struct results *results, bool to_streams)
 {
   const struct options *options = results->options;
   struct output_job job = { .options = &options->output,
-			    .profile = results->profile,
+			    .profile = results->selected,
 			    .baseline = results->baseline,
 			    .binaries = results->binaries };
   bool ok = true;
@@ -165,9 +171,10 @@ results_write (const struct results *results)
 }
 
 bool
-results_write_files (const struct results *results)
+results_write_files (struct results *results)
 {
   results->options->output.is_interim = true;
   give_names (results);
+  results->selected = select_begin (results->profile, &selection);
   return write_outputs (results, false);
 }

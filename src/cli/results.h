@@ -13,7 +13,11 @@ struct results
   struct options *options;
   struct profile *profile;
   struct binaries *binaries;
-  struct profile *baseline;
+  struct profile *whole_baseline;
+
+  /* What the outputs see of those two profiles.  */
+  const struct profile *selected;
+  const struct profile *baseline;
 };
 
 /* Check every destination and load any baseline, before there is a profile.
@@ -24,15 +28,16 @@ extern void results_close (struct results *results);
 /* Fill the profile from the inputs, and check that it has what is needed.  */
 extern bool results_load (struct results *results, struct failure *why);
 
-/* Give the profile the names that the outputs need.  */
-extern void results_name (const struct results *results);
+/* Give the profile, which is complete, the names that the outputs need, and
+   select from it.  */
+extern void results_select (struct results *results);
 
 /* Write every output, even if one fails, and report the failures.  Return
    whether there was none.  */
 extern bool results_write (const struct results *results);
 
-/* Name the profile without asking any server, and write just the outputs that
-   can be replaced later.  */
-extern bool results_write_files (const struct results *results);
+/* Do both without asking any server, and write just the outputs that can be
+   replaced later.  */
+extern bool results_write_files (struct results *results);
 
 #endif

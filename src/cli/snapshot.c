@@ -51,7 +51,7 @@ snapshot_start (struct snapshot *snapshot, struct collector *collector,
       priority_end (priority);
       collector->profile->run.duration_ns = duration_ns;
       collect_finish (collector);
-      scale_profile (collector->profile, scale);
+      scale_profile (collector->profile, 0, scale);
       if (!log_wants (LOG_BINARIES))
 	log_settings.level = LOG_QUIET;
       bool ok = results_write_files (snapshot->results);

@@ -10,8 +10,8 @@
 
 #include "analysis/calltree.h"
 #include "analysis/flat.h"
-#include "format/gmon/folder.h"
-#include "profile/metric.h"
+
+#include "format/gmon/coverage.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/i18n.h"
@@ -91,7 +91,7 @@ tables_build_ids (const struct profile *profile)
   for (size_t i = 0; i < profile->objects.count; i++)
     if (gmon_is_possible (&profile->objects.items[i])
 	&& flat[i].bins.count != 0)
-      order[count++] = (struct ranked){ ~flat[i].weight, i };
+      order[count++] = (struct ranked){ ~flat[i].sum.weight, i };
   sort_by_key (order, count, sizeof *order);
 
   size_t shown = count > BUILD_ID_ROWS && !log_wants (LOG_BINARIES)
@@ -122,37 +122,22 @@ tables_build_ids (const struct profile *profile)
   flat_end (flat, profile);
 }
 
-static struct ranked *
-rank_functions (const struct profile *profile, bool inlines)
-{
-  struct ranked *order = xcalloc (profile->functions.count, sizeof *order);
-  for (size_t i = 0; i < profile->functions.count; i++)
-    order[i] = (struct ranked){ UINT64_MAX, i };
-  for (uint32_t i = 0; i < profile->locations.count; i++)
-    {
-      const struct location *at = &profile->locations.items[i];
-      order[inlines ? profile->places.items[at->first_place].function
-		    : profile_real_function (profile, i)]
-	  .key
-	  -= at->weight;
-    }
-  sort_by_key (order, profile->functions.count, sizeof *order);
-  return order;
-}
-
 void
 tables_hottest (const struct profile *profile, bool inlines)
 {
-  if (profile->weight == 0)
+  if (profile->metric->weight == 0)
     return;
-  struct calltree tree;
-  calltree_make (profile, (struct calltree_options){ .inlines = inlines },
-		 &tree);
-  uint64_t *inclusive = calltree_inclusive (&tree, profile);
-  struct ranked *order = rank_functions (profile, inlines);
+  struct calltree tree = calltree_make (
+      profile, (struct calltree_options){ .inlines = inlines });
+  struct calltree_sum *sums = xcalloc (profile->functions.count, sizeof *sums);
+  calltree_sum (&tree, 0, NULL, sums);
+  struct ranked *order = xcalloc (profile->functions.count, sizeof *order);
+  for (size_t i = 0; i < profile->functions.count; i++)
+    order[i] = (struct ranked){ ~sums[i].self, i };
+  sort_by_key (order, profile->functions.count, sizeof *order);
 
-  const struct profile_event *event = &profile->event;
-  const char *unit = event->is_time ? _ ("seconds") : event->unit;
+  const struct metric *event = profile->metric;
+  const char *unit = metric_is_time (event) ? _ ("seconds") : event->unit_name;
   if (!metric_is_native (event))
     log_line (LOG_NORMAL, "=== %s: %s ===", _ ("hottest functions"),
 	      event->name);
@@ -169,20 +154,22 @@ tables_hottest (const struct profile *profile, bool inlines)
 	  = &profile->functions.items[order[i].index];
       uint64_t weight = ~order[i].key;
       char total[16] = "-";
-      if (profile_has_stacks (profile))
-	snprintf (total, sizeof total, "%.1f%%",
-		  percent_of (inclusive[order[i].index], profile->weight));
+      if (!profile->is_flat)
+	snprintf (
+	    total, sizeof total, "%.1f%%",
+	    percent_of (sums[order[i].index].total, profile->metric->weight));
       char amount[32];
-      if (event->is_time)
+      if (metric_is_time (event))
 	snprintf (amount, sizeof amount, "%.3f", clock_seconds (weight));
       else
 	snprintf (amount, sizeof amount, "%" PRIu64, weight);
       log_line (
 	  LOG_NORMAL, "%6.1f%% %12s %7s  %s (%s)",
-	  percent_of (weight, profile->weight), amount, total, function->name,
+	  percent_of (weight, profile->metric->weight), amount, total,
+	  function->name,
 	  text_base_name (profile->objects.items[function->object].path));
     }
   free (order);
-  free (inclusive);
-  free (tree.nodes.items);
+  free (sums);
+  free (tree.nodes);
 }

@@ -20,6 +20,8 @@ struct jit
   /* Set when its code is first met in a sample.  */
   uint32_t object;
   enum runtime runtime;
+  /* From a location to the samples that fell there.  */
+  struct map samples;
 };
 
 void
@@ -27,7 +29,7 @@ jit_prepare (struct collector *collector, struct process *process)
 {
   if (process->jit != NULL)
     return;
-  process->jit = xmalloc (sizeof *process->jit);
+  process->jit = xcalloc (1, sizeof *process->jit);
   *process->jit = (struct jit){ .map.folder = -1, .object = PROFILE_NONE };
   if (collector->options.wants_names)
     perfmap_open (&process->jit->map, process->pid,
@@ -90,6 +92,12 @@ jit_location (struct collector *collector, struct process *process,
 			   collector->options.wants_names ? pc : 0);
 }
 
+void
+jit_count (struct process *process, uint32_t location)
+{
+  ++*map_at (&process->jit->samples, location);
+}
+
 enum runtime
 jit_runtime (struct collector *collector, struct process *process,
 	     const struct frame *frame)
@@ -109,7 +117,7 @@ give_names (struct profile *profile, const struct process *process,
   MAP_FOREACH (slot, locations)
     queries[count++]
 	= (struct perfmap_query){ .pc = slot->key,
-				  .tag = (uint32_t) (slot->value - 1) };
+				  .tag = map_index_in (slot->value) };
   sort_by_key (queries, count, sizeof *queries);
 
   bool is_distrusted
@@ -120,7 +128,7 @@ give_names (struct profile *profile, const struct process *process,
       if (queries[i].name != NULL && queries[i].name[0] != '\0')
 	profile_name_plainly (profile, queries[i].tag, queries[i].name);
       else
-	nameless += profile->locations.items[queries[i].tag].samples;
+	nameless += map_get (&jit->samples, queries[i].tag);
       free (queries[i].name);
     }
   free (queries);
@@ -144,6 +152,7 @@ jit_finish (struct collector *collector, struct process *process)
   if (collector->options.wants_names && jit->object != PROFILE_NONE)
     give_names (collector->profile, process, &collector->account);
   perfmap_close (&jit->map);
+  map_clear (&jit->samples);
   free (jit);
   process->jit = NULL;
 }

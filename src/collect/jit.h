@@ -14,6 +14,9 @@ extern void jit_prepare (struct collector *collector, struct process *process);
 extern uint32_t jit_location (struct collector *collector,
 			      struct process *process, uint64_t pc);
 
+/* Count a sample that fell at such a LOCATION, which may never get a name.  */
+extern void jit_count (struct process *process, uint32_t location);
+
 /* Return the runtime that made or holds the code of FRAME, or RUNTIME_NATIVE.  */
 extern enum runtime jit_runtime (struct collector *collector,
 				 struct process *process,

@@ -27,8 +27,7 @@ locate (struct collector *collector, struct process *process,
       const char *name = frame->binary != NULL ? frame->binary->path
 			 : is_kernel	       ? "[kernel]"
 					       : "[unknown]";
-      return profile_location (
-	  profile, profile_object (profile, OBJECT_UNKNOWN, name, NULL, 0), 0);
+      return profile_unknown (profile, name);
     }
   if (frame->kind == FRAME_JIT)
     return jit_location (collector, process, frame->vaddr);
@@ -171,6 +170,7 @@ task_of (struct collector *collector, struct thread *thread)
 	  task.pid = thread->process->pid;
 	  task.tid = thread->tid;
 	}
+      task.rank = collector->profile->run.rank;
       thread->task = profile_task (collector->profile, &task);
     }
   return thread->task;
@@ -183,11 +183,12 @@ count_in_profile (struct collector *collector, struct thread *thread,
 		  const struct event_sample *sample, size_t depth)
 {
   struct profile *profile = collector->profile;
-  uint64_t weight
-      = profile->event.period != 0 ? profile->event.period : sample->period;
+  uint64_t weight = profile->metric->period != 0 ? profile->metric->period
+						 : sample->period;
   uint64_t folded = profile->folded_samples;
-  profile_add_stack (profile, task_of (collector, thread),
-		     collector->locations, depth, 1, weight);
+  profile_add_stack (profile, task_of (collector, thread), 0,
+		     collector->locations, depth,
+		     (struct figure){ 1, weight });
   return profile->folded_samples != folded;
 }
 
@@ -224,6 +225,8 @@ sample_add (struct collector *collector, struct thread *thread,
   bool was_folded
       = count_in_profile (collector, thread, &event->sample, depth);
 
+  if (chain.frames[0].kind == FRAME_JIT)
+    jit_count (process, collector->locations[0]);
   if (before_gap != NULL)
     chain.end = UNWIND_NO_CFI;
   blame (collector, process,

@@ -4,13 +4,13 @@
 
 #include <config.h>
 
-#include "format/folded.h"
-
 #include <string.h>
 
 #include "analysis/calltree.h"
+#include "output/output.h"
 #include "util/alloc.h"
 #include "util/buffer.h"
+#include "util/i18n.h"
 #include "util/text.h"
 
 struct label
@@ -44,27 +44,22 @@ make_label (const char *name, bool is_kernel)
 }
 
 static void
-add_frame (struct buffer *line, const struct profile *profile,
+add_frame (struct buffer *line, const struct calltree *tree,
 	   const struct call_node *node, struct label *labels)
 {
-  if (node->function == PROFILE_NONE)
+  if (node->depth == CALLTREE_ROOT_DEPTH)
     {
-      struct label task = make_label (node->name, false);
+      struct label task = make_label (calltree_name (tree, node), false);
       buffer_add (line, task.text, task.length);
       free (task.text);
       return;
     }
 
-  struct label *label = &labels[node->function];
+  struct label *label = &labels[node->label];
   if (label->text == NULL)
-    {
-      const struct object *object
-	  = &profile->objects
-		 .items[profile->functions.items[node->function].object];
-      *label = make_label (node->name,
-			   object->kind == OBJECT_KERNEL
-			       || strcmp (object->path, "[kernel]") == 0);
-    }
+    *label = make_label (
+	calltree_name (tree, node),
+	object_is_kernel (profile_object_of (tree->profile, node->label)));
   *buffer_extend (line, 1) = ';';
   buffer_add (line, label->text, label->length);
 }
@@ -87,26 +82,28 @@ static uint64_t
 weight_of_count (const struct profile *profile)
 {
   uint64_t shortest = 0;
-  for (size_t i = 0; profile->event.is_time && i < profile->nodes.count; i++)
+  for (size_t i = 0;
+       metric_is_time (profile->metric) && i < profile->totals.count; i++)
     {
-      const struct node *node = &profile->nodes.items[i];
-      uint64_t length = node->samples != 0 ? node->weight / node->samples : 0;
+      struct figure figure = profile->totals.items[i].figure;
+      uint64_t length
+	  = figure.samples != 0 ? figure.weight / figure.samples : 0;
       if (length != 0 && (shortest == 0 || length < shortest))
 	shortest = length;
     }
   return shortest != 0 ? shortest : 1;
 }
 
-bool
+static bool
 folded_write (const struct output_job *job,
 	      struct failure *why __attribute__ ((unused)))
 {
   const struct profile *profile = job->profile;
-  struct calltree tree;
-  calltree_make (profile,
-		 (struct calltree_options){ job->options->inlines,
-					    job->options->threads, true },
-		 &tree);
+  struct calltree tree = calltree_make (
+      profile, (struct calltree_options){
+		   job->options->threads ? CALLTREE_THREAD_NAMES
+					 : CALLTREE_PROCESS_NAMES,
+		   job->options->inlines, .by_name = true });
 
   struct label *labels = xcalloc (profile->functions.count, sizeof *labels);
   struct buffer line = { 0 };
@@ -114,18 +111,16 @@ folded_write (const struct output_job *job,
   /* The length of the line at each depth.  */
   VECTOR (size_t) lengths = { 0 };
   VECTOR_PUSH (&lengths, 0);
-  size_t depth = 0;
-  for (uint32_t i = 0; (i = calltree_next (&tree, i, &depth)) != 0;)
+  for (const struct call_node *node = tree.nodes + 1;
+       node < tree.nodes + tree.count; node++)
     {
-      const struct call_node *node = &tree.nodes.items[i];
-      line.size = lengths.items[depth - 1];
-      add_frame (&line, profile, node, labels);
-      lengths.count = depth;
+      line.size = lengths.items[node->depth - 1];
+      add_frame (&line, &tree, node, labels);
+      lengths.count = node->depth;
       VECTOR_PUSH (&lengths, line.size);
-
-      if (node->self_weight != 0)
+      if (node->self.weight != 0)
 	{
-	  uint64_t count = (node->self_weight + step / 2) / step;
+	  uint64_t count = (node->self.weight + step / 2) / step;
 	  add_count (&line, count != 0 ? count : 1);
 	  fwrite (line.data, 1, line.size, job->stream);
 	}
@@ -136,6 +131,15 @@ folded_write (const struct output_job *job,
   free (labels);
   free (lengths.items);
   free (line.data);
-  free (tree.nodes.items);
+  free (tree.nodes);
   return true;
 }
+
+const struct output_format folded_output = {
+  .name = "folded",
+  .argument = N_ ("FILE"),
+  .doc = N_ ("Write one line for each distinct stack"),
+  .target = TO_FILE,
+  .needs = NEED_STACKS | NEED_SYMBOLS,
+  .write = folded_write,
+};

@@ -4,8 +4,6 @@
 
 #include <config.h>
 
-#include "format/llvm_profile.h"
-
 #include <inttypes.h>
 #include <string.h>
 
@@ -14,6 +12,7 @@
 #include "elf/lines.h"
 #include "elf/symbols.h"
 #include "output/program.h"
+#include "symbolize/symbolize.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/log.h"
@@ -129,32 +128,6 @@ add_frames (struct writer *writer, const struct line_frame *frames,
   return line;
 }
 
-/* Fill FRAMES with what the profile itself knows of VADDR.  */
-static size_t
-saved_frames (const struct writer *writer, uint64_t vaddr,
-	      struct line_frame frames[LINES_DEPTH_LIMIT])
-{
-  const struct profile *profile = writer->profile;
-  uint64_t number = map_get (&writer->object->locations, vaddr);
-  const struct location *at
-      = number != 0 ? &profile->locations.items[number - 1] : NULL;
-  if (at == NULL || at->place_count > LINES_DEPTH_LIMIT)
-    return 0;
-  for (size_t i = 0; i < at->place_count; i++)
-    {
-      const struct place *place = &profile->places.items[at->first_place + i];
-      const struct function *function
-	  = &profile->functions.items[place->function];
-      frames[i] = (struct line_frame){
-	.dwarf_name = function->is_nameless ? NULL : function->linkage_name,
-	.function_line = function->line,
-	.line = place->line,
-	.discriminator = place->discriminator
-      };
-    }
-  return at->place_count;
-}
-
 /* Fill FRAMES for VADDR, and return their number.  Clang knows a function by
    its name in DWARF.  The profile has that of a symbol, which may be an alias,
    as C1 is of the constructor C2, and has lost a suffix such as .__uniq.N.  */
@@ -166,7 +139,12 @@ find_frames (struct writer *writer, uint64_t vaddr,
   size_t count = binary != NULL ? lines_find (binary, vaddr, frames) : 0;
   struct line_frame *real = count != 0 ? &frames[count - 1] : NULL;
   if (real == NULL || real->dwarf_name == NULL || real->function_line == 0)
-    return saved_frames (writer, vaddr, frames);
+    {
+      uint32_t location = profile_find_location (writer->object, vaddr);
+      return location != PROFILE_NONE
+		 ? symbolize_recall (writer->profile, location, frames)
+		 : 0;
+    }
 
   /* gcc's DWARF has no linkage name for a static function of C++.  */
   const struct symbol *symbol = symbols_find (binary, vaddr);
@@ -393,7 +371,7 @@ fail_without_lines (const struct output_job *job, const struct object *object,
       job->argument, object->path);
 }
 
-bool
+static bool
 llvm_profile_write (const struct output_job *job, struct failure *why)
 {
   const struct profile *profile = job->profile;
@@ -404,8 +382,9 @@ llvm_profile_write (const struct output_job *job, struct failure *why)
       = { .profile = profile,
 	  .object = &profile->objects.items[object],
 	  .stream = job->stream,
-	  .unit = profile->samples != 0 && profile->weight > profile->samples
-		      ? profile->weight / profile->samples
+	  .unit = profile->metric->samples != 0
+			  && profile->metric->weight > profile->metric->samples
+		      ? profile->metric->weight / profile->metric->samples
 		      : 1 };
   find (&writer, (struct entry){ .parent = PROFILE_NONE }, true);
 
@@ -419,10 +398,10 @@ llvm_profile_write (const struct output_job *job, struct failure *why)
       if (function_at (&writer, bin->vaddr) != 0)
 	placed += bin->weight;
     }
-  if (placed != 0 && placed < flat->weight / 2)
+  if (placed != 0 && placed < flat->sum.weight / 2)
     log_warning (_ ("only %.0f%% of the samples in '%s' have source lines; "
 		    "build all of it with -g"),
-		 percent_of (placed, flat->weight), writer.object->path);
+		 percent_of (placed, flat->sum.weight), writer.object->path);
   if (placed != 0 && !has_dwarf (writer.object))
     log_warning (_ ("without the DWARF of '%s', clang will miss constructors "
 		    "and other functions with two names; give that build, "
@@ -443,3 +422,13 @@ llvm_profile_write (const struct output_job *job, struct failure *why)
   free (writer.entries.items);
   return placed != 0 || fail_without_lines (job, writer.object, why);
 }
+
+const struct output_format llvm_profile_output = {
+  .name = "llvm-profile",
+  .argument = N_ ("FILE"),
+  .doc = N_ ("Write a sample profile for clang"),
+  .target = TO_FILE,
+  .needs = NEED_SYMBOLS | NEED_LINES,
+  .check = program_check,
+  .write = llvm_profile_write,
+};

@@ -34,17 +34,17 @@ static bool
 check_repeat (struct sum *sum, const struct records_file *file,
 	      const struct profile *part, bool *is_repeat, struct failure *why)
 {
-  struct repeats_file clues
-      = { .path = file->path,
-	  .fd = file->fd,
-	  .run = &part->run,
-	  .samples = part->samples,
-	  .digest = hash_bytes (&part->samples, sizeof part->samples, 0) };
-  for (size_t i = 0; i < part->locations.count; i++)
+  struct repeats_file clues = { .path = file->path,
+				.fd = file->fd,
+				.run = &part->run,
+				.samples = part->metric->samples };
+  clues.digest = hash_bytes (&clues.samples, sizeof clues.samples, 0);
+  for (size_t i = 0; i < part->totals.count; i++)
     {
-      const struct location *at = &part->locations.items[i];
+      const struct total *total = &part->totals.items[i];
+      uint64_t vaddr = part->locations.items[profile_leaf (part, total)].vaddr;
       clues.digest
-	  += at->weight * hash_bytes (&at->vaddr, sizeof at->vaddr, 0);
+	  += total->figure.weight * hash_bytes (&vaddr, sizeof vaddr, 0);
     }
   return repeats_check (&sum->repeats, &clues, is_repeat, why);
 }
@@ -67,7 +67,7 @@ load_pprof (struct sum *sum, const struct records_file *file,
 	    && pprof_read (bytes, size, file->path, part, why);
   free (bytes);
   bool is_repeat = false;
-  ok = ok && sum_event (sum, file->path, &part->event, &part->run, why)
+  ok = ok && sum_event (sum, file->path, part->metric, &part->run, why)
        && check_repeat (sum, file, part, &is_repeat, why);
   if (ok && !is_repeat)
     {
@@ -236,7 +236,7 @@ warn_of_gaps (const struct sum *sum)
 		    " samples as just %" PRIu64
 		    " counts, so most were rounded away; repeat the run"),
 		 sum->event_source, sum->gmon_samples, sum->gmon_counts);
-  else if (profile->weight == 0
+  else if (profile->metric->weight == 0
 	   && profile->arcs.count + profile->blocks.count == 0)
     log_warning (_ ("'%s' holds no samples; repeat the run"),
 		 sum->event_source);

@@ -8,8 +8,6 @@
    down, each function's cluster is appended to that of its chief caller; then
    clusters are ranked by weight per byte.  */
 
-#include "format/symbol_order.h"
-
 #include <string.h>
 
 #include "analysis/flat.h"
@@ -29,7 +27,7 @@
 #define ASSUMED_SIZE 256
 
 /* A symbol.  Clones have their own, as they have their own sections.  */
-struct unit
+struct section
 {
   const char *name;
   /* If it leads a cluster, these two are of all of that, and LAST ends it.  */
@@ -49,19 +47,20 @@ struct order
   const struct object *object;
   /* Numbered alike.  */
   struct intern names;
-  VECTOR (struct unit) units;
+  VECTOR (struct section) sections;
 };
 
-/* Return the unit at VADDR, or PROFILE_NONE if the linker cannot move that.  */
+/* Return the section at VADDR, or PROFILE_NONE if the linker cannot move that.  */
 static uint32_t
-unit_at (struct order *order, uint64_t vaddr)
+section_at (struct order *order, uint64_t vaddr)
 {
   const struct profile *profile = order->profile;
-  uint64_t location = map_get (&order->object->locations, vaddr);
+  uint32_t location = profile_find_location (order->object, vaddr);
   const struct function *function
-      = location != 0 ? &profile->functions.items[profile_real_function (
-	    profile, (uint32_t) location - 1)]
-		      : NULL;
+      = location != PROFILE_NONE
+	    ? &profile->functions
+		   .items[profile_real_function (profile, location)]
+	    : NULL;
   if (function == NULL || function->is_nameless
       || !program_is_symbol (function->linkage_name)
       || strcmp (function->linkage_name, "_start") == 0)
@@ -78,9 +77,9 @@ unit_at (struct order *order, uint64_t vaddr)
 		       ? intern_add (&order->names, name, strlen (name))
 		       : PROFILE_NONE;
   free (name);
-  if (index == order->units.count)
+  if (index == order->sections.count)
     {
-      struct unit unit
+      struct section section
 	  = { .name = order->names.entries.items[index].bytes,
 	      .size = symbol != NULL && symbol->size != 0 ? symbol->size
 							  : ASSUMED_SIZE,
@@ -88,32 +87,32 @@ unit_at (struct order *order, uint64_t vaddr)
 	      .leader = index,
 	      .next = PROFILE_NONE,
 	      .caller = PROFILE_NONE };
-      VECTOR_PUSH (&order->units, unit);
+      VECTOR_PUSH (&order->sections, section);
     }
   return index;
 }
 
 static void
-add_units (struct order *order, const struct flat_object *flat)
+add_sections (struct order *order, const struct flat_object *flat)
 {
   for (size_t i = 0; i < flat->bins.count; i++)
     {
-      uint32_t unit = unit_at (order, flat->bins.items[i].vaddr);
-      if (unit != PROFILE_NONE)
-	order->units.items[unit].weight += flat->bins.items[i].weight;
+      uint32_t section = section_at (order, flat->bins.items[i].vaddr);
+      if (section != PROFILE_NONE)
+	order->sections.items[section].weight += flat->bins.items[i].weight;
     }
 
   struct map sums = { 0 };
   for (size_t i = 0; i < flat->arcs.count; i++)
     {
       const struct flat_arc *arc = &flat->arcs.items[i];
-      uint32_t from = unit_at (order, arc->from_vaddr);
-      uint32_t to = unit_at (order, arc->to_vaddr);
+      uint32_t from = section_at (order, arc->from_vaddr);
+      uint32_t to = section_at (order, arc->to_vaddr);
       if (from == PROFILE_NONE || to == PROFILE_NONE || from == to
 	  || arc->weight == 0)
 	continue;
       uint64_t sum = *map_at (&sums, map_pair (from, to)) += arc->weight;
-      struct unit *callee = &order->units.items[to];
+      struct section *callee = &order->sections.items[to];
       if (sum > callee->caller_weight)
 	{
 	  callee->caller = from;
@@ -130,10 +129,10 @@ density (uint64_t weight, uint64_t size)
 }
 
 static int
-compare_units (const void *first, const void *second)
+compare_sections (const void *first, const void *second)
 {
-  const struct unit *a = first;
-  const struct unit *b = second;
+  const struct section *a = first;
+  const struct section *b = second;
   int result
       = COMPARE (density (b->weight, b->size), density (a->weight, a->size));
   return result != 0 ? result : strcmp (a->name, b->name);
@@ -141,44 +140,45 @@ compare_units (const void *first, const void *second)
 
 /* Return copies of the leaders, densest first, and set *COUNT.  The caller frees
    them.  */
-static struct unit *
+static struct section *
 rank_leaders (const struct order *order, size_t *count)
 {
-  struct unit *leaders = xcalloc (order->units.count, sizeof *leaders);
+  struct section *leaders = xcalloc (order->sections.count, sizeof *leaders);
   *count = 0;
-  for (size_t i = 0; i < order->units.count; i++)
-    if (order->units.items[i].leader == i)
-      leaders[(*count)++] = order->units.items[i];
-  qsort (leaders, *count, sizeof *leaders, compare_units);
+  for (size_t i = 0; i < order->sections.count; i++)
+    if (order->sections.items[i].leader == i)
+      leaders[(*count)++] = order->sections.items[i];
+  qsort (leaders, *count, sizeof *leaders, compare_sections);
   return leaders;
 }
 
 /* Append the cluster that INDEX leads to that of its caller, if that pays.  */
 static void
-join_caller (struct unit *units, uint32_t index)
+join_caller (struct section *sections, uint32_t index)
 {
-  struct unit *unit = &units[index];
-  uint32_t leader = unit->caller;
+  struct section *section = &sections[index];
+  uint32_t leader = section->caller;
   if (leader == PROFILE_NONE)
     return;
-  while (units[leader].leader != leader)
-    leader = units[leader].leader = units[units[leader].leader].leader;
+  while (sections[leader].leader != leader)
+    leader = sections[leader].leader
+	= sections[sections[leader].leader].leader;
 
-  struct unit *host = &units[leader];
-  uint64_t weight = host->weight + unit->weight;
-  uint64_t size = host->size + unit->size;
+  struct section *host = &sections[leader];
+  uint64_t weight = host->weight + section->weight;
+  uint64_t size = host->size + section->size;
   if (leader == index || size > CLUSTER_LIMIT
       || density (weight, size) * DILUTION_LIMIT
 	     < density (host->weight, host->size))
     return;
-  units[host->last].next = index;
-  host->last = unit->last;
+  sections[host->last].next = index;
+  host->last = section->last;
   host->weight = weight;
   host->size = size;
-  unit->leader = leader;
+  section->leader = leader;
 }
 
-bool
+static bool
 symbol_order_write (const struct output_job *job, struct failure *why)
 {
   uint32_t object;
@@ -187,28 +187,38 @@ symbol_order_write (const struct output_job *job, struct failure *why)
   struct order order = { .profile = job->profile,
 			 .object = &job->profile->objects.items[object] };
   struct flat_object *flat = flat_begin (job->profile);
-  add_units (&order, &flat[object]);
+  add_sections (&order, &flat[object]);
   flat_end (flat, job->profile);
-  struct unit *units = order.units.items;
-  if (units == NULL)
+  struct section *sections = order.sections.items;
+  if (sections == NULL)
     return fail (why, 0,
 		 _ ("cannot write '%s': '%s' has no symbols for its hot code; "
 		    "profile a build that is not stripped"),
 		 job->argument, order.object->path);
 
   size_t count;
-  struct unit *leaders = rank_leaders (&order, &count);
+  struct section *leaders = rank_leaders (&order, &count);
   for (size_t i = 0; i < count; i++)
-    join_caller (units, leaders[i].leader);
+    join_caller (sections, leaders[i].leader);
   free (leaders);
 
   leaders = rank_leaders (&order, &count);
   for (size_t i = 0; i < count; i++)
-    for (uint32_t unit = leaders[i].leader; unit != PROFILE_NONE;
-	 unit = units[unit].next)
-      fprintf (job->stream, "%s\n", units[unit].name);
+    for (uint32_t section = leaders[i].leader; section != PROFILE_NONE;
+	 section = sections[section].next)
+      fprintf (job->stream, "%s\n", sections[section].name);
   free (leaders);
-  free (units);
+  free (sections);
   intern_clear (&order.names);
   return true;
 }
+
+const struct output_format symbol_order_output = {
+  .name = "symbol-order",
+  .argument = N_ ("FILE"),
+  .doc = N_ ("Write the hot functions in an order for the linker"),
+  .target = TO_FILE,
+  .needs = NEED_SYMBOLS,
+  .check = program_check,
+  .write = symbol_order_write,
+};

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/self.h"
 #include "elf/disasm.h"
 #include "elf/symbols.h"
 #include "store/debugfile.h"
@@ -75,14 +76,12 @@ relocate (struct profile *profile, uint32_t object,
 {
   struct map *locations = &profile->objects.items[object].locations;
   struct map moved = { 0 };
-  for (size_t i = 0; i < locations->capacity; i++)
+  MAP_FOREACH (slot, locations)
     {
-      uint64_t number = locations->slots[i].value;
-      if (number == 0)
-	continue;
-      uint64_t *vaddr = &profile->locations.items[number - 1].vaddr;
+      uint32_t location = map_index_in (slot->value);
+      uint64_t *vaddr = &profile->locations.items[location].vaddr;
       binary_vaddr (binary, *vaddr, vaddr);
-      *map_at (&moved, *vaddr) = number;
+      map_put_index (&moved, *vaddr, location);
     }
   map_clear (locations);
   *locations = moved;
@@ -214,7 +213,7 @@ has_same_names (const struct profile *part, uint32_t object,
 	binary_vaddr (binary, vaddr, &vaddr);
       const struct symbol *symbol = symbols_find (binary, vaddr);
       const char *name
-	  = at->place_count != 0
+	  = at->frame_count != 0
 		? part->functions.items[profile_real_function (part, i)]
 		      .linkage_name
 		: "";
@@ -311,7 +310,8 @@ complain (const struct sum *sum, uint32_t index, const struct need *need,
 		      "as '%s' has been rebuilt; name that build with -x, and "
 		      "save with --pprof before rebuilding"),
 		   other, object->build_id, object->path);
-      if (need->unnamed_weight >= sum->profile->weight - need->unnamed_weight)
+      if (need->unnamed_weight
+	  >= sum->profile->metric->weight - need->unnamed_weight)
 	return false;
       if (!is_quiet)
 	log_warning ("%s", why->message);
@@ -343,13 +343,15 @@ locate_finish (struct sum *sum, struct failure *why)
 {
   struct profile *profile = sum->profile;
   struct need *needs = xcalloc (profile->objects.count, sizeof *needs);
+  struct figure *self = self_figures (profile, SELF_BY_LOCATION);
   for (size_t i = 0; i < profile->locations.count; i++)
     {
       const struct location *at = &profile->locations.items[i];
-      needs[at->object].lacks_names |= at->place_count == 0;
+      needs[at->object].lacks_names |= at->frame_count == 0;
       needs[at->object].unnamed_weight
-	  += at->place_count == 0 ? at->weight : 0;
+	  += at->frame_count == 0 ? self[i].weight : 0;
     }
+  free (self);
   for (uint32_t i = 0; i < profile->objects.count; i++)
     if (profile->objects.items[i].build_id != NULL)
       locate_object (sum, i, NULL,

@@ -91,29 +91,28 @@ contradict (uint64_t a, uint64_t b)
   return a != 0 && b != 0 && a != b;
 }
 
-/* Return the number of RUN, which is THIS if it is new.  Both formats
+/* Return the index of RUN, which is THIS if it is new.  Both formats
    have the second of the start and the microseconds of the length.  A large fleet
    can agree in those, but not in an id or the exact start too.  */
-static uint64_t
+static uint32_t
 find_run (struct repeats *repeats, const struct profile_run *run,
 	  struct repeats_run this)
 {
-  uint64_t figures[] = { run->start_ns / NS_PER_SECOND,
-			 run->duration_ns / 1000, run->received, run->rank };
+  uint64_t figures[]
+      = { run->start_ns / NS_PER_SECOND, run->duration_ns / 1000,
+	  run->received, (uint32_t) run->rank };
   uint64_t key = hash_bytes (figures, sizeof figures, 0);
-  uint64_t number = map_get (&repeats->run_numbers, key);
-  if (number != 0
-      && (contradict (repeats->runs.items[number - 1].id, this.id)
-	  || contradict (repeats->runs.items[number - 1].start_fraction_ns,
-			 this.start_fraction_ns)))
+  uint32_t index = map_get_index (&repeats->run_indices, key);
+  const struct repeats_run *known
+      = index != MAP_ABSENT ? &repeats->runs.items[index] : &this;
+  if (contradict (known->id, this.id)
+      || contradict (known->start_fraction_ns, this.start_fraction_ns))
     key = hash_of (key, this.id, this.start_fraction_ns);
-  uint64_t *slot = map_at (&repeats->run_numbers, key);
-  if (*slot == 0)
-    {
-      VECTOR_PUSH (&repeats->runs, this);
-      *slot = repeats->runs.count;
-    }
-  return *slot;
+
+  index = map_intern (&repeats->run_indices, key, repeats->runs.count);
+  if (index == repeats->runs.count)
+    VECTOR_PUSH (&repeats->runs, this);
+  return index;
 }
 
 static bool
@@ -142,18 +141,18 @@ repeats_check (struct repeats *repeats, const struct repeats_file *file,
 	  .folder = file->part != 0 ? folder_of (path) : 0,
 	  .id = file->run_id,
 	  .start_fraction_ns = run->start_ns % NS_PER_SECOND };
-  uint64_t number = find_run (repeats, run, this);
+  uint32_t index = find_run (repeats, run, this);
   uint64_t counts = hash_of (CLUE_COUNTS, file->part, file->digest);
   *is_repeat = note (
       &repeats->left_out, path,
-      first_with (repeats, hash_of (CLUE_COUNTS, number, counts), path));
+      first_with (repeats, hash_of (CLUE_COUNTS, index, counts), path));
   if (*is_repeat)
     return true;
 
   /* Parts of a run that are apart cannot have more samples than it took.  A folder
      is trusted, as it may hold a sum with files that did not tell of theirs.  So
      are the files of other tools, which have no count of frames, or of samples taken.  */
-  struct repeats_run *known = &repeats->runs.items[number - 1];
+  struct repeats_run *known = &repeats->runs.items[index];
   known->samples += file->samples;
   if (known->path != path && known->samples > run->received
       && (known->folder != this.folder
@@ -168,9 +167,11 @@ repeats_check (struct repeats *repeats, const struct repeats_file *file,
   if (earlier != NULL)
     return overlap (path, earlier, why);
   if (this.start_fraction_ns % NS_PER_MS != 0)
-    note (&repeats->overlapping, path,
-	  first_with (repeats, hash_of (CLUE_START, run->start_ns, run->rank),
-		      path));
+    note (
+	&repeats->overlapping, path,
+	first_with (repeats,
+		    hash_of (CLUE_START, run->start_ns, (uint32_t) run->rank),
+		    path));
   return true;
 }
 
@@ -209,6 +210,6 @@ repeats_clear (struct repeats *repeats)
 {
   intern_clear (&repeats->paths);
   map_clear (&repeats->seen);
-  map_clear (&repeats->run_numbers);
+  map_clear (&repeats->run_indices);
   free (repeats->runs.items);
 }

@@ -43,8 +43,8 @@ struct repeats
   /* From hashes of what a file is known by to its path.  */
   struct map seen;
   VECTOR (struct repeats_run) runs;
-  /* From hashes of what a run is known by to its index, plus one.  */
-  struct map run_numbers;
+  /* From hashes of what a run is known by to its index.  */
+  struct map run_indices;
   /* For each kind of warning, how often it applies and the first two files.  */
   struct repeats_finding
   {

@@ -6,8 +6,9 @@
 
 #include "input/sum.h"
 
+#include "analysis/flat.h"
 #include "profile/copy.h"
-#include "profile/metric.h"
+#include "profile/select.h"
 #include "util/i18n.h"
 #include "util/log.h"
 
@@ -20,16 +21,17 @@ sum_end (struct sum *sum)
 }
 
 bool
-sum_event (struct sum *sum, const char *path,
-	   const struct profile_event *event, const struct profile_run *run,
-	   struct failure *why)
+sum_event (struct sum *sum, const char *path, const struct metric *event,
+	   const struct profile_run *run, struct failure *why)
 {
   struct profile *profile = sum->profile;
-  struct profile_event *own = &profile->event;
+  struct metric *own = profile->metric;
   if (sum->event_source == NULL)
     {
       sum->event_source = profile_string (profile, path);
-      *own = sum->first_event = metric_copy (profile, event);
+      profile_add_metric (profile, event);
+      own = profile->metric;
+      sum->first_event = *own;
       if (own->name[0] == '\0')
 	own->name = profile_string (profile, metric_name (own).text);
       return true;
@@ -94,7 +96,7 @@ sum_has_room (struct sum *sum, const char *path, uint64_t weight,
 	      uint64_t arc_count, struct failure *why)
 {
   const struct profile *profile = sum->profile;
-  if (weight > INT64_MAX - profile->weight
+  if (weight > INT64_MAX - profile->metric->weight
       || arc_count > UINT64_MAX - sum->arc_total)
     return fail (why, 0,
 		 _ ("with '%s' the counts no longer fit in 64 bits; sum fewer "
@@ -130,7 +132,7 @@ sum_run (struct sum *sum, const struct profile_run *run, uint64_t key)
   if (run->max_frames < own->max_frames)
     own->max_frames = run->max_frames;
   if (run->rank != own->rank)
-    own->rank = 0;
+    own->rank = RANK_NONE;
   own->duration_ns += run->duration_ns;
   own->received += run->received;
   own->lost += run->lost;
@@ -142,7 +144,7 @@ void
 sum_flatten (struct sum *sum)
 {
   if (!sum->is_flat)
-    copy_flatten (sum->profile, sum->options->per_process);
+    flat_drop_stacks (sum->profile, sum->options->per_process);
   sum->is_flat = true;
 }
 
@@ -155,18 +157,19 @@ sum_profile (struct sum *sum, const char *path, struct profile *part,
     if (__builtin_add_overflow (arc_count, part->arcs.items[i].count,
 				&arc_count))
       arc_count = UINT64_MAX;
-  if (!sum_has_room (sum, path, part->weight, arc_count, why)
-      || ((part->nodes.count != 0 || part->arcs.count != 0)
+  if (!sum_has_room (sum, path, part->metric->weight, arc_count, why)
+      || ((part->is_flat ? part->arcs.count : part->totals.count) != 0
 	  && !sum_arc_kind (sum, path, part->has_calls, why)))
     return false;
 
-  if (!profile_has_stacks (part))
+  if (part->is_flat)
     sum_flatten (sum);
   else if (sum->is_flat)
-    copy_flatten (part, sum->options->per_process);
+    flat_drop_stacks (part, sum->options->per_process);
   sum_run (sum, &part->run, 0);
-  struct copier copier = { .from = part, .to = sum->profile };
-  copy_all (&copier);
-  copier_end (&copier);
+  const struct profile *selected
+      = select_begin (part, &(struct selection){ 0 });
+  copy_into (sum->profile, 0, selected);
+  select_end (selected);
   return true;
 }

@@ -5,11 +5,29 @@
 #ifndef INPUT_SUM_H
 #define INPUT_SUM_H 1
 
-#include "format/load.h"
 #include "input/repeats.h"
+#include "store/binaries.h"
 
 /* The most distinct addresses, and the most arcs: a few GiB of memory.  */
 #define SUM_ENTRY_LIMIT 20000000
+
+struct input_options
+{
+  /* The program that plain gmon files belong to, or NULL.  */
+  const char *executable;
+  /* Whether to keep processes apart.  */
+  bool per_process;
+  /* Whether EXECUTABLE may be meant for another profile, so that it need not
+     fit this one.  */
+  bool executable_is_shared;
+  /* Whether to download binaries even for code that has its names.  */
+  bool wants_code;
+  /* May be NULL.  It is called with CONTEXT before each file is read, and
+     fails to refuse that.  */
+  bool (*check_file) (const void *context, const char *path,
+		      struct failure *why);
+  const void *context;
+};
 
 /* Set the first three members and leave the rest zero.  */
 struct sum
@@ -31,7 +49,7 @@ struct sum
   const char *event_source;
   const char *arc_source;
   /* The event of the former, and whether another covered other modes.  */
-  struct profile_event first_event;
+  struct metric first_event;
   bool has_mixed_modes;
   uint64_t arc_total;
   bool is_flat;
@@ -48,7 +66,7 @@ extern void sum_end (struct sum *sum);
 /* Each of these takes note of what the input at PATH holds, and fails if that
    cannot be added to the earlier inputs.  */
 extern bool sum_event (struct sum *sum, const char *path,
-		       const struct profile_event *event,
+		       const struct metric *event,
 		       const struct profile_run *run, struct failure *why);
 extern bool sum_arc_kind (struct sum *sum, const char *path, bool has_calls,
 			  struct failure *why);

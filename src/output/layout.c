@@ -34,13 +34,10 @@ span_of (const struct object *object)
 {
   uint64_t low = UINT64_MAX;
   uint64_t high = 0;
-  for (size_t i = 0; i < object->locations.capacity; i++)
+  MAP_FOREACH (slot, &object->locations)
     {
-      const struct map_slot *slot = &object->locations.slots[i];
-      if (slot->value != 0 && slot->key < low)
-	low = slot->key;
-      if (slot->value != 0 && slot->key > high)
-	high = slot->key;
+      low = slot->key < low ? slot->key : low;
+      high = slot->key > high ? slot->key : high;
     }
   low -= low % PAGE;
   return (struct object_segment){ low, high - low + 1, 0 };

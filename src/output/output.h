@@ -76,12 +76,27 @@ enum output_needs
 {
   /* It is refused for a source without stacks.  */
   NEED_STACKS = 1,
-  /* Every location has places.  This also makes whole stacks the default.  */
+  /* Every location has been named.  */
   NEED_SYMBOLS = 2,
-  /* The places have lines and inlined functions, where there is DWARF.  */
+  /* With lines and inlined functions, where there is DWARF.  */
   NEED_LINES = 4,
   /* Tasks have pids and tids.  */
   NEED_IDS = 8
+};
+
+/* The options that a format heeds.  Where none that was chosen heeds one that
+   was given, the first that does is implied.  */
+enum output_serves
+{
+  /* -o, --hist-split and --gprof-symbols.  */
+  SERVES_HISTOGRAMS = 1,
+  /* --level, --mode and their like.  */
+  SERVES_ANNOTATION = 2,
+  /* --unused and --static-call-graph.  */
+  SERVES_CODE = 4,
+  SERVES_BASELINE = 8,
+  /* --only and --exclude.  */
+  SERVES_SYMSPECS = 16
 };
 
 /* What the argument of a format's option is.  */
@@ -93,8 +108,8 @@ enum output_target
   TO_STDOUT,
   /* A folder, made if missing.  The writer gets it open.  */
   TO_FOLDER,
-  /* Something that the writer sees to by itself.  */
-  TO_OTHER
+  /* A folder that the writer makes or replaces whole, by itself.  */
+  TO_TREE
 };
 
 struct output_job
@@ -105,7 +120,8 @@ struct output_job
   /* Of --baseline, named like PROFILE, or NULL.  */
   const struct profile *baseline;
 
-  /* The rest is not set for a check.  The caller looks for errors on STREAM.  */
+  /* The rest is not set for a check.  PROFILE is a selection.  The caller looks
+     for errors on STREAM.  */
   const struct profile *profile;
   struct binaries *binaries;
   FILE *stream;
@@ -123,8 +139,9 @@ struct output_format
 
   enum output_target target;
   unsigned needs;
-  /* May be NULL.  Return further needs, which follow from the options.  */
-  unsigned (*more_needs) (const struct output_options *options);
+  unsigned serves;
+  /* May be NULL.  Refuse an ARGUMENT that is wrong usage.  */
+  bool (*check_argument) (const char *argument, struct failure *why);
   /* May be NULL.  Refuse whatever is sure to fail, before any sampling.  */
   bool (*check) (const struct output_job *job, struct failure *why);
   bool (*write) (const struct output_job *job, struct failure *why);

@@ -9,34 +9,30 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "util/alloc.h"
+#include "analysis/self.h"
 #include "util/i18n.h"
 #include "util/text.h"
 
 uint32_t
 program_main (const struct profile *profile)
 {
-  uint64_t *weights = xcalloc (profile->objects.count, sizeof *weights);
-  for (size_t i = 0; i < profile->locations.count; i++)
-    weights[profile->locations.items[i].object]
-	+= profile->locations.items[i].weight;
+  struct figure *self = self_figures (profile, SELF_BY_OBJECT);
   uint32_t best = PROFILE_NONE;
   for (uint32_t i = 0; i < profile->objects.count; i++)
     if (profile->objects.items[i].is_program
-	&& (best == PROFILE_NONE || weights[i] > weights[best]))
+	&& (best == PROFILE_NONE || self[i].weight > self[best].weight))
       best = i;
-  free (weights);
+  free (self);
   return best;
 }
 
 static bool
 has_weight (const struct profile *profile, uint32_t object)
 {
-  for (size_t i = 0; i < profile->locations.count; i++)
-    if (profile->locations.items[i].object == object
-	&& profile->locations.items[i].weight != 0)
-      return true;
-  return false;
+  struct figure *self = self_figures (profile, SELF_BY_OBJECT);
+  bool has_any = object != PROFILE_NONE && self[object].weight != 0;
+  free (self);
+  return has_any;
 }
 
 static bool

@@ -137,11 +137,11 @@ match_line (const struct profile *profile, const char *file, uint32_t line,
 	    bool *hits)
 {
   bool is_found = false;
-  for (size_t i = 0; i < profile->places.count; i++)
+  for (size_t i = 0; i < profile->frames.count; i++)
     {
-      const struct place *place = &profile->places.items[i];
-      if (place->line == line && fits_path (file, place->file))
-	is_found = hits[place->function] = true;
+      const struct source_frame *frame = &profile->frames.items[i];
+      if (frame->line == line && fits_path (file, frame->file))
+	is_found = hits[frame->function] = true;
     }
   if (is_found)
     return;
@@ -164,13 +164,13 @@ match_line (const struct profile *profile, const char *file, uint32_t line,
 	  = functions[i].line == start && fits_path (file, functions[i].file);
       hits[i] = is_open[i] && start == line;
     }
-  for (size_t i = 0; i < profile->places.count; i++)
+  for (size_t i = 0; i < profile->frames.count; i++)
     {
-      const struct place *place = &profile->places.items[i];
-      hits[place->function]
-	  |= is_open[place->function]
-	     && place->file == functions[place->function].file
-	     && place->line >= line;
+      const struct source_frame *frame = &profile->frames.items[i];
+      hits[frame->function]
+	  |= is_open[frame->function]
+	     && frame->file == functions[frame->function].file
+	     && frame->line >= line;
     }
   for (uint32_t i = 0; i < profile->locations.count; i++)
     {

@@ -4,12 +4,11 @@
 
 #include <config.h>
 
-#include "page/flamegraph.h"
-
 #include <inttypes.h>
 #include <string.h>
 
 #include "analysis/calltree.h"
+#include "output/output.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/text.h"
@@ -57,33 +56,34 @@ kind_name (const struct object *object)
 				       [OBJECT_JIT] = "jit",
 				       [OBJECT_UNKNOWN] = "unknown",
 				       [OBJECT_MARKS] = "mark" };
-  if (strcmp (object->path, "[kernel]") == 0)
+  if (object_is_kernel (object))
     return names[OBJECT_KERNEL];
   return object->is_program ? "program" : names[object->kind];
 }
 
 static uint64_t
-key_of (const struct call_node *node)
+key_of (const struct calltree *tree, const struct call_node *node)
 {
-  return node->function != PROFILE_NONE
-	     ? (uint64_t) node->function << 1
-	     : (uint64_t) (uintptr_t) node->name << 1 | 1;
+  return node->depth != CALLTREE_ROOT_DEPTH
+	     ? (uint64_t) node->label << 1
+	     : (uint64_t) (uintptr_t) calltree_name (tree, node) << 1 | 1;
 }
 
 static void
 put_function (struct writer *writer, const struct call_node *node)
 {
   FILE *stream = writer->stream;
+  const char *name = calltree_name (&writer->tree, node);
   fputs (",\n[", stream);
-  put_string (stream, node->name[0] != '\0' ? node->name : "[unnamed]");
-  if (node->function == PROFILE_NONE)
+  put_string (stream, name[0] != '\0' ? name : "[unnamed]");
+  if (node->depth == CALLTREE_ROOT_DEPTH)
     {
       fputs (",0,\"\"]", stream);
       return;
     }
 
   const struct function *function
-      = &writer->profile->functions.items[node->function];
+      = &writer->profile->functions.items[node->label];
   uint64_t *object = map_at (&writer->object_numbers, function->object);
   if (*object == 0)
     {
@@ -107,12 +107,12 @@ put_tables (struct writer *writer)
 {
   FILE *stream = writer->stream;
   fputs ("\"functions\":[[\"all\",0,\"\"]", stream);
-  size_t depth = 0;
-  for (uint32_t i = 0; (i = calltree_next (&writer->tree, i, &depth)) != 0;)
+  for (uint32_t i = 1; i < writer->tree.count; i++)
     {
-      const struct call_node *node = &writer->tree.nodes.items[i];
+      const struct call_node *node = &writer->tree.nodes[i];
       uint64_t next = writer->function_numbers.count + 1;
-      uint64_t *number = map_at (&writer->function_numbers, key_of (node));
+      uint64_t *number
+	  = map_at (&writer->function_numbers, key_of (&writer->tree, node));
       if (*number != 0)
 	continue;
       *number = next;
@@ -135,8 +135,8 @@ static uint64_t
 common_divisor (const struct calltree *tree)
 {
   uint64_t divisor = 0;
-  for (size_t i = 0; i < tree->nodes.count; i++)
-    for (uint64_t other = tree->nodes.items[i].self_weight; other != 0;)
+  for (size_t i = 0; i < tree->count; i++)
+    for (uint64_t other = tree->nodes[i].self.weight; other != 0;)
       {
 	uint64_t rest = divisor % other;
 	divisor = other;
@@ -150,13 +150,13 @@ put_nodes (struct writer *writer)
 {
   uint64_t unit = common_divisor (&writer->tree);
   fprintf (writer->stream, "\"unit\":%" PRIu64 ",\"nodes\":[0,0,0", unit);
-  size_t depth = 0;
-  for (uint32_t i = 0; (i = calltree_next (&writer->tree, i, &depth)) != 0;)
+  for (uint32_t i = 1; i < writer->tree.count; i++)
     {
-      const struct call_node *node = &writer->tree.nodes.items[i];
-      fprintf (writer->stream, ",%zu,%" PRIu64 ",%" PRIu64, depth,
-	       map_get (&writer->function_numbers, key_of (node)),
-	       node->self_weight / unit);
+      const struct call_node *node = &writer->tree.nodes[i];
+      fprintf (
+	  writer->stream, ",%" PRIu32 ",%" PRIu64 ",%" PRIu64, node->depth,
+	  map_get (&writer->function_numbers, key_of (&writer->tree, node)),
+	  node->self.weight / unit);
     }
   putc (']', writer->stream);
 }
@@ -166,37 +166,38 @@ static void
 put_run (const struct output_job *job, const struct profile *profile)
 {
   const struct profile_run *run = &profile->run;
-  struct writer writer = { .stream = job->stream, .profile = profile };
-  calltree_make (profile,
-		 (struct calltree_options){ job->options->inlines,
-					    job->options->threads, false },
-		 &writer.tree);
+  struct calltree_options options
+      = { job->options->threads ? CALLTREE_THREAD_NAMES
+				: CALLTREE_PROCESS_NAMES,
+	  .inlines = job->options->inlines };
+  struct writer writer
+      = { job->stream, profile, .tree = calltree_make (profile, options) };
   fprintf (job->stream,
 	   "{\"samples\":%" PRIu64 ",\"lost\":%" PRIu64 ",\"seconds\":%" PRIu64
 	   "e-9,\"lostWeight\":%.0f,\"marksCuts\":%s,\n",
-	   profile->samples, run->lost, run->duration_ns,
+	   profile->metric->samples, run->lost, run->duration_ns,
 	   profile_lost_weight (profile),
 	   run->max_frames != 0 ? "true" : "false");
   put_tables (&writer);
   put_nodes (&writer);
   putc ('}', job->stream);
 
-  free (writer.tree.nodes.items);
+  free (writer.tree.nodes);
   free (writer.objects.items);
   map_clear (&writer.function_numbers);
   map_clear (&writer.object_numbers);
 }
 
-bool
+static bool
 flamegraph_check (const struct output_job *job, struct failure *why)
 {
-  return job->baseline == NULL || profile_has_stacks (job->baseline)
+  return job->baseline == NULL || !job->baseline->is_flat
 	 || fail (why, 0,
 		  _ ("--flamegraph needs a baseline with whole stacks, which "
 		     "gmon files do not hold; save it with --pprof"));
 }
 
-bool
+static bool
 flamegraph_write (const struct output_job *job,
 		  struct failure *why __attribute__ ((unused)))
 {
@@ -206,12 +207,13 @@ flamegraph_write (const struct output_job *job,
   const char *place = strstr (text, DATA_PLACE);
   fwrite (text, 1, (size_t) (place - text), job->stream);
   fputs ("{\"event\":", job->stream);
-  put_string (job->stream, profile->event.name);
+  put_string (job->stream, profile->metric->name);
   fputs (",\"eventUnit\":", job->stream);
-  put_string (job->stream,
-	      profile->event.unit != NULL ? profile->event.unit : "");
+  put_string (job->stream, profile->metric->unit_name != NULL
+			       ? profile->metric->unit_name
+			       : "");
   fprintf (job->stream, ",\"isTime\":%s,\"runs\":[",
-	   profile->event.is_time ? "true" : "false");
+	   metric_is_time (profile->metric) ? "true" : "false");
   put_run (job, profile);
   if (job->baseline != NULL)
     {
@@ -222,3 +224,14 @@ flamegraph_write (const struct output_job *job,
   fputs (place + strlen (DATA_PLACE), job->stream);
   return true;
 }
+
+const struct output_format flamegraph_output = {
+  .name = "flamegraph",
+  .argument = N_ ("FILE"),
+  .doc = N_ ("Write a flame graph as one HTML page"),
+  .target = TO_FILE,
+  .needs = NEED_STACKS | NEED_SYMBOLS,
+  .serves = SERVES_BASELINE,
+  .check = flamegraph_check,
+  .write = flamegraph_write,
+};

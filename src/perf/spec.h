@@ -26,7 +26,7 @@ struct spec
   uint64_t period;
   /* Whether its name gave the rate, so that -F cannot.  */
   bool has_own_rate;
-  /* See struct profile_event.  */
+  /* See struct metric.  */
   uint64_t gmon_unit;
 };
 

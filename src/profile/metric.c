@@ -1,4 +1,4 @@
-/* What the weights of a profile measure, and when two measure the same.
+/* What weights measure, and when two metrics measure the same.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -12,40 +12,25 @@
 #include "util/i18n.h"
 #include "util/text.h"
 
-struct profile_event
-metric_copy (struct profile *profile, const struct profile_event *event)
+void
+metric_set_unit (struct metric *metric, bool is_time, const char *text,
+		 struct intern *strings)
 {
-  struct profile_event copy = *event;
-  copy.name = profile_string (profile, event->name);
-  copy.given = profile_string (profile, event->given);
-  copy.decoded = profile_string (profile, event->decoded);
-  copy.unit = profile_string (profile, event->unit);
-  return copy;
-}
-
-const char *
-metric_unit (struct profile *profile, const char *unit)
-{
-  if (unit == NULL || unit[0] == '\0' || strcmp (unit, "count") == 0)
-    return NULL;
-  char *safe = text_escape (unit);
-  const char *copy = profile_string (profile, safe);
-  free (safe);
-  return copy;
-}
-
-bool
-metric_is_cpu_time (const struct profile_event *event)
-{
-  return event->is_time
-	 && (strcmp (event->name, "cpu-clock") == 0
-	     || strcmp (event->name, "task-clock") == 0);
-}
-
-bool
-metric_is_native (const struct profile_event *event)
-{
-  return event->is_time ? metric_is_cpu_time (event) : event->unit == NULL;
+  metric->unit_name = NULL;
+  if (is_time)
+    metric->unit = strcmp (metric->name, "cpu-clock") == 0
+			   || strcmp (metric->name, "task-clock") == 0
+		       ? UNIT_CPU_NANOSECONDS
+		       : UNIT_NANOSECONDS;
+  else if (text == NULL || text[0] == '\0' || strcmp (text, "count") == 0)
+    metric->unit = UNIT_EVENTS;
+  else
+    {
+      char *safe = text_escape (text);
+      metric->unit = UNIT_NAMED;
+      metric->unit_name = intern_string (strings, safe);
+      free (safe);
+    }
 }
 
 static void
@@ -87,63 +72,59 @@ metric_encoding (const char *words)
 }
 
 struct metric_name
-metric_name (const struct profile_event *event)
+metric_name (const struct metric *metric)
 {
   struct metric_name name = { "" };
   const char *colons
-      = event->decoded != NULL ? strstr (event->decoded, "::") : NULL;
+      = metric->decoded != NULL ? strstr (metric->decoded, "::") : NULL;
 
   /* The kernel's generic events have short names, unless they have unit masks.  */
-  if (colons == NULL || event->given == NULL || event->is_time
-      || (strncmp (event->decoded, "perf::PERF_COUNT_", 17) == 0
+  if (colons == NULL || metric->given == NULL || metric_is_time (metric)
+      || (strncmp (metric->decoded, "perf::PERF_COUNT_", 17) == 0
 	  && strchr (metric_encoding (colons + 2).text, ':') == NULL))
     {
-      append (&name, event->name, strlen (event->name));
+      append (&name, metric->name, strlen (metric->name));
       return name;
     }
 
   /* libpfm4 leaves the code out of its reading of a raw event.  */
-  const char *code = strstr (event->given, "::");
-  code = code != NULL ? code + 2 : event->given;
-  if (strncmp (event->decoded, "perf_raw::", 10) == 0 && code[0] == 'r')
+  const char *code = strstr (metric->given, "::");
+  code = code != NULL ? code + 2 : metric->given;
+  if (strncmp (metric->decoded, "perf_raw::", 10) == 0 && code[0] == 'r')
     snprintf (name.text, sizeof name.text, "r%llx",
 	      strtoull (code + 1, NULL, 16));
   else
     name = metric_encoding (colons + 2);
-  const char *dash = strrchr (event->name, '-');
+  const char *dash = strrchr (metric->name, '-');
   if (dash != NULL && strcmp (dash, METRIC_SAMPLES_SUFFIX) == 0)
     append (&name, dash, strlen (dash));
   return name;
 }
 
 struct metric_name
-metric_label (const struct profile_event *event)
+metric_label (const struct metric *metric)
 {
-  struct metric_name label = metric_name (event);
+  struct metric_name label = metric_name (metric);
   if (label.text[0] == '\0')
     snprintf (label.text, sizeof label.text, "%s", _ ("(unnamed)"));
   size_t used = strlen (label.text);
-  if (event->unit != NULL)
+  if (metric->unit_name != NULL)
     snprintf (label.text + used, sizeof label.text - used, " (%s)",
-	      event->unit);
+	      metric->unit_name);
   return label;
 }
 
 bool
-metric_is_same (const struct profile_event *a, const struct profile_event *b)
+metric_is_same (const struct metric *a, const struct metric *b)
 {
-  if (metric_is_cpu_time (a) && metric_is_cpu_time (b))
-    return true;
-  return a->is_time == b->is_time
-	 && strcmp (a->unit != NULL ? a->unit : "",
-		    b->unit != NULL ? b->unit : "")
-		== 0
-	 && strcmp (metric_name (a).text, metric_name (b).text) == 0;
+  return a->unit == b->unit
+	 && (a->unit != UNIT_NAMED || strcmp (a->unit_name, b->unit_name) == 0)
+	 && (a->unit == UNIT_CPU_NANOSECONDS
+	     || strcmp (metric_name (a).text, metric_name (b).text) == 0);
 }
 
 bool
-metric_modes_differ (const struct profile_event *a,
-		     const struct profile_event *b)
+metric_modes_differ (const struct metric *a, const struct metric *b)
 {
   static const char *const modes[] = { ":u=1", ":k=1", ":h=1" };
   bool differ = false;

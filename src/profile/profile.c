@@ -13,6 +13,9 @@ profile_begin (void)
 {
   struct profile *profile = xcalloc (1, sizeof *profile);
   profile->node_limit = PROFILE_NODE_LIMIT;
+  profile->run.rank = RANK_NONE;
+  for (size_t i = 0; i < COUNT_OF (profile->marks); i++)
+    profile->marks[i] = PROFILE_NONE;
   return profile;
 }
 
@@ -29,13 +32,13 @@ profile_end (struct profile *profile)
   free (profile->objects.items);
   free (profile->locations.items);
   free (profile->functions.items);
-  free (profile->places.items);
+  free (profile->frames.items);
   free (profile->tasks.items);
-  free (profile->nodes.items);
-  free (profile->shares.items);
+  free (profile->metrics.items);
+  free (profile->stacks.items);
+  free (profile->totals.items);
   free (profile->arcs.items);
   free (profile->blocks.items);
-  intern_clear (&profile->share_keys);
   intern_clear (&profile->arc_keys);
   map_clear (&profile->block_keys);
   intern_clear (&profile->strings);
@@ -50,6 +53,20 @@ const char *
 profile_string (struct profile *profile, const char *text)
 {
   return intern_string (&profile->strings, text);
+}
+
+uint32_t
+profile_add_metric (struct profile *profile, const struct metric *metric)
+{
+  struct metric copy = *metric;
+  copy.name = profile_string (profile, metric->name);
+  copy.given = profile_string (profile, metric->given);
+  copy.decoded = profile_string (profile, metric->decoded);
+  copy.unit_name = profile_string (profile, metric->unit_name);
+  copy.samples = copy.weight = 0;
+  VECTOR_PUSH (&profile->metrics, copy);
+  profile->metric = profile->metrics.items;
+  return (uint32_t) profile->metrics.count - 1;
 }
 
 uint32_t
@@ -75,14 +92,19 @@ profile_object (struct profile *profile, enum object_kind kind,
 uint32_t
 profile_location (struct profile *profile, uint32_t object, uint64_t vaddr)
 {
-  uint64_t *slot = map_at (&profile->objects.items[object].locations, vaddr);
-  if (*slot == 0)
-    {
-      struct location location = { .vaddr = vaddr, .object = object };
-      VECTOR_PUSH (&profile->locations, location);
-      *slot = profile->locations.count;
-    }
-  return (uint32_t) (*slot - 1);
+  struct location location = { .vaddr = vaddr, .object = object };
+  uint32_t index = map_intern (&profile->objects.items[object].locations,
+			       vaddr, profile->locations.count);
+  if (index == profile->locations.count)
+    VECTOR_PUSH (&profile->locations, location);
+  return index;
+}
+
+uint32_t
+profile_unknown (struct profile *profile, const char *path)
+{
+  return profile_location (
+      profile, profile_object (profile, OBJECT_UNKNOWN, path, NULL, 0), 0);
 }
 
 const char *
@@ -100,14 +122,14 @@ profile_mark_name (enum profile_mark mark)
 uint32_t
 profile_mark (struct profile *profile, enum profile_mark mark)
 {
-  if (profile->marks[mark] == 0)
+  if (profile->marks[mark] == PROFILE_NONE)
     {
       uint32_t object = profile_object (profile, OBJECT_MARKS, "", NULL, 0);
       uint32_t location = profile_location (profile, object, mark);
       profile_name_plainly (profile, location, profile_mark_name (mark));
-      profile->marks[mark] = location + 1;
+      profile->marks[mark] = location;
     }
-  return profile->marks[mark] - 1;
+  return profile->marks[mark];
 }
 
 enum profile_mark
@@ -147,16 +169,16 @@ profile_function (struct profile *profile, const struct function *function)
 
 void
 profile_name (struct profile *profile, uint32_t location,
-	      const struct place *places, size_t count)
+	      const struct source_frame *frames, size_t count)
 {
   struct location *at = &profile->locations.items[location];
-  at->first_place = (uint32_t) profile->places.count;
-  at->place_count = (uint32_t) count;
+  at->first_frame = (uint32_t) profile->frames.count;
+  at->frame_count = (uint32_t) count;
   for (size_t i = 0; i < count; i++)
     {
-      struct place place = places[i];
-      place.file = profile_string (profile, place.file);
-      VECTOR_PUSH (&profile->places, place);
+      struct source_frame frame = frames[i];
+      frame.file = profile_string (profile, frame.file);
+      VECTOR_PUSH (&profile->frames, frame);
     }
 }
 
@@ -168,85 +190,22 @@ profile_name_plainly (struct profile *profile, uint32_t location,
       = { .object = profile->locations.items[location].object,
 	  .name = name,
 	  .linkage_name = name };
-  struct place place = { .function = profile_function (profile, &function) };
-  profile_name (profile, location, &place, 1);
-}
-
-void
-profile_add_flat (struct profile *profile, uint32_t location, uint64_t samples,
-		  uint64_t weight)
-{
-  profile->locations.items[location].samples += samples;
-  profile->locations.items[location].weight += weight;
-  profile->samples += samples;
-  profile->weight += weight;
-}
-
-void
-profile_add_share (struct profile *profile, struct origin origin,
-		   uint32_t location, uint64_t samples, uint64_t weight)
-{
-  profile_add_flat (profile, location, samples, weight);
-  if (origin.pid == 0 && origin.rank == 0)
-    return;
-
-  uint32_t key[] = { origin.pid, origin.rank, location };
-  uint32_t index = intern_add (&profile->share_keys, key, sizeof key);
-  struct share share = { .origin = origin, .location = location };
-  if (index == profile->shares.count)
-    VECTOR_PUSH (&profile->shares, share);
-  profile->shares.items[index].samples += samples;
-  profile->shares.items[index].weight += weight;
-}
-
-void
-profile_add_arc (struct profile *profile, struct origin origin, uint32_t from,
-		 uint32_t to, uint64_t count)
-{
-  uint32_t key[] = { origin.pid, origin.rank, from, to };
-  uint32_t index = intern_add (&profile->arc_keys, key, sizeof key);
-  struct arc arc = { .origin = origin, .from = from, .to = to };
-  if (index == profile->arcs.count)
-    VECTOR_PUSH (&profile->arcs, arc);
-  profile->arcs.items[index].count += count;
-}
-
-void
-profile_add_block (struct profile *profile, uint32_t location, uint64_t count)
-{
-  uint64_t *slot = map_at (&profile->block_keys, location);
-  if (*slot == 0)
-    {
-      struct block block = { .location = location };
-      VECTOR_PUSH (&profile->blocks, block);
-      *slot = profile->blocks.count;
-    }
-  profile->blocks.items[*slot - 1].count += count;
+  struct source_frame frame
+      = { .function = profile_function (profile, &function) };
+  profile_name (profile, location, &frame, 1);
 }
 
 double
 profile_lost_weight (const struct profile *profile)
 {
   const struct profile_run *run = &profile->run;
-  double weight = (double) profile->weight;
-  double sample = profile->samples != 0 ? weight / (double) profile->samples
-					: (double) profile->event.period;
-  double per_ns = profile->event.is_time  ? 1
+  const struct metric *metric = profile->metric;
+  double weight = (double) metric->weight;
+  double sample = metric->samples != 0 ? weight / (double) metric->samples
+				       : (double) metric->period;
+  double per_ns = metric_is_time (metric) ? 1
 		  : run->duration_ns != 0 ? weight / (double) run->duration_ns
 					  : 0;
   return (double) (run->lost + run->skipped) * sample
 	 + (double) run->throttled_ns * per_ns;
-}
-
-uint32_t *
-profile_tasks_of_nodes (const struct profile *profile)
-{
-  uint32_t *tasks = xcalloc (profile->nodes.count, sizeof *tasks);
-  for (size_t i = 0; i < profile->nodes.count; i++)
-    {
-      const struct node *node = &profile->nodes.items[i];
-      tasks[i] = node->parent != PROFILE_NONE ? tasks[node->parent]
-					      : node->location;
-    }
-  return tasks;
 }

@@ -8,38 +8,21 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include <string.h>
+
+#include "profile/metric.h"
+#include "profile/rank.h"
 #include "util/intern.h"
 #include "util/map.h"
 #include "util/vector.h"
 
 /* Parts of a profile refer to each other by index.  This is no index.  Every
    string belongs to the profile's STRINGS and may hold any bytes.  */
-#define PROFILE_NONE UINT32_MAX
+#define PROFILE_NONE MAP_ABSENT
 
 /* The most nodes that the stack tree gets for whole stacks; see
    profile_add_stack.  They take about 256 MiB.  */
 #define PROFILE_NODE_LIMIT ((size_t) 6000000)
-
-/* What was counted.  */
-struct profile_event
-{
-  /* A short name such as "cpu-clock" or "page-faults".  */
-  const char *name;
-  /* The argument of -e, and libpfm4's reading of it, or NULL.  */
-  const char *given;
-  const char *decoded;
-  /* Whether weights are nanoseconds, rather than numbers of events.  */
-  bool is_time;
-  /* What they are if neither, such as "bytes", or NULL.  Safe to print.  */
-  const char *unit;
-  /* The weight of every sample, or zero if it varies.  */
-  uint64_t period;
-  /* The samples a second that were asked for, or zero for a period.  */
-  uint64_t frequency;
-  /* Unless IS_TIME, how many events one count in a gmon file should stand
-     for: a power of 1000.  */
-  uint64_t gmon_unit;
-};
 
 enum object_kind
 {
@@ -97,7 +80,7 @@ struct object
   unsigned bin_size;
   /* A handle for the layers that read files, or NULL; borrowed.  */
   struct binary *binary;
-  /* From vaddr to the index of its location, plus one.  */
+  /* From vaddr to the index of its location.  */
   struct map locations;
 };
 
@@ -106,15 +89,10 @@ struct object
 struct location
 {
   uint64_t vaddr;
-  /* The samples that fell here, and their total weight.  Where a wide bin of
-     a gmon file spans functions they share its weight, so there may be weight
-     without a sample: take figures from the weight.  */
-  uint64_t samples;
-  uint64_t weight;
   uint32_t object;
-  /* Its run in PLACES; empty until it has been named.  */
-  uint32_t first_place;
-  uint32_t place_count;
+  /* Its run in FRAMES; empty until it has been named.  */
+  uint32_t first_frame;
+  uint32_t frame_count;
 };
 
 /* A function, with all its clones and inlined copies.  */
@@ -136,7 +114,7 @@ struct function
 
 /* A position in source code.  A location has one for each function that is
    inlined there, innermost first, and last one for the real function.  */
-struct place
+struct source_frame
 {
   uint32_t function;
   /* NULL and 0 where not known.  */
@@ -146,62 +124,63 @@ struct place
 };
 
 /* Who was running.  Ids are zero unless an output needs them, so that a
-   thousand runs of one program cost no more memory than one.  */
+   thousand runs of one program cost no more memory than one.  Gmon files tell of
+   no threads, and of no names, which are then NULL.  */
 struct task
 {
   const char *process_name;
   const char *thread_name;
   uint32_t pid;
   uint32_t tid;
-  /* Its rank plus one, or zero for that of the run; see profile_task_rank.  */
-  uint32_t rank;
-  /* The root of its stacks.  */
-  uint32_t node;
+  int32_t rank;
+  /* Its empty stack, or PROFILE_NONE while it has had no other.  */
+  uint32_t root;
 };
 
-/* A node of the stack tree.  Parents come before their children.  */
-struct node
+/* A stack is the index of the node of its innermost frame.  Parents come before their
+   children.  Each task has a tree of its own, so that a stack leads to its totals
+   without hashing.  */
+struct stack_node
 {
-  /* PROFILE_NONE for a task's root.  */
+  /* Both are PROFILE_NONE for a task's root.  */
   uint32_t parent;
-  /* A location, or for a root its task.  */
   uint32_t location;
-  /* Its first child, or zero; the others are in LATER_CHILDREN.  */
+  /* For the lookups of stacks.c.  */
   uint32_t first_child;
-  /* The samples whose stack ends here, and their total weight.  */
+  uint32_t first_total;
+};
+
+/* Some samples, and what they stand for in their metric's unit.  Where a wide bin of a
+   gmon file spans functions they share its weight, so there may be weight without a
+   sample: take figures from the weight.  */
+struct figure
+{
   uint64_t samples;
   uint64_t weight;
 };
 
-/* The next four types hold what gmon files have in place of stacks.  */
-
-/* A process, a rank or, if both members are zero, anyone.  */
-struct origin
+/* All that was measured of one metric with one stack.  */
+struct total
 {
-  uint32_t pid;
-  /* Plus one.  */
-  uint32_t rank;
-};
-
-/* The part of a location's samples that is of one origin.  */
-struct share
-{
-  struct origin origin;
-  uint32_t location;
-  uint64_t samples;
-  uint64_t weight;
+  uint32_t task;
+  uint32_t stack;
+  uint32_t metric;
+  /* For stacks.c: that of the stack's next metric.  */
+  uint32_t next;
+  struct figure figure;
 };
 
 /* An edge of the call graph, from a location in the caller to any location
    in the callee.  Both are in one object, unless the caller's is an
-   OBJECT_UNKNOWN.  Two locations have one arc for each origin.  */
+   OBJECT_UNKNOWN.  */
 struct arc
 {
-  struct origin origin;
+  uint32_t task;
+  uint32_t metric;
   uint32_t from;
   uint32_t to;
   /* Calls if the profile HAS_CALLS.  Otherwise the weight of the samples that
-     had this edge, counted as profile/flat.h says.  */
+     had this edge, counted as analysis/flat.h says.  */
   uint64_t count;
 };
 
@@ -227,32 +206,30 @@ struct profile_run
   uint64_t skipped;
   /* Time in which the kernel took no samples, to limit its own load.  */
   uint64_t throttled_ns;
-  /* The MPI or Slurm rank plus one, or zero for none or several.  */
-  uint32_t rank;
+  /* The MPI or Slurm rank of all its tasks, or RANK_NONE.  */
+  int32_t rank;
 };
 
 /* Read the members freely, but add to them only through the functions
    below.  Adding moves the vectors.  */
 struct profile
 {
-  struct profile_event event;
   struct profile_run run;
-
-  /* The sums over all locations.  SAMPLES is zero if the source told only of
-     weights, as a heap profile does.  */
-  uint64_t samples;
-  uint64_t weight;
+  VECTOR (struct metric) metrics;
+  /* The first of those, or NULL: in a selection, the only one.  */
+  struct metric *metric;
 
   VECTOR (struct object) objects;
   VECTOR (struct location) locations;
   VECTOR (struct function) functions;
-  VECTOR (struct place) places;
+  VECTOR (struct source_frame) frames;
   VECTOR (struct task) tasks;
-  /* Empty if the source had no stacks.  */
-  VECTOR (struct node) nodes;
+  VECTOR (struct stack_node) stacks;
+  VECTOR (struct total) totals;
 
-  /* These are empty if it had stacks.  Samples of anyone have no share.  */
-  VECTOR (struct share) shares;
+  /* Whether it is a histogram, as gmon files hold, so that each stack has one frame
+     and says nothing of callers.  Only such a profile has arcs and blocks.  */
+  bool is_flat;
   VECTOR (struct arc) arcs;
   VECTOR (struct block) blocks;
   /* Whether ARCS count real calls, as those of -pg programs do.  */
@@ -267,10 +244,9 @@ struct profile
   struct intern function_keys;
   struct intern task_keys;
   struct map later_children;
-  struct intern share_keys;
   struct intern arc_keys;
   struct map block_keys;
-  /* The location of each enum profile_mark plus one, once it has one.  */
+  /* The location of each enum profile_mark, or PROFILE_NONE.  */
   uint32_t marks[MARK_TREE_FULL + 1];
 };
 
@@ -285,6 +261,10 @@ extern const char *profile_string (struct profile *profile, const char *text);
 /* Each of the following returns the index of a part, adding it if it is
    new, and copies the strings that it is given.  */
 
+/* A metric is always new, and starts with no samples.  */
+extern uint32_t profile_add_metric (struct profile *profile,
+				    const struct metric *metric);
+
 /* Objects are one if they have the same BUILD_ID or, with none, the same
    KIND, PATH and SERIAL.  The caller fills in the rest of a new one.  */
 extern uint32_t profile_object (struct profile *profile, enum object_kind kind,
@@ -295,6 +275,9 @@ extern uint32_t profile_location (struct profile *profile, uint32_t object,
 				  uint64_t vaddr);
 extern uint32_t profile_mark (struct profile *profile, enum profile_mark mark);
 
+/* The one location of the OBJECT_UNKNOWN at PATH.  */
+extern uint32_t profile_unknown (struct profile *profile, const char *path);
+
 /* Functions are one if object, linkage name and scope are equal.  */
 extern uint32_t profile_function (struct profile *profile,
 				  const struct function *function);
@@ -302,31 +285,15 @@ extern uint32_t profile_function (struct profile *profile,
 extern uint32_t profile_task (struct profile *profile,
 			      const struct task *task);
 
-/* Give LOCATION these COUNT PLACES, at least one.  */
+/* Give LOCATION these COUNT FRAMES, at least one.  */
 extern void profile_name (struct profile *profile, uint32_t location,
-			  const struct place *places, size_t count);
+			  const struct source_frame *frames, size_t count);
 
 /* Name LOCATION as part of a function of which only NAME is known.  */
 extern void profile_name_plainly (struct profile *profile, uint32_t location,
 				  const char *name);
 
-/* Count SAMPLES of total WEIGHT at LOCATION, without a stack.  */
-extern void profile_add_flat (struct profile *profile, uint32_t location,
-			      uint64_t samples, uint64_t weight);
-
-/* The same for samples of ORIGIN.  */
-extern void profile_add_share (struct profile *profile, struct origin origin,
-			       uint32_t location, uint64_t samples,
-			       uint64_t weight);
-
-/* Add COUNT to the arc of ORIGIN between the locations FROM and TO.  */
-extern void profile_add_arc (struct profile *profile, struct origin origin,
-			     uint32_t from, uint32_t to, uint64_t count);
-
-extern void profile_add_block (struct profile *profile, uint32_t location,
-			       uint64_t count);
-
-/* Count SAMPLES of total WEIGHT in TASK, whose stack is the COUNT
+/* Add FIGURE to the total of METRIC in TASK, whose stack is the COUNT
    LOCATIONS, at least one, innermost first.  A stack that did not reach its
    root ends in a mark, and one that may have skipped frames has one there.
 
@@ -334,38 +301,35 @@ extern void profile_add_block (struct profile *profile, uint32_t location,
    tree has already, then MARK_TREE_FULL, then its innermost frame; at the
    limit, just the last two.  So self time is always exact.  */
 extern void profile_add_stack (struct profile *profile, uint32_t task,
-			       const uint32_t *locations, size_t count,
-			       uint64_t samples, uint64_t weight);
+			       uint32_t metric, const uint32_t *locations,
+			       size_t count, struct figure figure);
 
-/* Return whether every sample of PROFILE is in its stack tree.  */
-static inline bool
-profile_has_stacks (const struct profile *profile)
+/* These three make PROFILE flat; it must have no stacks of the former kind.  */
+extern void profile_add_bin (struct profile *profile, uint32_t task,
+			     uint32_t metric, uint32_t location,
+			     struct figure figure);
+extern void profile_add_arc (struct profile *profile, struct arc arc);
+extern void profile_add_block (struct profile *profile, struct block block);
+
+/* Forget all stacks and totals.  */
+extern void profile_clear_stacks (struct profile *profile);
+
+/* Return the total of METRIC with STACK, or NULL.  PROFILE is not a selection.  */
+extern struct total *profile_find_total (const struct profile *profile,
+					 uint32_t stack, uint32_t metric);
+
+struct locations
 {
-  return profile->nodes.count != 0
-	 || (profile->weight == 0 && profile->arcs.count == 0
-	     && profile->blocks.count == 0);
-}
+  VECTOR (uint32_t) all;
+};
 
-/* Return whether PROFILE tells how many samples its weight is made of.  */
-static inline bool
-profile_has_counts (const struct profile *profile)
-{
-  return profile->samples != 0 || profile->weight == 0;
-}
+/* Make *OUT the locations of STACK, innermost first.  */
+extern void profile_unfold (const struct profile *profile, uint32_t stack,
+			    struct locations *out);
 
-/* Return an estimate of the weight that PROFILE lacks because the kernel
+/* Return an estimate of the weight that the selection PROFILE lacks because the kernel
    dropped samples or took none.  */
 extern double profile_lost_weight (const struct profile *profile);
-
-/* Return the rank of TASK plus one, or zero.  */
-static inline uint32_t
-profile_task_rank (const struct profile *profile, const struct task *task)
-{
-  return task->rank != 0 ? task->rank : profile->run.rank;
-}
-
-/* Return an array with the task of each node.  The caller frees it.  */
-extern uint32_t *profile_tasks_of_nodes (const struct profile *profile);
 
 /* Return the mark that LOCATION is, or MARK_NONE.  */
 extern enum profile_mark profile_mark_at (const struct profile *profile,
@@ -374,13 +338,63 @@ extern enum profile_mark profile_mark_at (const struct profile *profile,
 /* Return how outputs spell MARK, such as "[truncated]".  */
 extern const char *profile_mark_name (enum profile_mark mark);
 
+static inline void
+figure_add (struct figure *sum, struct figure figure)
+{
+  sum->samples += figure.samples;
+  sum->weight += figure.weight;
+}
+
+/* Return whether OBJECT is code of the kernel, known or not.  */
+static inline bool
+object_is_kernel (const struct object *object)
+{
+  return object->kind == OBJECT_KERNEL
+	 || strcmp (object->path, "[kernel]") == 0;
+}
+
+/* Return the location where the samples of TOTAL fell.  */
+static inline uint32_t
+profile_leaf (const struct profile *profile, const struct total *total)
+{
+  return profile->stacks.items[total->stack].location;
+}
+
+/* Return whether TASK stands for every process that a flat profile does not tell apart.  */
+static inline bool
+profile_is_anyone (const struct profile *profile, uint32_t task)
+{
+  return profile->is_flat && profile->tasks.items[task].pid == 0
+	 && profile->tasks.items[task].rank == RANK_NONE;
+}
+
+static inline const struct object *
+profile_object_of (const struct profile *profile, uint32_t function)
+{
+  return &profile->objects.items[profile->functions.items[function].object];
+}
+
+/* Return the location at VADDR in OBJECT, or PROFILE_NONE.  */
+static inline uint32_t
+profile_find_location (const struct object *object, uint64_t vaddr)
+{
+  return map_get_index (&object->locations, vaddr);
+}
+
+/* Return the source frames of AT, which has been named.  */
+static inline const struct source_frame *
+profile_frames (const struct profile *profile, const struct location *at)
+{
+  return &profile->frames.items[at->first_frame];
+}
+
 /* Return the function whose machine code holds LOCATION, which has been
    named.  */
 static inline uint32_t
 profile_real_function (const struct profile *profile, uint32_t location)
 {
   const struct location *at = &profile->locations.items[location];
-  return profile->places.items[at->first_place + at->place_count - 1].function;
+  return profile_frames (profile, at)[at->frame_count - 1].function;
 }
 
 #endif

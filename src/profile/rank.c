@@ -10,7 +10,7 @@
 
 #include "util/vector.h"
 
-uint32_t
+int32_t
 rank_from_environment (void)
 {
   /* Slurm comes last: under mpirun its number is that of the launcher.  */
@@ -24,9 +24,9 @@ rank_from_environment (void)
       if (text == NULL || text[0] == '\0'
 	  || text[strspn (text, "0123456789")] != '\0')
 	continue;
-      unsigned long rank = strtoul (text, NULL, 10);
-      if (rank < RANK_LIMIT)
-	return (uint32_t) rank + 1;
+      int32_t rank = rank_of (strtoul (text, NULL, 10));
+      if (rank != RANK_NONE)
+	return rank;
     }
-  return 0;
+  return RANK_NONE;
 }

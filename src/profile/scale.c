@@ -7,26 +7,24 @@
 #include "profile/scale.h"
 
 void
-scale_profile (struct profile *profile, double factor)
+scale_profile (struct profile *profile, uint32_t metric, double factor)
 {
   if (factor <= 1)
     return;
-  for (size_t i = 0; i < profile->locations.count; i++)
-    profile->locations.items[i].weight = 0;
-  profile->weight = 0;
-  profile->event.period = 0;
 
   /* Rounding the running total keeps small weights from all falling one way.  */
   uint64_t unscaled = 0;
-  for (size_t i = 0; i < profile->nodes.count; i++)
+  uint64_t scaled = 0;
+  for (uint32_t stack = 0; stack < profile->stacks.count; stack++)
     {
-      struct node *node = &profile->nodes.items[i];
-      if (node->weight == 0)
+      struct total *total = profile_find_total (profile, stack, metric);
+      if (total == NULL)
 	continue;
-      unscaled += node->weight;
-      node->weight
-	  = (uint64_t) ((double) unscaled * factor + 0.5) - profile->weight;
-      profile->locations.items[node->location].weight += node->weight;
-      profile->weight += node->weight;
+      unscaled += total->figure.weight;
+      total->figure.weight
+	  = (uint64_t) ((double) unscaled * factor + 0.5) - scaled;
+      scaled += total->figure.weight;
     }
+  profile->metrics.items[metric].weight = scaled;
+  profile->metrics.items[metric].period = 0;
 }

@@ -7,8 +7,9 @@
 
 #include "profile/profile.h"
 
-/* Multiply all weights of PROFILE, which has stacks, by FACTOR if that is above one.  The numbers of
-   samples stay, so its event no longer has a fixed period.  */
-extern void scale_profile (struct profile *profile, double factor);
+/* Multiply the weights of METRIC in PROFILE, which has no arcs, by FACTOR if that is
+   above one.  The numbers of samples stay, so it no longer has a fixed period.  */
+extern void scale_profile (struct profile *profile, uint32_t metric,
+			   double factor);
 
 #endif

@@ -11,43 +11,48 @@
 #include "profile/copy.h"
 #include "util/alloc.h"
 
-static struct split_part *
-part_for (struct split *split, struct intern *keys, struct origin origin,
-	  const char *thread_name)
+struct splitter
 {
-  uint64_t key[]
-      = { map_pair (origin.pid, origin.rank), (uintptr_t) thread_name };
-  uint32_t index = intern_add (keys, key, sizeof key);
-  struct split_part part = { .origin = origin, .thread_name = thread_name };
+  struct split *split;
+  bool by_process;
+  bool by_thread;
+  struct intern keys;
+};
+
+static struct split_part *
+part_for (struct splitter *splitter, const struct task *task)
+{
+  struct split *split = splitter->split;
+  struct split_part part
+      = { splitter->by_process ? task->pid : 0,
+	  splitter->by_process ? task->rank : RANK_NONE,
+	  .thread_name = splitter->by_thread ? task->thread_name : NULL };
+  uint64_t key[] = { map_pair (part.pid, (uint32_t) part.rank),
+		     (uintptr_t) part.thread_name };
+  uint32_t index = intern_add (&splitter->keys, key, sizeof key);
   if (split->parts.items == NULL || index == split->parts.count)
     VECTOR_PUSH (&split->parts, part);
   return &split->parts.items[index];
 }
 
 static void
-split_stacks (struct split *split, struct intern *keys, bool by_process,
-	      bool by_thread)
+split_totals (struct splitter *splitter)
 {
-  const struct profile *profile = split->profile;
-  uint32_t *tasks = profile_tasks_of_nodes (profile);
+  const struct profile *profile = splitter->split->profile;
+  const struct total *totals = profile->totals.items;
   uint64_t *weights = xcalloc (profile->tasks.count, sizeof *weights);
-  for (uint32_t i = 0; i < profile->nodes.count; i++)
-    weights[tasks[i]] += profile->nodes.items[i].weight;
+  for (size_t i = 0; i < profile->totals.count; i++)
+    weights[totals[i].task] += totals[i].figure.weight;
 
-  for (uint32_t i = 0; i < profile->nodes.count; i++)
+  for (uint32_t i = 0; i < profile->totals.count; i++)
     {
-      const struct task *task = &profile->tasks.items[tasks[i]];
-      struct origin origin = { task->pid, profile_task_rank (profile, task) };
-      if (profile->nodes.items[i].weight == 0)
-	continue;
-      struct split_part *part
-	  = part_for (split, keys, by_process ? origin : (struct origin){ 0 },
-		      by_thread ? task->thread_name : NULL);
-      part->weight += profile->nodes.items[i].weight;
-      VECTOR_PUSH (&part->samples, i);
+      const struct task *task = &profile->tasks.items[totals[i].task];
+      struct split_part *part = part_for (splitter, task);
+      part->weight += totals[i].figure.weight;
+      VECTOR_PUSH (&part->totals, i);
 
-      uint64_t weight = weights[tasks[i]];
-      if (by_process
+      uint64_t weight = weights[totals[i].task];
+      if (splitter->by_process && task->process_name != NULL
 	  && (part->process_name == NULL || weight > part->name_weight
 	      || (weight == part->name_weight
 		  && strcmp (task->process_name, part->process_name) < 0)))
@@ -57,33 +62,6 @@ split_stacks (struct split *split, struct intern *keys, bool by_process,
 	}
     }
   free (weights);
-  free (tasks);
-}
-
-static void
-split_flat (struct split *split, struct intern *keys, bool by_process)
-{
-  const struct profile *profile = split->profile;
-  const struct origin anyone = { 0 };
-  uint64_t rest = profile->weight;
-  for (uint32_t i = 0; i < profile->shares.count; i++)
-    {
-      const struct share *share = &profile->shares.items[i];
-      struct split_part *part
-	  = part_for (split, keys, by_process ? share->origin : anyone, NULL);
-      part->weight += share->weight;
-      rest -= share->weight;
-      VECTOR_PUSH (&part->samples, i);
-    }
-  for (uint32_t i = 0; i < profile->arcs.count; i++)
-    {
-      struct split_part *part = part_for (
-	  split, keys, by_process ? profile->arcs.items[i].origin : anyone,
-	  NULL);
-      VECTOR_PUSH (&part->arcs, i);
-    }
-  if (rest != 0 || profile->blocks.count != 0)
-    part_for (split, keys, anyone, NULL)->weight += rest;
 }
 
 static int
@@ -91,12 +69,12 @@ compare_parts (const void *first, const void *second)
 {
   const struct split_part *a = first;
   const struct split_part *b = second;
-  if (a->origin.rank != b->origin.rank)
-    return COMPARE (a->origin.rank, b->origin.rank);
+  if (a->rank != b->rank)
+    return COMPARE (a->rank, b->rank);
   if (a->weight != b->weight)
     return COMPARE (b->weight, a->weight);
-  if (a->origin.pid != b->origin.pid)
-    return COMPARE (a->origin.pid, b->origin.pid);
+  if (a->pid != b->pid)
+    return COMPARE (a->pid, b->pid);
   return a->thread_name != NULL && b->thread_name != NULL
 	     ? strcmp (a->thread_name, b->thread_name)
 	     : 0;
@@ -106,13 +84,18 @@ void
 split_begin (struct split *split, const struct profile *profile,
 	     bool by_process, bool by_thread)
 {
-  struct intern keys = { 0 };
+  struct splitter splitter = { split, by_process, .by_thread = by_thread };
   *split = (struct split){ .profile = profile };
-  if (profile_has_stacks (profile))
-    split_stacks (split, &keys, by_process, by_thread);
-  else
-    split_flat (split, &keys, by_process);
-  intern_clear (&keys);
+  split_totals (&splitter);
+  for (uint32_t i = 0; i < profile->arcs.count; i++)
+    {
+      struct split_part *part = part_for (
+	  &splitter, &profile->tasks.items[profile->arcs.items[i].task]);
+      VECTOR_PUSH (&part->arcs, i);
+    }
+  if (profile->blocks.count != 0)
+    part_for (&splitter, &(struct task){ .rank = RANK_NONE });
+  intern_clear (&splitter.keys);
   VECTOR_SORT (&split->parts, compare_parts);
 }
 
@@ -121,7 +104,7 @@ split_end (struct split *split)
 {
   for (size_t i = 0; i < split->parts.count; i++)
     {
-      free (split->parts.items[i].samples.items);
+      free (split->parts.items[i].totals.items);
       free (split->parts.items[i].arcs.items);
     }
   free (split->parts.items);
@@ -130,19 +113,23 @@ split_end (struct split *split)
 struct profile *
 split_extract (const struct split *split, const struct split_part *part)
 {
-  struct copier copier = { .from = split->profile, .to = profile_begin () };
-  copy_header (&copier);
-  if (part->origin.rank != 0)
-    copier.to->run.rank = part->origin.rank;
-  for (size_t i = 0; i < part->samples.count; i++)
-    if (profile_has_stacks (split->profile))
-      copy_stack (&copier, part->samples.items[i]);
-    else
-      copy_share (&copier, part->samples.items[i]);
+  struct profile selected = *split->profile;
+  memset (&selected.totals, 0, sizeof selected.totals);
+  memset (&selected.arcs, 0, sizeof selected.arcs);
+  for (size_t i = 0; i < part->totals.count; i++)
+    VECTOR_PUSH (&selected.totals,
+		 split->profile->totals.items[part->totals.items[i]]);
   for (size_t i = 0; i < part->arcs.count; i++)
-    copy_arc (&copier, part->arcs.items[i]);
-  if (part->origin.pid == 0 && part->origin.rank == 0)
-    copy_rest (&copier);
-  copier_end (&copier);
-  return copier.to;
+    VECTOR_PUSH (&selected.arcs,
+		 split->profile->arcs.items[part->arcs.items[i]]);
+
+  /* Blocks are of no one process.  */
+  if (part->pid != 0 || part->rank != RANK_NONE)
+    selected.blocks.count = 0;
+  if (part->rank != RANK_NONE)
+    selected.run.rank = part->rank;
+  struct profile *copy = copy_profile (&selected, false);
+  free (selected.totals.items);
+  free (selected.arcs.items);
+  return copy;
 }

@@ -10,17 +10,16 @@
 /* The samples of one process, of the threads of one name, or of both.  */
 struct split_part
 {
-  /* Zeros unless the split is by process, and for samples of anyone.  */
-  struct origin origin;
-  /* NULL where not known, or not what the split is by.  A process has the name
-     under which it did most.  */
+  /* Zero and RANK_NONE where not known, or not what the split is by.  */
+  uint32_t pid;
+  int32_t rank;
+  /* NULL likewise.  A process has the name under which it did most.  */
   const char *process_name;
   const char *thread_name;
   uint64_t weight;
-
   uint64_t name_weight;
-  /* Indices of nodes or, without stacks, of shares; and of arcs.  */
-  VECTOR (uint32_t) samples;
+  /* Indices of those of the profile.  */
+  VECTOR (uint32_t) totals;
   VECTOR (uint32_t) arcs;
 };
 
@@ -31,7 +30,8 @@ struct split
   VECTOR (struct split_part) parts;
 };
 
-/* Fill *SPLIT from PROFILE, which must outlive it.  Release it with split_end.  */
+/* Fill *SPLIT from the selection PROFILE, which must outlive it.  Release it
+   with split_end.  */
 extern void split_begin (struct split *split, const struct profile *profile,
 			 bool by_process, bool by_thread);
 extern void split_end (struct split *split);

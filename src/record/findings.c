@@ -36,7 +36,7 @@ has_short_tasks (const struct session *session, uint64_t least_ns)
 {
   uint64_t exits = session->collector->tracker->exits;
   return !is_system_wide (session) && !session->options->short_tasks
-	 && exits * session->profile->event.period > least_ns && exits > 5;
+	 && exits * session->profile->metric->period > least_ns && exits > 5;
 }
 
 static const char *
@@ -90,10 +90,10 @@ explain_emptiness (const struct session *session)
     log_warning (
 	_ ("no samples: the process itself did next to nothing, and its "
 	   "children were not sampled; add them to -p as shown above"));
-  else if (!profile->event.is_time)
+  else if (!metric_is_time (profile->metric))
     explain_no_events (session);
   else if (session->spec.attr.exclude_user
-	   && session->cpu_ns > 4 * profile->event.period)
+	   && session->cpu_ns > 4 * profile->metric->period)
     log_warning (_ ("no samples: the event leaves out user code; take :k off "
 		    "it, and add --kernel"));
   else if (!session->target.is_command && session->cpu_ns < NS_PER_MS)
@@ -102,10 +102,10 @@ explain_emptiness (const struct session *session)
   else if (has_short_tasks (session, session->cpu_ns / 2))
     log_warning (_ ("no samples: each task ended before it had used the %.1f "
 		    "ms of a period; add --short-tasks, or %s"),
-		 clock_seconds (profile->event.period) * 1000,
+		 clock_seconds (profile->metric->period) * 1000,
 		 more_samples (session));
   else if (without_kernel && session->kernel_ns > session->cpu_ns / 2
-	   && session->cpu_ns > 4 * profile->event.period)
+	   && session->cpu_ns > 4 * profile->metric->period)
     log_warning (_ ("no samples: the %.3f s of CPU time were spent mostly in "
 		    "the kernel; add --kernel"),
 		 clock_seconds (session->cpu_ns));
@@ -113,8 +113,8 @@ explain_emptiness (const struct session *session)
     log_warning (
 	_ ("no samples: %.3f s of CPU time were used, and a task is sampled "
 	   "once per %.3f s of its own; run more work, or %s"),
-	clock_seconds (session->cpu_ns), clock_seconds (profile->event.period),
-	more_samples (session));
+	clock_seconds (session->cpu_ns),
+	clock_seconds (profile->metric->period), more_samples (session));
 }
 
 /* Say where the CPU time went that no sample stands for.  */
@@ -122,7 +122,7 @@ static void
 explain_gap (const struct session *session)
 {
   const struct profile *profile = session->profile;
-  uint64_t period = profile->event.period;
+  uint64_t period = profile->metric->period;
   uint64_t seen
       = (profile->run.received + profile->run.lost + profile->run.skipped)
 	    * period
@@ -188,14 +188,14 @@ static void
 explain_excess (const struct session *session)
 {
   const struct profile *profile = session->profile;
-  if (session->cpu_ns == 0 || profile->weight <= session->cpu_ns)
+  if (session->cpu_ns == 0 || profile->metric->weight <= session->cpu_ns)
     return;
-  uint64_t excess = profile->weight - session->cpu_ns;
+  uint64_t excess = profile->metric->weight - session->cpu_ns;
   uint64_t stolen
-      = (uint64_t) ((double) profile->weight * session->stolen_share);
+      = (uint64_t) ((double) profile->metric->weight * session->stolen_share);
   if (excess > stolen)
     excess = stolen;
-  if (excess > session->cpu_ns / 50 + 5 * profile->event.period
+  if (excess > session->cpu_ns / 50 + 5 * profile->metric->period
       && excess > 2 * ACCOUNT_STEP_NS)
     log_line (
 	LOG_NORMAL,
@@ -239,7 +239,7 @@ explain_idleness (const struct session *session)
 	_ ("The program was on a CPU for only %.0f%% of the time; the rest "
 	   "it slept or waited, which a CPU profile does not show."),
 	busy);
-  else if (session->profile->samples != 0)
+  else if (session->profile->metric->samples != 0)
     log_line (
 	LOG_NORMAL,
 	_ ("The program was on a CPU for only %.0f%% of the time, without "
@@ -252,32 +252,34 @@ print_time (const struct session *session)
 {
   const struct profile *profile = session->profile;
   double elapsed = clock_seconds (profile->run.duration_ns);
-  if (!profile->event.is_time)
+  if (!metric_is_time (profile->metric))
     log_line (LOG_NORMAL, _ ("Sampled %" PRIu64 " %s in %.2f s elapsed."),
-	      profile->weight, profile->event.name, elapsed);
+	      profile->metric->weight, profile->metric->name, elapsed);
   else if (session->cpu_ns == 0)
     log_line (LOG_NORMAL, _ ("Sampled %.2f s of CPU time in %.2f s elapsed."),
-	      clock_seconds (profile->weight), elapsed);
+	      clock_seconds (profile->metric->weight), elapsed);
   else
     log_line (
 	LOG_NORMAL,
 	_ ("Sampled %.2f s of the %.2f s of CPU time used in %.2f s elapsed."),
-	clock_seconds (profile->weight), clock_seconds (session->cpu_ns),
-	elapsed);
+	clock_seconds (profile->metric->weight),
+	clock_seconds (session->cpu_ns), elapsed);
 
-  if (profile->event.is_time)
+  if (metric_is_time (profile->metric))
     {
       explain_gap (session);
       explain_excess (session);
     }
-  else if (session->counted != 0 && profile->samples != 0
+  else if (session->counted != 0 && profile->metric->samples != 0
 	   && profile->run.lost == 0 && profile->run.throttled_ns == 0
-	   && (profile->weight < session->counted - session->counted / 10
-	       || profile->weight > session->counted + session->counted / 10))
+	   && (profile->metric->weight
+		   < session->counted - session->counted / 10
+	       || profile->metric->weight
+		      > session->counted + session->counted / 10))
     log_warning (_ ("the kernel counted %" PRIu64
 		    " %s, so the samples give a poor estimate; run for "
 		    "longer, or %s"),
-		 session->counted, profile->event.name,
+		 session->counted, profile->metric->name,
 		 more_samples (session));
   explain_idleness (session);
 }
@@ -375,7 +377,7 @@ void
 summary_print (const struct session *session)
 {
   print_time (session);
-  if (session->profile->samples == 0)
+  if (session->profile->metric->samples == 0)
     explain_emptiness (session);
   else
     summary_code_print (session);

@@ -115,7 +115,7 @@ print_stacks (const struct session *session)
   const struct options *options = session->options;
   const struct account *account = &session->collector->account;
   const uint64_t *ends = account->ends;
-  uint64_t all = session->profile->samples;
+  uint64_t all = session->profile->metric->samples;
   double cut = percent_of (ends[UNWIND_STACK_CUT], all);
   double deep = percent_of (ends[UNWIND_TOO_DEEP], all);
   double no_cfi
@@ -187,14 +187,16 @@ static uint64_t *
 count_by_object (const struct profile *profile)
 {
   uint64_t *counts = xcalloc (2 * profile->objects.count, sizeof *counts);
-  for (uint32_t i = 0; i < profile->locations.count; i++)
+  for (size_t i = 0; i < profile->totals.count; i++)
     {
-      const struct location *at = &profile->locations.items[i];
-      counts[at->object] += at->samples;
-      if (at->place_count != 0
-	  && profile->functions.items[profile_real_function (profile, i)]
+      const struct total *total = &profile->totals.items[i];
+      uint32_t leaf = profile_leaf (profile, total);
+      const struct location *at = &profile->locations.items[leaf];
+      counts[at->object] += total->figure.samples;
+      if (at->frame_count != 0
+	  && profile->functions.items[profile_real_function (profile, leaf)]
 		 .is_nameless)
-	counts[profile->objects.count + at->object] += at->samples;
+	counts[profile->objects.count + at->object] += total->figure.samples;
     }
   return counts;
 }
@@ -221,7 +223,7 @@ print_code (const struct session *session)
 	      || counts[i] > counts[missing - profile->objects.items]))
 	missing = object;
       if (object->kind == OBJECT_FILE
-	  && percent_of (nameless, profile->samples) >= LARGE)
+	  && percent_of (nameless, profile->metric->samples) >= LARGE)
 	log_line (
 	    LOG_NORMAL,
 	    has_servers ? _ (
@@ -231,7 +233,7 @@ print_code (const struct session *session)
 			     "has no names; "
 			     "install its debug symbols, or set "
 			     "DEBUGINFOD_URLS."),
-	    percent_of (nameless, profile->samples), object->path);
+	    percent_of (nameless, profile->metric->samples), object->path);
     }
   free (counts);
 
@@ -239,19 +241,19 @@ print_code (const struct session *session)
     log_warning (
 	_ ("%" PRIu64 " samples (%.1f%%) are in files that were gone, changed "
 	   "or unreadable when we came to them, such as %s; %s"),
-	unknown, percent_of (unknown, profile->samples), missing->path,
+	unknown, percent_of (unknown, profile->metric->samples), missing->path,
 	geteuid () != 0 ? _ ("keep them in place, or run with sudo")
 			: _ ("keep them in place"));
   else if (unknown != 0)
     log_line (LOG_NORMAL,
 	      _ ("%" PRIu64 " samples (%.1f%%) are outside any known code."),
-	      unknown, percent_of (unknown, profile->samples));
+	      unknown, percent_of (unknown, profile->metric->samples));
   if (jit != 0 && session->options->has_gmon)
     log_line (LOG_NORMAL,
 	      _ ("%" PRIu64
 		 " samples (%.1f%%) are outside any file, in JIT code, "
 		 "which gmon files cannot hold; use --folded."),
-	      jit, percent_of (jit, profile->samples));
+	      jit, percent_of (jit, profile->metric->samples));
   if (session->collector->account.distrusted_maps != 0)
     log_warning (_ ("a /tmp/perf-PID.map was ignored because the process's "
 		    "user does not own it; remove it and run again"));
@@ -259,7 +261,7 @@ print_code (const struct session *session)
     {
       double share = percent_of (
 	  session->collector->account.runtimes[runtime].nameless_samples,
-	  profile->samples);
+	  profile->metric->samples);
       if (share >= LARGE)
 	explain_nameless_jit (session, runtime, share);
     }

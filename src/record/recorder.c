@@ -46,15 +46,16 @@ static void
 describe_event (struct profile *profile, const struct spec *spec,
 		const char *given)
 {
-  profile->event = (struct profile_event){
-    .name = profile_string (profile, spec->name),
-    .given = profile_string (profile, given),
-    .decoded = given != NULL ? profile_string (profile, spec->decoded) : NULL,
-    .is_time = spec->is_time,
+  struct metric metric = {
+    .name = spec->name,
+    .given = given,
+    .decoded = given != NULL ? spec->decoded : NULL,
+    .unit = spec->is_time ? UNIT_CPU_NANOSECONDS : UNIT_EVENTS,
     .period = spec->period,
     .frequency = spec->attr.freq ? spec->attr.sample_freq : 0,
     .gmon_unit = spec->gmon_unit,
   };
+  profile_add_metric (profile, &metric);
   profile->run.rank = rank_from_environment ();
 }
 
@@ -199,9 +200,9 @@ take_event (void *context, const struct event *event)
   struct event_sink sink = collect_sink (session->collector);
   session->collector->newest_time
       = order_newest_time (session->sampler->order);
-  uint64_t samples = session->profile->samples;
+  uint64_t samples = session->profile->metric->samples;
   sink.take (sink.context, event);
-  if (session->profile->samples != samples)
+  if (session->profile->metric->samples != samples)
     runqueue_sample (&session->runqueue, event->tid, event->time);
   if (session->broods != NULL)
     broods_take (session->broods, event);
@@ -425,7 +426,7 @@ finish (struct session *session)
       && run->lost == 0)
     session->survivors = tracker_running (session->collector->tracker);
   collect_finish (session->collector);
-  scale_profile (session->profile, session->scale);
+  scale_profile (session->profile, 0, session->scale);
 
   session->lost_is_uncertain
       = !totals.knows_lost

@@ -105,9 +105,8 @@ add_object (struct scan *scan, const struct output_options *options)
   struct profile *profile = scan->code->profile;
   const struct object *object = &profile->objects.items[scan->object];
   VECTOR (uint64_t) vaddrs = { 0 };
-  for (size_t i = 0; i < object->locations.capacity; i++)
-    if (object->locations.slots[i].value != 0)
-      VECTOR_PUSH (&vaddrs, object->locations.slots[i].key);
+  MAP_FOREACH (slot, &object->locations)
+    VECTOR_PUSH (&vaddrs, slot->key);
 
   const struct symbols *symbols = symbols_of (scan->binary);
   if (!is_system_library (object) || options->only.all.count != 0)
@@ -129,11 +128,7 @@ void
 code_begin (struct code *code, const struct profile *profile,
 	    const struct output_options *options, bool warn)
 {
-  *code = (struct code){ .profile = profile_begin () };
-  struct copier copier = { .from = profile, .to = code->profile };
-  copy_header (&copier);
-  copy_all (&copier);
-  copier_end (&copier);
+  *code = (struct code){ .profile = copy_profile (profile, true) };
 
   for (uint32_t i = 0; i < code->profile->objects.count; i++)
     {

@@ -99,12 +99,12 @@ measure_columns (struct table *table)
       = { N_ ("ns/call"), N_ ("us/call"), N_ ("ms/call"), N_ ("s/call") };
   size_t unit = 0;
   for (table->per_call_weight = 1;
-       table->sheet->event->is_time && unit + 1 < COUNT_OF (units)
+       metric_is_time (table->sheet->metric) && unit + 1 < COUNT_OF (units)
        && longest_call >= 1000 * table->per_call_weight;
        unit++)
     table->per_call_weight *= 1000;
   table->per_call_unit
-      = table->sheet->event->is_time ? _ (units[unit]) : _ ("/call");
+      = metric_is_time (table->sheet->metric) ? _ (units[unit]) : _ ("/call");
 }
 
 static void
@@ -115,9 +115,9 @@ print_heads (const struct table *table)
   for (int line = 0; line < 2; line++)
     {
       sheet_cell (sheet, PERCENT_WIDTH,
-		  line == 0		  ? "%"
-		  : sheet->event->is_time ? _ ("time")
-					  : unit);
+		  line == 0			   ? "%"
+		  : metric_is_time (sheet->metric) ? _ ("time")
+						   : unit);
       sheet_cell (sheet, table->cumulative_width,
 		  line == 0 ? _ ("cumulative") : unit);
       sheet_cell (sheet, sheet->amount_width, line == 0 ? _ ("self") : unit);
@@ -185,10 +185,10 @@ print_row (const struct table *table, uint32_t index, uint64_t cumulative)
   const struct view_entry *shown = &table->view->entries[index];
   int used = sheet_cell (
       sheet, PERCENT_WIDTH,
-      sheet_decimal (
-	  sheet,
-	  sheet_percent ((double) entry->own, (double) graph->profile->weight),
-	  2, "")
+      sheet_decimal (sheet,
+		     sheet_percent ((double) entry->own,
+				    (double) graph->profile->metric->weight),
+		     2, "")
 	  .text);
   used += sheet_cell (sheet, table->cumulative_width,
 		      sheet_amount (sheet, (double) cumulative).text);
@@ -207,31 +207,33 @@ print_row (const struct table *table, uint32_t index, uint64_t cumulative)
 static void
 print_scale (const struct sheet *sheet, const struct profile *profile)
 {
-  const struct profile_event *event = sheet->event;
-  if (profile->weight == 0)
+  const struct metric *metric = sheet->metric;
+  if (profile->metric->weight == 0)
     {
       sheet_note (sheet, "%s", _ ("There are no samples."));
       return;
     }
-  char *scale = !event->is_time
-		    ? xasprintf (_ ("The event is %s."), event->name)
-		: !metric_is_cpu_time (event) ? xasprintf (
-		      _ ("The time is that of %s, not CPU time."), event->name)
-		: event->period != 0
+  char *scale = !metric_is_time (metric)
+		    ? xasprintf (_ ("The event is %s."), metric->name)
+		: metric->unit != UNIT_CPU_NANOSECONDS
+		    ? xasprintf (_ ("The time is that of %s, not CPU time."),
+				 metric->name)
+		: metric->period != 0
 		    ? xasprintf (_ ("Each sample counts as %.4g seconds."),
-				 (double) event->period / 1e9)
+				 (double) metric->period / 1e9)
 		    : xstrdup (_ ("Samples differ in length."));
-  if (!profile_has_counts (profile))
+  if (!metric_has_counts (profile->metric))
     sheet_note (sheet, _ ("%s In all: %s %s."), scale,
-		sheet_amount (sheet, (double) profile->weight).text,
+		sheet_amount (sheet, (double) profile->metric->weight).text,
 		sheet_unit (sheet));
   else
     sheet_note (sheet,
 		ngettext ("%s In all: %s %s, %" PRIu64 " sample.",
 			  "%s In all: %s %s, %" PRIu64 " samples.",
-			  (unsigned long) profile->samples),
-		scale, sheet_amount (sheet, (double) profile->weight).text,
-		sheet_unit (sheet), profile->samples);
+			  (unsigned long) profile->metric->samples),
+		scale,
+		sheet_amount (sheet, (double) profile->metric->weight).text,
+		sheet_unit (sheet), profile->metric->samples);
   free (scale);
 }
 
@@ -320,7 +322,7 @@ print_flat (struct sheet *sheet, const struct view *view)
 		    _ ("Totals may be too low: %.1f%% of the stacks lack "
 		       "outer frames."),
 		    sheet_percent ((double) view->graph.cut_weight,
-				   (double) profile->weight));
+				   (double) profile->metric->weight));
     }
   free (table.rows.all.items);
 

@@ -97,7 +97,7 @@ print_name (const struct printer *printer, int used, uint32_t index,
   uint32_t cycle = printer->graph->entries.items[index].cycle;
   char tail[2 * sizeof (struct sheet_text)] = "";
   char *end = tail;
-  if (cycle != 0)
+  if (cycle != PROFILE_NONE)
     end = stpcpy (stpcpy (end, " "), view->entries[cycle].name);
   if (shown->number != 0)
     stpcpy (end, sheet_count (" [", shown->number, "]").text);
@@ -151,16 +151,16 @@ gather_edges (struct printer *printer, uint32_t function, bool callers)
   const struct graph_entry *entry = &graph->entries.items[function];
   for (uint32_t i
        = callers ? entry->first_from_caller : entry->first_to_callee;
-       i != 0;)
+       i != PROFILE_NONE;)
     {
-      const struct graph_edge *edge = &graph->edges.items[i - 1];
+      const struct graph_edge *edge = &graph->edges.items[i];
       uint32_t other = callers ? edge->caller : edge->callee;
 
       /* Recursion goes furthest from the entry's own line.  */
       double weight
 	  = graph_is_inner (graph, edge) ? -1 : edge->self + edge->children;
       if (!printer->view->entries[other].is_excluded)
-	view_add_key (printer->view, &printer->lines, i - 1, other, weight,
+	view_add_key (printer->view, &printer->lines, i, other, weight,
 		      edge->count);
       i = callers ? edge->next_of_callee : edge->next_of_caller;
     }
@@ -193,7 +193,7 @@ print_edges (struct printer *printer, bool callers)
       /* These times are those of the whole cycle.  */
       uint32_t cycle = graph->entries.items[printer->entry].cycle;
       struct sheet_text share;
-      if (callers && cycle != 0 && figures.remark == NULL)
+      if (callers && cycle != PROFILE_NONE && figures.remark == NULL)
 	{
 	  share
 	      = sheet_decimal (printer->sheet,
@@ -224,11 +224,11 @@ print_members (struct printer *printer)
 {
   const struct graph_entry *entries = printer->graph->entries.items;
   printer->lines.all.count = 0;
-  for (uint32_t i = entries[printer->entry].next_member; i != 0;
-       i = entries[i - 1].next_member)
-    if (!printer->view->entries[i - 1].is_excluded)
-      view_add_key (printer->view, &printer->lines, i - 1, i - 1,
-		    graph_total (printer->graph, i - 1), entries[i - 1].count);
+  for (uint32_t i = entries[printer->entry].next_member; i != PROFILE_NONE;
+       i = entries[i].next_member)
+    if (!printer->view->entries[i].is_excluded)
+      view_add_key (printer->view, &printer->lines, i, i,
+		    graph_total (printer->graph, i), entries[i].count);
   view_sort (&printer->lines);
   for (size_t i = 0; i < printer->lines.all.count; i++)
     {
@@ -244,7 +244,7 @@ print_missing_callers (const struct printer *printer)
   const struct graph_entry *entry
       = &printer->graph->entries.items[printer->entry];
   struct figures figures = { .remark = "" };
-  if (entry->first_from_caller == 0
+  if (entry->first_from_caller == PROFILE_NONE
       && !graph_is_cycle (printer->graph, printer->entry))
     sheet_name (printer->sheet, start_line (printer, &figures),
 		_ ("<spontaneous>"), NULL, "");
@@ -270,7 +270,7 @@ print_entry (struct printer *printer)
   struct sheet_text number
       = sheet_count ("[", printer->view->entries[printer->entry].number, "]");
   double percent = sheet_percent (graph_total (graph, printer->entry),
-				  (double) graph->profile->weight);
+				  (double) graph->profile->metric->weight);
   int used = (int) strlen (number.text);
   fputs (number.text, sheet->stream);
   used += sheet_cell (sheet, printer->index_width - used + PERCENT_WIDTH,
@@ -301,7 +301,7 @@ print_basis (const struct sheet *sheet, const struct graph *graph,
 	   "totals of those are too low by up to that much. An entry in "
 	   "brackets stands for them."),
 	sheet_percent ((double) graph->cut_weight,
-		       (double) graph->profile->weight));
+		       (double) graph->profile->metric->weight));
   if (!is_first)
     return;
   if (graph->kind == GRAPH_CALLS)
@@ -369,7 +369,7 @@ print_heads (const struct printer *printer)
 	      printer->index_width - sheet_columns (_ ("index"))
 		  + PERCENT_WIDTH,
 	      /* xgettext: no-c-format */
-	      sheet->event->is_time ? _ ("% time") : "%");
+	      metric_is_time (sheet->metric) ? _ ("% time") : "%");
   sheet_cell (sheet, sheet->amount_width, _ ("self"));
   sheet_cell (sheet, sheet->amount_width, _ ("children"));
   if (printer->graph->kind == GRAPH_CALLS)

@@ -1,4 +1,4 @@
-/* How the time of each function differs between the ranks of a parallel job.
+/* The tables of a report that compare the ranks of a parallel job.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 

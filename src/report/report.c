@@ -4,8 +4,6 @@
 
 #include <config.h>
 
-#include "report/report.h"
-
 #include <inttypes.h>
 #include <string.h>
 
@@ -20,7 +18,15 @@
 #include "util/i18n.h"
 #include "util/log.h"
 
-unsigned
+enum report_section
+{
+  REPORT_FLAT = 1,
+  REPORT_GRAPH = 2,
+  REPORT_INDEX = 4
+};
+
+/* Return the sections that the LIST names, or zero if it names anything else.  */
+static unsigned
 report_sections (const char *list)
 {
   static const char *const names[] = { "flat", "graph", "index" };
@@ -42,13 +48,17 @@ report_sections (const char *list)
     }
 }
 
-unsigned
-report_needs (const struct output_options *options)
+static bool
+check_argument (const char *argument, struct failure *why)
 {
-  return symspec_options_need_lines (options) ? NEED_LINES : 0;
+  return report_sections (argument) != 0
+	 || fail (why, 0,
+		  _ ("--report takes flat, graph or index, with commas "
+		     "between, not '%s'"),
+		  argument);
 }
 
-bool
+static bool
 report_check (const struct output_job *job, struct failure *why)
 {
   return job->baseline == NULL || job->argument == NULL
@@ -87,22 +97,21 @@ print_title (const struct sheet *sheet, const struct split *split,
 	     const struct split_part *part)
 {
   char *title = NULL;
-  if (part->origin.rank != 0)
-    extend_title (&title,
-		  xasprintf (_ ("rank %" PRIu32), part->origin.rank - 1));
-  if (part->origin.pid != 0 && part->process_name != NULL)
-    extend_title (&title, xasprintf (_ ("process %" PRIu32 " (%s)"),
-				     part->origin.pid, part->process_name));
-  else if (part->origin.pid != 0)
-    extend_title (&title,
-		  xasprintf (_ ("process %" PRIu32), part->origin.pid));
+  if (part->rank != RANK_NONE)
+    extend_title (&title, xasprintf (_ ("rank %" PRId32), part->rank));
+  if (part->pid != 0 && part->process_name != NULL)
+    extend_title (&title, xasprintf (_ ("process %" PRIu32 " (%s)"), part->pid,
+				     part->process_name));
+  else if (part->pid != 0)
+    extend_title (&title, xasprintf (_ ("process %" PRIu32), part->pid));
   if (part->thread_name != NULL)
     extend_title (&title, xasprintf (_ ("thread %s"), part->thread_name));
-  sheet_note (
-      sheet, _ ("=== %s: %s %s, %.1f%% of all ==="),
-      title != NULL ? title : _ ("other processes"),
-      sheet_amount (sheet, (double) part->weight).text, sheet_unit (sheet),
-      sheet_percent ((double) part->weight, (double) split->profile->weight));
+  sheet_note (sheet, _ ("=== %s: %s %s, %.1f%% of all ==="),
+	      title != NULL ? title : _ ("other processes"),
+	      sheet_amount (sheet, (double) part->weight).text,
+	      sheet_unit (sheet),
+	      sheet_percent ((double) part->weight,
+			     (double) split->profile->metric->weight));
   free (title);
 }
 
@@ -120,14 +129,14 @@ print_parts (struct sheet *sheet, const struct profile *profile,
   for (size_t i = 0; i < split.parts.count; i++)
     {
       const struct split_part *part = &split.parts.items[i];
-      has_processes |= part->origin.pid != 0 || part->origin.rank != 0;
+      has_processes |= part->pid != 0 || part->rank != RANK_NONE;
       has_threads |= part->thread_name != NULL;
     }
-  if (options->per_process && !has_processes && profile->weight != 0)
+  if (options->per_process && !has_processes && profile->metric->weight != 0)
     log_warning ("%s",
 		 _ ("the inputs do not tell processes apart; save the run "
 		    "with --per-process or --pprof"));
-  if (options->threads && !has_threads && profile->weight != 0)
+  if (options->threads && !has_threads && profile->metric->weight != 0)
     log_warning ("%s", _ ("gmon files do not tell threads apart; save the run "
 			  "with --pprof"));
 
@@ -171,19 +180,20 @@ print_losses (const struct sheet *sheet, const struct profile *profile,
 		label, clock_seconds (run->throttled_ns));
 
   /* Counts in gmon files may have been rounded.  */
-  if (!profile_has_stacks (profile)
-      && run->received > profile->samples + profile->samples / 100
+  if (profile->is_flat
+      && run->received > profile->metric->samples
+			     + profile->metric->samples / 100
 			     + profile->objects.count)
     sheet_note (
 	sheet,
 	_ ("%s %.1f%% of the samples taken, which are in gmon files that were "
 	   "not read, or in code that gets none, such as JIT code."),
 	label,
-	sheet_percent ((double) (run->received - profile->samples),
+	sheet_percent ((double) (run->received - profile->metric->samples),
 		       (double) run->received));
 }
 
-bool
+static bool
 report_write (const struct output_job *job, struct failure *why)
 {
   const struct output_options *options = job->options;
@@ -216,3 +226,16 @@ report_write (const struct output_job *job, struct failure *why)
     print_losses (&sheet, job->baseline, _ ("Not counted in the baseline:"));
   return ok;
 }
+
+const struct output_format report_output = {
+  .name = "report",
+  .argument = N_ ("SECTIONS"),
+  .doc = N_ ("Print a flat profile, a call graph and an index, or those of "
+	     "flat,graph,index named"),
+  .target = TO_STDOUT,
+  .needs = NEED_SYMBOLS,
+  .serves = SERVES_CODE | SERVES_BASELINE | SERVES_SYMSPECS,
+  .check_argument = check_argument,
+  .check = report_check,
+  .write = report_write,
+};

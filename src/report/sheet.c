@@ -47,7 +47,7 @@ sheet_begin (struct sheet *sheet, FILE *stream, const struct profile *profile)
 {
   *sheet = (struct sheet){ .stream = stream,
 			   .width = terminal_width (stream),
-			   .event = &profile->event,
+			   .metric = profile->metric,
 			   .decimals = 2,
 			   .amount_width = 8 };
   const char *point = nl_langinfo (RADIXCHAR);
@@ -60,19 +60,20 @@ void
 sheet_widen (struct sheet *sheet, const struct profile *profile)
 {
   /* One sample, or else a thousandth of all, must not print as zero.  */
-  uint64_t period = profile->event.period != 0 ? profile->event.period
-		    : profile->weight == 0     ? NS_PER_MS
-		    : profile->samples != 0
-			? profile->weight / profile->samples
-			: profile->weight / 1000;
+  uint64_t period = profile->metric->period != 0   ? profile->metric->period
+		    : profile->metric->weight == 0 ? NS_PER_MS
+		    : profile->metric->samples != 0
+			? profile->metric->weight / profile->metric->samples
+			: profile->metric->weight / 1000;
   int decimals = 2;
   for (uint64_t step = 10 * NS_PER_MS; decimals < 6 && period <= step / 2;
        step /= 10)
     decimals++;
   if (decimals > sheet->decimals)
     sheet->decimals = decimals;
-  int width
-      = 1 + (int) strlen (sheet_amount (sheet, (double) profile->weight).text);
+  int width = 1
+	      + (int) strlen (
+		  sheet_amount (sheet, (double) profile->metric->weight).text);
   if (width > sheet->amount_width)
     sheet->amount_width = width;
 }
@@ -132,7 +133,7 @@ sheet_decimal (const struct sheet *sheet, double value, int decimals,
 struct sheet_text
 sheet_amount (const struct sheet *sheet, double weight)
 {
-  return sheet->event->is_time
+  return metric_is_time (sheet->metric)
 	     ? sheet_decimal (sheet, weight / 1e9, sheet->decimals, "")
 	     : sheet_decimal (sheet, weight, 0, "");
 }
@@ -140,9 +141,9 @@ sheet_amount (const struct sheet *sheet, double weight)
 const char *
 sheet_unit (const struct sheet *sheet)
 {
-  return sheet->event->is_time	      ? _ ("seconds")
-	 : sheet->event->unit != NULL ? sheet->event->unit
-				      : _ ("events");
+  return metric_is_time (sheet->metric)	    ? _ ("seconds")
+	 : sheet->metric->unit_name != NULL ? sheet->metric->unit_name
+					    : _ ("events");
 }
 
 static bool

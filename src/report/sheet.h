@@ -14,7 +14,7 @@ struct sheet
   FILE *stream;
   /* Of the terminal, or zero if lines may have any length.  */
   int width;
-  const struct profile_event *event;
+  const struct metric *metric;
   /* Of seconds, and the columns that any amount fits in.  */
   int decimals;
   int amount_width;

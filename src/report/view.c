@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analysis/callgraph.h"
 #include "elf/demangle.h"
 #include "output/symspec.h"
 #include "util/alloc.h"
@@ -197,7 +198,7 @@ choose (struct view *view, struct failure *why)
       shown->is_chosen
 	  = chosen[i] && shown->name != NULL
 	    && (entry->is_active || entry->own != 0 || view->options->unused);
-      if (entry->cycle != 0)
+      if (entry->cycle != PROFILE_NONE)
 	view->entries[entry->cycle].is_chosen |= shown->is_chosen;
       has_inlined |= chosen[i] && !entry->is_real;
       has_shown |= shown->is_chosen;
@@ -221,12 +222,12 @@ number_entries (struct view *view)
       if (view->entries[i].is_chosen
 	  && (entry->is_active
 	      || (view->options->unused
-		  && (entry->first_to_callee | entry->first_from_caller)
-			 != 0)))
+		  && (entry->first_to_callee != PROFILE_NONE
+		      || entry->first_from_caller != PROFILE_NONE))))
 	view_add_key (view, &view->numbered, i, i, graph_total (graph, i),
 		      graph->kind == GRAPH_STACKS ? UINT32_MAX - entry->depth
 		      : graph_is_cycle (graph, i) ? UINT64_MAX
-		      : entry->first_from_caller == 0
+		      : entry->first_from_caller == PROFILE_NONE
 			  ? UINT64_MAX - 1
 			  : (uint64_t) entry->children + entry->count);
     }
@@ -245,13 +246,13 @@ view_begin (struct view *view, const struct profile *profile,
       code_begin (&view->code, profile, options, why != NULL);
       profile = view->code.profile;
     }
-  graph_begin (&view->graph, profile, options->inlines);
+  callgraph_begin (&view->graph, profile, options->inlines);
   for (size_t i = 0; i < view->code.calls.count; i++)
     {
       const struct code_call *call = &view->code.calls.items[i];
-      graph_add_static (&view->graph,
-			profile_real_function (profile, call->from),
-			profile_real_function (profile, call->to));
+      callgraph_add_static (&view->graph,
+			    profile_real_function (profile, call->from),
+			    profile_real_function (profile, call->to));
     }
 
   view->entries = xcalloc (view->graph.entries.count, sizeof *view->entries);
@@ -274,6 +275,6 @@ view_end (struct view *view)
   free (view->entries);
   free (view->objects);
   free (view->numbered.all.items);
-  graph_end (&view->graph);
+  callgraph_end (&view->graph);
   code_end (&view->code);
 }

@@ -38,9 +38,9 @@ name_without_file (struct profile *profile, uint32_t index,
 				   .name = name,
 				   .linkage_name = name,
 				   .is_nameless = true };
-      struct place place
+      struct source_frame frame
 	  = { .function = profile_function (profile, &function) };
-      profile_name (profile, list[i].location, &place, 1);
+      profile_name (profile, list[i].location, &frame, 1);
       free (name);
     }
 }
@@ -51,7 +51,7 @@ name_by_lines (struct profile *profile, struct binary *binary,
 	       const struct unnamed *at, uint32_t function)
 {
   struct line_frame frames[LINES_DEPTH_LIMIT];
-  struct place places[LINES_DEPTH_LIMIT];
+  struct source_frame sources[LINES_DEPTH_LIMIT];
   size_t count = lines_find (binary, at->vaddr, frames);
   size_t used = 0;
   for (size_t i = 0; i < count; i++)
@@ -67,12 +67,13 @@ name_by_lines (struct profile *profile, struct binary *binary,
       found.file = frame->function_file;
       found.line = frame->function_line;
       if (found.name != NULL)
-	places[used++]
-	    = (struct place){ profile_function (profile, &found), frame->file,
-			      frame->line, frame->discriminator };
+	sources[used++]
+	    = (struct source_frame){ profile_function (profile, &found),
+				     frame->file, frame->line,
+				     frame->discriminator };
     }
   if (used != 0)
-    profile_name (profile, at->location, places, used);
+    profile_name (profile, at->location, sources, used);
   return used != 0;
 }
 
@@ -82,7 +83,7 @@ name_from_binary (struct profile *profile, uint32_t object,
 {
   struct binary *binary = profile->objects.items[object].binary;
   const struct symbol *symbol = NULL;
-  struct place place = { 0 };
+  struct source_frame frame = { 0 };
   uint64_t nameless_end = 0;
   for (size_t i = 0; i < count; i++)
     {
@@ -96,18 +97,45 @@ name_from_binary (struct profile *profile, uint32_t object,
 				       .linkage_name = name.linkage_name,
 				       .scope = name.scope,
 				       .is_nameless = name.symbol == NULL };
-	  place.function = profile_function (profile, &function);
+	  frame.function = profile_function (profile, &function);
 	  symbol = name.symbol;
 	  nameless_end = name.vaddr + name.size;
 	  symbols_name_free (&name);
 	}
       if (!with_lines
-	  || !name_by_lines (profile, binary, &list[i], place.function))
-	profile_name (profile, list[i].location, &place, 1);
+	  || !name_by_lines (profile, binary, &list[i], frame.function))
+	profile_name (profile, list[i].location, &frame, 1);
     }
 
   /* So that memory goes with the largest binary, not with all of them.  */
   binary_unload (binary);
+}
+
+size_t
+symbolize_recall (const struct profile *profile, uint32_t location,
+		  struct line_frame frames[LINES_DEPTH_LIMIT])
+{
+  const struct location *at = &profile->locations.items[location];
+  size_t count = at->frame_count < LINES_DEPTH_LIMIT ? at->frame_count
+						     : LINES_DEPTH_LIMIT;
+  const struct source_frame *source
+      = profile_frames (profile, at) + at->frame_count - count;
+  for (size_t i = 0; i < count; i++, source++)
+    {
+      const struct function *function
+	  = &profile->functions.items[source->function];
+      frames[i] = (struct line_frame){
+	.name = function->name,
+	.linkage_name = function->linkage_name,
+	.dwarf_name = function->is_nameless ? NULL : function->linkage_name,
+	.function_file = function->file,
+	.function_line = function->line,
+	.file = source->file,
+	.line = source->line,
+	.discriminator = source->discriminator
+      };
+    }
+  return count;
 }
 
 void
@@ -118,12 +146,10 @@ symbolize (struct profile *profile, bool with_lines)
     {
       const struct object *object = &profile->objects.items[index];
       list.count = 0;
-      for (size_t i = 0; i < object->locations.capacity; i++)
+      MAP_FOREACH (slot, &object->locations)
 	{
-	  const struct map_slot *slot = &object->locations.slots[i];
-	  struct unnamed entry = { slot->key, (uint32_t) (slot->value - 1) };
-	  if (slot->value != 0
-	      && profile->locations.items[entry.location].place_count == 0)
+	  struct unnamed entry = { slot->key, map_index_in (slot->value) };
+	  if (profile->locations.items[entry.location].frame_count == 0)
 	    VECTOR_PUSH (&list, entry);
 	}
       sort_by_key (list.items, list.count, sizeof *list.items);

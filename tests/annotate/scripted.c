@@ -57,12 +57,14 @@ play_samples (struct player *player, bool in_kernel, char *text)
     }
 
   struct profile *profile = player->results.profile;
-  struct task task = { .process_name = "script", .thread_name = "script" };
+  struct task task = { .process_name = "script",
+		       .thread_name = "script",
+		       .rank = RANK_NONE };
   uint32_t locations[DEPTH_LIMIT];
   for (size_t i = 0; i < depth; i++)
     locations[i] = profile_location (profile, player->object, stack[i]);
-  profile_add_stack (profile, profile_task (profile, &task), locations, depth,
-		     count, count * PERIOD);
+  profile_add_stack (profile, profile_task (profile, &task), 0, locations,
+		     depth, (struct figure){ count, count * PERIOD });
 }
 
 static void
@@ -101,9 +103,10 @@ main (int argc, char **argv)
   struct profile *profile = profile_begin ();
   struct binaries *binaries = binaries_begin (&access_live);
   binaries->debug_path = options.debug_path;
-  profile->event = (struct profile_event){
-    .name = "cpu-clock", .is_time = true, .period = PERIOD, .frequency = 1000
-  };
+  profile_add_metric (profile, &(struct metric){ .name = "cpu-clock",
+						 .unit = UNIT_CPU_NANOSECONDS,
+						 .period = PERIOD,
+						 .frequency = 1000 });
   profile->run.max_frames = DEPTH_LIMIT;
   struct collect_options settings = { .max_frames = DEPTH_LIMIT,
 				      .with_kernel = true,
@@ -122,7 +125,7 @@ main (int argc, char **argv)
       play (&player, line);
     }
   collect_finish (player.collector);
-  results_name (&player.results);
+  results_select (&player.results);
   bool ok = results_write (&player.results);
 
   struct kallsyms *kallsyms = player.collector->kallsyms;

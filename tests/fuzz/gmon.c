@@ -9,7 +9,7 @@
 
 #include "format/gmon/encode.h"
 #include "format/load.h"
-#include "report/report.h"
+#include "profile/select.h"
 #include "symbolize/symbolize.h"
 #include "util/alloc.h"
 #include "util/log.h"
@@ -63,11 +63,13 @@ save (const char *path, const uint8_t *data, size_t size)
     abort ();
 }
 
+extern const struct output_format report_output;
+
 static void
 write_again (const struct profile *profile)
 {
   struct gmon_scale scale = gmon_choose_scale (profile);
-  uint64_t counts = profile->weight / scale.unit;
+  uint64_t counts = profile->metric->weight / scale.unit;
   for (size_t i = 0; i < profile->arcs.count; i++)
     counts |= profile->arcs.items[i].count >> 16;
   for (size_t i = 0; i < profile->blocks.count; i++)
@@ -101,13 +103,16 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   if (input_load (paths, 1 + size % 2, &settings, profile, binaries, &why))
     {
       struct output_options options = { .per_process = size % 3 == 0 };
-      struct output_job job = { .options = &options,
-				.profile = profile,
-				.baseline = size % 5 == 0 ? profile : NULL,
-				.stream = sink };
       symbolize (profile, false);
-      report_write (&job, &why);
-      write_again (profile);
+      const struct profile *selected
+	  = select_begin (profile, &(struct selection){ 0 });
+      struct output_job job = { .options = &options,
+				.profile = selected,
+				.baseline = size % 5 == 0 ? selected : NULL,
+				.stream = sink };
+      report_output.write (&job, &why);
+      write_again (selected);
+      select_end (selected);
     }
   binaries_end (binaries);
   profile_end (profile);

@@ -9,6 +9,7 @@
 #include "cli/outputs.h"
 #include "format/pprof/read.h"
 #include "profile/copy.h"
+#include "profile/select.h"
 #include "symbolize/symbolize.h"
 
 int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
@@ -24,24 +25,25 @@ check_copy (const struct profile *profile, const char *bytes, size_t size)
       fprintf (stderr, "%s\n", why.message);
       abort ();
     }
-  assert (copy->weight == profile->weight);
-  assert (copy->samples == profile->samples);
+  assert (copy->metric->weight == profile->metric->weight);
+  assert (copy->metric->samples == profile->metric->samples);
   profile_end (copy);
 }
 
 static void
 write_outputs (const struct profile *profile, bool with_details)
 {
-  static const char *const names[]
-      = { "pprof",  "flamegraph",   "folded",
-	  "report", "symbol-order", "llvm-profile" };
+
   struct output_options options
       = { .inlines = with_details, .threads = with_details };
   struct binaries *binaries = binaries_begin (&access_live);
-  for (size_t i = 0; i < COUNT_OF (names); i++)
+  for (size_t i = 0; i < output_format_count; i++)
     {
-      const struct output_format *format = output_format_called (names[i]);
-      if ((format->needs & NEED_STACKS) != 0 && !profile_has_stacks (profile))
+      /* Those that use folders, or look for sources, are left out.  */
+      const struct output_format *format = output_formats[i];
+      if (format->target == TO_FOLDER || format->target == TO_TREE
+	  || (format->serves & SERVES_ANNOTATION) != 0
+	  || ((format->needs & NEED_STACKS) != 0 && profile->is_flat))
 	continue;
       char *bytes;
       size_t size;
@@ -54,7 +56,7 @@ write_outputs (const struct profile *profile, bool with_details)
 	      .stream = open_memstream (&bytes, &size) };
       format->write (&job, &why);
       fclose (job.stream);
-      if (i == 0)
+      if (strcmp (format->name, "pprof") == 0)
 	check_copy (profile, bytes, size);
       free (bytes);
     }
@@ -69,13 +71,15 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   pprof_is_likely (data, size);
   if (pprof_read (data, size, "input", part, &why))
     {
-      struct copier copier = { .from = part, .to = profile_begin () };
-      copy_header (&copier);
-      copy_all (&copier);
-      copier_end (&copier);
-      symbolize (copier.to, true);
-      write_outputs (copier.to, size % 2 != 0);
-      profile_end (copier.to);
+      const struct profile *selected
+	  = select_begin (part, &(struct selection){ 0 });
+      struct profile *sum = copy_profile (selected, true);
+      select_end (selected);
+      symbolize (sum, true);
+      selected = select_begin (sum, &(struct selection){ 0 });
+      write_outputs (selected, size % 2 != 0);
+      select_end (selected);
+      profile_end (sum);
     }
   profile_end (part);
   return 0;

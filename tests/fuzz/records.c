@@ -45,6 +45,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
     layout.sample_type |= (choice >> i & 1) * fields[i];
 
   struct profile *profile = profile_begin ();
+  profile_add_metric (profile, &(struct metric){ .name = "cycles" });
   struct binaries *binaries = binaries_begin (&access);
   struct collector *collector = collect_begin (
       &(struct collect_options){ .max_frames = 16,

@@ -71,9 +71,10 @@ main (int argc, char **argv)
   options.output.run_id = 1;
   struct profile *profile = profile_begin ();
   struct binaries *binaries = binaries_begin (&access);
-  profile->event = (struct profile_event){
-    .name = "cpu-clock", .is_time = true, .period = PERIOD, .frequency = 997
-  };
+  profile_add_metric (profile, &(struct metric){ .name = "cpu-clock",
+						 .unit = UNIT_CPU_NANOSECONDS,
+						 .period = PERIOD,
+						 .frequency = 997 });
   profile->run.start_ns = 1790000000 * NS_PER_SECOND;
   profile->run.duration_ns = NS_PER_SECOND;
   struct collect_options settings
@@ -102,15 +103,15 @@ main (int argc, char **argv)
   struct event_sink sink = collect_sink (session.collector);
   play (&sink);
   collect_finish (session.collector);
-  results_name (&results);
+  results_select (&results);
   if (!options.has_gmon)
     tables_processes (&session.collector->account);
   tables_total (profile, &session.collector->account);
   if (options.has_gmon)
-    tables_build_ids (profile);
+    tables_build_ids (results.selected);
   summary_print (&session);
   if (options.destinations.count == 0)
-    tables_hottest (profile, options.output.inlines);
+    tables_hottest (results.selected, options.output.inlines);
   bool ok = results_write (&results);
 
   collect_end (session.collector);

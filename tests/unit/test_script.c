@@ -121,12 +121,15 @@ static uint64_t
 samples_in (const char *path, enum object_kind kind)
 {
   uint64_t count = 0;
-  for (size_t i = 0; i < profile->locations.count; i++)
+  for (size_t i = 0; i < profile->totals.count; i++)
     {
+      const struct total *total = &profile->totals.items[i];
       const struct object *object
-	  = &profile->objects.items[profile->locations.items[i].object];
+	  = &profile->objects
+		 .items[profile->locations.items[profile_leaf (profile, total)]
+			    .object];
       if (object->kind == kind && strcmp (object->path, path) == 0)
-	count += profile->locations.items[i].samples;
+	count += total->figure.samples;
     }
   return count;
 }
@@ -136,7 +139,7 @@ set_up (void **unused __attribute__ ((unused)))
 {
   static const struct access access = { .open = open_file };
   profile = profile_begin ();
-  profile->event.period = 1;
+  profile_add_metric (profile, &(struct metric){ .period = 1 });
   binaries = binaries_begin (&access);
   collector = collect_begin (
       &(struct collect_options){ .row_limit = 4, .reread = reread }, profile,
@@ -276,7 +279,7 @@ twins_and_strangers_do_not_count (void **unused __attribute__ ((unused)))
   sample (0, 0);
   send (
       (struct event){ .type = EVENT_SAMPLE, .sample.mode = EVENT_IN_KERNEL });
-  assert_int_equal (profile->samples, 6);
+  assert_int_equal (profile->metric->samples, 6);
   assert_int_equal (collector->account.foreign_samples, 1);
   assert_int_equal (profile->run.received, 7);
 }

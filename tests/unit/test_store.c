@@ -6,9 +6,10 @@
 
 #include "check.h"
 
-#include "cli/outputs.h"
 #include "format/pprof/read.h"
+#include "formats.h"
 #include "profile/copy.h"
+#include "profile/select.h"
 #include "symbolize/symbolize.h"
 
 #define OBJECTS 4
@@ -27,7 +28,8 @@ fill (struct profile *profile, uint64_t random)
 {
   static const char *const names[OBJECTS]
       = { "/a/main", "/b/main", "/\xff\n;", "[jit]" };
-  profile->event = (struct profile_event){ .name = "cycles", .gmon_unit = 1 };
+  profile_add_metric (profile,
+		      &(struct metric){ .name = "cycles", .gmon_unit = 1 });
   for (uint32_t i = 0; i < OBJECTS; i++)
     profile_object (profile, i + 1 < OBJECTS ? OBJECT_FILE : OBJECT_JIT,
 		    names[i], NULL, i);
@@ -48,9 +50,10 @@ fill (struct profile *profile, uint64_t random)
 			   .thread_name = names[id],
 			   .pid = id / 2,
 			   .tid = id,
-			   .rank = id / 2 };
-      profile_add_stack (profile, profile_task (profile, &task), stack, depth,
-			 1, (uint64_t) (1 + draw (&random, 1000)) << 33);
+			   .rank = id < 2 ? RANK_NONE : 0 };
+      profile_add_stack (
+	  profile, profile_task (profile, &task), 0, stack, depth,
+	  (struct figure){ 1, (uint64_t) (1 + draw (&random, 1000)) << 33 });
     }
   symbolize (profile, true);
 }
@@ -63,9 +66,10 @@ written (const char *format, const struct profile *profile, size_t *size)
   struct failure why;
   struct output_job job
       = { .options = &(struct output_options){ .threads = true },
-	  .profile = profile,
+	  .profile = select_begin (profile, &(struct selection){ 0 }),
 	  .stream = open_memstream (&bytes, size) };
-  assert_true (output_format_called (format)->write (&job, &why));
+  assert_true (format_called (format)->write (&job, &why));
+  select_end (job.profile);
   assert_int_equal (fclose (job.stream), 0);
   return bytes;
 }
@@ -99,18 +103,19 @@ profiles_come_back (void **unused __attribute__ ((unused)))
       struct profile *part = empty_profile (limit);
       assert_true (
 	  pprof_read ((unsigned char *) bytes, size, "file", part, &why));
-      struct copier copier = { .from = part, .to = empty_profile (limit) };
-      copy_header (&copier);
-      copy_all (&copier);
+      const struct profile *selected
+	  = select_begin (part, &(struct selection){ 0 });
+      struct profile *sum = empty_profile (limit);
+      copy_into (sum, profile_add_metric (sum, part->metric), selected);
 
-      assert_int_equal (copier.to->nodes.count, live->nodes.count);
-      assert_int_equal (copier.to->tasks.count, live->tasks.count);
-      assert_int_equal (copier.to->folded_samples, live->folded_samples);
-      assert_same_output ("folded", live, copier.to);
-      assert_same_output ("flamegraph", live, copier.to);
+      assert_int_equal (sum->stacks.count, live->stacks.count);
+      assert_int_equal (sum->tasks.count, live->tasks.count);
+      assert_int_equal (sum->folded_samples, live->folded_samples);
+      assert_same_output ("folded", live, sum);
+      assert_same_output ("flamegraph", live, sum);
 
-      copier_end (&copier);
-      profile_end (copier.to);
+      select_end (selected);
+      profile_end (sum);
       profile_end (part);
       profile_end (live);
       free (bytes);

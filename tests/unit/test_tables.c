@@ -153,30 +153,31 @@ full_tree_keeps_self_time (void **unused __attribute__ ((unused)))
   for (uint64_t vaddr = 0; vaddr < COUNT_OF (self); vaddr++)
     profile_location (profile, object, vaddr);
   profile->node_limit = 1000;
+  profile_add_metric (profile, &(struct metric){ .name = "cycles" });
   for (int sample = 0; sample < 10000; sample++)
     {
       uint32_t stack[10];
       for (size_t i = 0; i < COUNT_OF (stack); i++)
 	stack[i] = draw (&random, COUNT_OF (self));
       self[stack[0]]++;
-      profile_add_stack (profile, task, stack, COUNT_OF (stack), 1, 1);
+      profile_add_stack (profile, task, 0, stack, COUNT_OF (stack),
+			 (struct figure){ 1, 1 });
     }
 
   uint64_t marked = 0;
-  for (size_t i = 0; i < profile->nodes.count; i++)
+  for (size_t i = 0; i < profile->totals.count; i++)
     {
-      const struct node *node = &profile->nodes.items[i];
-      if (node->samples == 0)
-	continue;
-      self[node->location] -= node->samples;
+      const struct total *total = &profile->totals.items[i];
+      const struct stack_node *node = &profile->stacks.items[total->stack];
+      self[node->location] -= total->figure.samples;
       if (profile_mark_at (profile,
-			   profile->nodes.items[node->parent].location)
+			   profile->stacks.items[node->parent].location)
 	  == MARK_TREE_FULL)
-	marked += node->samples;
+	marked += total->figure.samples;
     }
   for (size_t i = 0; i < COUNT_OF (self); i++)
     assert_int_equal (self[i], 0);
-  assert_in_range (profile->nodes.count, 1000, 1003 + COUNT_OF (self));
+  assert_in_range (profile->stacks.count, 1000, 1003 + COUNT_OF (self));
   assert_in_range (marked, 9000, 9999);
   assert_int_equal (marked, profile->folded_samples);
   profile_end (profile);
@@ -193,11 +194,12 @@ arcs_count_once_and_span_libraries (void **unused __attribute__ ((unused)))
   uint32_t outer = profile_location (profile, program, 10);
   uint32_t again = profile_location (profile, program, 20);
   uint32_t sort = profile_location (profile, library, 30);
-  profile_add_stack (profile, task,
-		     (uint32_t[]){ again, again, again, sort, outer }, 5, 3,
-		     3);
-  profile_add_stack (profile, task, (uint32_t[]){ sort, again, outer }, 3, 100,
-		     100);
+  profile_add_metric (profile, &(struct metric){ .name = "cycles" });
+  profile_add_stack (profile, task, 0,
+		     (uint32_t[]){ again, again, again, sort, outer }, 5,
+		     (struct figure){ 3, 3 });
+  profile_add_stack (profile, task, 0, (uint32_t[]){ sort, again, outer }, 3,
+		     (struct figure){ 100, 100 });
 
   struct flat_object *flat = flat_begin (profile);
   const struct flat_arc *arcs = flat[program].arcs.items;

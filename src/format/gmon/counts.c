@@ -97,8 +97,9 @@ add_piece (struct counter *counter, uint64_t vaddr, uint64_t weight,
   counter->totals->stray_weight += is_stray (counter, vaddr) ? weight : 0;
   log_trace (TRACE_LOOKUPS, "weight %" PRIu64 " goes to 0x%" PRIx64, weight,
 	     vaddr);
-  profile_add_share (counter->sum->profile, counter->meaning->origin,
-		     location_at (counter, vaddr), whole, weight);
+  profile_add_bin (counter->sum->profile, counter->meaning->task, 0,
+		   location_at (counter, vaddr),
+		   (struct figure){ whole, weight });
 }
 
 /* Share WEIGHT among the functions in the units from FIRST to END.  As in gprof,
@@ -186,11 +187,8 @@ add_bin (void *context, const struct records_histogram *histogram,
 static uint32_t
 caller_at (const struct counter *counter, uint64_t vaddr)
 {
-  struct profile *profile = counter->sum->profile;
   if (is_stray (counter, vaddr) || vaddr == 0)
-    return profile_location (
-	profile,
-	profile_object (profile, OBJECT_UNKNOWN, "[unknown]", NULL, 0), 0);
+    return profile_unknown (counter->sum->profile, "[unknown]");
   if (!counter->meaning->has_calls)
     return location_at (counter, vaddr);
 
@@ -232,8 +230,9 @@ add_arc (void *context, uint64_t from_vaddr, uint64_t to_vaddr, uint64_t count)
   if (meaning->has_return_addresses && from_vaddr != 0)
     from_vaddr--;
   uint32_t from = caller_at (counter, from_vaddr);
-  profile_add_arc (counter->sum->profile, meaning->origin, from,
-		   location_at (counter, to_vaddr), count);
+  profile_add_arc (counter->sum->profile,
+		   (struct arc){ meaning->task, 0, from,
+				 location_at (counter, to_vaddr), count });
   return true;
 }
 
@@ -245,8 +244,8 @@ add_block (void *context, uint64_t vaddr, uint64_t count)
 	     count);
   if (!sum_has_room (counter->sum, counter->path, 0, count, counter->why))
     return false;
-  profile_add_block (counter->sum->profile, location_at (counter, vaddr),
-		     count);
+  profile_add_block (counter->sum->profile,
+		     (struct block){ location_at (counter, vaddr), count });
   return true;
 }
 

@@ -12,7 +12,7 @@
 struct counts_meaning
 {
   uint32_t object;
-  struct origin origin;
+  uint32_t task;
   bool is_time;
   bool has_calls;
   /* Whether sampled arcs start after their call instructions, not within them.  */

@@ -6,8 +6,7 @@
 
 #include "format/gmon/coverage.h"
 
-#include "format/gmon/folder.h"
-#include "util/alloc.h"
+#include "analysis/self.h"
 #include "util/i18n.h"
 #include "util/log.h"
 #include "util/percent.h"
@@ -29,10 +28,12 @@ fits (const struct profile *profile, const struct gmon_scale *scale)
 	+= profile->arcs.items[i].count / (scale->has_calls ? 1 : scale->unit);
   for (size_t i = 0; i < profile->blocks.count; i++)
     counts += profile->blocks.items[i].count;
+  bool is_small = counts <= ARC_COUNT_LIMIT;
+  struct figure *self = self_figures (profile, SELF_BY_LOCATION);
   for (size_t i = 0; i < profile->locations.count; i++)
-    if (profile->locations.items[i].weight / scale->unit > BIN_COUNT_LIMIT)
-      return false;
-  return counts <= ARC_COUNT_LIMIT;
+    is_small &= self[i].weight / scale->unit <= BIN_COUNT_LIMIT;
+  free (self);
+  return is_small;
 }
 
 static const char *
@@ -61,31 +62,27 @@ gmon_check_coverage (const struct output_job *job,
 		    "large for them; use --pprof"),
 		 job->folder->path);
 
-  uint64_t *weights = xcalloc (profile->objects.count, sizeof *weights);
+  struct figure *self = self_figures (profile, SELF_BY_OBJECT);
   uint64_t left_out = 0;
-  uint32_t most = 0;
-  for (size_t i = 0; i < profile->locations.count; i++)
-    {
-      const struct location *at = &profile->locations.items[i];
-      if (gmon_is_possible (&profile->objects.items[at->object]))
-	continue;
-      left_out += at->weight;
-      weights[at->object] += at->weight;
-      if (weights[at->object] > weights[most])
-	most = at->object;
-    }
-  free (weights);
-  if (left_out == 0)
+  uint64_t most = 0;
+  const struct object *object = NULL;
+  for (size_t i = 0; i < profile->objects.count; i++)
+    if (!gmon_is_possible (&profile->objects.items[i]))
+      {
+	left_out += self[i].weight;
+	object = self[i].weight > most ? &profile->objects.items[i] : object;
+	most = self[i].weight > most ? self[i].weight : most;
+      }
+  free (self);
+  if (object == NULL)
     return true;
-
-  const struct object *object = &profile->objects.items[most];
-  if (left_out == profile->weight)
+  if (left_out == profile->metric->weight)
     return fail (why, 0, _ ("cannot write gmon files in '%s': '%s' %s"),
 		 job->folder->path, object->path, reason_of (object));
-  if (percent_of (left_out, profile->weight) >= NOTABLE_SHARE)
+  if (percent_of (left_out, profile->metric->weight) >= NOTABLE_SHARE)
     log_warning (_ ("the gmon files lack %.1f%% of the profile, mostly "
 		    "because '%s' %s"),
-		 percent_of (left_out, profile->weight), object->path,
+		 percent_of (left_out, profile->metric->weight), object->path,
 		 reason_of (object));
   return true;
 }

@@ -7,6 +7,13 @@
 
 #include "format/gmon/encode.h"
 
+/* Return whether OBJECT is of a kind that gets files.  */
+static inline bool
+gmon_is_possible (const struct object *object)
+{
+  return object->build_id != NULL && object->segments.count != 0;
+}
+
 /* Fail if the profile of JOB would give no gmon file, or at SCALE one too large to
    read, and warn if it has much that gets none.  A live run has its own account of
    that.  */

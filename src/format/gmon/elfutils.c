@@ -41,32 +41,32 @@ has_period (const char *spec)
 }
 
 bool
-dialect_read (const struct records_histogram *first,
-	      const struct profile_event *event, struct dialect *dialect)
+elfutils_read_event (const struct records_histogram *first,
+		     const struct metric *event, struct elfutils_event *result)
 {
   if (first->bins == 0 || first->high - first->low != first->bins
       || strcmp (first->dimension, "seconds") == 0)
     return false;
 
   /* Room is left for a suffix.  A dimension may have lost its last letter.  */
-  char name[sizeof dialect->name / 4 * 3];
+  char name[sizeof result->name / 4 * 3];
   simplify (event->given != NULL ? event->given : first->dimension, name,
 	    sizeof name);
-  dialect->is_time = strcmp (name, "ticks") == 0
-		     || strcmp (name, "cpu-clock") == 0
-		     || strncmp (name, "task-cloc", 9) == 0;
+  result->is_time = strcmp (name, "ticks") == 0
+		    || strcmp (name, "cpu-clock") == 0
+		    || strncmp (name, "task-cloc", 9) == 0;
   /* libpfm4's reading cannot tell: it has the rate as both a period and a frequency.  */
   bool is_period = event->given != NULL
 		       ? has_period (event->given)
-		       : dialect->is_time && first->rate >= LOWEST_PERIOD;
-  dialect->unit = is_period ? first->rate
-		  : dialect->is_time
-		      ? (NS_PER_SECOND + first->rate / 2) / first->rate
-		      : 1;
+		       : result->is_time && first->rate >= LOWEST_PERIOD;
+  result->unit = is_period ? first->rate
+		 : result->is_time
+		     ? (NS_PER_SECOND + first->rate / 2) / first->rate
+		     : 1;
 
   /* At a frequency, the file does not say how many events a sample stood for.  */
-  snprintf (dialect->name, sizeof dialect->name, "%s%s",
-	    dialect->is_time ? "cpu-clock" : name,
-	    dialect->is_time || is_period ? "" : METRIC_SAMPLES_SUFFIX);
+  snprintf (result->name, sizeof result->name, "%s%s",
+	    result->is_time ? "cpu-clock" : name,
+	    result->is_time || is_period ? "" : METRIC_SAMPLES_SUFFIX);
   return true;
 }

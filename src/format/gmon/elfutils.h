@@ -10,7 +10,7 @@
 
 /* Such a file has the start of its -e, or "ticks", as its dimension, and either a
    frequency or a period as its rate.  */
-struct dialect
+struct elfutils_event
 {
   bool is_time;
   /* The weight of a count.  */
@@ -19,10 +19,10 @@ struct dialect
   char name[80];
 };
 
-/* Fill *DIALECT if FIRST, the first histogram of a file that is not ours, is of
+/* Fill *RESULT if FIRST, the first histogram of a file that is not ours, is of
    that kind.  EVENT is what its JSON file says, if anything.  */
-extern bool dialect_read (const struct records_histogram *first,
-			  const struct profile_event *event,
-			  struct dialect *dialect);
+extern bool elfutils_read_event (const struct records_histogram *first,
+				 const struct metric *event,
+				 struct elfutils_event *result);
 
 #endif

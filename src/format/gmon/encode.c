@@ -9,6 +9,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "analysis/self.h"
 #include "util/buffer.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -39,16 +40,20 @@
 static uint64_t
 refine (const struct profile *profile, uint64_t wanted)
 {
-  uint64_t pieces = profile->samples;
-  for (size_t i = 0; profile->samples == 0 && i < profile->locations.count;
-       i++)
-    pieces += profile->locations.items[i].weight != 0;
+  uint64_t pieces = profile->metric->samples;
+  if (pieces == 0)
+    {
+      struct figure *self = self_figures (profile, SELF_BY_LOCATION);
+      for (size_t i = 0; i < profile->locations.count; i++)
+	pieces += self[i].weight != 0;
+      free (self);
+    }
   uint64_t unit = 1;
-  while (
-      unit < LARGEST_UNIT && unit < wanted
-      && (pieces == 0
-	  || unit * 1000 / FLAT_SAMPLES_PER_COUNT <= profile->weight / pieces
-	  || profile->weight / unit > UINT32_MAX))
+  while (unit < LARGEST_UNIT && unit < wanted
+	 && (pieces == 0
+	     || unit * 1000 / FLAT_SAMPLES_PER_COUNT
+		    <= profile->metric->weight / pieces
+	     || profile->metric->weight / unit > UINT32_MAX))
     unit *= 1000;
   return unit;
 }
@@ -56,12 +61,12 @@ refine (const struct profile *profile, uint64_t wanted)
 struct gmon_scale
 gmon_choose_scale (const struct profile *profile)
 {
-  const struct profile_event *event = &profile->event;
-  if (event->is_time)
+  const struct metric *metric = profile->metric;
+  if (metric_is_time (metric))
     {
       /* The rate is an integer.  If none is right to a thousandth, count
 	 milliseconds, or less, instead of samples.  */
-      uint64_t period = event->period;
+      uint64_t period = metric->period;
       uint64_t rate = period != 0 ? (NS_PER_SECOND + period / 2) / period : 0;
       if (rate * period + NS_PER_MS < NS_PER_SECOND
 	  || rate * period > NS_PER_SECOND + NS_PER_MS)
@@ -74,16 +79,17 @@ gmon_choose_scale (const struct profile *profile)
     }
 
   static const char *const prefixes[] = { "", "k", "M", "G", "T" };
-  uint64_t least = refine (profile, event->gmon_unit);
+  uint64_t least = refine (profile, metric->gmon_unit);
   struct gmon_scale scale
       = { .rate = 1, .unit = 1, .has_calls = profile->has_calls };
   size_t power = 0;
   for (; scale.unit < LARGEST_UNIT
-	 && (scale.unit < least || profile->weight / scale.unit > UINT32_MAX);
+	 && (scale.unit < least
+	     || profile->metric->weight / scale.unit > UINT32_MAX);
        power++)
     scale.unit *= 1000;
   snprintf (scale.dimension, sizeof scale.dimension, "%s%s", prefixes[power],
-	    event->name);
+	    metric->name);
   return scale;
 }
 

@@ -4,8 +4,6 @@
 
 #include <config.h>
 
-#include "format/gmon/folder.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -221,7 +219,7 @@ prepare_processes (struct writer *writer)
   for (size_t i = 0; i < split.parts.count; i++)
     {
       struct profile *part = split_extract (&split, &split.parts.items[i]);
-      prepare_all (writer, part, split.parts.items[i].origin.pid);
+      prepare_all (writer, part, split.parts.items[i].pid);
       profile_end (part);
     }
   split_end (&split);
@@ -255,8 +253,8 @@ claim (struct writer *writer, struct set *set, bool force, struct failure *why)
 		intern_add (&writer->stems, stem.text, strlen (stem.text)));
   for (uint32_t number = (uint32_t) *next;; number++)
     {
-      if (number == CROWD && job->profile->run.rank > CROWD)
-	number = job->profile->run.rank;
+      if (number == CROWD && job->profile->run.rank >= CROWD)
+	number = (uint32_t) job->profile->run.rank + 1;
       set->number = number;
       *next = (uint64_t) number + 1;
       struct gmon_name_text json = name_of (set, number, "json");
@@ -440,7 +438,7 @@ advise (const struct writer *writer)
     has_pids |= writer->sets.items[i].pid != 0;
   if (!is_live && job->options->per_process && !has_pids
       && writer->sets.count == writer->ids.entries.count
-      && job->profile->run.rank == 0)
+      && job->profile->run.rank == RANK_NONE)
     log_warning ("%s",
 		 _ ("the inputs do not tell processes apart; save the run "
 		    "with --per-process or --pprof"));
@@ -454,7 +452,7 @@ advise (const struct writer *writer)
 		 job->folder->path);
 
   /* One rank says it for all.  */
-  if (is_live && job->options->force && job->profile->run.rank == 2)
+  if (is_live && job->options->force && job->profile->run.rank == 1)
     log_warning (
 	_ ("with --force, ranks that share '%s' replace each other's "
 	   "files; leave it out, and empty the folder before the job"),
@@ -465,7 +463,7 @@ advise (const struct writer *writer)
   free (folder);
 }
 
-bool
+static bool
 gmon_write (const struct output_job *job, struct failure *why)
 {
   struct writer writer
@@ -499,3 +497,12 @@ gmon_write (const struct output_job *job, struct failure *why)
   free (writer.sets.items);
   return ok;
 }
+
+const struct output_format gmon_output = {
+  .name = "gmon",
+  .key = 'g',
+  .doc = N_ ("Write gmon.BUILDID.out, .exe and .json for each binary"),
+  .target = TO_FOLDER,
+  .serves = SERVES_HISTOGRAMS,
+  .write = gmon_write,
+};

@@ -103,21 +103,21 @@ add_object (json_object *root, const struct object *object, const char *path)
 }
 
 static void
-add_event (json_object *root, const struct profile_event *event,
+add_event (json_object *root, const struct metric *metric,
 	   const struct gmon_scale *scale)
 {
-  add_text (root, "event", event->name);
-  if (event->unit != NULL)
-    add_text (root, "event-unit", event->unit);
-  if (event->given != NULL)
+  add_text (root, "event", metric->name);
+  if (metric->unit_name != NULL)
+    add_text (root, "event-unit", metric->unit_name);
+  if (metric->given != NULL)
     {
-      add_text (root, "libpfm-event", event->given);
-      add_text (root, "libpfm-event-decoded", event->decoded);
+      add_text (root, "libpfm-event", metric->given);
+      add_text (root, "libpfm-event-decoded", metric->decoded);
     }
   json_object_object_add (root, "branch-record",
 			  json_object_new_boolean (false));
-  add_number (root, "frequency", event->frequency);
-  add_number (root, "period", event->period);
+  add_number (root, "frequency", metric->frequency);
+  add_number (root, "period", metric->period);
   add_text (root, "dimension", scale->dimension);
   add_number (root, "rate", scale->rate);
   add_number (root, "events-per-count", scale->unit);
@@ -133,8 +133,8 @@ add_run (json_object *root, const struct profile_run *run)
     strftime (start, sizeof start, "%Y-%m-%dT%H:%M:%SZ", &parts);
   add_text (root, "start", run->start_ns != 0 ? start : NULL);
   add_seconds (root, "duration", run->duration_ns);
-  if (run->rank != 0)
-    add_number (root, "rank", run->rank - 1);
+  if (run->rank != RANK_NONE)
+    add_number (root, "rank", (uint64_t) run->rank);
   add_number (root, "maxframes", run->max_frames);
   add_number (root, "run-received", run->received);
   add_number (root, "run-lost", run->lost);
@@ -183,10 +183,10 @@ gmon_describe (FILE *stream, const struct output_job *job,
     alloc_failed ();
   add_number (root, "format-version", GMON_FORMAT_VERSION);
   add_object (root, object, path);
-  add_event (root, &job->profile->event, scale);
+  add_event (root, job->profile->metric, scale);
   add_text (root, "hist-split", splits[job->options->split]);
-  add_number (root, "samples", flat->samples);
-  add_number (root, "total-events", flat->weight);
+  add_number (root, "samples", flat->sum.samples);
+  add_number (root, "total-events", flat->sum.weight);
   add_number (root, "external-arcs", flat->foreign_arcs);
   add_text (root, "arcs", job->profile->has_calls ? "calls" : "samples");
   if (pid != 0)

@@ -15,7 +15,7 @@
 #include "format/gmon/name.h"
 #include "format/gmon/sidecar.h"
 #include "input/locate.h"
-#include "profile/metric.h"
+
 #include "store/object.h"
 #include "util/alloc.h"
 #include "util/clock.h"
@@ -41,9 +41,9 @@ struct source
   char *json;
   char *exe;
   struct counts_meaning meaning;
-  /* Whether elfutils wrote it.  */
-  bool has_dialect;
-  struct dialect dialect;
+
+  bool is_of_elfutils;
+  struct elfutils_event elfutils;
 };
 
 /* Find and read what lies beside the file.  */
@@ -191,24 +191,23 @@ counts_calls (const struct source *source)
 
 /* Fill the meaning of the counts, and *EVENT.  */
 static void
-interpret (struct source *source, struct profile_event *event)
+interpret (struct source *source, struct metric *event)
 {
   const struct sidecar *sidecar = &source->sidecar;
   const struct records_histogram *first = &source->summary.first;
   struct counts_meaning *meaning = &source->meaning;
   meaning->has_calls = counts_calls (source);
   meaning->rate = first->rate != 0 ? first->rate : PG_RATE;
-  source->has_dialect
+  source->is_of_elfutils
       = sidecar->version == 0
-	&& dialect_read (first, &sidecar->event, &source->dialect);
-  if (source->has_dialect)
+	&& elfutils_read_event (first, &sidecar->event, &source->elfutils);
+  if (source->is_of_elfutils)
     {
-      meaning->is_time = source->dialect.is_time;
-      meaning->unit = source->dialect.unit;
+      meaning->is_time = source->elfutils.is_time;
+      meaning->unit = source->elfutils.unit;
       meaning->has_return_addresses = true;
       *event = sidecar->event;
-      event->name = source->dialect.name;
-      event->is_time = meaning->is_time;
+      event->name = source->elfutils.name;
       event->period = meaning->unit;
       event->gmon_unit = 1;
       return;
@@ -225,7 +224,6 @@ interpret (struct source *source, struct profile_event *event)
 		      ? (NS_PER_SECOND + meaning->rate / 2) / meaning->rate
 		      : 1;
   *event = sidecar->event;
-  event->is_time = meaning->is_time;
   event->gmon_unit = meaning->is_time ? 1 : meaning->unit;
   if (event->name == NULL)
     event->name = meaning->is_time ? "cpu-clock" : first->dimension;
@@ -262,7 +260,7 @@ check_totals (const struct source *source, const struct object *object,
 		 _ ("'%s', offset %" PRIu64 ": the file is cut short, as it "
 		    "has fewer samples than '%s' says; copy it again"),
 		 source->file->path, source->file->size, source->json);
-  if (source->has_dialect && totals->has_full_bin)
+  if (source->is_of_elfutils && totals->has_full_bin)
     log_warning (_ ("'%s' has counts that its writer stopped at 65535, so the "
 		    "hottest code had more time than is shown; profile again "
 		    "with this program"),
@@ -326,9 +324,10 @@ add_source (struct sum *sum, struct source *source, struct failure *why)
     return is_not_of (source, object,
 		      _ ("they differ in word size or byte order"), why);
 
-  struct profile_event event;
+  struct metric event;
   interpret (source, &event);
-  event.unit = event.is_time ? NULL : metric_unit (sum->profile, event.unit);
+  metric_set_unit (&event, source->meaning.is_time, event.unit_name,
+		   &sum->profile->strings);
   bool is_repeat;
   if (!records_check_bins (file, &source->summary, why)
       || !sum_event (sum, file->path, &event, &source->sidecar.run, why)
@@ -336,16 +335,16 @@ add_source (struct sum *sum, struct source *source, struct failure *why)
     return false;
   if (is_repeat)
     return true;
-  if (source->has_dialect && object->binary != NULL)
+  if (source->is_of_elfutils && object->binary != NULL)
     source->meaning.load_base = load_base_find (file, object->binary);
   struct profile_run run = source->sidecar.run;
   if (source->sidecar.version == 0)
     run.max_frames = 1;
-  source->meaning.origin
-      = (struct origin){ sum->options->per_process ? source->name.pid : 0,
-			 run.rank };
-
   sum_flatten (sum);
+  source->meaning.task = profile_task (
+      sum->profile,
+      &(struct task){ .pid = sum->options->per_process ? source->name.pid : 0,
+		      .rank = run.rank });
   sum_run (sum, &run, source->sidecar.run_key);
   struct counts_totals totals;
   if (!counts_add (sum, file, &source->meaning, &totals, why))

@@ -77,15 +77,14 @@ read_run (json_object *root, struct sidecar *sidecar)
   run->lost = get_number (root, "run-lost");
   run->skipped = get_number (root, "run-skipped");
   run->throttled_ns = get_scaled (root, "run-throttled", NS_PER_SECOND);
-  if ((member (root, "rank", json_type_int) != NULL
-       || member (root, "rank", json_type_double) != NULL)
-      && get_number (root, "rank") < RANK_LIMIT)
-    run->rank = (uint32_t) get_number (root, "rank") + 1;
+  if (member (root, "rank", json_type_int) != NULL
+      || member (root, "rank", json_type_double) != NULL)
+    run->rank = rank_of (get_number (root, "rank"));
 
   const char *id = get_text (root, "run-id");
   sidecar->has_run_id = id != NULL;
-  uint64_t key[]
-      = { run->start_ns, run->duration_ns, run->received, run->rank };
+  uint64_t key[] = { run->start_ns, run->duration_ns, run->received,
+		     (uint32_t) run->rank };
   sidecar->run_key = id != NULL ? hash_bytes (id, strlen (id), 0)
 				: hash_bytes (key, sizeof key, 1);
 }
@@ -102,11 +101,11 @@ read_members (json_object *root, struct sidecar *sidecar)
   sidecar->word_size = (uint8_t) get_number (root, "word-size");
   sidecar->pid = (uint32_t) get_number (root, "pid");
   sidecar->version = get_number (root, "format-version");
-  sidecar->event = (struct profile_event){
+  sidecar->event = (struct metric){
     .name = get_text (root, "event"),
     .given = get_text (root, "libpfm-event"),
     .decoded = get_text (root, "libpfm-event-decoded"),
-    .unit = get_text (root, "event-unit"),
+    .unit_name = get_text (root, "event-unit"),
     .period = get_number (root, "period"),
     .frequency = get_number (root, "frequency"),
   };
@@ -171,7 +170,7 @@ parse (const char *path, struct buffer *text, struct sidecar *sidecar,
 bool
 sidecar_read (const char *path, struct sidecar *sidecar, struct failure *why)
 {
-  *sidecar = (struct sidecar){ 0 };
+  *sidecar = (struct sidecar){ .run.rank = RANK_NONE };
   struct stat status;
   int fd = file_open_regular (AT_FDCWD, path, 0, &status);
   if (fd < 0 && (errno == ENOENT || errno == ENAMETOOLONG))

@@ -21,7 +21,7 @@ struct sidecar
 
   /* Zero for a file of elfutils.  */
   uint64_t version;
-  struct profile_event event;
+  struct metric event;
   /* The nanoseconds or events of one count.  */
   uint64_t unit;
   uint64_t samples;

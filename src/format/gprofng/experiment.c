@@ -84,9 +84,9 @@ put_attribute (FILE *stream, const char *key, const char *value)
 
 /* gprofng calls all time of a clock CPU time, so any other is a counter.  */
 static void
-put_event (FILE *log, const struct profile_event *event)
+put_event (FILE *log, const struct metric *metric)
 {
-  bool is_clock = metric_is_cpu_time (event);
+  bool is_clock = metric->unit == UNIT_CPU_NANOSECONDS;
   if (is_clock)
     fprintf (log,
 	     "<profile name=\"profile\" ptimer=\"%d\" "
@@ -95,11 +95,11 @@ put_event (FILE *log, const struct profile_event *event)
   else
     {
       fputs ("<profile name=\"hwsimctr\" cpuver=\"0\"", log);
-      put_attribute (log, "hwcname", event->name);
-      put_attribute (log, "int_name", event->name);
-      const char *unit = event->is_time ? "nanoseconds" : event->unit;
-      char *title = unit != NULL ? xasprintf ("%s (%s)", event->name, unit)
-				 : xstrdup (event->name);
+      put_attribute (log, "hwcname", metric->name);
+      put_attribute (log, "int_name", metric->name);
+      const char *unit = metric_unit_word (metric);
+      char *title = unit != NULL ? xasprintf ("%s (%s)", metric->name, unit)
+				 : xstrdup (metric->name);
       put_attribute (log, "metric", title);
       free (title);
       fputs (" reg_num=\"0\" interval=\"1\" timecvt=\"0\" memop=\"0\" "
@@ -128,10 +128,11 @@ put_log (const struct output_job *job, FILE *log)
   /* Any other name would be taken for a big-endian machine.  */
   bool is_arm = program != PROFILE_NONE
 		&& profile->objects.items[program].machine == EM_AARCH64;
-  uint64_t duration = profile->run.duration_ns != 0 ? profile->run.duration_ns
-		      : profile->event.is_time && profile->weight != 0
-			  ? profile->weight
-			  : NS_PER_SECOND;
+  uint64_t duration
+      = profile->run.duration_ns != 0 ? profile->run.duration_ns
+	: metric_is_time (profile->metric) && profile->metric->weight != 0
+	    ? profile->metric->weight
+	    : NS_PER_SECOND;
   fprintf (
       log,
       "<experiment version=\"12.4\" " EXPERIMENT_RUN_FORMAT "></experiment>\n"
@@ -142,7 +143,7 @@ put_log (const struct output_job *job, FILE *log)
       "<event kind=\"run\" tstamp=\"0.000000001\" time=\"%" PRIu64 "\"/>\n",
       job->options->run_id, is_arm ? "aarch64" : "x86_64",
       profile->run.start_ns / NS_PER_SECOND);
-  put_event (log, &profile->event);
+  put_event (log, profile->metric);
   fprintf (log,
 	   "<event kind=\"exit\" tstamp=\"%" PRIu64 ".%09" PRIu64 "\"/>\n",
 	   duration / NS_PER_SECOND, duration % NS_PER_SECOND);
@@ -216,17 +217,14 @@ place_in_file (struct writer *writer, const struct layout *layout,
   const struct object *object = &writer->profile->objects.items[index];
   struct map starts = { 0 };
   find_own_symbols (object->binary, &starts);
-  for (size_t i = 0; i < object->locations.capacity; i++)
+  MAP_FOREACH (slot, &object->locations)
     {
-      uint64_t number = object->locations.slots[i].value;
-      if (number == 0)
-	continue;
-      const struct location *at
-	  = &writer->profile->locations.items[number - 1];
+      uint32_t location = map_index_in (slot->value);
+      const struct location *at = &writer->profile->locations.items[location];
       const struct symbol *symbol = symbols_find (object->binary, at->vaddr);
       if (symbol != NULL && map_get (&starts, symbol->vaddr) != 0
 	  && layout_find (layout, at) != PROFILE_NONE)
-	writer->pcs[number - 1] = at->vaddr + layout->objects[index].bias;
+	writer->pcs[location] = at->vaddr + layout->objects[index].bias;
     }
   map_clear (&starts);
   binary_unload (object->binary);
@@ -311,7 +309,7 @@ put_sample (struct writer *writer, uint32_t thread, const uint32_t *locations,
 	    size_t depth, uint64_t weight)
 {
   struct buffer *packet = &writer->packet;
-  bool is_time = metric_is_cpu_time (&writer->profile->event);
+  bool is_time = writer->profile->metric->unit == UNIT_CPU_NANOSECONDS;
   uint64_t id = put_stack (writer, locations, depth);
   uint64_t left = is_time ? (writer->carried + weight) / NS_PER_TICK : weight;
   writer->carried = (writer->carried + weight) % NS_PER_TICK;
@@ -336,21 +334,17 @@ static void
 put_real_stacks (struct writer *writer)
 {
   const struct profile *profile = writer->profile;
-  VECTOR (uint32_t) stack = { 0 };
-  for (size_t i = 0; i < profile->nodes.count; i++)
+  struct locations stack = { 0 };
+  for (size_t i = 0; i < profile->totals.count; i++)
     {
-      const struct node *node = &profile->nodes.items[i];
-      uint64_t weight = node->weight;
-      if (weight == 0)
-	continue;
-      for (stack.count = 0; node->parent != PROFILE_NONE;
-	   node = &profile->nodes.items[node->parent])
-	VECTOR_PUSH (&stack, node->location);
-      uint32_t tid = profile->tasks.items[node->location].tid;
-      put_sample (writer, tid != 0 ? tid : 1, stack.items, stack.count,
-		  weight);
+      const struct total *total = &profile->totals.items[i];
+      uint32_t tid = profile->tasks.items[total->task].tid;
+      profile_unfold (profile, total->stack, &stack);
+      if (total->figure.weight != 0)
+	put_sample (writer, tid != 0 ? tid : 1, stack.all.items,
+		    stack.all.count, total->figure.weight);
     }
-  free (stack.items);
+  free (stack.all.items);
 }
 
 static void
@@ -374,7 +368,8 @@ experiment_write (const struct output_job *job, const struct folder *folder,
   const struct profile *profile = job->profile;
   const char *const names[FILE_COUNT]
       = { EXPERIMENT_LOG, "map.xml", "data.frameinfo",
-	  metric_is_cpu_time (&profile->event) ? "profile" : "hwcounters" };
+	  profile->metric->unit == UNIT_CPU_NANOSECONDS ? "profile"
+							: "hwcounters" };
   struct writer writer
       = { .profile = profile,
 	  .pcs = xcalloc (profile->locations.count, sizeof *writer.pcs),
@@ -386,7 +381,7 @@ experiment_write (const struct output_job *job, const struct folder *folder,
     {
       put_log (job, writer.files[FILE_LOG].stream);
       put_map (&writer, writer.files[FILE_MAP].stream);
-      if (profile_has_stacks (profile))
+      if (!profile->is_flat)
 	put_real_stacks (&writer);
       else
 	put_guessed_stacks (&writer);

@@ -4,8 +4,6 @@
 
 #include <config.h>
 
-#include "format/gprofng/gprofng.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -129,7 +127,7 @@ site_close (struct site *site)
   free (site->path);
 }
 
-bool
+static bool
 gprofng_check (const struct output_job *job, struct failure *why)
 {
   struct site site;
@@ -160,7 +158,7 @@ install (const struct site *site, const char *hidden, struct failure *why)
   return true;
 }
 
-bool
+static bool
 gprofng_write (const struct output_job *job, struct failure *why)
 {
   struct site site;
@@ -191,3 +189,13 @@ gprofng_write (const struct output_job *job, struct failure *why)
   site_close (&site);
   return ok;
 }
+
+const struct output_format gprofng_output = {
+  .name = "gprofng",
+  .argument = N_ ("DIR.er"),
+  .doc = N_ ("Write a gprofng experiment"),
+  .target = TO_TREE,
+  .needs = NEED_SYMBOLS | NEED_IDS,
+  .check = gprofng_check,
+  .write = gprofng_write,
+};

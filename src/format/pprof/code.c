@@ -36,27 +36,35 @@ struct code
   /* Our own objects come first, in order; then the mappings of others.  */
   VECTOR (struct region) regions;
   VECTOR (struct function_entry) functions;
-  /* From ids to indexes in those two, plus one.  */
+  /* From ids to indices in those two.  */
   struct map mapping_ids;
   struct map function_ids;
 };
 
 static void
-define_id (struct code *code, struct map *ids, uint64_t id, uint64_t value)
+define_id (struct code *code, struct map *ids, uint64_t id, size_t index)
 {
-  if (pprof_require (code->reader, id != 0 && map_get (ids, id) == 0,
+  if (pprof_require (code->reader,
+		     id != 0 && map_get_index (ids, id) == MAP_ABSENT,
 		     N_ ("an id is missing or used twice")))
-    *map_at (ids, id) = value;
+    map_put_index (ids, id, (uint32_t) index);
 }
 
-/* Return whether NUMBER, which counts from 1, is one of COUNT.  */
+/* Return whether INDEX is one of COUNT.  */
 static bool
-is_defined (struct code *code, uint64_t number, size_t count)
+is_defined (struct code *code, uint64_t index, size_t count)
 {
-  bool is_known = number != 0 && number <= count;
-  return pprof_require (code->reader, is_known,
+  return pprof_require (code->reader, index < count,
 			N_ ("it uses an id that it does not define"))
-	 && is_known;
+	 && index < count;
+}
+
+/* Return the index of the region of one of our objects, which FIELD of NUMBERS
+   gives by its id.  */
+static uint64_t
+region_in (const struct pprof_numbers *numbers, uint32_t field)
+{
+  return pprof_get (numbers, field) - 1;
 }
 
 static uint32_t
@@ -107,10 +115,8 @@ read_object (struct code *code, const struct pprof_numbers *numbers,
 {
   struct pprof_reader *reader = code->reader;
   uint64_t kind = pprof_get (numbers, PPROF_OBJECT_KIND);
-  const char *id
-      = pprof_optional (reader, pprof_get (numbers, PPROF_OBJECT_BUILD_ID));
-  const char *path
-      = pprof_string (reader, pprof_get (numbers, PPROF_OBJECT_PATH));
+  const char *id = pprof_optional (reader, numbers, PPROF_OBJECT_BUILD_ID);
+  const char *path = pprof_text (reader, numbers, PPROF_OBJECT_PATH);
   if (!pprof_require (
 	  reader,
 	  kind <= OBJECT_MARKS && if_hex (id) == id
@@ -145,10 +151,9 @@ static struct region
 foreign_region (struct code *code, const struct pprof_numbers *numbers)
 {
   struct pprof_reader *reader = code->reader;
-  const char *path
-      = pprof_string (reader, pprof_get (numbers, PPROF_MAPPING_FILE));
-  const char *id = if_hex (
-      pprof_optional (reader, pprof_get (numbers, PPROF_MAPPING_BUILD_ID)));
+  const char *path = pprof_text (reader, numbers, PPROF_MAPPING_FILE);
+  const char *id
+      = if_hex (pprof_optional (reader, numbers, PPROF_MAPPING_BUILD_ID));
   uint64_t start = pprof_get (numbers, PPROF_MAPPING_START);
   bool is_kernel = strncmp (path, "[kernel.kallsyms]", 17) == 0;
   bool is_jit = strcmp (path, "[jit]") == 0 || strcmp (path, "//anon") == 0;
@@ -171,16 +176,16 @@ foreign_region (struct code *code, const struct pprof_numbers *numbers)
 static void
 read_mapping (struct code *code, const struct pprof_numbers *numbers)
 {
-  uint64_t number = pprof_get (numbers, PPROF_MAPPING_OBJECT);
+  uint64_t index = region_in (numbers, PPROF_MAPPING_OBJECT);
   if (!code->reader->is_ours)
     {
       struct region region = foreign_region (code, numbers);
+      index = code->regions.count;
       VECTOR_PUSH (&code->regions, region);
-      number = code->regions.count;
     }
-  if (is_defined (code, number, code->regions.count))
+  if (is_defined (code, index, code->regions.count))
     define_id (code, &code->mapping_ids, pprof_get (numbers, PPROF_MAPPING_ID),
-	       number);
+	       index);
 }
 
 static void
@@ -188,16 +193,16 @@ read_our_function (struct code *code, const struct pprof_numbers *numbers,
 		   struct function_entry *entry)
 {
   struct function *function = &entry->function;
-  uint64_t object = pprof_get (numbers, PPROF_FUNCTION_OBJECT);
+  uint64_t object = region_in (numbers, PPROF_FUNCTION_OBJECT);
   if (!is_defined (code, object, code->regions.count))
     return;
-  function->object = code->regions.items[object - 1].object;
+  function->object = code->regions.items[object].object;
   function->scope = pprof_get (numbers, PPROF_FUNCTION_SCOPE);
   function->is_nameless = pprof_get (numbers, PPROF_FUNCTION_IS_NAMELESS) != 0;
   if (pprof_get (numbers, PPROF_FUNCTION_IS_ELSEWHERE) != 0)
     {
-      function->file = pprof_optional (
-	  code->reader, pprof_get (numbers, PPROF_FUNCTION_OWN_FILE));
+      function->file
+	  = pprof_optional (code->reader, numbers, PPROF_FUNCTION_OWN_FILE);
       function->line
 	  = line_number (pprof_get (numbers, PPROF_FUNCTION_OWN_LINE));
     }
@@ -228,19 +233,18 @@ read_function (struct code *code, const struct pprof_numbers *numbers)
       = { .file = pprof_get (numbers, PPROF_FUNCTION_FILE) };
   entry.function = (struct function){
     .object = PROFILE_NONE,
-    .name = pprof_string (reader, pprof_get (numbers, PPROF_FUNCTION_NAME)),
-    .linkage_name
-    = pprof_string (reader, pprof_get (numbers, PPROF_FUNCTION_LINKAGE_NAME)),
-    .file = pprof_optional (reader, entry.file),
+    .name = pprof_text (reader, numbers, PPROF_FUNCTION_NAME),
+    .linkage_name = pprof_text (reader, numbers, PPROF_FUNCTION_LINKAGE_NAME),
+    .file = pprof_optional (reader, numbers, PPROF_FUNCTION_FILE),
     .line = line_number (pprof_get (numbers, PPROF_FUNCTION_LINE)),
   };
   if (reader->is_ours)
     read_our_function (code, numbers, &entry);
   else
     complete_names (code->profile, &entry.function);
-  VECTOR_PUSH (&code->functions, entry);
   define_id (code, &code->function_ids, pprof_get (numbers, PPROF_FUNCTION_ID),
 	     code->functions.count);
+  VECTOR_PUSH (&code->functions, entry);
 }
 
 /* Return the function of ENTRY in OBJECT.  Scripts have a "main" in every
@@ -266,15 +270,15 @@ function_in (struct code *code, struct function_entry *entry, uint32_t object,
 }
 
 static bool
-has_places (const struct profile *profile, uint32_t location,
-	    const struct place *places, size_t count)
+has_frames (const struct profile *profile, uint32_t location,
+	    const struct source_frame *frames, size_t count)
 {
   const struct location *at = &profile->locations.items[location];
-  const struct place *known = &profile->places.items[at->first_place];
-  bool is_same = at->place_count == count;
+  const struct source_frame *known = profile_frames (profile, at);
+  bool is_same = at->frame_count == count;
   for (size_t i = 0; is_same && i < count; i++)
-    is_same = known[i].function == places[i].function
-	      && known[i].line == places[i].line;
+    is_same = known[i].function == frames[i].function
+	      && known[i].line == frames[i].line;
   return is_same;
 }
 
@@ -286,7 +290,7 @@ read_lines (struct code *code, struct cursor message, uint32_t location,
 {
   struct pprof_reader *reader = code->reader;
   uint32_t object = code->profile->locations.items[location].object;
-  struct place places[LINE_LIMIT];
+  struct source_frame frames[LINE_LIMIT];
   size_t count = 0;
   struct protobuf_field field;
   struct pprof_numbers numbers;
@@ -296,16 +300,17 @@ read_lines (struct code *code, struct cursor message, uint32_t location,
 	continue;
       pprof_decode (reader, field.bytes, PPROF_LINE_NUMBER, &numbers);
       uint64_t id = pprof_get (&numbers, PPROF_LINE_FUNCTION);
-      uint64_t number = map_get (&code->function_ids, id);
-      if (!is_defined (code, number, code->functions.count)
+      uint32_t index = map_get_index (&code->function_ids, id);
+      if (!is_defined (code, index, code->functions.count)
 	  || !pprof_require (
 	      reader, count < LINE_LIMIT,
 	      N_ ("an address has more than 256 inlined functions")))
 	return true;
-      struct function_entry *entry = &code->functions.items[number - 1];
-      places[count++] = (struct place){
+      struct function_entry *entry = &code->functions.items[index];
+      const char *file = pprof_string (reader, entry->file);
+      frames[count++] = (struct source_frame){
 	function_in (code, entry, object, by_file),
-	pprof_optional (reader, entry->file),
+	file[0] != '\0' ? file : NULL,
 	line_number (pprof_get (&numbers, PPROF_LINE_NUMBER)),
 	reader->is_ours
 	    ? line_number (pprof_get (&numbers, PPROF_LINE_DISCRIMINATOR))
@@ -314,9 +319,9 @@ read_lines (struct code *code, struct cursor message, uint32_t location,
     }
   if (count == 0 || reader->has_failed)
     return true;
-  if (code->profile->locations.items[location].place_count != 0)
-    return has_places (code->profile, location, places, count);
-  profile_name (code->profile, location, places, count);
+  if (code->profile->locations.items[location].frame_count != 0)
+    return has_frames (code->profile, location, frames, count);
+  profile_name (code->profile, location, frames, count);
   return true;
 }
 
@@ -346,18 +351,18 @@ mark_of (struct code *code, struct cursor message)
 {
   struct protobuf_field field;
   struct pprof_numbers numbers;
-  uint64_t number = 0;
+  uint32_t index = MAP_ABSENT;
   while (protobuf_next (&message, &field))
     if (field.number == PPROF_LOCATION_LINE
 	&& pprof_decode (code->reader, field.bytes, PPROF_LINE_NUMBER,
 			 &numbers))
-      number = map_get (&code->function_ids,
-			pprof_get (&numbers, PPROF_LINE_FUNCTION));
-  if (number == 0 || number > code->functions.count)
+      index = map_get_index (&code->function_ids,
+			     pprof_get (&numbers, PPROF_LINE_FUNCTION));
+  if (index >= code->functions.count)
     return MARK_NONE;
   enum profile_mark mark = MARK_TREE_FULL;
   while (mark != MARK_NONE
-	 && strcmp (code->functions.items[number - 1].function.name,
+	 && strcmp (code->functions.items[index].function.name,
 		    profile_mark_name (mark))
 		!= 0)
     mark--;
@@ -397,21 +402,21 @@ read_location (struct code *code, const struct pprof_numbers *numbers,
   struct pprof_reader *reader = code->reader;
   uint64_t mapping = pprof_get (numbers, PPROF_LOCATION_MAPPING);
   uint64_t address = pprof_get (numbers, PPROF_LOCATION_ADDRESS);
-  uint64_t number = mapping != 0 ? map_get (&code->mapping_ids, mapping)
-				 : pprof_get (numbers, PPROF_LOCATION_OBJECT);
+  uint64_t index = mapping != 0 ? map_get_index (&code->mapping_ids, mapping)
+				: region_in (numbers, PPROF_LOCATION_OBJECT);
   uint32_t location;
   if (mapping == 0 && !reader->is_ours)
     location = foreign_location (code, NULL, address, message);
-  else if (!is_defined (code, number, code->regions.count))
+  else if (!is_defined (code, index, code->regions.count))
     return;
   else if (reader->is_ours)
-    location = our_location (code, code->regions.items[number - 1], address,
-			     message);
+    location
+	= our_location (code, code->regions.items[index], address, message);
   else
-    location = foreign_location (code, &code->regions.items[number - 1],
-				 address, message);
+    location = foreign_location (code, &code->regions.items[index], address,
+				 message);
   define_id (code, &reader->locations, pprof_get (numbers, PPROF_LOCATION_ID),
-	     (uint64_t) location + 1);
+	     location);
 }
 
 void

@@ -128,17 +128,16 @@ static enum pprof_cut
 cut_location (struct profile *profile, struct location *at,
 	      const bool *is_dropped)
 {
-  uint32_t lost = at->place_count;
+  uint32_t lost = at->frame_count;
   while (lost != 0
-	 && !is_dropped[profile->places.items[at->first_place + lost - 1]
-			    .function])
+	 && !is_dropped[profile_frames (profile, at)[lost - 1].function])
     lost--;
   if (lost == 0)
     return PPROF_CUT_NOTHING;
-  if (lost == at->place_count)
+  if (lost == at->frame_count)
     return PPROF_CUT_ITSELF;
-  at->first_place += lost;
-  at->place_count -= lost;
+  at->first_frame += lost;
+  at->frame_count -= lost;
   return PPROF_CUT_CALLEES;
 }
 
@@ -147,9 +146,8 @@ pprof_find_cuts (struct pprof_reader *reader)
 {
   struct profile *profile = reader->profile;
   const char *dropped
-      = pprof_optional (reader, pprof_get (&reader->top, PPROF_DROP_FRAMES));
-  const char *kept
-      = pprof_optional (reader, pprof_get (&reader->top, PPROF_KEEP_FRAMES));
+      = pprof_optional (reader, &reader->top, PPROF_DROP_FRAMES);
+  const char *kept = pprof_optional (reader, &reader->top, PPROF_KEEP_FRAMES);
   if (dropped == NULL || reader->has_failed)
     return;
 

@@ -7,7 +7,7 @@
 #include "format/pprof/read.h"
 
 #include "format/pprof/reader.h"
-#include "profile/metric.h"
+
 #include "util/clock.h"
 #include "util/i18n.h"
 
@@ -76,21 +76,20 @@ choose_values (struct pprof_reader *reader, const char **name,
 	       const char **unit)
 {
   const char *wanted
-      = pprof_optional (reader, pprof_get (&reader->top, PPROF_DEFAULT_TYPE));
+      = pprof_optional (reader, &reader->top, PPROF_DEFAULT_TYPE);
   struct cursor table = pprof_table (reader, PPROF_SAMPLE_TYPE);
   struct pprof_numbers type;
   reader->count_index = SIZE_MAX;
   for (; pprof_next_entry (reader, &table, PPROF_TYPE_UNIT, &type, NULL);
        reader->value_count++)
     {
-      const char *found
-	  = pprof_string (reader, pprof_get (&type, PPROF_TYPE_NAME));
+      const char *found = pprof_text (reader, &type, PPROF_TYPE_NAME);
       if (strcmp (found, "samples") == 0 && reader->count_index == SIZE_MAX)
 	reader->count_index = reader->value_count;
       if (*name != wanted)
 	{
 	  *name = found;
-	  *unit = pprof_string (reader, pprof_get (&type, PPROF_TYPE_UNIT));
+	  *unit = pprof_text (reader, &type, PPROF_TYPE_UNIT);
 	  reader->weight_index = reader->value_count;
 	}
     }
@@ -106,7 +105,7 @@ is_cpu (const char *name)
 }
 
 static void
-read_event (struct pprof_reader *reader)
+read_metric (struct pprof_reader *reader)
 {
   const char *name = "";
   const char *unit = "";
@@ -115,10 +114,8 @@ read_event (struct pprof_reader *reader)
   struct cursor table = pprof_table (reader, PPROF_PERIOD_TYPE);
   struct pprof_numbers type = { 0 };
   pprof_next_entry (reader, &table, PPROF_TYPE_UNIT, &type, NULL);
-  const char *period_name
-      = pprof_string (reader, pprof_get (&type, PPROF_TYPE_NAME));
-  const char *period_unit
-      = pprof_string (reader, pprof_get (&type, PPROF_TYPE_UNIT));
+  const char *period_name = pprof_text (reader, &type, PPROF_TYPE_NAME);
+  const char *period_unit = pprof_text (reader, &type, PPROF_TYPE_UNIT);
   uint64_t period = pprof_get (&reader->top, PPROF_PERIOD);
   if (__builtin_mul_overflow (
 	  period, time_scale (period_unit) != 0 ? time_scale (period_unit) : 1,
@@ -136,16 +133,13 @@ read_event (struct pprof_reader *reader)
       reader->scale = period;
     }
 
-  struct profile *profile = reader->profile;
   bool is_time = time_scale (unit) != 0;
-  profile->event = (struct profile_event){
-    .name
-    = profile_string (profile, is_time && is_cpu (name) ? "cpu-clock" : name),
-    .is_time = is_time,
-    .unit = is_time ? NULL : metric_unit (profile, unit),
-    .period = period_name == name && period_unit == unit ? period : 0,
-    .gmon_unit = 1
-  };
+  struct metric metric
+      = { .name = is_time && is_cpu (name) ? "cpu-clock" : name,
+	  .period = period_name == name && period_unit == unit ? period : 0,
+	  .gmon_unit = 1 };
+  metric_set_unit (&metric, is_time, unit, &reader->profile->strings);
+  profile_add_metric (reader->profile, &metric);
 }
 
 static void
@@ -159,21 +153,19 @@ read_run (struct pprof_reader *reader)
   if (!reader->is_ours
       || !pprof_next_entry (reader, &table, PPROF_RUN_SKIPPED, &run, NULL))
     return;
-  profile->event.name
-      = pprof_string (reader, pprof_get (&run, PPROF_RUN_EVENT));
-  profile->event.given
-      = pprof_optional (reader, pprof_get (&run, PPROF_RUN_GIVEN));
-  profile->event.decoded
-      = pprof_optional (reader, pprof_get (&run, PPROF_RUN_DECODED));
-  profile->event.frequency = pprof_get (&run, PPROF_RUN_FREQUENCY);
-  profile->event.gmon_unit = pprof_get (&run, PPROF_RUN_GMON_UNIT);
+  struct metric *metric = profile->metric;
+  metric->name = pprof_text (reader, &run, PPROF_RUN_EVENT);
+  metric->given = pprof_optional (reader, &run, PPROF_RUN_GIVEN);
+  metric->decoded = pprof_optional (reader, &run, PPROF_RUN_DECODED);
+  metric->frequency = pprof_get (&run, PPROF_RUN_FREQUENCY);
+  metric->gmon_unit = pprof_get (&run, PPROF_RUN_GMON_UNIT);
   profile->run.max_frames = (uint32_t) pprof_get (&run, PPROF_RUN_MAX_FRAMES);
   profile->run.received = pprof_get (&run, PPROF_RUN_RECEIVED);
   profile->run.lost = pprof_get (&run, PPROF_RUN_LOST);
   profile->run.skipped = pprof_get (&run, PPROF_RUN_SKIPPED);
   profile->run.throttled_ns = pprof_get (&run, PPROF_RUN_THROTTLED);
   profile->folded_samples = pprof_get (&run, PPROF_RUN_FOLDED);
-  profile->run.rank = (uint32_t) pprof_get (&run, PPROF_RUN_RANK);
+  profile->run.rank = pprof_to_rank (pprof_get (&run, PPROF_RUN_RANK));
   profile->has_calls = pprof_get (&run, PPROF_RUN_HAS_CALLS) != 0;
 }
 
@@ -181,14 +173,14 @@ read_run (struct pprof_reader *reader)
 static void
 complete_foreign (struct profile *profile)
 {
-  struct profile_event *event = &profile->event;
-  if (event->period != 0
-      && (profile->weight % event->period != 0
-	  || profile->weight / event->period != profile->samples))
-    event->period = 0;
-  if (event->is_time && event->period != 0)
-    event->frequency = (NS_PER_SECOND + event->period / 2) / event->period;
-  profile->run.received = profile->samples;
+  struct metric *metric = profile->metric;
+  if (metric->period != 0
+      && (metric->weight % metric->period != 0
+	  || metric->weight / metric->period != metric->samples))
+    metric->period = 0;
+  if (metric_is_time (metric) && metric->period != 0)
+    metric->frequency = (NS_PER_SECOND + metric->period / 2) / metric->period;
+  profile->run.received = metric->samples;
 }
 
 bool
@@ -203,7 +195,7 @@ pprof_read (const unsigned char *bytes, size_t size, const char *name,
   pprof_stream_end (&stream);
 
   check_version (&reader);
-  read_event (&reader);
+  read_metric (&reader);
   read_run (&reader);
   pprof_read_code (&reader);
   pprof_find_cuts (&reader);

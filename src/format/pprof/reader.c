@@ -195,8 +195,16 @@ pprof_string (struct pprof_reader *reader, uint64_t index)
 }
 
 const char *
-pprof_optional (struct pprof_reader *reader, uint64_t index)
+pprof_text (struct pprof_reader *reader, const struct pprof_numbers *numbers,
+	    uint32_t field)
 {
-  const char *text = pprof_string (reader, index);
+  return pprof_string (reader, pprof_get (numbers, field));
+}
+
+const char *
+pprof_optional (struct pprof_reader *reader,
+		const struct pprof_numbers *numbers, uint32_t field)
+{
+  const char *text = pprof_text (reader, numbers, field);
   return text[0] != '\0' ? text : NULL;
 }

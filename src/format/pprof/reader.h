@@ -51,7 +51,7 @@ struct pprof_reader
   /* The bytes of all the strings that have been asked for.  */
   uint64_t string_work;
 
-  /* From the id of a location to its index in the profile, plus one.  */
+  /* From the id of a location to its index in the profile.  */
   struct map locations;
   /* For each location, where drop_frames cuts a stack that has it; or NULL.  */
   enum pprof_cut *cuts;
@@ -103,10 +103,17 @@ extern bool pprof_next_entry (struct pprof_reader *reader,
 			      struct pprof_numbers *numbers,
 			      struct cursor *message);
 
-/* Return the string with INDEX.  The second gives NULL for an empty one.  */
+/* Return the string with INDEX.  */
 extern const char *pprof_string (struct pprof_reader *reader, uint64_t index);
+
+/* Return the string that FIELD of NUMBERS refers to.  The second gives NULL for
+   an empty one.  */
+extern const char *pprof_text (struct pprof_reader *reader,
+			       const struct pprof_numbers *numbers,
+			       uint32_t field);
 extern const char *pprof_optional (struct pprof_reader *reader,
-				   uint64_t index);
+				   const struct pprof_numbers *numbers,
+				   uint32_t field);
 
 /* Add the objects, functions and locations to the profile.  */
 extern void pprof_read_code (struct pprof_reader *reader);

@@ -5,7 +5,7 @@
 #include <config.h>
 
 #include "format/pprof/reader.h"
-#include "profile/rank.h"
+
 #include "util/i18n.h"
 #include "util/text.h"
 
@@ -15,7 +15,7 @@ struct sampler
   struct profile *profile;
   /* The name of a process that has no label.  */
   const char *program;
-  /* The labels of the last stack, and their task plus one.  */
+  /* The labels of the last sample, and their task or PROFILE_NONE.  */
   struct buffer last_labels;
   uint32_t last_task;
 
@@ -23,18 +23,17 @@ struct sampler
   VECTOR (uint32_t) stack;
   struct buffer labels;
   size_t value_count;
-  uint64_t count;
-  uint64_t weight;
+  struct figure figure;
   bool is_flat;
 };
 
 static uint32_t
 location_of (struct pprof_reader *reader, uint64_t id)
 {
-  uint64_t number = map_get (&reader->locations, id);
-  pprof_require (reader, number != 0,
+  uint32_t location = map_get_index (&reader->locations, id);
+  pprof_require (reader, location != MAP_ABSENT,
 		 N_ ("it uses an id that it does not define"));
-  return (uint32_t) (number - 1);
+  return location;
 }
 
 static void
@@ -47,9 +46,9 @@ take_number (struct sampler *sampler, uint32_t field, uint64_t value)
       return;
     }
   if (sampler->value_count == reader->weight_index)
-    sampler->weight = value;
+    sampler->figure.weight = value;
   if (sampler->value_count == reader->count_index)
-    sampler->count = value;
+    sampler->figure.samples = value;
   sampler->value_count++;
 }
 
@@ -88,16 +87,14 @@ static struct task
 decode_labels (struct sampler *sampler)
 {
   struct pprof_reader *reader = sampler->reader;
-  struct task task = { .process_name = sampler->program };
+  struct task task = { .process_name = sampler->program, .rank = RANK_NONE };
   struct cursor table
       = cursor_over (sampler->labels.data, sampler->labels.size, false);
   struct pprof_numbers label;
   while (pprof_next_entry (reader, &table, PPROF_LABEL_NUMBER, &label, NULL))
     {
-      const char *key
-	  = pprof_string (reader, pprof_get (&label, PPROF_LABEL_KEY));
-      const char *text
-	  = pprof_optional (reader, pprof_get (&label, PPROF_LABEL_STRING));
+      const char *key = pprof_text (reader, &label, PPROF_LABEL_KEY);
+      const char *text = pprof_optional (reader, &label, PPROF_LABEL_STRING);
       uint32_t number = (uint32_t) pprof_get (&label, PPROF_LABEL_NUMBER);
       if (text != NULL
 	  && (strcmp (key, PPROF_KEY_PROCESS) == 0
@@ -110,10 +107,11 @@ decode_labels (struct sampler *sampler)
 	task.pid = number;
       else if (strcmp (key, PPROF_KEY_TID) == 0)
 	task.tid = number;
-      else if (text == NULL && strcmp (key, PPROF_KEY_RANK) == 0
-	       && number < RANK_LIMIT)
-	task.rank = number + 1;
+      else if (text == NULL && strcmp (key, PPROF_KEY_RANK) == 0)
+	task.rank = rank_of (number);
     }
+  if (sampler->is_flat)
+    return (struct task){ .pid = task.pid, .rank = task.rank };
   if (task.thread_name == NULL)
     task.thread_name = reader->is_ours ? "" : task.process_name;
   return task;
@@ -123,17 +121,18 @@ static uint32_t
 task_of (struct sampler *sampler)
 {
   struct buffer labels = sampler->labels;
-  if (sampler->last_task == 0 || labels.size != sampler->last_labels.size
+  if (sampler->last_task == PROFILE_NONE
+      || labels.size != sampler->last_labels.size
       || (labels.size != 0
 	  && memcmp (labels.data, sampler->last_labels.data, labels.size)
 		 != 0))
     {
       struct task task = decode_labels (sampler);
-      sampler->last_task = 1 + profile_task (sampler->profile, &task);
+      sampler->last_task = profile_task (sampler->profile, &task);
       sampler->labels = sampler->last_labels;
       sampler->last_labels = labels;
     }
-  return sampler->last_task - 1;
+  return sampler->last_task;
 }
 
 /* Bring the sample's figures to our units, and check that sums will hold them.  */
@@ -142,8 +141,9 @@ convert_values (struct sampler *sampler)
 {
   struct pprof_reader *reader = sampler->reader;
   struct profile *profile = sampler->profile;
-  if (sampler->weight > INT64_MAX
-      || (reader->count_index != SIZE_MAX && sampler->count > INT64_MAX))
+  if (sampler->figure.weight > INT64_MAX
+      || (reader->count_index != SIZE_MAX
+	  && sampler->figure.samples > INT64_MAX))
     {
       reader->has_failed = true;
       return fail (
@@ -152,21 +152,23 @@ convert_values (struct sampler *sampler)
 	     "give one of them to -i and the other to --baseline"),
 	  reader->name);
     }
-  bool fits = !__builtin_mul_overflow (sampler->weight, reader->scale,
-				       &sampler->weight);
+  bool fits = !__builtin_mul_overflow (sampler->figure.weight, reader->scale,
+				       &sampler->figure.weight);
   if (reader->count_index == SIZE_MAX)
     {
       /* Without a period, there is no telling how many samples were taken.  */
-      uint64_t period = profile->event.period;
-      sampler->count = period == 0 ? 0
-				   : sampler->weight / period
-					 + (sampler->weight != 0
-					    && sampler->weight < period);
+      uint64_t period = profile->metric->period;
+      sampler->figure.samples
+	  = period == 0 ? 0
+			: sampler->figure.weight / period
+			      + (sampler->figure.weight != 0
+				 && sampler->figure.weight < period);
     }
-  return pprof_require (reader,
-			fits && sampler->weight <= INT64_MAX - profile->weight
-			    && sampler->count <= INT64_MAX - profile->samples,
-			N_ ("its values are too large to sum"));
+  return pprof_require (
+      reader,
+      fits && sampler->figure.weight <= INT64_MAX - profile->metric->weight
+	  && sampler->figure.samples <= INT64_MAX - profile->metric->samples,
+      N_ ("its values are too large to sum"));
 }
 
 static void
@@ -175,35 +177,26 @@ read_sample (struct sampler *sampler, struct cursor message)
   struct pprof_reader *reader = sampler->reader;
   struct profile *profile = sampler->profile;
   if (!decode_sample (sampler, message) || !convert_values (sampler)
-      || (sampler->weight == 0 && (sampler->count == 0 || !reader->is_ours)))
+      || (sampler->figure.weight == 0
+	  && (sampler->figure.samples == 0 || !reader->is_ours)))
     return;
   size_t dropped = pprof_count_dropped (reader, sampler->stack.items,
 					sampler->stack.count);
   if (sampler->stack.count == 0)
-    VECTOR_PUSH (&sampler->stack,
-		 profile_location (profile,
-				   profile_object (profile, OBJECT_UNKNOWN,
-						   "[unknown]", NULL, 0),
-				   0));
+    VECTOR_PUSH (&sampler->stack, profile_unknown (profile, "[unknown]"));
   if (!pprof_require (reader,
-		      sampler->is_flat
-			  ? profile->nodes.count == 0
-			  : profile->nodes.count != 0
-				|| (profile->samples | profile->weight) == 0,
+		      profile->totals.count == 0
+			  || sampler->is_flat == profile->is_flat,
 		      N_ ("only some of its samples have stacks")))
     return;
 
   if (sampler->is_flat)
-    {
-      struct task task = decode_labels (sampler);
-      profile_add_share (profile, (struct origin){ task.pid, task.rank },
-			 sampler->stack.items[0], sampler->count,
-			 sampler->weight);
-    }
+    profile_add_bin (profile, task_of (sampler), 0, sampler->stack.items[0],
+		     sampler->figure);
   else
-    profile_add_stack (
-	profile, task_of (sampler), sampler->stack.items + dropped,
-	sampler->stack.count - dropped, sampler->count, sampler->weight);
+    profile_add_stack (profile, task_of (sampler), 0,
+		       sampler->stack.items + dropped,
+		       sampler->stack.count - dropped, sampler->figure);
   /* Each task has a node, which no limit on stacks holds back.  */
   pprof_require (reader, profile->tasks.count <= PROFILE_NODE_LIMIT / 4,
 		 N_ ("it has more than 1,500,000 threads"));
@@ -225,7 +218,7 @@ read_counts (struct pprof_reader *reader, uint32_t field)
 	  = field == PPROF_ARC
 		? location_of (reader, pprof_get (&arc, PPROF_ARC_FROM))
 		: to;
-      pprof_require (reader, profile->nodes.count == 0,
+      pprof_require (reader, profile->totals.count == 0 || profile->is_flat,
 		     N_ ("only some of its samples have stacks"));
       if (!pprof_require (reader, count <= INT64_MAX - sum,
 			  N_ ("its values are too large to sum")))
@@ -233,16 +226,18 @@ read_counts (struct pprof_reader *reader, uint32_t field)
       sum += count;
 
       uint32_t caller = profile->locations.items[from].object;
-      struct origin origin = { (uint32_t) pprof_get (&arc, PPROF_ARC_PID),
-			       (uint32_t) pprof_get (&arc, PPROF_ARC_RANK) };
+      struct task task
+	  = { .pid = (uint32_t) pprof_get (&arc, PPROF_ARC_PID),
+	      .rank = pprof_to_rank (pprof_get (&arc, PPROF_ARC_RANK)) };
       if (field == PPROF_BLOCK)
-	profile_add_block (profile, to, count);
+	profile_add_block (profile, (struct block){ to, count });
       else if (pprof_require (reader,
 			      caller == profile->locations.items[to].object
 				  || profile->objects.items[caller].kind
 					 == OBJECT_UNKNOWN,
 			      N_ ("an arc joins two objects")))
-	profile_add_arc (profile, origin, from, to, count);
+	profile_add_arc (profile, (struct arc){ profile_task (profile, &task),
+						0, from, to, count });
     }
 }
 
@@ -250,8 +245,10 @@ void
 pprof_read_samples (struct pprof_reader *reader, struct pprof_stream *stream)
 {
   struct profile *profile = reader->profile;
-  struct sampler sampler
-      = { .reader = reader, .profile = profile, .program = "" };
+  struct sampler sampler = { .reader = reader,
+			     .profile = profile,
+			     .program = "",
+			     .last_task = PROFILE_NONE };
   if (!reader->is_ours)
     sampler.program
 	= profile->objects.count != 0 && profile->objects.items[0].is_program

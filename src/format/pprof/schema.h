@@ -5,6 +5,8 @@
 #ifndef FORMAT_PPROF_SCHEMA_H
 #define FORMAT_PPROF_SCHEMA_H 1
 
+#include "profile/rank.h"
+
 /* What profile.proto has no place for goes in fields from PPROF_OURS up, which
    other readers skip.  A tool that rewrites a file drops them all, and leaves
    a plain profile rather than notes on ids that have changed.
@@ -20,6 +22,19 @@
 
 /* Protocol buffers allow no larger message.  */
 #define PPROF_SIZE_LIMIT ((uint64_t) INT32_MAX)
+
+/* Our fields for a rank count from one, like ids, and are absent for none.  */
+static inline uint64_t
+pprof_from_rank (int32_t rank)
+{
+  return rank != RANK_NONE ? (uint64_t) rank + 1 : 0;
+}
+
+static inline int32_t
+pprof_to_rank (uint64_t number)
+{
+  return number != 0 ? rank_of (number - 1) : RANK_NONE;
+}
 
 #define PPROF_KEY_PROCESS "process"
 #define PPROF_KEY_THREAD "thread"
@@ -127,7 +142,7 @@ enum
   PPROF_FUNCTION_OWN_LINE
 };
 
-/* See struct profile_event and struct profile_run.  */
+/* See struct metric and struct profile_run.  */
 enum
 {
   PPROF_RUN_EVENT = 1,

@@ -4,14 +4,12 @@
 
 #include <config.h>
 
-#include "format/pprof/write.h"
-
 #include <inttypes.h>
 #include <zlib.h>
 
 #include "format/pprof/schema.h"
 #include "output/layout.h"
-#include "profile/metric.h"
+#include "output/output.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/protobuf.h"
@@ -98,16 +96,16 @@ put_comment (struct writer *writer, char *text)
 static void
 put_heading (struct writer *writer)
 {
-  const struct profile_event *event = &writer->profile->event;
+  const struct metric *metric = writer->profile->metric;
   const struct profile_run *run = &writer->profile->run;
-  const char *name = metric_is_cpu_time (event) ? "cpu" : event->name;
-  const char *unit = event->is_time	   ? "nanoseconds"
-		     : event->unit != NULL ? event->unit
-					   : "count";
+  const char *name
+      = metric->unit == UNIT_CPU_NANOSECONDS ? "cpu" : metric->name;
+  const char *unit
+      = metric->unit != UNIT_EVENTS ? metric_unit_word (metric) : "count";
   put_type (writer, PPROF_SAMPLE_TYPE, "samples", "count");
   put_type (writer, PPROF_SAMPLE_TYPE, name, unit);
   put_type (writer, PPROF_PERIOD_TYPE, name, unit);
-  put_number (writer, PPROF_PERIOD, event->period);
+  put_number (writer, PPROF_PERIOD, metric->period);
   put_number (writer, PPROF_TIME, run->start_ns);
   put_number (writer, PPROF_DURATION, run->duration_ns);
   put_comment (writer, xasprintf (PPROF_VERSION_COMMENT "%d", PPROF_VERSION));
@@ -115,17 +113,17 @@ put_heading (struct writer *writer)
     put_comment (writer, xasprintf ("Lost samples: %" PRIu64, run->lost));
 
   size_t start = protobuf_open (&writer->out, PPROF_RUN);
-  put_string (writer, PPROF_RUN_EVENT, event->name);
-  put_string (writer, PPROF_RUN_GIVEN, event->given);
-  put_string (writer, PPROF_RUN_DECODED, event->decoded);
-  put_number (writer, PPROF_RUN_FREQUENCY, event->frequency);
-  put_number (writer, PPROF_RUN_GMON_UNIT, event->gmon_unit);
+  put_string (writer, PPROF_RUN_EVENT, metric->name);
+  put_string (writer, PPROF_RUN_GIVEN, metric->given);
+  put_string (writer, PPROF_RUN_DECODED, metric->decoded);
+  put_number (writer, PPROF_RUN_FREQUENCY, metric->frequency);
+  put_number (writer, PPROF_RUN_GMON_UNIT, metric->gmon_unit);
   put_number (writer, PPROF_RUN_MAX_FRAMES, run->max_frames);
   put_number (writer, PPROF_RUN_RECEIVED, run->received);
   put_number (writer, PPROF_RUN_LOST, run->lost);
   put_number (writer, PPROF_RUN_THROTTLED, run->throttled_ns);
   put_number (writer, PPROF_RUN_FOLDED, writer->profile->folded_samples);
-  put_number (writer, PPROF_RUN_RANK, run->rank);
+  put_number (writer, PPROF_RUN_RANK, pprof_from_rank (run->rank));
   put_number (writer, PPROF_RUN_HAS_CALLS, writer->profile->has_calls);
   put_number (writer, PPROF_RUN_SKIPPED, run->skipped);
   finish_field (writer, start);
@@ -194,25 +192,26 @@ put_mapping (struct writer *writer, size_t index)
 }
 
 static uint64_t
-function_key (struct writer *writer, const struct place *place)
+function_key (struct writer *writer, const struct source_frame *frame)
 {
-  return map_pair (place->function, string_index (writer, place->file));
+  return map_pair (frame->function, string_index (writer, frame->file));
 }
 
 static void
-put_function (struct writer *writer, const struct place *place, uint64_t id)
+put_function (struct writer *writer, const struct source_frame *frame,
+	      uint64_t id)
 {
   const struct function *function
-      = &writer->profile->functions.items[place->function];
+      = &writer->profile->functions.items[frame->function];
   size_t start = protobuf_open (&writer->out, PPROF_FUNCTION);
   put_number (writer, PPROF_FUNCTION_ID, id);
   put_string (writer, PPROF_FUNCTION_NAME, function->name);
   put_string (writer, PPROF_FUNCTION_LINKAGE_NAME, function->linkage_name);
-  put_string (writer, PPROF_FUNCTION_FILE, place->file);
+  put_string (writer, PPROF_FUNCTION_FILE, frame->file);
   put_number (writer, PPROF_FUNCTION_OBJECT, function->object + 1);
   put_number (writer, PPROF_FUNCTION_SCOPE, function->scope);
   put_number (writer, PPROF_FUNCTION_IS_NAMELESS, function->is_nameless);
-  if (function->file == place->file)
+  if (function->file == frame->file)
     put_number (writer, PPROF_FUNCTION_LINE, function->line);
   else
     {
@@ -231,18 +230,18 @@ put_functions (struct writer *writer)
   struct use
   {
     uint64_t key;
-    const struct place *place;
-  } *uses = xcalloc (profile->places.count, sizeof *uses);
-  for (size_t i = 0; i < profile->places.count; i++)
-    uses[i] = (struct use){ function_key (writer, &profile->places.items[i]),
-			    &profile->places.items[i] };
-  sort_by_key (uses, profile->places.count, sizeof *uses);
+    const struct source_frame *frame;
+  } *uses = xcalloc (profile->frames.count, sizeof *uses);
+  for (size_t i = 0; i < profile->frames.count; i++)
+    uses[i] = (struct use){ function_key (writer, &profile->frames.items[i]),
+			    &profile->frames.items[i] };
+  sort_by_key (uses, profile->frames.count, sizeof *uses);
   uint64_t id = 0;
-  for (size_t i = 0; i < profile->places.count; i++)
+  for (size_t i = 0; i < profile->frames.count; i++)
     if (i == 0 || uses[i].key != uses[i - 1].key)
       {
 	*map_at (&writer->function_ids, uses[i].key) = ++id;
-	put_function (writer, uses[i].place, id);
+	put_function (writer, uses[i].frame, id);
       }
   free (uses);
 }
@@ -260,16 +259,16 @@ put_location (struct writer *writer, size_t index)
     put_number (writer, PPROF_LOCATION_OBJECT, at->object + 1);
   put_number (writer, PPROF_LOCATION_ADDRESS,
 	      at->vaddr + writer->layout.objects[at->object].bias);
-  for (size_t i = 0; i < at->place_count; i++)
+  for (size_t i = 0; i < at->frame_count; i++)
     {
-      const struct place *place
-	  = &writer->profile->places.items[at->first_place + i];
+      const struct source_frame *frame
+	  = &profile_frames (writer->profile, at)[i];
       size_t inner = protobuf_open (&writer->out, PPROF_LOCATION_LINE);
       put_number (
 	  writer, PPROF_LINE_FUNCTION,
-	  map_get (&writer->function_ids, function_key (writer, place)));
-      put_number (writer, PPROF_LINE_NUMBER, place->line);
-      put_number (writer, PPROF_LINE_DISCRIMINATOR, place->discriminator);
+	  map_get (&writer->function_ids, function_key (writer, frame)));
+      put_number (writer, PPROF_LINE_NUMBER, frame->line);
+      put_number (writer, PPROF_LINE_DISCRIMINATOR, frame->discriminator);
       protobuf_close (&writer->out, inner);
     }
   finish_field (writer, start);
@@ -289,81 +288,51 @@ put_label (struct writer *writer, const char *key, uint32_t field,
 
 /* A number with a unit, since pprof drops a zero that has none.  */
 static void
-put_rank (struct writer *writer, uint32_t rank)
+put_rank (struct writer *writer, int32_t rank)
 {
-  if (rank == 0)
+  if (rank == RANK_NONE)
     return;
   size_t start = protobuf_open (&writer->out, PPROF_SAMPLE_LABEL);
   put_string (writer, PPROF_LABEL_KEY, PPROF_KEY_RANK);
-  put_number (writer, PPROF_LABEL_NUMBER, rank - 1);
+  put_number (writer, PPROF_LABEL_NUMBER, (uint64_t) rank);
   put_string (writer, PPROF_LABEL_UNIT, PPROF_KEY_RANK);
   protobuf_close (&writer->out, start);
 }
 
 static void
-put_values (struct writer *writer, uint64_t samples, uint64_t weight)
+put_sample (struct writer *writer, const struct total *total)
 {
-  size_t start = protobuf_open (&writer->out, PPROF_SAMPLE_VALUE);
-  protobuf_put_varint (&writer->out, samples);
-  protobuf_put_varint (&writer->out, weight);
-  protobuf_close (&writer->out, start);
-}
-
-static void
-put_stack (struct writer *writer, const struct node *leaf)
-{
+  const struct profile *profile = writer->profile;
   size_t start = protobuf_open (&writer->out, PPROF_SAMPLE);
-  size_t inner = protobuf_open (&writer->out, PPROF_SAMPLE_LOCATION);
-  const struct node *node = leaf;
-  for (; node->parent != PROFILE_NONE;
-       node = &writer->profile->nodes.items[node->parent])
-    protobuf_put_varint (&writer->out, node->location + 1);
-  protobuf_close (&writer->out, inner);
-  put_values (writer, leaf->samples, leaf->weight);
+  if (profile->is_flat)
+    put_number (writer, PPROF_SAMPLE_LOCATION,
+		profile_leaf (profile, total) + 1);
+  else
+    {
+      size_t ids = protobuf_open (&writer->out, PPROF_SAMPLE_LOCATION);
+      for (const struct stack_node *node
+	   = &profile->stacks.items[total->stack];
+	   node->parent != PROFILE_NONE;
+	   node = &profile->stacks.items[node->parent])
+	protobuf_put_varint (&writer->out, node->location + 1);
+      protobuf_close (&writer->out, ids);
+    }
 
-  const struct task *task = &writer->profile->tasks.items[node->location];
+  size_t values = protobuf_open (&writer->out, PPROF_SAMPLE_VALUE);
+  protobuf_put_varint (&writer->out, total->figure.samples);
+  protobuf_put_varint (&writer->out, total->figure.weight);
+  protobuf_close (&writer->out, values);
+
+  const struct task *task = &profile->tasks.items[total->task];
   put_label (writer, PPROF_KEY_PROCESS, PPROF_LABEL_STRING,
 	     string_index (writer, task->process_name));
   put_label (writer, PPROF_KEY_THREAD, PPROF_LABEL_STRING,
 	     string_index (writer, task->thread_name));
   put_label (writer, PPROF_KEY_PID, PPROF_LABEL_NUMBER, task->pid);
   put_label (writer, PPROF_KEY_TID, PPROF_LABEL_NUMBER, task->tid);
-  put_rank (writer, profile_task_rank (writer->profile, task));
+  put_rank (writer, task->rank);
+  put_number (writer, PPROF_SAMPLE_IS_FLAT, profile->is_flat);
   finish_field (writer, start);
-}
-
-static void
-put_share (struct writer *writer, const struct share *share)
-{
-  size_t start = protobuf_open (&writer->out, PPROF_SAMPLE);
-  put_number (writer, PPROF_SAMPLE_LOCATION, share->location + 1);
-  put_values (writer, share->samples, share->weight);
-  put_label (writer, PPROF_KEY_PID, PPROF_LABEL_NUMBER, share->origin.pid);
-  put_rank (writer, share->origin.rank);
-  put_number (writer, PPROF_SAMPLE_IS_FLAT, true);
-  finish_field (writer, start);
-}
-
-static void
-put_histogram (struct writer *writer)
-{
-  const struct profile *profile = writer->profile;
-  struct share *rest = xcalloc (profile->locations.count, sizeof *rest);
-  for (uint32_t i = 0; i < profile->locations.count; i++)
-    rest[i] = (struct share){ .location = i,
-			      .samples = profile->locations.items[i].samples,
-			      .weight = profile->locations.items[i].weight };
-  for (size_t i = 0; i < profile->shares.count; i++)
-    {
-      const struct share *share = &profile->shares.items[i];
-      put_share (writer, share);
-      rest[share->location].samples -= share->samples;
-      rest[share->location].weight -= share->weight;
-    }
-  for (size_t i = 0; i < profile->locations.count; i++)
-    if ((rest[i].samples | rest[i].weight) != 0)
-      put_share (writer, &rest[i]);
-  free (rest);
 }
 
 static void
@@ -374,8 +343,12 @@ put_arc (struct writer *writer, uint32_t field, const struct arc *arc)
     put_number (writer, PPROF_ARC_FROM, arc->from + 1);
   put_number (writer, PPROF_ARC_TO, arc->to + 1);
   put_number (writer, PPROF_ARC_COUNT, arc->count);
-  put_number (writer, PPROF_ARC_PID, arc->origin.pid);
-  put_number (writer, PPROF_ARC_RANK, arc->origin.rank);
+  if (field == PPROF_ARC)
+    {
+      const struct task *task = &writer->profile->tasks.items[arc->task];
+      put_number (writer, PPROF_ARC_PID, task->pid);
+      put_number (writer, PPROF_ARC_RANK, pprof_from_rank (task->rank));
+    }
   finish_field (writer, start);
 }
 
@@ -383,12 +356,8 @@ static void
 put_samples (struct writer *writer)
 {
   const struct profile *profile = writer->profile;
-  if (!profile_has_stacks (profile))
-    put_histogram (writer);
-  for (size_t i = 0; i < profile->nodes.count; i++)
-    if ((profile->nodes.items[i].samples | profile->nodes.items[i].weight)
-	!= 0)
-      put_stack (writer, &profile->nodes.items[i]);
+  for (size_t i = 0; i < profile->totals.count; i++)
+    put_sample (writer, &profile->totals.items[i]);
   for (size_t i = 0; i < profile->arcs.count; i++)
     put_arc (writer, PPROF_ARC, &profile->arcs.items[i]);
   for (size_t i = 0; i < profile->blocks.count; i++)
@@ -418,7 +387,7 @@ put_strings (struct writer *writer)
     }
 }
 
-bool
+static bool
 pprof_write (const struct output_job *job, struct failure *why)
 {
   const struct profile *profile = job->profile;
@@ -454,3 +423,12 @@ pprof_write (const struct output_job *job, struct failure *why)
 		     "lower -n or -F"),
 		  job->argument);
 }
+
+const struct output_format pprof_output = {
+  .name = "pprof",
+  .argument = N_ ("FILE"),
+  .doc = N_ ("Write the whole profile for pprof, or for -i"),
+  .target = TO_FILE,
+  .needs = NEED_SYMBOLS | NEED_LINES | NEED_IDS,
+  .write = pprof_write,
+};

@@ -33,13 +33,13 @@ libstackprof_a_SOURCES = \
   src/cfi/row.c src/cfi/row.h \
   src/cli/argument.c src/cli/argument.h \
   src/cli/force.c src/cli/force.h \
+  src/cli/live.c src/cli/live.h \
   src/cli/options.c src/cli/options.h \
   src/cli/options_output.c src/cli/options_output.h \
   src/cli/outputs.c src/cli/outputs.h \
   src/cli/overlap.c src/cli/overlap.h \
   src/cli/results.c src/cli/results.h \
   src/cli/signals.c src/cli/signals.h \
-  src/cli/snapshot.c src/cli/snapshot.h \
   src/cli/tables.c src/cli/tables.h \
   src/collect/account.c src/collect/account.h \
   src/collect/collect.c src/collect/collect.h \
@@ -120,8 +120,8 @@ libstackprof_a_SOURCES = \
   src/profile/stacks.c \
   src/profile/unwind_end.h \
   src/record/findings.c src/record/findings.h \
-  src/record/findings_code.c src/record/findings_code.h \
   src/record/recorder.c src/record/recorder.h \
+  src/record/run.h \
   src/record/target.c src/record/target.h \
   src/report/code.c src/report/code.h \
   src/report/compare.c src/report/compare.h \

@@ -71,6 +71,7 @@ shell_tests = \
   tests/system/unit.sh
 
 unit_tests = \
+  tests/unit/test_findings \
   tests/unit/test_names \
   tests/unit/test_rings \
   tests/unit/test_runqueue \
@@ -79,6 +80,7 @@ unit_tests = \
   tests/unit/test_tables \
   tests/unit/test_unicode
 unit_libraries = $(LDADD) -lcmocka
+tests_unit_test_findings_LDADD = $(unit_libraries)
 tests_unit_test_names_LDADD = $(unit_libraries)
 tests_unit_test_rings_LDADD = $(unit_libraries)
 tests_unit_test_runqueue_LDADD = $(unit_libraries)

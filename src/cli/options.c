@@ -11,7 +11,6 @@
 #include "cli/argument.h"
 #include "cli/options_output.h"
 #include "cli/overlap.h"
-#include "perf/sampler.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/log.h"
@@ -97,11 +96,11 @@ print_version (FILE *stream, struct argp_state *state __attribute__ ((unused)))
 }
 
 static void
-add_pids (struct options *options, const char *argument)
+add_pids (struct run_settings *run, const char *argument)
 {
   char *list = xstrdup (argument);
   for (char *rest = list, *item; (item = strsep (&rest, ", \n")) != NULL;)
-    VECTOR_PUSH (&options->pids.ids,
+    VECTOR_PUSH (&run->pids,
 		 (uint32_t) argument_number ("--pid", item, 1, INT32_MAX));
   free (list);
 }
@@ -115,30 +114,30 @@ default_stack_size (uint32_t max_frames)
 static void
 check_combinations (const struct options *options)
 {
-  bool has_pids = options->pids.ids.count != 0;
-  if (options->command != NULL && has_pids)
+  const struct run_settings *run = &options->run;
+  bool has_pids = run->pids.count != 0;
+  if (run->command != NULL && has_pids)
     argument_error (_ ("both -p and the command '%s' were given; profile one "
 		       "or the other"),
-		    options->command[0]);
+		    run->command[0]);
   if (options->inputs.all.count != 0
-      && (has_pids || options->cgroup != NULL || options->event != NULL
-	  || options->frequency != 0 || options->duration_ns != 0
-	  || options->interval_ns != 0 || options->with_kernel
-	  || options->short_tasks || options->max_frames != NOT_GIVEN
-	  || options->stack_size != 0))
+      && (has_pids || run->cgroup != NULL || run->event != NULL
+	  || run->frequency != 0 || run->duration_ns != 0
+	  || run->interval_ns != 0 || run->with_kernel || run->short_tasks
+	  || run->max_frames != NOT_GIVEN || run->stack_size != 0))
     argument_error (_ ("-i reads saved profiles and takes no samples; leave "
 		       "out the options for sampling"));
-  if (options->cgroup != NULL && (options->command != NULL || has_pids))
+  if (run->cgroup != NULL && (run->command != NULL || has_pids))
     argument_error (_ ("--cgroup does not go with -p or a command; profile "
 		       "one or the other"));
-  if (options->short_tasks && options->command == NULL && !has_pids)
+  if (run->short_tasks && run->command == NULL && !has_pids)
     argument_error (_ ("--short-tasks needs a command or -p; the whole system "
 		       "is always sampled that way"));
 
   bool has_files = false;
   for (size_t i = 0; i < options->destinations.count; i++)
     has_files |= !destination_is_stdout (&options->destinations.items[i]);
-  if (options->interval_ns != 0 && !has_files)
+  if (run->interval_ns != 0 && !has_files)
     argument_error (_ ("--interval has no files to keep up to date; add "
 		       "--gmon, or another output to a file"));
 }
@@ -146,71 +145,71 @@ check_combinations (const struct options *options)
 static void
 finish (struct options *options)
 {
+  struct run_settings *run = &options->run;
   check_combinations (options);
   overlap_refuse (options);
-  if (options->max_frames == NOT_GIVEN)
-    options->max_frames = options->has_gmon && options->destinations.count == 1
-			      ? 1
-			      : WHOLE_STACK_FRAMES;
-  if (options->stack_size == 0)
-    options->stack_size = default_stack_size (options->max_frames);
-  if (options->max_frames == 0)
-    options->stack_size = 0;
+  run->has_gmon = options->has_gmon;
+  run->wants_names = (options->needs & NEED_SYMBOLS) != 0;
+  run->wants_ids = (options->needs & NEED_IDS) != 0;
+  if (run->max_frames == NOT_GIVEN)
+    run->max_frames = options->has_gmon && options->destinations.count == 1
+			  ? 1
+			  : WHOLE_STACK_FRAMES;
+  if (run->stack_size == 0)
+    run->stack_size = default_stack_size (run->max_frames);
+  if (run->max_frames == 0)
+    run->stack_size = 0;
 }
 
 static error_t
-parse_sampling (int key, const char *argument, struct options *options)
+parse_sampling (int key, const char *argument, struct run_settings *run)
 {
   switch (key)
     {
     case 'e':
-      if (options->event != NULL && strcmp (options->event, argument) != 0)
+      if (run->event != NULL && strcmp (run->event, argument) != 0)
 	argument_error (_ ("a run samples one event, but -e names '%s' and "
 			   "'%s'; make a run for each"),
-			options->event, argument);
-      options->event = argument;
-      break;
-    case KEY_EVENT_LIST:
-      options->list_events = true;
+			run->event, argument);
+      run->event = argument;
       break;
     case 'F':
-      options->frequency
-	  = argument_number ("--frequency", argument, 1, INT32_MAX);
+      run->frequency = argument_number ("--frequency", argument, 1, INT32_MAX);
       break;
     case 't':
-      options->duration_ns = argument_seconds ("--duration", argument);
+      run->duration_ns = argument_seconds ("--duration", argument);
       break;
     case KEY_INTERVAL:
-      options->interval_ns = argument_seconds ("--interval", argument);
+      run->interval_ns = argument_seconds ("--interval", argument);
       break;
     case 'n':
-      options->max_frames
+      run->max_frames
 	  = (uint32_t) argument_number ("--maxframes", argument, 0, INT32_MAX);
-      if (options->max_frames > OPTIONS_FRAME_LIMIT)
+      if (run->max_frames > RUN_FRAME_LIMIT)
 	{
 	  log_warning (
 	      _ ("-n is lowered to %d, as the kernel copies too little "
 		 "of a stack to hold more callers"),
-	      OPTIONS_FRAME_LIMIT);
-	  options->max_frames = OPTIONS_FRAME_LIMIT;
+	      RUN_FRAME_LIMIT);
+	  run->max_frames = RUN_FRAME_LIMIT;
 	}
       break;
     case KEY_STACK_SIZE:
-      options->stack_size
+      run->stack_size
 	  = ((uint32_t) argument_number ("--stack-size", argument, 1, 65536)
 	     + 7)
 	    / 8 * 8;
-      if (options->stack_size > SAMPLER_STACK_LIMIT)
-	options->stack_size = SAMPLER_STACK_LIMIT;
+      if (run->stack_size > SAMPLER_STACK_LIMIT)
+	run->stack_size = SAMPLER_STACK_LIMIT;
       break;
     case KEY_KERNEL:
-      options->with_kernel = true;
+      run->with_kernel = true;
       break;
     case KEY_SHORT_TASKS:
-      options->short_tasks = true;
+      run->short_tasks = true;
       break;
     case KEY_UNWINDER:
-      options->always_libdwfl
+      run->always_libdwfl
 	  = argument_choice ("--unwinder", argument, "cached, libdwfl") == 1;
       break;
     default:
@@ -223,16 +222,20 @@ static error_t
 parse (int key, char *argument, struct argp_state *state)
 {
   struct options *options = state->input;
+  struct run_settings *run = &options->run;
   switch (key)
     {
     case ARGP_KEY_INIT:
       state->child_inputs[0] = options;
       break;
     case 'p':
-      add_pids (options, argument);
+      add_pids (run, argument);
       break;
     case KEY_CGROUP:
-      options->cgroup = argument;
+      run->cgroup = argument;
+      break;
+    case KEY_EVENT_LIST:
+      options->list_events = true;
       break;
     case 'i':
       VECTOR_PUSH (&options->inputs.all, argument);
@@ -262,14 +265,14 @@ parse (int key, char *argument, struct argp_state *state)
       if (options->inputs.all.count != 0)
 	return parse ('i', argument, state);
       /* All that follows is the command's.  */
-      options->command = state->argv + state->next - 1;
+      run->command = state->argv + state->next - 1;
       state->next = state->argc;
       break;
     case ARGP_KEY_SUCCESS:
       finish (options);
       break;
     default:
-      return parse_sampling (key, argument, options);
+      return parse_sampling (key, argument, run);
     }
   return 0;
 }
@@ -288,7 +291,7 @@ options_parse (int argc, char **argv, struct options *options)
 	"With no output option, the run ends with its ten hottest functions."),
     .children = children,
   };
-  *options = (struct options){ .max_frames = NOT_GIVEN,
+  *options = (struct options){ .run.max_frames = NOT_GIVEN,
 			       .debug_path = BINARIES_DEBUG_PATH };
   argp_program_version_hook = print_version;
   argp_parse (&argp, argc, argv, ARGP_IN_ORDER, NULL, options);
@@ -301,7 +304,7 @@ options_free (struct options *options)
   for (size_t i = 0; i < options->destinations.count; i++)
     destination_close (&options->destinations.items[i]);
   free (options->destinations.items);
-  free (options->pids.ids.items);
+  free (options->run.pids.items);
   free (options->inputs.all.items);
   free (options->output.only.all.items);
   free (options->output.exclude.all.items);

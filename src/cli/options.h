@@ -6,34 +6,18 @@
 #define CLI_OPTIONS_H 1
 
 #include "output/destination.h"
-#include "perf/procfs.h"
-
-/* The kernel can copy no deeper stack.  */
-#define OPTIONS_FRAME_LIMIT 8192
+#include "record/run.h"
 
 /* Strings are borrowed from the arguments.  */
 struct options
 {
-  /* The source: a command, processes, a cgroup, or with none the whole system.  */
-  char **command;
-  struct id_list pids;
-  const char *cgroup;
+  /* What to sample and how, with the defaults for stacks filled in.  */
+  struct run_settings run;
   /* Or saved profiles.  */
   struct string_list inputs;
   const char *baseline;
 
-  const char *event;
   bool list_events;
-  /* Zero where not given.  */
-  uint64_t frequency;
-  uint64_t duration_ns;
-  uint64_t interval_ns;
-  /* With their defaults filled in.  */
-  uint32_t max_frames;
-  uint32_t stack_size;
-  bool with_kernel;
-  bool short_tasks;
-  bool always_libdwfl;
   const char *debug_path;
 
   /* In the order of the table of formats.  */

@@ -74,7 +74,7 @@ results_open (struct results *results, struct failure *why)
 
       /* A sum may replace its inputs, so it must be on the disk first.  */
       destination->folder.durable
-	  = options->interval_ns != 0
+	  = options->run.interval_ns != 0
 	    || (options->output.force && options->inputs.all.count != 0
 		&& destination->format->target == TO_FOLDER);
     }

@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "arch/arch.h"
+#include "event/abi.h"
 
 /* The bit of config2 that has the kernel filter the samples of AMD's IBS.  */
 #define IBS_SOFTWARE_FILTER 1
@@ -74,15 +74,14 @@ attr_make (const struct sampler_request *request, struct perf_event_attr *attr)
     }
 }
 
-bool
-attr_has_build_ids (const struct perf_event_attr *attr
-		    __attribute__ ((unused)))
+struct decode_layout
+attr_layout (const struct perf_event_attr *attr)
 {
+  struct decode_layout layout = { attr->sample_type, arch_host (), false };
 #if HAVE_STRUCT_PERF_EVENT_ATTR_BUILD_ID
-  return attr->build_id;
-#else
-  return false;
+  layout.has_build_ids = attr->build_id;
 #endif
+  return layout;
 }
 
 bool

@@ -5,6 +5,7 @@
 #ifndef PERF_ATTR_H
 #define PERF_ATTR_H 1
 
+#include "event/decode.h"
 #include "perf/request.h"
 
 /* Fill *ATTR for the events of REQUEST.  */
@@ -23,8 +24,8 @@ extern bool attr_drop_filter (struct perf_event_attr *attr);
 extern struct perf_event_attr
 attr_side_band (const struct perf_event_attr *attr);
 
-/* Return whether ATTR has the kernel put build-ids in its records.  */
-extern bool attr_has_build_ids (const struct perf_event_attr *attr);
+/* Return what the records of ATTR look like.  */
+extern struct decode_layout attr_layout (const struct perf_event_attr *attr);
 
 /* Return an event that counts nothing but its time, and is not inherited.  */
 extern struct perf_event_attr attr_dummy (void);

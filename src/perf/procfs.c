@@ -13,6 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "event/event.h"
 #include "util/clock.h"
 #include "util/file.h"
 
@@ -38,7 +39,7 @@ procfs_list (uint32_t pid, struct id_list *list)
     return;
   for (struct dirent *entry; (entry = readdir (folder)) != NULL;)
     if (isdigit ((unsigned char) entry->d_name[0]))
-      VECTOR_PUSH (&list->ids, (uint32_t) strtoul (entry->d_name, NULL, 10));
+      VECTOR_PUSH (list, (uint32_t) strtoul (entry->d_name, NULL, 10));
   closedir (folder);
 }
 
@@ -50,7 +51,7 @@ procfs_parse_cpus (const char *text, struct id_list *list)
       unsigned long first = strtoul (text, &end, 10);
       unsigned long last = *end == '-' ? strtoul (end + 1, &end, 10) : first;
       for (unsigned long cpu = first; cpu <= last && cpu < CPU_LIMIT; cpu++)
-	VECTOR_PUSH (&list->ids, (uint32_t) cpu);
+	VECTOR_PUSH (list, (uint32_t) cpu);
     }
 }
 
@@ -63,9 +64,9 @@ procfs_cpus (const char *name, struct id_list *list)
   free (text);
 
   /* A chroot may lack /sys.  */
-  if (list->ids.count == 0)
+  if (list->count == 0)
     for (long cpu = 0; cpu == 0 || cpu < sysconf (_SC_NPROCESSORS_CONF); cpu++)
-      VECTOR_PUSH (&list->ids, (uint32_t) cpu);
+      VECTOR_PUSH (list, (uint32_t) cpu);
 }
 
 void
@@ -82,9 +83,9 @@ procfs_core_pmus (struct map *types)
       uint64_t number = type != NULL ? strtoull (type, NULL, 10) : 0;
       if (list != NULL && number != 0)
 	procfs_parse_cpus (list, &cpus);
-      for (size_t i = 0; i < cpus.ids.count; i++)
-	*map_at (types, cpus.ids.items[i]) = number;
-      free (cpus.ids.items);
+      for (size_t i = 0; i < cpus.count; i++)
+	*map_at (types, cpus.items[i]) = number;
+      free (cpus.items);
       free (type);
       free (list);
     }
@@ -135,9 +136,9 @@ procfs_process_is_alive (uint32_t pid)
   bool is_alive = procfs_thread_is_alive (pid);
   if (!is_alive)
     procfs_list (pid, &threads);
-  for (size_t i = 0; !is_alive && i < threads.ids.count; i++)
-    is_alive = procfs_thread_is_alive (threads.ids.items[i]);
-  free (threads.ids.items);
+  for (size_t i = 0; !is_alive && i < threads.count; i++)
+    is_alive = procfs_thread_is_alive (threads.items[i]);
+  free (threads.items);
   return is_alive;
 }
 
@@ -210,10 +211,10 @@ procfs_describe (uint32_t pid, const struct event_sink *sink)
 
   bool is_known = false;
   bool has_maps = false;
-  for (size_t i = 0; i < threads.ids.count; i++)
+  for (size_t i = 0; i < threads.count; i++)
     {
       char name[EVENT_NAME_SIZE];
-      uint32_t tid = threads.ids.items[i];
+      uint32_t tid = threads.items[i];
       if (!read_thread (tid, name))
 	continue;
       if (!is_known)
@@ -222,7 +223,7 @@ procfs_describe (uint32_t pid, const struct event_sink *sink)
       describe_name (pid, tid, name, false, sink);
       has_maps = has_maps || describe_maps (pid, tid, sink);
     }
-  free (threads.ids.items);
+  free (threads.items);
 }
 
 bool

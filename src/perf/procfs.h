@@ -5,14 +5,17 @@
 #ifndef PERF_PROCFS_H
 #define PERF_PROCFS_H 1
 
-#include "event/event.h"
+#include <stdbool.h>
+
 #include "util/map.h"
 #include "util/vector.h"
+
+struct event_sink;
 
 /* Free the items to release it.  */
 struct id_list
 {
-  VECTOR (uint32_t) ids;
+  VECTOR (uint32_t);
 };
 
 /* Return whether /proc is mounted, and is that of our PID namespace.  */

@@ -12,6 +12,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "event/abi.h"
+#include "event/order.h"
 #include "perf/attr.h"
 #include "perf/explain.h"
 #include "util/alloc.h"
@@ -145,7 +147,7 @@ wanted_ring_size (const struct sampler *sampler, const struct spec *spec)
   uint64_t memory = (uint64_t) sysconf (_SC_PHYS_PAGES) * page_size ();
   uint64_t share
       = (memory / 16 < SAMPLER_TOTAL_LIMIT ? memory / 16 : SAMPLER_TOTAL_LIMIT)
-	/ sampler->cpus.ids.count;
+	/ sampler->cpus.count;
   size_t size = page_size ();
   while (size < 4 * sample_size (&sampler->attr)
 	 || ((size < bytes || size < RING_FLOOR) && 2 * size <= share
@@ -186,24 +188,22 @@ open_rings (struct sampler *sampler, const struct sampler_request *request,
   bool is_ample = sampler->ring_size >= ample_size (sampler, request->spec);
   sampler->attr.wakeup_watermark
       = (uint32_t) (sampler->ring_size / (is_ample ? 2 : 4));
-  for (size_t i = 0; i < sampler->cpus.ids.count;)
+  for (size_t i = 0; i < sampler->cpus.count;)
     {
-      uint32_t cpu = sampler->cpus.ids.items[i];
+      uint32_t cpu = sampler->cpus.items[i];
       int fd = request->scope == SCOPE_PROCESSES
 		   ? add_helper (sampler, 0, (int) cpu)
 		   : add_event (sampler, pid != 0 ? (pid_t) pid : -1, cpu);
-      if (fd < 0 && errno == ENODEV && sampler->cpus.ids.count > 1)
+      if (fd < 0 && errno == ENODEV && sampler->cpus.count > 1)
 	{
 	  /* It has just gone offline.  */
-	  sampler->cpus.ids.items[i]
-	      = sampler->cpus.ids.items[--sampler->cpus.ids.count];
+	  sampler->cpus.items[i] = sampler->cpus.items[--sampler->cpus.count];
 	  continue;
 	}
       if (fd < 0)
 	{
-	  explain_open (request, pid,
-			sampler->cpus.ids.count + SPARE_DESCRIPTORS, errno,
-			why);
+	  explain_open (request, pid, sampler->cpus.count + SPARE_DESCRIPTORS,
+			errno, why);
 	  return FAILED;
 	}
 
@@ -223,9 +223,9 @@ open_rings (struct sampler *sampler, const struct sampler_request *request,
 static int
 attach_thread (struct sampler *sampler, uint32_t tid)
 {
-  for (size_t i = 0; i < sampler->cpus.ids.count; i++)
+  for (size_t i = 0; i < sampler->cpus.count; i++)
     {
-      int fd = add_event (sampler, (pid_t) tid, sampler->cpus.ids.items[i]);
+      int fd = add_event (sampler, (pid_t) tid, sampler->cpus.items[i]);
       if (fd < 0
 	  || ioctl (fd, PERF_EVENT_IOC_SET_OUTPUT, sampler->polls.items[i].fd)
 		 != 0)
@@ -247,13 +247,13 @@ attach_process (struct sampler *sampler, const struct sampler_request *request,
        round++)
     {
       found_new = false;
-      threads.ids.count = 0;
+      threads.count = 0;
       procfs_list (pid, &threads);
-      for (size_t i = 0; error == 0 && i < threads.ids.count; i++)
-	if ((*map_at (&seen, threads.ids.items[i]))++ == 0)
+      for (size_t i = 0; error == 0 && i < threads.count; i++)
+	if ((*map_at (&seen, threads.items[i]))++ == 0)
 	  {
 	    found_new = true;
-	    error = attach_thread (sampler, threads.ids.items[i]);
+	    error = attach_thread (sampler, threads.items[i]);
 	    if (error == ESRCH)
 	      error = 0;
 	  }
@@ -262,10 +262,10 @@ attach_process (struct sampler *sampler, const struct sampler_request *request,
     error = ESRCH;
   if (error != 0)
     explain_open (request, pid,
-		  before + (threads.ids.count + 1) * sampler->cpus.ids.count
+		  before + (threads.count + 1) * sampler->cpus.count
 		      + SPARE_DESCRIPTORS,
 		  error, why);
-  free (threads.ids.items);
+  free (threads.items);
   map_clear (&seen);
   return error == 0;
 }
@@ -303,9 +303,9 @@ open_all (struct sampler *sampler, const struct sampler_request *request,
     }
 
   /* These are never multiplexed, so they run until their CPU goes offline.  */
-  for (size_t i = 0;
-       request->scope == SCOPE_CPUS && i < sampler->cpus.ids.count; i++)
-    add_helper (sampler, -1, (int) sampler->cpus.ids.items[i]);
+  for (size_t i = 0; request->scope == SCOPE_CPUS && i < sampler->cpus.count;
+       i++)
+    add_helper (sampler, -1, (int) sampler->cpus.items[i]);
   return true;
 }
 
@@ -327,10 +327,8 @@ sampler_begin (const struct sampler_request *request, struct failure *why)
   size_t record_limit = sample_size (&sampler->attr) > OTHER_RECORD_LIMIT
 			    ? sample_size (&sampler->attr)
 			    : OTHER_RECORD_LIMIT;
-  sampler->layout
-      = (struct decode_layout){ sampler->attr.sample_type, arch_host (),
-				attr_has_build_ids (&sampler->attr) };
-  sampler->order = order_begin (&sampler->layout);
+  struct decode_layout layout = attr_layout (&sampler->attr);
+  sampler->order = order_begin (&layout);
   for (size_t i = 0; i < sampler->rings.count; i++)
     order_add_ring (sampler->order, sampler->rings.items[i],
 		    (unsigned char *) sampler->rings.items[i] + page_size (),
@@ -369,7 +367,7 @@ sampler_totals (const struct sampler *sampler)
 
   /* A task's event for one CPU is enabled while the task runs on any.  */
   if (sampler->attr.inherit)
-    enabled_ns /= sampler->cpus.ids.count;
+    enabled_ns /= sampler->cpus.count;
   if (sampler->attr.type != PERF_TYPE_SOFTWARE
       && enabled_ns > totals.enabled_ns)
     {
@@ -380,19 +378,24 @@ sampler_totals (const struct sampler *sampler)
 }
 
 bool
-sampler_lost_a_cpu (const struct sampler *sampler, uint64_t elapsed_ns)
+sampler_cpus_changed (const struct sampler *sampler, uint64_t elapsed_ns)
 {
+  struct id_list now = { 0 };
+  procfs_cpus ("online", &now);
+  bool changed = now.count != sampler->cpus.count
+		 || memcmp (now.items, sampler->cpus.items,
+			    now.count * sizeof *now.items)
+			!= 0;
+  free (now.items);
+
   /* The kernel times events by another clock than ours.  */
   uint64_t slack_ns = elapsed_ns / 100 + 10 * NS_PER_MS;
-  for (size_t i = 0; i < sampler->helpers.count; i++)
-    {
-      uint64_t values[2];
-      if (read (sampler->helpers.items[i], values, sizeof values)
-	      == sizeof values
-	  && values[1] + slack_ns < elapsed_ns)
-	return true;
-    }
-  return false;
+  uint64_t values[2];
+  for (size_t i = 0; !changed && i < sampler->helpers.count; i++)
+    changed = read (sampler->helpers.items[i], values, sizeof values)
+		  == sizeof values
+	      && values[1] + slack_ns < elapsed_ns;
+  return changed;
 }
 
 void
@@ -402,7 +405,7 @@ sampler_end (struct sampler *sampler)
     return;
   order_end (sampler->order);
   close_all (sampler);
-  free (sampler->cpus.ids.items);
+  free (sampler->cpus.items);
   free (sampler->polls.items);
   free (sampler->rings.items);
   free (sampler->events.items);

@@ -7,7 +7,6 @@
 
 #include <poll.h>
 
-#include "event/order.h"
 #include "perf/procfs.h"
 #include "perf/request.h"
 
@@ -30,7 +29,6 @@ struct sampler_event
 struct sampler
 {
   struct perf_event_attr attr;
-  struct decode_layout layout;
   int cgroup;
   struct order *order;
   /* The CPU of each ring, and what to poll to learn that it is filling.  */
@@ -77,9 +75,9 @@ struct sampler_totals
 
 extern struct sampler_totals sampler_totals (const struct sampler *sampler);
 
-/* With SCOPE_CPUS, return whether a CPU went offline within the ELAPSED_NS
-   since sampler_begin.  That ends its events, even if it comes back.  */
-extern bool sampler_lost_a_cpu (const struct sampler *sampler,
-				uint64_t elapsed_ns);
+/* With SCOPE_CPUS, return whether a CPU went online or offline within the ELAPSED_NS
+   since sampler_begin.  The latter ends its events, even if it comes back.  */
+extern bool sampler_cpus_changed (const struct sampler *sampler,
+				  uint64_t elapsed_ns);
 
 #endif

@@ -5,9 +5,10 @@
 #ifndef PERF_SPEC_H
 #define PERF_SPEC_H 1
 
+#include <linux/perf_event.h>
+#include <stdint.h>
 #include <stdio.h>
 
-#include "event/abi.h"
 #include "util/failure.h"
 
 /* 1000 would fall into step with work that repeats every millisecond.  */

@@ -50,7 +50,7 @@ struct relative
   uint64_t samples;
 };
 
-struct broods
+struct unclone
 {
   const struct spec *spec;
   /* From a tid to its struct relative, and the same in the order of their turns.  */
@@ -67,85 +67,85 @@ struct broods
 };
 
 static void
-unguard (struct broods *broods, struct relative *task)
+unguard (struct unclone *unclone, struct relative *task)
 {
-  broods->guards -= task->guard >= 0;
+  unclone->guards -= task->guard >= 0;
   file_close (task->guard);
   task->guard = -1;
 }
 
 static void
-forget (struct broods *broods, uint32_t tid)
+forget (struct unclone *unclone, uint32_t tid)
 {
-  struct relative *task = map_get_pointer (&broods->tasks, tid);
+  struct relative *task = map_get_pointer (&unclone->tasks, tid);
   if (task == NULL)
     return;
-  unguard (broods, task);
-  TAILQ_REMOVE (&broods->turns, task, turn);
-  map_remove (&broods->tasks, tid);
+  unguard (unclone, task);
+  TAILQ_REMOVE (&unclone->turns, task, turn);
+  map_remove (&unclone->tasks, tid);
   free (task);
 }
 
 void
-broods_end (struct broods *broods)
+unclone_end (struct unclone *unclone)
 {
-  if (broods == NULL)
+  if (unclone == NULL)
     return;
-  while (!TAILQ_EMPTY (&broods->turns))
-    forget (broods, TAILQ_FIRST (&broods->turns)->tid);
-  map_clear (&broods->tasks);
-  free (broods);
+  while (!TAILQ_EMPTY (&unclone->turns))
+    forget (unclone, TAILQ_FIRST (&unclone->turns)->tid);
+  map_clear (&unclone->tasks);
+  free (unclone);
 }
 
 /* Add the task TID, which was born at BIRTH_TIME or, for zero, before we came.  */
 static void
-add (struct broods *broods, uint32_t tid, uint64_t birth_time)
+add (struct unclone *unclone, uint32_t tid, uint64_t birth_time)
 {
-  if (broods->tasks.count >= TASK_LIMIT)
-    forget (broods, TAILQ_FIRST (&broods->turns)->tid);
+  if (unclone->tasks.count >= TASK_LIMIT)
+    forget (unclone, TAILQ_FIRST (&unclone->turns)->tid);
   struct relative *task = xmalloc (sizeof *task);
   *task = (struct relative){ .tid = tid,
 			     .guard = -1,
 			     .birth_time = birth_time,
 			     .has_start = birth_time != 0,
-			     .start_deaths = broods->deaths };
-  map_put_pointer (&broods->tasks, tid, task);
-  TAILQ_INSERT_TAIL (&broods->turns, task, turn);
+			     .start_deaths = unclone->deaths };
+  map_put_pointer (&unclone->tasks, tid, task);
+  TAILQ_INSERT_TAIL (&unclone->turns, task, turn);
 }
 
-struct broods *
-broods_begin (const struct spec *spec, uint32_t command)
+struct unclone *
+unclone_begin (const struct spec *spec, uint32_t command)
 {
-  struct broods *broods = xcalloc (1, sizeof *broods);
-  broods->spec = spec;
-  TAILQ_INIT (&broods->turns);
+  struct unclone *unclone = xcalloc (1, sizeof *unclone);
+  unclone->spec = spec;
+  TAILQ_INIT (&unclone->turns);
   if (command != 0)
-    add (broods, command, clock_ns (CLOCK_MONOTONIC));
-  return broods;
+    add (unclone, command, clock_ns (CLOCK_MONOTONIC));
+  return unclone;
 }
 
 void
-broods_take (struct broods *broods, const struct event *event)
+unclone_take (struct unclone *unclone, const struct event *event)
 {
   if (event->type == EVENT_SAMPLE)
     {
-      struct relative *task = map_get_pointer (&broods->tasks, event->tid);
+      struct relative *task = map_get_pointer (&unclone->tasks, event->tid);
       if (task != NULL)
 	task->samples++;
     }
   else if (event->type == EVENT_FORK && event->fork.parent_tid != 0)
     {
-      broods->creator = event->fork.parent_tid;
-      if (map_get (&broods->tasks, broods->creator) == 0)
-	add (broods, broods->creator, 0);
-      forget (broods, event->tid);
-      add (broods, event->tid, event->time);
+      unclone->creator = event->fork.parent_tid;
+      if (map_get (&unclone->tasks, unclone->creator) == 0)
+	add (unclone, unclone->creator, 0);
+      forget (unclone, event->tid);
+      add (unclone, event->tid, event->time);
     }
   else if (event->type == EVENT_EXIT)
     {
-      forget (broods, event->tid);
-      broods->deaths++;
-      broods->death_time = event->time;
+      forget (unclone, event->tid);
+      unclone->deaths++;
+      unclone->death_time = event->time;
     }
 }
 
@@ -153,9 +153,9 @@ broods_take (struct broods *broods, const struct event *event)
    relatives can have taken along.  With a rate that is not known, any time is taken
    for a loss.  */
 static bool
-is_losing (const struct broods *broods, struct relative *task)
+is_losing (const struct unclone *unclone, struct relative *task)
 {
-  const struct spec *spec = broods->spec;
+  const struct spec *spec = unclone->spec;
   struct cpu_time time = { 0 };
   if (!procfs_add_thread_time (task->tid, &time))
     return false;
@@ -165,7 +165,7 @@ is_losing (const struct broods *broods, struct relative *task)
     {
       task->has_start = true;
       task->start_ns = used;
-      task->start_deaths = broods->deaths;
+      task->start_deaths = unclone->deaths;
       task->samples = 0;
     }
   used -= task->start_ns;
@@ -174,47 +174,47 @@ is_losing (const struct broods *broods, struct relative *task)
       = spec_rate (spec) != 0 ? NS_PER_SECOND / spec_rate (spec) : 0;
   uint64_t seen = task->samples * period;
   uint64_t loss = used > seen ? used - seen : 0;
-  uint64_t most = (broods->deaths - task->start_deaths) * period;
+  uint64_t most = (unclone->deaths - task->start_deaths) * period;
   if (period != 0 && loss > most)
     loss = most;
   return loss > LOSS_FLOOR_NS && loss > used / LOSS_PARTS;
 }
 
 static void
-look_at (struct broods *broods, struct relative *task, uint64_t now)
+look_at (struct unclone *unclone, struct relative *task, uint64_t now)
 {
-  if (task == NULL || task->guard >= 0 || broods->guards >= GUARD_LIMIT
-      || now < task->birth_time + LOSS_FLOOR_NS || !is_losing (broods, task))
+  if (task == NULL || task->guard >= 0 || unclone->guards >= GUARD_LIMIT
+      || now < task->birth_time + LOSS_FLOOR_NS || !is_losing (unclone, task))
     return;
   struct perf_event_attr attr = attr_dummy ();
   task->guard = attr_open (&attr, (pid_t) task->tid, -1, -1);
-  broods->guards += task->guard >= 0;
+  unclone->guards += task->guard >= 0;
   if (task->guard >= 0)
-    broods->interval_ns = 0;
+    unclone->interval_ns = 0;
 }
 
 void
-broods_review (struct broods *broods, uint64_t now)
+unclone_review (struct unclone *unclone, uint64_t now)
 {
   struct relative *task;
-  if (broods->guards != 0 && now > broods->death_time + LULL_NS)
-    TAILQ_FOREACH (task, &broods->turns, turn)
-      unguard (broods, task);
-  if (broods->deaths < broods->reviewed_deaths + DEATHS_PER_REVIEW
-      || now < broods->review_time + broods->interval_ns)
+  if (unclone->guards != 0 && now > unclone->death_time + LULL_NS)
+    TAILQ_FOREACH (task, &unclone->turns, turn)
+      unguard (unclone, task);
+  if (unclone->deaths < unclone->reviewed_deaths + DEATHS_PER_REVIEW
+      || now < unclone->review_time + unclone->interval_ns)
     return;
-  broods->reviewed_deaths = broods->deaths;
-  broods->review_time = now;
-  if (broods->interval_ns < INTERVAL_LIMIT_NS)
-    broods->interval_ns += INTERVAL_STEP_NS;
+  unclone->reviewed_deaths = unclone->deaths;
+  unclone->review_time = now;
+  if (unclone->interval_ns < INTERVAL_LIMIT_NS)
+    unclone->interval_ns += INTERVAL_STEP_NS;
 
-  look_at (broods, map_get_pointer (&broods->tasks, broods->creator), now);
-  for (size_t i = 0; i < LOOKS_PER_REVIEW && i < broods->tasks.count; i++)
+  look_at (unclone, map_get_pointer (&unclone->tasks, unclone->creator), now);
+  for (size_t i = 0; i < LOOKS_PER_REVIEW && i < unclone->tasks.count; i++)
     {
-      task = TAILQ_FIRST (&broods->turns);
-      TAILQ_REMOVE (&broods->turns, task, turn);
-      TAILQ_INSERT_TAIL (&broods->turns, task, turn);
-      if (task->tid != broods->creator)
-	look_at (broods, task, now);
+      task = TAILQ_FIRST (&unclone->turns);
+      TAILQ_REMOVE (&unclone->turns, task, turn);
+      TAILQ_INSERT_TAIL (&unclone->turns, task, turn);
+      if (task->tid != unclone->creator)
+	look_at (unclone, task, now);
     }
 }

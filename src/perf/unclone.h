@@ -13,17 +13,18 @@
    but lets a task take a parent's or a sibling's half-run period to the grave.  An
    event that is not inherited ends the swapping for a task and for the children that
    it has meanwhile.  So only a task that is losing samples gets such a guard.  */
-struct broods;
+struct unclone;
 
 /* Return a watcher for tasks that inherit the event SPEC, which is borrowed.
    COMMAND is the process that is about to be launched, or zero.
-   Release it with broods_end, which accepts NULL.  */
-extern struct broods *broods_begin (const struct spec *spec, uint32_t command);
-extern void broods_end (struct broods *broods);
+   Release it with unclone_end, which accepts NULL.  */
+extern struct unclone *unclone_begin (const struct spec *spec,
+				      uint32_t command);
+extern void unclone_end (struct unclone *unclone);
 
-extern void broods_take (struct broods *broods, const struct event *event);
+extern void unclone_take (struct unclone *unclone, const struct event *event);
 
 /* Give guards and take them away, once the events up to NOW have been taken.  */
-extern void broods_review (struct broods *broods, uint64_t now);
+extern void unclone_review (struct unclone *unclone, uint64_t now);
 
 #endif

@@ -1,4 +1,4 @@
-/* The account of a run: what was seen, what was not, and why.
+/* What the account of a run means: what was seen, what was not, and why.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -7,12 +7,12 @@
 #include "record/findings.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <string.h>
 
-#include "record/findings_code.h"
+#include "util/alloc.h"
 #include "util/clock.h"
 #include "util/i18n.h"
-#include "util/log.h"
 #include "util/percent.h"
 
 /* /proc counts CPU time in steps of this.  */
@@ -23,312 +23,326 @@
    between the two.  */
 #define UNSEEN_PER_SWITCH_NS 50000
 
-static bool
-is_system_wide (const struct session *session)
+/* A share of the samples, in percent, that is worth a line and a cure.  */
+#define NOTABLE 1.0
+#define LARGE 10.0
+
+/* Translators get whole sentences.  If one HAS_CURE, that is its last clause.  */
+static void __attribute__ ((format (printf, 4, 5)))
+add (struct findings *out, enum log_level level, bool has_cure,
+     const char *format, ...)
 {
-  return session->target.pids.ids.count == 0;
+  struct finding finding = { .level = level };
+  va_list arguments;
+  va_start (arguments, format);
+  if (vasprintf (&finding.cause, format, arguments) < 0)
+    alloc_failed ();
+  va_end (arguments);
+
+  char *end = has_cure ? strrchr (finding.cause, ';') : NULL;
+  if (end != NULL && end[1] == ' ')
+    {
+      *end = '\0';
+      finding.cure = end + 2;
+    }
+  VECTOR_PUSH (out, finding);
 }
+
+#define state(out, ...) add (out, LOG_NORMAL, false, __VA_ARGS__)
+#define advise(out, ...) add (out, LOG_NORMAL, true, __VA_ARGS__)
+#define warn(out, ...) add (out, LOG_WARNING, true, __VA_ARGS__)
 
 /* A task takes the rest of its last period to the grave.  Return whether that
    may add up to more than LEAST_NS.  */
 static bool
-has_short_tasks (const struct session *session, uint64_t least_ns)
+has_short_tasks (const struct run_report *report, uint64_t least_ns)
 {
-  uint64_t exits = session->collector->tracker->exits;
-  return !is_system_wide (session) && !session->options->short_tasks
-	 && exits * session->profile->metric->period > least_ns && exits > 5;
+  uint64_t exits = report->account.exits;
+  return run_follows_tasks (&report->settings)
+	 && exits * report->spec.period > least_ns && exits > 5;
 }
 
 static const char *
-more_samples (const struct session *session)
+more_samples (const struct run_report *report)
 {
-  return spec_rate_cure (&session->spec, true);
+  return spec_rate_cure (&report->spec, true);
 }
 
 static const char *
-fewer_samples (const struct session *session)
+fewer_samples (const struct run_report *report)
 {
-  return spec_rate_cure (&session->spec, false);
+  return spec_rate_cure (&report->spec, false);
 }
 
 static void
-explain_no_events (const struct session *session)
+explain_no_events (struct findings *out, const struct run_report *report)
 {
-  const struct spec *spec = &session->spec;
-  const struct sampler_totals *totals = &session->totals;
+  const struct spec *spec = &report->spec;
+  const struct sampler_totals *totals = &report->totals;
   if (totals->enabled_ns != 0
       && totals->lacking_ns + totals->multiplexed_ns >= totals->enabled_ns)
-    log_warning (_ ("no samples: the event never had a counter"));
+    warn (out, _ ("no samples: the event never had a counter"));
   else if (totals->count != 0 && !spec->attr.freq)
-    log_warning (_ ("no samples: too few %s happened; %s"), spec->name,
-		 more_samples (session));
+    warn (out, _ ("no samples: too few %s happened; %s"), spec->name,
+	  more_samples (report));
   else if (spec->attr.exclude_kernel)
-    log_warning (
-	_ ("no samples: too few %s happened in user code; add --kernel, "
-	   "or run more work"),
-	spec->name);
+    warn (out,
+	  _ ("no samples: too few %s happened in user code; add --kernel, "
+	     "or run more work"),
+	  spec->name);
   else
-    log_warning (_ ("no samples: too few %s happened; run more work"),
-		 spec->name);
+    warn (out, _ ("no samples: too few %s happened; run more work"),
+	  spec->name);
 }
 
 static void
-explain_emptiness (const struct session *session)
+explain_emptiness (struct findings *out, const struct run_report *report)
 {
-  const struct profile *profile = session->profile;
-  bool without_kernel = session->spec.attr.exclude_kernel;
-  if (session->collector->tracker->dropped_execs != 0
-      && !is_system_wide (session))
-    log_warning (
-	_ ("no samples: the kernel would not let the program be sampled"));
-  else if (profile->run.received != 0)
-    log_warning (
+  bool without_kernel = report->spec.attr.exclude_kernel;
+  if (report->account.dropped_execs != 0
+      && !run_is_system_wide (&report->settings))
+    warn (out,
+	  _ ("no samples: the kernel would not let the program be sampled"));
+  else if (report->run.received != 0)
+    warn (
+	out,
 	_ ("no samples from this PID namespace: all that ran was outside it"));
-  else if (profile->run.lost != 0)
-    log_warning (_ ("no samples: all that were taken were lost"));
-  else if (session->unsampled_children != 0)
-    log_warning (
-	_ ("no samples: the process itself did next to nothing, and its "
-	   "children were not sampled; add them to -p as shown above"));
-  else if (!metric_is_time (profile->metric))
-    explain_no_events (session);
-  else if (session->spec.attr.exclude_user
-	   && session->cpu_ns > 4 * profile->metric->period)
-    log_warning (_ ("no samples: the event leaves out user code; take :k off "
-		    "it, and add --kernel"));
-  else if (!session->target.is_command && session->cpu_ns < NS_PER_MS)
-    log_warning (_ ("no samples: what was profiled slept or waited all the "
-		    "time; give it work while it is sampled"));
-  else if (has_short_tasks (session, session->cpu_ns / 2))
-    log_warning (_ ("no samples: each task ended before it had used the %.1f "
-		    "ms of a period; add --short-tasks, or %s"),
-		 clock_seconds (profile->metric->period) * 1000,
-		 more_samples (session));
-  else if (without_kernel && session->kernel_ns > session->cpu_ns / 2
-	   && session->cpu_ns > 4 * profile->metric->period)
-    log_warning (_ ("no samples: the %.3f s of CPU time were spent mostly in "
-		    "the kernel; add --kernel"),
-		 clock_seconds (session->cpu_ns));
+  else if (report->run.lost != 0)
+    warn (out, _ ("no samples: all that were taken were lost"));
+  else if (report->unsampled_children != 0)
+    warn (out,
+	  _ ("no samples: the process itself did next to nothing, and its "
+	     "children were not sampled; add them to -p as shown above"));
+  else if (!report->spec.is_time)
+    explain_no_events (out, report);
+  else if (report->spec.attr.exclude_user
+	   && report->cpu_ns > 4 * report->spec.period)
+    warn (out, _ ("no samples: the event leaves out user code; take :k off "
+		  "it, and add --kernel"));
+  else if (report->settings.command == NULL && report->cpu_ns < NS_PER_MS)
+    warn (out, _ ("no samples: what was profiled slept or waited all the "
+		  "time; give it work while it is sampled"));
+  else if (has_short_tasks (report, report->cpu_ns / 2))
+    warn (out,
+	  _ ("no samples: each task ended before it had used the %.1f "
+	     "ms of a period; add --short-tasks, or %s"),
+	  clock_seconds (report->spec.period) * 1000, more_samples (report));
+  else if (without_kernel && report->kernel_ns > report->cpu_ns / 2
+	   && report->cpu_ns > 4 * report->spec.period)
+    warn (out,
+	  _ ("no samples: the %.3f s of CPU time were spent mostly in "
+	     "the kernel; add --kernel"),
+	  clock_seconds (report->cpu_ns));
   else
-    log_warning (
-	_ ("no samples: %.3f s of CPU time were used, and a task is sampled "
-	   "once per %.3f s of its own; run more work, or %s"),
-	clock_seconds (session->cpu_ns),
-	clock_seconds (profile->metric->period), more_samples (session));
+    warn (out,
+	  _ ("no samples: %.3f s of CPU time were used, and a task is sampled "
+	     "once per %.3f s of its own; run more work, or %s"),
+	  clock_seconds (report->cpu_ns), clock_seconds (report->spec.period),
+	  more_samples (report));
 }
 
 /* Say where the CPU time went that no sample stands for.  */
 static void
-explain_gap (const struct session *session)
+explain_gap (struct findings *out, const struct run_report *report)
 {
-  const struct profile *profile = session->profile;
-  uint64_t period = profile->metric->period;
+  uint64_t period = report->spec.period;
   uint64_t seen
-      = (profile->run.received + profile->run.lost + profile->run.skipped)
+      = (report->run.received + report->run.lost + report->run.skipped)
 	    * period
-	+ profile->run.throttled_ns;
-  uint64_t gap = session->cpu_ns > seen ? session->cpu_ns - seen : 0;
-  uint64_t slack = session->cpu_ns / 20 + 5 * period;
+	+ report->run.throttled_ns;
+  uint64_t gap = report->cpu_ns > seen ? report->cpu_ns - seen : 0;
+  uint64_t slack = report->cpu_ns / 20 + 5 * period;
   if (gap <= slack)
     return;
 
-  if (session->spec.attr.exclude_user)
+  if (report->spec.attr.exclude_user)
     {
-      log_line (LOG_NORMAL, _ ("Time in user code was left out; take :k off "
-			       "the event and add --kernel to see both."));
+      advise (out, _ ("Time in user code was left out; take :k off "
+		      "the event and add --kernel to see both."));
       return;
     }
 
-  uint64_t exits = session->collector->tracker->exits;
-  bool short_tasks = has_short_tasks (session, slack);
+  uint64_t exits = report->account.exits;
+  bool short_tasks = has_short_tasks (report, slack);
   bool kernel
-      = session->spec.attr.exclude_kernel
-	&& (!session->knows_kernel_time || session->kernel_ns > slack / 2);
-  if (kernel && session->knows_kernel_time)
-    log_line (LOG_NORMAL,
-	      _ ("%.2f s were spent in the kernel and left out; add --kernel "
-		 "to see them."),
-	      clock_seconds (session->kernel_ns));
+      = report->spec.attr.exclude_kernel
+	&& (!report->knows_kernel_time || report->kernel_ns > slack / 2);
+  if (kernel && report->knows_kernel_time)
+    advise (out,
+	    _ ("%.2f s were spent in the kernel and left out; add --kernel "
+	       "to see them."),
+	    clock_seconds (report->kernel_ns));
   else if (kernel)
-    log_line (LOG_NORMAL,
-	      _ ("Time in the kernel was left out; add --kernel to see it."));
+    advise (out,
+	    _ ("Time in the kernel was left out; add --kernel to see it."));
   if (short_tasks)
-    log_line (LOG_NORMAL,
-	      _ ("%" PRIu64
-		 " tasks ended, each with up to %.1f ms unsampled; add "
-		 "--short-tasks to catch tasks shorter than a period."),
-	      exits, clock_seconds (period) * 1000);
-  if (kernel || short_tasks || session->collector->tracker->dropped_execs != 0)
+    advise (out,
+	    _ ("%" PRIu64
+	       " tasks ended, each with up to %.1f ms unsampled; add "
+	       "--short-tasks to catch tasks shorter than a period."),
+	    exits, clock_seconds (period) * 1000);
+  if (kernel || short_tasks || report->account.dropped_execs != 0)
     return;
 
-  uint64_t timeslice = runqueue_timeslice (&session->runqueue);
-
   /* The kernel divides time between itself and the user by rare ticks.  */
-  if (session->spec.attr.exclude_kernel)
-    log_line (LOG_NORMAL,
-	      _ ("%.2f s were spent in the kernel, or missed by its timer as "
-		 "in a busy virtual machine; add --kernel to tell which."),
-	      clock_seconds (gap));
-  else if (timeslice != 0
-	   && session->cpu_ns / timeslice >= gap / UNSEEN_PER_SWITCH_NS)
-    log_line (LOG_NORMAL,
-	      _ ("%.2f s were probably spent in context switches, which no "
-		 "rate can sample: the threads ran for about %.1f "
-		 "microseconds at a time."),
-	      clock_seconds (gap), (double) timeslice / 1000);
+  if (report->spec.attr.exclude_kernel)
+    advise (out,
+	    _ ("%.2f s were spent in the kernel, or missed by its timer as "
+	       "in a busy virtual machine; add --kernel to tell which."),
+	    clock_seconds (gap));
+  else if (report->timeslice_ns != 0
+	   && report->cpu_ns / report->timeslice_ns
+		  >= gap / UNSEEN_PER_SWITCH_NS)
+    state (out,
+	   _ ("%.2f s were probably spent in context switches, which no "
+	      "rate can sample: the threads ran for about %.1f "
+	      "microseconds at a time."),
+	   clock_seconds (gap), (double) report->timeslice_ns / 1000);
   else
-    log_line (LOG_NORMAL,
-	      _ ("The kernel's timer missed %.2f s, as it does when a virtual "
-		 "machine is kept waiting or the rate is too high; %s."),
-	      clock_seconds (gap), fewer_samples (session));
+    advise (out,
+	    _ ("The kernel's timer missed %.2f s, as it does when a virtual "
+	       "machine is kept waiting or the rate is too high; %s."),
+	    clock_seconds (gap), fewer_samples (report));
 }
 
 /* Say why the samples stand for more time than was used.  */
 static void
-explain_excess (const struct session *session)
+explain_excess (struct findings *out, const struct run_report *report)
 {
-  const struct profile *profile = session->profile;
-  if (session->cpu_ns == 0 || profile->metric->weight <= session->cpu_ns)
+  if (report->cpu_ns == 0 || report->weight <= report->cpu_ns)
     return;
-  uint64_t excess = profile->metric->weight - session->cpu_ns;
+  uint64_t excess = report->weight - report->cpu_ns;
   uint64_t stolen
-      = (uint64_t) ((double) profile->metric->weight * session->stolen_share);
+      = (uint64_t) ((double) report->weight * report->stolen_share);
   if (excess > stolen)
     excess = stolen;
-  if (excess > session->cpu_ns / 50 + 5 * profile->metric->period
+  if (excess > report->cpu_ns / 50 + 5 * report->spec.period
       && excess > 2 * ACCOUNT_STEP_NS)
-    log_line (
-	LOG_NORMAL,
-	_ ("Times are about %.0f%% too high, as the host of this virtual "
-	   "machine took the CPU away and the timer ran on; compare "
-	   "percentages, or run on a quieter host."),
-	percent_of (excess, session->cpu_ns));
+    advise (out,
+	    _ ("Times are about %.0f%% too high, as the host of this virtual "
+	       "machine took the CPU away and the timer ran on; compare "
+	       "percentages, or run on a quieter host."),
+	    percent_of (excess, report->cpu_ns));
 }
 
 /* Say what the program did while it was on no CPU, if that was most of the time.  */
 static void
-explain_idleness (const struct session *session)
+explain_idleness (struct findings *out, const struct run_report *report)
 {
-  uint64_t elapsed = session->profile->run.duration_ns;
-  if (is_system_wide (session) || session->cpu_ns == 0
-      || session->cpu_ns >= elapsed / 2 || elapsed < NS_PER_SECOND / 5)
+  uint64_t elapsed = report->run.duration_ns;
+  if (run_is_system_wide (&report->settings) || report->cpu_ns == 0
+      || report->cpu_ns >= elapsed / 2 || elapsed < NS_PER_SECOND / 5)
     return;
 
-  double busy = percent_of (session->cpu_ns, elapsed);
-  double queued
-      = percent_of (runqueue_estimate (&session->runqueue, session->cpu_ns),
-		    elapsed)
-	- busy;
+  double busy = percent_of (report->cpu_ns, elapsed);
+  double queued = percent_of (report->ready_ns, elapsed) - busy;
   if (queued > 0.8 * (100 - busy))
-    log_line (
-	LOG_NORMAL,
+    advise (
+	out,
 	_ ("The program was on a CPU for only %.0f%% of the time; the rest "
 	   "it was ready to run and waited for a CPU; stop other work, or "
 	   "allow it more CPUs or a larger quota."),
 	busy);
   else if (queued >= 10)
-    log_line (
-	LOG_NORMAL,
+    state (
+	out,
 	_ ("The program was on a CPU for only %.0f%% of the time; for about "
 	   "%.0f%% it waited for a CPU, and the rest it slept or waited, "
 	   "which a CPU profile does not show."),
 	busy, queued);
-  else if (session->unsampled_children == 0)
-    log_line (
-	LOG_NORMAL,
-	_ ("The program was on a CPU for only %.0f%% of the time; the rest "
-	   "it slept or waited, which a CPU profile does not show."),
-	busy);
-  else if (session->profile->metric->samples != 0)
-    log_line (
-	LOG_NORMAL,
-	_ ("The program was on a CPU for only %.0f%% of the time, without "
-	   "its children; add them to -p as shown above."),
-	busy);
+  else if (report->unsampled_children == 0)
+    state (out,
+	   _ ("The program was on a CPU for only %.0f%% of the time; the rest "
+	      "it slept or waited, which a CPU profile does not show."),
+	   busy);
+  else if (report->samples != 0)
+    advise (out,
+	    _ ("The program was on a CPU for only %.0f%% of the time, without "
+	       "its children; add them to -p as shown above."),
+	    busy);
 }
 
 static void
-print_time (const struct session *session)
+explain_time (struct findings *out, const struct run_report *report)
 {
-  const struct profile *profile = session->profile;
-  double elapsed = clock_seconds (profile->run.duration_ns);
-  if (!metric_is_time (profile->metric))
-    log_line (LOG_NORMAL, _ ("Sampled %" PRIu64 " %s in %.2f s elapsed."),
-	      profile->metric->weight, profile->metric->name, elapsed);
-  else if (session->cpu_ns == 0)
-    log_line (LOG_NORMAL, _ ("Sampled %.2f s of CPU time in %.2f s elapsed."),
-	      clock_seconds (profile->metric->weight), elapsed);
+  double elapsed = clock_seconds (report->run.duration_ns);
+  if (!report->spec.is_time)
+    state (out, _ ("Sampled %" PRIu64 " %s in %.2f s elapsed."),
+	   report->weight, report->spec.name, elapsed);
+  else if (report->cpu_ns == 0)
+    state (out, _ ("Sampled %.2f s of CPU time in %.2f s elapsed."),
+	   clock_seconds (report->weight), elapsed);
   else
-    log_line (
-	LOG_NORMAL,
+    state (
+	out,
 	_ ("Sampled %.2f s of the %.2f s of CPU time used in %.2f s elapsed."),
-	clock_seconds (profile->metric->weight),
-	clock_seconds (session->cpu_ns), elapsed);
+	clock_seconds (report->weight), clock_seconds (report->cpu_ns),
+	elapsed);
 
-  if (metric_is_time (profile->metric))
+  if (report->spec.is_time)
     {
-      explain_gap (session);
-      explain_excess (session);
+      explain_gap (out, report);
+      explain_excess (out, report);
     }
-  else if (session->counted != 0 && profile->metric->samples != 0
-	   && profile->run.lost == 0 && profile->run.throttled_ns == 0
-	   && (profile->metric->weight
-		   < session->counted - session->counted / 10
-	       || profile->metric->weight
-		      > session->counted + session->counted / 10))
-    log_warning (_ ("the kernel counted %" PRIu64
-		    " %s, so the samples give a poor estimate; run for "
-		    "longer, or %s"),
-		 session->counted, profile->metric->name,
-		 more_samples (session));
-  explain_idleness (session);
+  else if (report->counted != 0 && report->samples != 0
+	   && report->run.lost == 0 && report->run.throttled_ns == 0
+	   && (report->weight < report->counted - report->counted / 10
+	       || report->weight > report->counted + report->counted / 10))
+    warn (out,
+	  _ ("the kernel counted %" PRIu64
+	     " %s, so the samples give a poor estimate; run for "
+	     "longer, or %s"),
+	  report->counted, report->spec.name, more_samples (report));
+  explain_idleness (out, report);
 }
 
 /* Say for how much of the time a hardware event was not counted.  */
 static void
-print_coverage (const struct session *session)
+explain_coverage (struct findings *out, const struct run_report *report)
 {
-  const struct sampler_totals *totals = &session->totals;
+  const struct sampler_totals *totals = &report->totals;
   uint64_t possible_ns = totals->enabled_ns - totals->lacking_ns;
-  if (session->lacking_cpus != 0)
-    log_line (
-	totals->lacking_ns > totals->enabled_ns / 100 ? LOG_QUIET : LOG_NORMAL,
-	_ ("%zu of the CPUs lack the event, so %.1f%% of the time was not "
-	   "sampled; keep the program on the others with taskset, or "
-	   "sample an event that all have."),
-	session->lacking_cpus,
-	percent_of (totals->lacking_ns, totals->enabled_ns));
-  if (session->scale > 1)
-    log_warning (
-	_ ("the event had a counter for only %.0f%% of the time, so its "
-	   "figures are estimates, scaled up by %.2f; stop what else "
-	   "uses the counters, such as perf or the NMI watchdog"),
-	100 / session->scale, session->scale);
+  if (report->lacking_cpus != 0)
+    add (out,
+	 totals->lacking_ns > totals->enabled_ns / 100 ? LOG_QUIET
+						       : LOG_NORMAL,
+	 true,
+	 _ ("%zu of the CPUs lack the event, so %.1f%% of the time was not "
+	    "sampled; keep the program on the others with taskset, or "
+	    "sample an event that all have."),
+	 report->lacking_cpus,
+	 percent_of (totals->lacking_ns, totals->enabled_ns));
+  if (report->scale > 1)
+    warn (out,
+	  _ ("the event had a counter for only %.0f%% of the time, so its "
+	     "figures are estimates, scaled up by %.2f; stop what else "
+	     "uses the counters, such as perf or the NMI watchdog"),
+	  100 / report->scale, report->scale);
   else if (possible_ns != 0 && totals->multiplexed_ns >= possible_ns)
-    log_warning (_ ("other events held all the counters; stop what else uses "
-		    "them, such as perf or the NMI watchdog"));
+    warn (out, _ ("other events held all the counters; stop what else uses "
+		  "them, such as perf or the NMI watchdog"));
 }
 
 static void
-print_losses (const struct session *session)
+explain_losses (struct findings *out, const struct run_report *report)
 {
-  const struct profile_run *run = &session->profile->run;
-  const struct tracker *tracker = session->collector->tracker;
+  const struct profile_run *run = &report->run;
   if (run->lost != 0)
-    log_warning (_ ("%" PRIu64 " records (%.1f%%) were lost because we could "
-		    "not read them in time; %s%s%s"),
-		 run->lost, percent_of (run->lost, run->lost + run->received),
-		 session->rings_were_shrunk
-		     ? _ ("raise 'ulimit -l' for larger buffers, or ")
-		     : "",
-		 fewer_samples (session),
-		 session->options->stack_size == 0 ? ""
-		 : session->spec.has_own_rate ? _ (", or lower --stack-size")
-					      : _ (" or --stack-size"));
+    warn (out,
+	  _ ("%" PRIu64 " records (%.1f%%) were lost because we could "
+	     "not read them in time; %s%s%s"),
+	  run->lost, percent_of (run->lost, run->lost + run->received),
+	  report->rings_were_shrunk
+	      ? _ ("raise 'ulimit -l' for larger buffers, or ")
+	      : "",
+	  fewer_samples (report),
+	  report->settings.stack_size == 0 ? ""
+	  : report->spec.has_own_rate	   ? _ (", or lower --stack-size")
+					   : _ (" or --stack-size"));
   if (run->skipped != 0)
-    log_line (
-	LOG_NORMAL,
-	session->spec.is_time
+    advise (
+	out,
+	report->spec.is_time
 	    ? _ ("The kernel skipped %" PRIu64
 		 " samples (%.1f%%), as it does when its timer comes late; "
 		 "%s to make that rarer.")
@@ -336,62 +350,318 @@ print_losses (const struct session *session)
 		 " samples (%.1f%%) that the CPU did not record properly; "
 		 "%s to make that rarer."),
 	run->skipped, percent_of (run->skipped, run->skipped + run->received),
-	fewer_samples (session));
-  if (session->lost_is_uncertain)
-    log_warning (_ ("more records may have been lost at the end; only Linux "
-		    "6.0 and later count those"));
-  if (session->collector->account.doubtful_samples != 0 && run->lost != 0)
-    log_warning (_ ("%" PRIu64
-		    " samples are from processes that ended before their "
-		    "mappings could be checked after that loss"),
-		 session->collector->account.doubtful_samples);
-  if (session->damaged_records != 0)
-    log_warning (_ ("%" PRIu64 " damaged records were skipped"),
-		 session->damaged_records);
-  if (run->throttled_ns != 0 && spec_rate (&session->spec) != 0)
-    log_warning (
-	_ ("the kernel throttled sampling for up to %.3f s, worth %" PRIu64
-	   " samples; %s"),
-	clock_seconds (run->throttled_ns),
-	run->throttled_ns * spec_rate (&session->spec) / NS_PER_SECOND,
-	fewer_samples (session));
+	fewer_samples (report));
+  if (!report->totals.knows_lost && report->account.unconfirmed_losses != 0)
+    add (out, LOG_WARNING, false,
+	 _ ("more records may have been lost at the end; only Linux "
+	    "6.0 and later count those"));
+  if (report->account.doubtful_samples != 0 && run->lost != 0)
+    warn (out,
+	  _ ("%" PRIu64 " samples are from processes that ended before their "
+	     "mappings could be checked after that loss"),
+	  report->account.doubtful_samples);
+  if (report->damaged_records != 0)
+    warn (out, _ ("%" PRIu64 " damaged records were skipped"),
+	  report->damaged_records);
+  if (run->throttled_ns != 0 && spec_rate (&report->spec) != 0)
+    warn (out,
+	  _ ("the kernel throttled sampling for up to %.3f s, worth %" PRIu64
+	     " samples; %s"),
+	  clock_seconds (run->throttled_ns),
+	  run->throttled_ns * spec_rate (&report->spec) / NS_PER_SECOND,
+	  fewer_samples (report));
   else if (run->throttled_ns != 0)
-    log_warning (_ ("the kernel throttled sampling for up to %.3f s; %s"),
-		 clock_seconds (run->throttled_ns), fewer_samples (session));
-  if (tracker->dropped_execs != 0 && !is_system_wide (session)
-      && !session->options->short_tasks)
-    log_warning (
+    warn (out, _ ("the kernel throttled sampling for up to %.3f s; %s"),
+	  clock_seconds (run->throttled_ns), fewer_samples (report));
+  if (report->account.dropped_execs != 0
+      && run_follows_tasks (&report->settings))
+    warn (
+	out,
 	_ ("the kernel stopped sampling at the exec of '%s', which is set-uid "
 	   "or unreadable; run as root with --short-tasks"),
-	tracker->dropped_name);
-  if (session->cpus_changed)
-    log_warning (_ ("CPUs went offline or online during the run, and were not "
-		    "sampled after that; run again"));
-  if (session->survivors != 0)
-    log_warning (_ ("the run ended with the command, which left %zu processes "
-		    "running; keep it in the foreground, or attach with -p"),
-		 session->survivors);
+	report->account.dropped_name);
+  if (report->cpus_changed)
+    warn (out, _ ("CPUs went offline or online during the run, and were not "
+		  "sampled after that; run again"));
+  if (report->survivors != 0)
+    warn (out,
+	  _ ("the run ended with the command, which left %zu processes "
+	     "running; keep it in the foreground, or attach with -p"),
+	  report->survivors);
+}
+
+static void
+explain_broken_stacks (struct findings *out, enum runtime runtime,
+		       double share)
+{
+  switch (runtime)
+    {
+    case RUNTIME_NATIVE:
+      advise (out,
+	      _ ("%.1f%% met code without usable unwind information; build it "
+		 "with -fasynchronous-unwind-tables or frame pointers."),
+	      share);
+      break;
+    case RUNTIME_JAVA:
+      advise (
+	  out,
+	  _ ("%.1f%% met Java code that keeps no frame pointer; start java "
+	     "with -XX:+PreserveFramePointer. If it has that, these are its "
+	     "stubs, for which there is no cure."),
+	  share);
+      break;
+    case RUNTIME_RUBY:
+      advise (out,
+	      _ ("%.1f%% met JIT code that keeps no frame pointer; start "
+		 "ruby, 3.3 or later, with --yjit-perf."),
+	      share);
+      break;
+    default:
+      state (
+	  out,
+	  _ ("%.1f%% met code of a JIT runtime that has neither usable unwind "
+	     "information nor a frame pointer; self times are still true."),
+	  share);
+    }
+}
+
+static void
+explain_nameless_jit (struct findings *out, const struct run_report *report,
+		      enum runtime runtime, double share)
+{
+  static const char *const cures[RUNTIMES] = {
+    [RUNTIME_JAVA] = N_ ("start java with -XX:+UnlockDiagnosticVMOptions "
+			 "-XX:+DumpPerfMapAtExit"),
+    [RUNTIME_NODE] = N_ ("start node with --perf-basic-prof"),
+    [RUNTIME_RUBY] = N_ ("start ruby, 3.3 or later, with --yjit-perf"),
+    [RUNTIME_LUAJIT] = N_ ("use a LuaJIT built with -DLUAJIT_USE_PERFTOOLS"),
+    [RUNTIME_OTHER_JIT] = N_ ("have it write /tmp/perf-PID.map"),
+  };
+  uint32_t pid = report->account.runtimes[runtime].running_pid;
+  char jcmd[256];
+  const char *cure = _ (cures[runtime]);
+  if (runtime == RUNTIME_JAVA && pid != 0)
+    {
+      snprintf (jcmd, sizeof jcmd,
+		_ ("run 'jcmd %" PRIu32 " Compiler.perfmap' before or "
+		   "during the next run"),
+		pid);
+      cure = report->settings.command == NULL
+		 ? jcmd
+		 : _ ("run 'jcmd PID Compiler.perfmap' before sampling ends");
+    }
+  advise (out, _ ("%.0f%% of the samples are in JIT code without names; %s."),
+	  share, cure);
+}
+
+/* CUT and DEEP are the percentages that ran out of stack and of frames.  */
+static void
+explain_truncation (struct findings *out, const struct run_settings *settings,
+		    double cut, double deep)
+{
+  if (cut >= NOTABLE && settings->stack_size < SAMPLER_STACK_LIMIT)
+    advise (out,
+	    _ ("%.1f%% were deeper than the %" PRIu32
+	       " bytes copied; try --stack-size=%" PRIu32 "."),
+	    cut, settings->stack_size,
+	    settings->stack_size < 8192	   ? 8192
+	    : settings->stack_size < 49152 ? 49152
+					   : SAMPLER_STACK_LIMIT);
+  else if (cut >= NOTABLE)
+    state (out, _ ("%.1f%% were deeper than the kernel can copy."), cut);
+  if (deep >= NOTABLE && settings->max_frames > 1
+      && settings->max_frames < RUN_FRAME_LIMIT)
+    advise (
+	out,
+	_ ("%.1f%% had more than %" PRIu32 " callers; try -n %" PRIu32 "."),
+	deep, settings->max_frames,
+	settings->max_frames < 256		     ? 256
+	: settings->max_frames < RUN_FRAME_LIMIT / 4 ? 4 * settings->max_frames
+						     : RUN_FRAME_LIMIT);
+}
+
+static void
+explain_stacks (struct findings *out, const struct run_report *report)
+{
+  const struct run_settings *settings = &report->settings;
+  const struct account *account = &report->account;
+  const uint64_t *ends = account->ends;
+  uint64_t all = report->samples;
+  double cut = percent_of (ends[UNWIND_STACK_CUT], all);
+  double deep = percent_of (ends[UNWIND_TOO_DEEP], all);
+  double no_cfi
+      = percent_of (ends[UNWIND_NO_CFI] + ends[UNWIND_BAD_FRAME], all);
+  double no_stack = percent_of (ends[UNWIND_NO_STACK], all);
+  double other_cpu = percent_of (ends[UNWIND_OTHER_CPU], all);
+  if (settings->max_frames == 0 || !report->can_unwind)
+    return;
+
+  double skid = percent_of (ends[UNWIND_SKID], all);
+  double failed = no_cfi + no_stack + other_cpu + skid;
+  if (settings->max_frames == 1)
+    advise (out,
+	    settings->has_gmon
+		? _ ("The caller was found for %.1f%% of the samples; -n 256 "
+		     "makes gprof's inclusive times true.")
+		: _ ("The caller was found for %.1f%% of the samples; -n 256 "
+		     "gives whole stacks."),
+	    100 - cut - failed);
+  else
+    state (out, _ ("Stacks: %.1f%% whole, %.1f%% truncated, %.1f%% failed."),
+	   percent_of (ends[UNWIND_WHOLE], all),
+	   cut + deep + percent_of (account->folded_stacks, all), failed);
+  explain_truncation (out, settings, cut, deep);
+  for (enum runtime runtime = 0; runtime < RUNTIMES; runtime++)
+    {
+      double share
+	  = percent_of (account->runtimes[runtime].broken_stacks, all);
+      if (share >= NOTABLE)
+	explain_broken_stacks (out, runtime, share);
+    }
+  if (percent_of (account->misled_stacks, all) >= NOTABLE)
+    state (out,
+	   _ ("%.1f%% met unwind information that leads nowhere, as where "
+	      "assembly or a runtime such as Go's switches stacks; self times "
+	      "are still true."),
+	   percent_of (account->misled_stacks, all));
+  if (skid >= NOTABLE)
+    advise (
+	out,
+	_ ("%.1f%% had left the sampled frame when their stack was copied; "
+	   "leave out :precise for whole stacks."),
+	skid);
+  if (no_stack >= NOTABLE)
+    state (
+	out,
+	_ ("%.1f%% had a stack that the kernel could not copy: during exec or "
+	   "exit, past an untouched page, or on a second stack."),
+	no_stack);
+  if (other_cpu >= NOTABLE)
+    advise (out,
+	    _ ("%.1f%% were of 32-bit programs, which cannot be unwound on "
+	       "this CPU; build them for 64 bits."),
+	    other_cpu);
+  if (report->folded_samples != 0)
+    warn (out,
+	  _ ("the stack tree reached its limit, so %" PRIu64
+	     " samples lack their middle frames and are marked %s; "
+	     "lower -n or -t"),
+	  report->folded_samples, profile_mark_name (MARK_TREE_FULL));
+}
+
+/* Return for each object the samples that fell in it, and after those the ones
+   in code without a name.  */
+static uint64_t *
+count_by_object (const struct profile *profile)
+{
+  uint64_t *counts = xcalloc (2 * profile->objects.count, sizeof *counts);
+  for (size_t i = 0; i < profile->totals.count; i++)
+    {
+      const struct total *total = &profile->totals.items[i];
+      uint32_t leaf = profile_leaf (profile, total);
+      const struct location *at = &profile->locations.items[leaf];
+      counts[at->object] += total->figure.samples;
+      if (at->frame_count != 0
+	  && profile->functions.items[profile_real_function (profile, leaf)]
+		 .is_nameless)
+	counts[profile->objects.count + at->object] += total->figure.samples;
+    }
+  return counts;
+}
+
+static void
+explain_code (struct findings *out, const struct run_report *report,
+	      const struct profile *profile)
+{
+  uint64_t *counts = count_by_object (profile);
+  uint64_t jit = 0;
+  uint64_t unknown = 0;
+  const struct object *missing = NULL;
+  for (size_t i = 0; i < profile->objects.count; i++)
+    {
+      const struct object *object = &profile->objects.items[i];
+      uint64_t nameless = counts[profile->objects.count + i];
+      jit += object->kind == OBJECT_JIT ? counts[i] : 0;
+      unknown += object->kind == OBJECT_UNKNOWN ? counts[i] : 0;
+      if (object->kind == OBJECT_UNKNOWN && object->path[0] == '/'
+	  && counts[i] != 0
+	  && (missing == NULL
+	      || counts[i] > counts[missing - profile->objects.items]))
+	missing = object;
+      if (object->kind == OBJECT_FILE
+	  && percent_of (nameless, report->samples) >= LARGE)
+	advise (out,
+		report->has_debuginfod
+		    ? _ ("%.0f%% of the samples are in code of %s that has no "
+			 "names; install its debug symbols, or build it "
+			 "without stripping.")
+		    : _ ("%.0f%% of the samples are in code of %s that has no "
+			 "names; install its debug symbols, or set "
+			 "DEBUGINFOD_URLS."),
+		percent_of (nameless, report->samples), object->path);
+    }
+  free (counts);
+
+  if (missing != NULL)
+    warn (out,
+	  _ ("%" PRIu64
+	     " samples (%.1f%%) are in files that were gone, changed "
+	     "or unreadable when we came to them, such as %s; %s"),
+	  unknown, percent_of (unknown, report->samples), missing->path,
+	  !report->is_root ? _ ("keep them in place, or run with sudo")
+			   : _ ("keep them in place"));
+  else if (unknown != 0)
+    state (out, _ ("%" PRIu64 " samples (%.1f%%) are outside any known code."),
+	   unknown, percent_of (unknown, report->samples));
+  if (jit != 0 && report->settings.has_gmon)
+    advise (out,
+	    _ ("%" PRIu64
+	       " samples (%.1f%%) are outside any file, in JIT code, "
+	       "which gmon files cannot hold; use --folded."),
+	    jit, percent_of (jit, report->samples));
+  if (report->account.distrusted_maps != 0)
+    warn (out, _ ("a /tmp/perf-PID.map was ignored because the process's "
+		  "user does not own it; remove it and run again"));
+  for (enum runtime runtime = 0; runtime < RUNTIMES; runtime++)
+    {
+      double share = percent_of (
+	  report->account.runtimes[runtime].nameless_samples, report->samples);
+      if (share >= LARGE)
+	explain_nameless_jit (out, report, runtime, share);
+    }
 }
 
 void
-summary_print (const struct session *session)
+findings_make (const struct run_report *report, const struct profile *profile,
+	       struct findings *out)
 {
-  print_time (session);
-  if (session->profile->metric->samples == 0)
-    explain_emptiness (session);
+  explain_time (out, report);
+  if (report->samples == 0)
+    explain_emptiness (out, report);
   else
-    summary_code_print (session);
-  print_coverage (session);
-  if (session->collector->account.foreign_samples != 0)
-    log_line (LOG_NORMAL,
-	      _ ("%" PRIu64
-		 " samples were of tasks that have no pid here, such as "
-		 "those of other PID namespaces, and are left out."),
-	      session->collector->account.foreign_samples);
-  print_losses (session);
+    {
+      explain_stacks (out, report);
+      explain_code (out, report, profile);
+    }
+  explain_coverage (out, report);
+  if (report->account.foreign_samples != 0)
+    state (out,
+	   _ ("%" PRIu64
+	      " samples were of tasks that have no pid here, such as "
+	      "those of other PID namespaces, and are left out."),
+	   report->account.foreign_samples);
+  explain_losses (out, report);
 
-  int killer = session->target.launch.signal;
+  int killer = report->command_signal;
   if (killer != 0)
-    log_line (LOG_NORMAL, _ ("The command was ended by signal %d (%s)."),
-	      killer, strsignal (killer));
+    state (out, _ ("The command was ended by signal %d (%s)."), killer,
+	   strsignal (killer));
+}
+
+void
+findings_clear (struct findings *findings)
+{
+  for (size_t i = 0; i < findings->count; i++)
+    free (findings->items[i].cause);
+  free (findings->items);
 }

@@ -6,9 +6,14 @@
 
 #include "record/recorder.h"
 
-#include <inttypes.h>
+#include <signal.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
+#include "collect/collect.h"
+#include "event/order.h"
+#include "perf/unclone.h"
 #include "profile/rank.h"
 #include "profile/scale.h"
 #include "util/alloc.h"
@@ -60,167 +65,153 @@ describe_event (struct profile *profile, const struct spec *spec,
 }
 
 static void
-begin_collector (struct session *session, struct binaries *binaries)
+begin_collector (struct recorder *recorder)
 {
-  const struct options *options = session->options;
+  const struct run_settings *settings = &recorder->report.settings;
   bool has_proc = procfs_is_ours ();
-  struct collect_options settings = {
-    .max_frames = options->max_frames,
-    .always_libdwfl = options->always_libdwfl,
-    .with_kernel = !session->spec.attr.exclude_kernel,
-    .wants_names = (options->needs & NEED_SYMBOLS) != 0,
-    .wants_ids = (options->needs & NEED_IDS) != 0,
-    .only_known = options->short_tasks,
+  struct collect_options options = {
+    .max_frames = settings->max_frames,
+    .always_libdwfl = settings->always_libdwfl,
+    .with_kernel = !recorder->report.spec.attr.exclude_kernel,
+    .wants_names = settings->wants_names,
+    .wants_ids = settings->wants_ids,
+    .only_known = settings->short_tasks,
     .row_limit = log_wants (LOG_BINARIES) ? VERBOSE_TABLE_ROWS : TABLE_ROWS,
     .reread = has_proc ? procfs_reread : NULL,
     .is_alive = has_proc ? procfs_thread_is_alive : NULL,
   };
-  session->collector = collect_begin (&settings, session->profile, binaries);
-  session->collector->awaited_pid = (uint32_t) session->target.launch.pid;
+  recorder->collector
+      = collect_begin (&options, recorder->profile, recorder->binaries);
+  recorder->collector->awaited_pid = (uint32_t) recorder->target.launch.pid;
 
   /* This takes long enough to fill a ring, so it comes before they exist.  */
-  char *text = settings.with_kernel ? file_read_text ("/proc/kallsyms") : NULL;
+  char *text = options.with_kernel ? file_read_text ("/proc/kallsyms") : NULL;
   if (text != NULL)
-    session->collector->kallsyms = session->kallsyms
-	= kallsyms_begin (binaries, text, "/sys");
+    recorder->collector->kallsyms = recorder->kallsyms
+	= kallsyms_begin (recorder->binaries, text, "/sys");
+  recorder->report.lacks_kallsyms
+      = options.with_kernel && recorder->kallsyms == NULL;
+}
+
+static bool
+start_sampling (struct recorder *recorder, struct failure *why)
+{
+  const struct run_settings *settings = &recorder->report.settings;
+  const struct spec *spec = &recorder->report.spec;
+  struct target *target = &recorder->target;
+  struct sampler_request request = {
+    .spec = spec,
+    .scope = !run_follows_tasks (settings) ? SCOPE_CPUS
+	     : settings->command != NULL   ? SCOPE_COMMAND
+					   : SCOPE_PROCESSES,
+    .pids = target->pids.items,
+    .pid_count = target->pids.count,
+    .cgroup = target->cgroup,
+    .stack_size = settings->stack_size,
+    .wants_kernel_frames
+    = !spec->attr.exclude_kernel && settings->max_frames != 0,
+  };
+
+  /* The command has been forked already, so it does not inherit this.  */
+  priority_begin (&recorder->priority, &request);
+  recorder->sampler = sampler_begin (&request, why);
+  recorder->start_time = clock_ns (CLOCK_MONOTONIC);
+  recorder->profile->run.start_ns = clock_ns (CLOCK_REALTIME);
+  if (recorder->sampler == NULL)
+    return false;
+  target_start (target);
+  if (settings->command == NULL)
+    recorder->report.unsampled_children
+	= target->family.count - target->pids.count;
+
+  const struct perf_event_attr *granted = &recorder->sampler->attr;
+  recorder->collector->drops_kernel
+      = spec->attr.exclude_kernel && !granted->exclude_kernel;
+  recorder->collector->drops_user
+      = spec->attr.exclude_user && !granted->exclude_user;
+  if (granted->inherit)
+    recorder->unclone = unclone_begin (spec, (uint32_t) target->launch.pid);
+  if (target->pids.count != 0)
+    recorder->runqueue
+	= (struct runqueue){ .first.tid = target->pids.items[0],
+			     .threads_are_new = settings->command != NULL };
+  return true;
 }
 
 bool
-session_begin (struct session *session, struct results *results,
-	       struct failure *why)
+recorder_begin (struct recorder *recorder, const struct run_settings *settings,
+		const struct recorder_hooks *hooks, struct profile *profile,
+		struct binaries *binaries, struct failure *why)
 {
-  const struct options *options = results->options;
-  struct profile *profile = results->profile;
-  *session = (struct session){ .options = options,
-			       .profile = profile,
-			       .binaries = results->binaries,
-			       .snapshot.results = results };
+  struct run_report *report = &recorder->report;
+  const char *servers = getenv ("DEBUGINFOD_URLS");
+  *recorder = (struct recorder){
+    .report = { .settings = *settings,
+		.is_root = geteuid () == 0,
+		.has_debuginfod = servers != NULL && servers[0] != '\0',
+		.can_unwind = arch_host () != NULL },
+    .target = { .settings = &report->settings, .cgroup = -1 },
+    .hooks = *hooks,
+    .profile = profile,
+    .binaries = binaries,
+  };
   if (sysconf (_SC_OPEN_MAX) < DESCRIPTOR_FLOOR)
     return fail (
 	why, 0,
 	_ ("too few file descriptors; raise 'ulimit -n' to at least %d"),
 	DESCRIPTOR_FLOOR);
-  if (!spec_parse (options->event, options->frequency, options->with_kernel,
-		   &session->spec, why)
-      || !target_begin (&session->target, options, why))
+  if (!spec_parse (settings->event, settings->frequency, settings->with_kernel,
+		   &report->spec, why)
+      || !target_begin (&recorder->target, hooks->prepare_command, why))
     return false;
-  describe_event (profile, &session->spec, options->event);
-  begin_collector (session, results->binaries);
-
-  const struct target *target = &session->target;
-  bool with_kernel = !session->spec.attr.exclude_kernel;
-  struct sampler_request request = {
-    .spec = &session->spec,
-    .scope = target->pids.ids.count == 0 || options->short_tasks ? SCOPE_CPUS
-	     : target->is_command ? SCOPE_COMMAND
-				  : SCOPE_PROCESSES,
-    .pids = target->pids.ids.items,
-    .pid_count = target->pids.ids.count,
-    .cgroup = target->cgroup,
-    .stack_size = options->stack_size,
-    .wants_kernel_frames = with_kernel && options->max_frames != 0,
-  };
-
-  /* The command has been forked already, so it does not inherit this.  */
-  priority_begin (&session->priority, &request);
-  session->sampler = sampler_begin (&request, why);
-  session->start_time = clock_ns (CLOCK_MONOTONIC);
-  profile->run.start_ns = clock_ns (CLOCK_REALTIME);
-  if (session->sampler == NULL)
-    return false;
-  target_start_clock (&session->target, options->short_tasks);
-
-  const struct perf_event_attr *granted = &session->sampler->attr;
-  session->collector->drops_kernel = !with_kernel && !granted->exclude_kernel;
-  session->collector->drops_user
-      = session->spec.attr.exclude_user && !granted->exclude_user;
-  if (granted->inherit)
-    session->broods
-	= broods_begin (&session->spec, (uint32_t) target->launch.pid);
-  if (target->pids.ids.count != 0)
-    session->runqueue
-	= (struct runqueue){ .first.tid = target->pids.ids.items[0],
-			     .threads_are_new = target->is_command };
-
-  if (!target->is_command)
-    session->unsampled_children = target_warn_of_children (target);
-  if (with_kernel && session->kallsyms == NULL)
-    log_warning (_ ("kernel code will have no names, as /proc/kallsyms hides "
-		    "its addresses; run with sudo, and with the sysctl "
-		    "kernel.kptr_restrict below 2"));
-  if (arch_host () == NULL && options->max_frames != 0)
-    log_warning (_ ("cannot unwind stacks on this kind of CPU, so the profile "
-		    "will be flat; -n 0 asks for just that"));
-  return true;
-}
-
-/* Scripts search for these lines, so they are not translated.  */
-static void
-announce (const struct session *session)
-{
-  const struct perf_event_attr *attr = &session->sampler->attr;
-  const struct id_list *pids = &session->target.pids;
-  log_line (LOG_NORMAL,
-	    "perf_event_attr configuration type=%" PRIx32 " config=%" PRIx64
-	    " %s=%" PRIu64,
-	    attr->type, (uint64_t) attr->config,
-	    attr->freq ? "sample_freq" : "sample_period",
-	    (uint64_t) attr->sample_period);
-  if (session->options->cgroup != NULL)
-    log_line (LOG_NORMAL, "Starting stack profile collection cgroup %s",
-	      session->options->cgroup);
-  else if (pids->ids.count == 0)
-    log_line (LOG_NORMAL, "Starting stack profile collection systemwide");
-  for (size_t i = 0; i < pids->ids.count; i++)
-    log_line (LOG_NORMAL, "Starting stack profile collection pid %" PRIu32,
-	      pids->ids.items[i]);
+  describe_event (profile, &report->spec, settings->event);
+  begin_collector (recorder);
+  return start_sampling (recorder, why);
 }
 
 /* The events are on by now, so nothing falls between this and their records.  */
 static void
-describe_running (struct session *session)
+describe_running (struct recorder *recorder)
 {
-  struct event_sink sink = collect_sink (session->collector);
+  struct event_sink sink = collect_sink (recorder->collector);
   struct id_list all = { 0 };
-  const struct id_list *pids = &session->target.pids;
-  if (pids->ids.count == 0)
+  const struct id_list *pids = &recorder->target.pids;
+  if (pids->count == 0)
     {
       procfs_list (0, &all);
       pids = &all;
     }
-  for (size_t i = 0; i < pids->ids.count; i++)
-    procfs_describe (pids->ids.items[i], &sink);
-  free (all.ids.items);
+  for (size_t i = 0; i < pids->count; i++)
+    procfs_describe (pids->items[i], &sink);
+  free (all.items);
 }
 
 static void
 take_event (void *context, const struct event *event)
 {
-  struct session *session = context;
-  struct event_sink sink = collect_sink (session->collector);
-  session->collector->newest_time
-      = order_newest_time (session->sampler->order);
-  uint64_t samples = session->profile->metric->samples;
+  struct recorder *recorder = context;
+  struct event_sink sink = collect_sink (recorder->collector);
+  recorder->collector->newest_time
+      = order_newest_time (recorder->sampler->order);
+  uint64_t samples = recorder->profile->metric->samples;
   sink.take (sink.context, event);
-  if (session->profile->metric->samples != samples)
-    runqueue_sample (&session->runqueue, event->tid, event->time);
-  if (session->broods != NULL)
-    broods_take (session->broods, event);
+  if (recorder->profile->metric->samples != samples)
+    runqueue_sample (&recorder->runqueue, event->tid, event->time);
+  if (recorder->unclone != NULL)
+    unclone_take (recorder->unclone, event);
 }
 
 static void
-drain (struct session *session, bool is_last)
+drain (struct recorder *recorder, bool is_last)
 {
-  order_deliver (session->sampler->order, is_last,
-		 &(struct event_sink){ take_event, session });
-  if (log_wants (LOG_BINARIES))
-    log_flush ();
+  order_deliver (recorder->sampler->order, is_last,
+		 &(struct event_sink){ take_event, recorder });
 
   uint64_t now = clock_ns (CLOCK_MONOTONIC);
-  if (session->broods != NULL && !is_last)
-    broods_review (session->broods, now);
-  if (session->target.pids.ids.count != 0)
-    runqueue_look (&session->runqueue, now);
+  if (recorder->unclone != NULL && !is_last)
+    unclone_review (recorder->unclone, now);
+  if (recorder->target.pids.count != 0)
+    runqueue_look (&recorder->runqueue, now);
 }
 
 /* Return by how much the weights fall short, because the kernel lent the event's
@@ -236,212 +227,197 @@ multiplexing_factor (const struct sampler_totals *totals)
 	     : 1;
 }
 
-/* Wait up to WAIT_MS for a ring, a signal or the end of a process.  POLLS has
-   room for all of them.  Return whether one of those came.  */
-static bool
-wait_for_work (struct session *session, struct pollfd *polls, int wait_ms)
+static uint64_t
+elapsed_ns (const struct recorder *recorder)
 {
-  struct target *target = &session->target;
-  struct pollfd *rings = session->sampler->polls.items;
-  size_t ring_count = session->sampler->polls.count;
-  memcpy (polls, rings, ring_count * sizeof *polls);
-  memcpy (polls + ring_count, target->polls.items,
-	  target->polls.count * sizeof *polls);
-  int ready = poll (polls, ring_count + target->polls.count, wait_ms);
-  memcpy (target->polls.items, polls + ring_count,
-	  target->polls.count * sizeof *polls);
+  return clock_ns (CLOCK_MONOTONIC) - recorder->start_time;
+}
+
+pid_t
+recorder_fork (struct recorder *recorder)
+{
+  uint64_t elapsed = elapsed_ns (recorder);
+  struct sampler_totals totals = sampler_totals (recorder->sampler);
+  pid_t parent = getpid ();
+  pid_t pid = fork ();
+  if (pid != 0)
+    return pid;
+
+  /* Once we are killed, the files that it writes may be a later run's.  */
+  prctl (PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid () != parent)
+    _exit (EXIT_FAILURE);
+  priority_end (&recorder->priority);
+  recorder->profile->run.duration_ns = elapsed;
+  collect_finish (recorder->collector);
+  scale_profile (recorder->profile, 0, multiplexing_factor (&totals));
+  return 0;
+}
+
+/* Wait up to WAIT_MS for a signal, a ring or the end of a process.  POLLS has
+   room for all of them, and the first is for signals.  Return whether one came.  */
+static bool
+wait_for_work (struct recorder *recorder, struct pollfd *polls, int wait_ms)
+{
+  struct target *target = &recorder->target;
+  struct pollfd *rings = recorder->sampler->polls.items;
+  size_t ring_count = recorder->sampler->polls.count;
+  struct pollfd *pidfds
+      = mempcpy (polls + 1, rings, ring_count * sizeof *polls);
+  for (size_t i = 0; i < target->polls.count; i++)
+    pidfds[i] = target->polls.items[i];
+  int ready = poll (polls, 1 + ring_count + target->polls.count, wait_ms);
+  for (size_t i = 0; i < target->polls.count; i++)
+    target->polls.items[i] = pidfds[i];
 
   /* An event whose tasks have all gone would wake us for ever.  */
   for (size_t i = 0; i < ring_count; i++)
-    if ((polls[i].revents & (POLLHUP | POLLERR)) != 0)
+    if ((polls[1 + i].revents & (POLLHUP | POLLERR)) != 0)
       rings[i].fd = -1;
   return ready != 0;
 }
 
-/* Start a snapshot if one has been asked for, or if *DUE has come.  */
 static void
-keep_outputs_current (struct session *session, uint64_t *due)
+collect_until_over (struct recorder *recorder)
 {
-  uint64_t interval = session->options->interval_ns;
-  uint64_t elapsed = clock_ns (CLOCK_MONOTONIC) - session->start_time;
-  if (snapshot_is_done (&session->snapshot, false)
-      && (session->target.wants_snapshot || elapsed >= *due))
-    {
-      struct sampler_totals totals = sampler_totals (session->sampler);
-      snapshot_start (&session->snapshot, session->collector, elapsed,
-		      multiplexing_factor (&totals), &session->priority);
-      session->target.wants_snapshot = false;
-      if (elapsed >= *due)
-	*due = (elapsed / interval + 1) * interval;
-    }
-}
-
-static void
-collect_until_over (struct session *session)
-{
-  struct pollfd *polls
-      = xcalloc (session->sampler->polls.count + session->target.polls.count,
-		 sizeof *polls);
-  const struct profile_run *run = &session->profile->run;
-  uint64_t duration = session->options->duration_ns != 0
-			  ? session->options->duration_ns
-			  : UINT64_MAX;
-  uint64_t due = session->options->interval_ns != 0
-		     ? session->options->interval_ns
-		     : UINT64_MAX;
-  uint64_t seconds_shown = 0;
+  const struct recorder_hooks *hooks = &recorder->hooks;
+  const struct run_settings *settings = &recorder->report.settings;
+  const struct collector *collector = recorder->collector;
+  struct pollfd *polls = xcalloc (1 + recorder->sampler->polls.count
+				      + recorder->target.polls.count,
+				  sizeof *polls);
+  polls[0] = (struct pollfd){ .fd = hooks->signal_fd, .events = POLLIN };
+  uint64_t duration
+      = settings->duration_ns != 0 ? settings->duration_ns : UINT64_MAX;
+  uint64_t interval
+      = settings->interval_ns != 0 ? settings->interval_ns : UINT64_MAX;
+  uint64_t due = interval;
   uint64_t wait_ms = FIRST_WAIT_MS;
   uint64_t alert_until = 0;
   uint64_t batch_end = 0;
-  for (uint64_t elapsed;
-       (elapsed = clock_ns (CLOCK_MONOTONIC) - session->start_time)
-       < duration;)
+  for (uint64_t elapsed; (elapsed = elapsed_ns (recorder)) < duration;)
     {
-      if (elapsed / NS_PER_SECOND != seconds_shown
-	  && !session->target.is_command && !log_wants (LOG_SAMPLES))
-	{
-	  seconds_shown = elapsed / NS_PER_SECOND;
-	  log_status (_ ("%" PRIu64 " s, %" PRIu64 " samples, %" PRIu64
-			 " lost; Ctrl-C to finish"),
-		      seconds_shown, run->received, run->lost);
-	}
-
-      uint64_t left_ms
-	  = ((due > elapsed && due < duration ? due : duration) - elapsed)
-		/ NS_PER_MS
-	    + 1;
-      bool was_woken = wait_for_work (
-	  session, polls, (int) (left_ms < wait_ms ? left_ms : wait_ms));
-      if (target_is_over (&session->target))
+      hooks->waiting (hooks->context, elapsed);
+      uint64_t deadline = due > elapsed && due < duration ? due : duration;
+      uint64_t left_ms = (deadline - elapsed) / NS_PER_MS + 1;
+      bool was_woken
+	  = wait_for_work (recorder, polls, (int) MIN (left_ms, wait_ms));
+      if ((polls[0].revents != 0 && hooks->take_signals (hooks->context))
+	  || target_is_over (&recorder->target))
 	break;
 
       if (!was_woken && wait_ms == IDLE_WAIT_MS
 	  && elapsed + wait_ms * NS_PER_MS < batch_end
-	  && order_has_only_samples (session->sampler->order))
+	  && order_has_only_samples (recorder->sampler->order))
 	continue;
 
-      uint64_t changes = session->collector->changes;
-      uint64_t jit_frames = session->collector->jit_frames;
-      uint64_t missed = session->binaries->missed;
-      priority_adjust (&session->priority,
-		       session->collector->tracker->live_threads,
-		       session->collector->tracker->losses != 0);
-      drain (session, false);
-      if (session->binaries->missed != missed)
+      uint64_t changes = collector->changes;
+      uint64_t jit_frames = collector->jit_frames;
+      uint64_t missed = recorder->binaries->missed;
+      priority_adjust (&recorder->priority, collector->tracker->live_threads,
+		       collector->tracker->losses != 0);
+      drain (recorder, false);
+      if (recorder->binaries->missed != missed)
 	alert_until = elapsed + ALERT_NS;
-      keep_outputs_current (session, &due);
-      batch_end = session->collector->jit_frames != jit_frames ? 0
-		  : elapsed + BATCH_NS < due ? elapsed + BATCH_NS
-					     : due;
-      uint64_t longest
-	  = session->collector->changes != changes || elapsed < alert_until
-		? BUSY_WAIT_MS
-		: IDLE_WAIT_MS;
-      wait_ms = 2 * wait_ms < longest ? 2 * wait_ms : longest;
+      uint64_t drained = elapsed_ns (recorder);
+      if (hooks->snapshot (hooks->context, drained >= due) && drained >= due)
+	due = (drained / interval + 1) * interval;
+      batch_end = collector->jit_frames != jit_frames
+		      ? 0
+		      : MIN (elapsed + BATCH_NS, due);
+      bool is_busy = collector->changes != changes || elapsed < alert_until;
+      wait_ms = MIN (2 * wait_ms, is_busy ? BUSY_WAIT_MS : IDLE_WAIT_MS);
     }
   free (polls);
-}
-
-static void
-measure_cpu_time (struct session *session)
-{
-  struct cpu_time time;
-  session->knows_kernel_time = target_cpu_time (
-      &session->target, session->options->short_tasks, &time);
-  if (session->knows_kernel_time)
-    {
-      session->cpu_ns = time.user_ns + time.kernel_ns;
-      session->kernel_ns = time.kernel_ns;
-    }
 }
 
 /* The kernel's two accounts each miss something: that of the events, what tasks
    do as they exit; that of the process, children that nobody waited for.  But
    the first also has stolen time, which may be all that sets them apart.  */
 static void
-complete_cpu_time (struct session *session, uint64_t running_ns)
+complete_cpu_time (struct run_report *report, bool has_children)
 {
-  bool follows_tasks
-      = session->target.pids.ids.count != 0 && !session->options->short_tasks;
-
   /* Attached, the process's account has no children to compare with.  */
-  if (follows_tasks && !session->target.is_command
-      && session->collector->tracker->has_children)
-    session->stolen_share = 0;
-  uint64_t stolen = (uint64_t) ((double) running_ns * session->stolen_share);
-  if (follows_tasks && session->collector->account.duplicate_samples == 0
-      && running_ns > session->cpu_ns + stolen)
+  if (report->settings.command == NULL && has_children)
+    report->stolen_share = 0;
+  uint64_t running_ns = report->totals.enabled_ns;
+  uint64_t stolen = (uint64_t) ((double) running_ns * report->stolen_share);
+  if (report->account.duplicate_samples == 0
+      && running_ns > report->cpu_ns + stolen)
     {
-      session->knows_kernel_time &= session->cpu_ns >= running_ns / 2;
-      session->cpu_ns = running_ns;
+      report->knows_kernel_time &= report->cpu_ns >= running_ns / 2;
+      report->cpu_ns = running_ns;
     }
 }
 
-static bool
-cpus_changed (const struct session *session)
-{
-  if (session->target.pids.ids.count != 0 && !session->options->short_tasks)
-    return false;
-  struct id_list now = { 0 };
-  const struct id_list *before = &session->sampler->cpus;
-  procfs_cpus ("online", &now);
-  bool changed = now.ids.count != before->ids.count
-		 || memcmp (now.ids.items, before->ids.items,
-			    now.ids.count * sizeof (uint32_t))
-			!= 0;
-  free (now.ids.items);
-  return changed
-	 || sampler_lost_a_cpu (session->sampler,
-				session->profile->run.duration_ns);
-}
-
+/* Stop sampling, take what is left in the rings, and complete the profile.  */
 static void
-finish (struct session *session)
+finish_profile (struct recorder *recorder)
 {
-  struct profile_run *run = &session->profile->run;
-  sampler_stop (session->sampler);
-  measure_cpu_time (session);
-  run->duration_ns = clock_ns (CLOCK_MONOTONIC) - session->start_time;
-  drain (session, true);
-  log_clear_status ();
+  struct run_report *report = &recorder->report;
+  struct profile_run *run = &recorder->profile->run;
+  struct cpu_time time;
+  sampler_stop (recorder->sampler);
+  report->knows_kernel_time = target_cpu_time (&recorder->target, &time);
+  if (report->knows_kernel_time)
+    {
+      report->cpu_ns = time.user_ns + time.kernel_ns;
+      report->kernel_ns = time.kernel_ns;
+    }
+  run->duration_ns = elapsed_ns (recorder);
+  drain (recorder, true);
 
   /* A loss at the very end is in no record.  But some kernels also count here
      the periods that a late timer has skipped.  */
-  struct sampler_totals totals = sampler_totals (session->sampler);
-  uint64_t untold = totals.lost > run->lost ? totals.lost - run->lost : 0;
-  if (session->collector->full_rings.count != 0 || !session->spec.is_time)
+  report->totals = sampler_totals (recorder->sampler);
+  uint64_t untold = MAX (report->totals.lost, run->lost) - run->lost;
+  if (recorder->collector->full_rings.count != 0 || !report->spec.is_time)
     run->lost += untold;
   else
     run->skipped += untold;
-  complete_cpu_time (session, totals.enabled_ns);
-  session->totals = totals;
-  session->scale = multiplexing_factor (&totals);
-  session->lacking_cpus = session->sampler->lacking_cpus.count;
-  if (!session->options->short_tasks && !session->collector->drops_kernel
-      && !session->collector->drops_user
-      && session->collector->account.duplicate_samples == 0
-      && session->collector->account.foreign_samples == 0)
-    session->counted = (uint64_t) ((double) totals.count * session->scale);
-  if (session->target.is_command && session->target.launch.pid == 0
+  if (report->settings.command != NULL && recorder->target.launch.pid == 0
       && run->lost == 0)
-    session->survivors = tracker_running (session->collector->tracker);
-  collect_finish (session->collector);
-  scale_profile (session->profile, 0, session->scale);
+    report->survivors = tracker_running (recorder->collector->tracker);
+  collect_finish (recorder->collector);
+  report->scale = multiplexing_factor (&report->totals);
+  scale_profile (recorder->profile, 0, report->scale);
+}
 
-  session->lost_is_uncertain
-      = !totals.knows_lost
-	&& session->collector->account.unconfirmed_losses != 0;
-  session->rings_were_shrunk = session->sampler->was_shrunk;
-  session->damaged_records = order_damaged (session->sampler->order);
-  session->cpus_changed = cpus_changed (session);
-  sampler_end (session->sampler);
-  session->sampler = NULL;
-  broods_end (session->broods);
-  session->broods = NULL;
-  priority_end (&session->priority);
-  log_settings.is_buffered = false;
-  target_start_writing (&session->target);
-  snapshot_is_done (&session->snapshot, true);
+static void
+finish_report (struct recorder *recorder)
+{
+  struct run_report *report = &recorder->report;
+  const struct collector *collector = recorder->collector;
+  const struct sampler *sampler = recorder->sampler;
+  report->run = recorder->profile->run;
+  report->samples = recorder->profile->metric->samples;
+  report->weight = recorder->profile->metric->weight;
+  report->folded_samples = recorder->profile->folded_samples;
+  report->account = collector->account;
+  if (run_follows_tasks (&report->settings))
+    complete_cpu_time (report, collector->tracker->has_children);
+  else
+    report->cpus_changed
+	= sampler_cpus_changed (sampler, report->run.duration_ns);
+  report->ready_ns = runqueue_estimate (&recorder->runqueue, report->cpu_ns);
+  report->timeslice_ns = runqueue_timeslice (&recorder->runqueue);
+  if (!report->settings.short_tasks && !collector->drops_kernel
+      && !collector->drops_user && report->account.duplicate_samples == 0
+      && report->account.foreign_samples == 0)
+    report->counted
+	= (uint64_t) ((double) report->totals.count * report->scale);
+  report->lacking_cpus = sampler->lacking_cpus.count;
+  report->rings_were_shrunk = sampler->was_shrunk;
+  report->damaged_records = order_damaged (sampler->order);
+}
+
+static void
+close_events (struct recorder *recorder)
+{
+  sampler_end (recorder->sampler);
+  recorder->sampler = NULL;
+  unclone_end (recorder->unclone);
+  recorder->unclone = NULL;
 }
 
 static double
@@ -458,29 +434,31 @@ stolen_share_since (const struct cpu_time *before)
 }
 
 bool
-session_run (struct session *session, struct failure *why)
+recorder_run (struct recorder *recorder, struct failure *why)
 {
   struct cpu_time machine = { 0 };
   procfs_add_cpu_time (0, false, &machine);
-  announce (session);
-  if (!session->target.is_command)
-    describe_running (session);
-  else if (!launch_release (&session->target.launch, why))
+  if (recorder->report.settings.command == NULL)
+    describe_running (recorder);
+  else if (!launch_release (&recorder->target.launch, why))
     return false;
-  log_settings.is_buffered = true;
-  collect_until_over (session);
-  session->stolen_share = stolen_share_since (&machine);
-  finish (session);
+  collect_until_over (recorder);
+  recorder->report.stolen_share = stolen_share_since (&machine);
+  finish_profile (recorder);
+  finish_report (recorder);
+  close_events (recorder);
+  priority_end (&recorder->priority);
+  recorder->hooks.take_signals (recorder->hooks.context);
+  recorder->report.command_signal = recorder->target.launch.signal;
   return true;
 }
 
 void
-session_end (struct session *session)
+recorder_end (struct recorder *recorder)
 {
-  sampler_end (session->sampler);
-  broods_end (session->broods);
-  runqueue_clear (&session->runqueue);
-  collect_end (session->collector);
-  kallsyms_end (session->kallsyms);
-  target_end (&session->target);
+  close_events (recorder);
+  runqueue_clear (&recorder->runqueue);
+  collect_end (recorder->collector);
+  kallsyms_end (recorder->kallsyms);
+  target_end (&recorder->target);
 }

@@ -5,67 +5,65 @@
 #ifndef RECORD_RECORDER_H
 #define RECORD_RECORDER_H 1
 
-#include "cli/snapshot.h"
-#include "collect/collect.h"
 #include "perf/priority.h"
 #include "perf/runqueue.h"
-#include "perf/sampler.h"
-#include "perf/unclone.h"
 #include "record/target.h"
+#include "store/binaries.h"
 
-struct session
+/* What a run leaves to its caller.  */
+struct recorder_hooks
 {
+  void *context;
+  /* Called in the command's process, before its exec.  */
+  void (*prepare_command) (void);
+  /* TAKE_SIGNALS is called when this is readable, and once after the last sample.  It
+     must answer SIGCHLD with launch_has_ended, and returns whether to stop.  */
+  int signal_fd;
+  bool (*take_signals) (void *context);
+  /* Called before each wait, with the time since sampling started.  */
+  void (*waiting) (void *context, uint64_t elapsed_ns);
+  /* Called after each batch, when recorder_fork may be.  IS_DUE says that an
+     interval has ended, until a call returns true.  */
+  bool (*snapshot) (void *context, bool is_due);
+};
+
+/* Only REPORT and TARGET are for the caller.  */
+struct recorder
+{
+  struct run_report report;
+  struct target target;
+
+  struct recorder_hooks hooks;
   /* Borrowed.  */
-  const struct options *options;
   struct profile *profile;
   struct binaries *binaries;
-
-  struct spec spec;
-  struct target target;
   /* NULL once sampling has stopped.  */
   struct sampler *sampler;
   /* NULL then too, and for events that are not inherited.  */
-  struct broods *broods;
-  struct runqueue runqueue;
-  struct kallsyms *kallsyms;
+  struct unclone *unclone;
   struct collector *collector;
-  struct snapshot snapshot;
-  uint64_t start_time;
+  struct kallsyms *kallsyms;
+  struct runqueue runqueue;
   struct priority priority;
-  /* Descendants of the processes of -p that were there before us.  */
-  size_t unsampled_children;
-
-  /* The rest is set by session_run.  The CPU time of what was profiled, or zero
-     if not known; and the part of it in the kernel, if KNOWS_KERNEL_TIME.  */
-  uint64_t cpu_ns;
-  uint64_t kernel_ns;
-  bool knows_kernel_time;
-  /* The part of the CPUs' busy time that a virtual machine's host took.  The
-     kernel leaves it out of CPU time, but the timer that samples runs on.  */
-  double stolen_share;
-  /* How many events the kernel counted in it, or zero if not known.  */
-  uint64_t counted;
-  /* The event's times, what the weights were multiplied by to make up for
-     multiplexing, and how many CPUs lack the event.  */
-  struct sampler_totals totals;
-  double scale;
-  size_t lacking_cpus;
-  /* Whether records may have been lost that the kernel is too old to count.  */
-  bool lost_is_uncertain;
-  bool rings_were_shrunk;
-  bool cpus_changed;
-  uint64_t damaged_records;
-  /* Processes that the command left running.  */
-  size_t survivors;
+  uint64_t start_time;
 };
 
-/* Open the events that the options of RESULTS ask for, to fill its profile.  A
-   command does not start yet.  Either way, release SESSION with session_end.  */
-extern bool session_begin (struct session *session, struct results *results,
-			   struct failure *why);
-extern void session_end (struct session *session);
+/* Open the events that SETTINGS ask for, to fill PROFILE and to find files through
+   BINARIES.  A command does not start yet.  Either way, release RECORDER with
+   recorder_end.  */
+extern bool recorder_begin (struct recorder *recorder,
+			    const struct run_settings *settings,
+			    const struct recorder_hooks *hooks,
+			    struct profile *profile, struct binaries *binaries,
+			    struct failure *why);
+extern void recorder_end (struct recorder *recorder);
 
-/* Start any command and collect until the run is over.  Only the start can fail.  */
-extern bool session_run (struct session *session, struct failure *why);
+/* Start any command, collect until the run is over, and complete the profile and the
+   report.  Only the start can fail.  */
+extern bool recorder_run (struct recorder *recorder, struct failure *why);
+
+/* Like fork, but the child's profile is complete as it stands.  The child has our
+   original priority, dies with us, and must end with _exit.  */
+extern pid_t recorder_fork (struct recorder *recorder);
 
 #endif

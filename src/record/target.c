@@ -15,14 +15,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "cli/signals.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/i18n.h"
-#include "util/log.h"
 #include "util/map.h"
-
-#define LISTED_PIDS 64
 
 static bool
 add_process (struct target *target, uint32_t id, struct failure *why)
@@ -40,16 +36,16 @@ add_process (struct target *target, uint32_t id, struct failure *why)
 		 _ ("no process %" PRIu32
 		    " is running; look up the pid with pgrep or ps"),
 		 id);
-  for (size_t i = 0; i < target->pids.ids.count; i++)
-    if (target->pids.ids.items[i] == pid)
+  for (size_t i = 0; i < target->pids.count; i++)
+    if (target->pids.items[i] == pid)
       return true;
 
   struct pollfd poll = { .fd = -1, .events = POLLIN };
 #ifdef SYS_pidfd_open
   poll.fd = (int) syscall (SYS_pidfd_open, (pid_t) pid, 0);
 #endif
-  VECTOR_PUSH (&target->pids.ids, pid);
-  VECTOR_PUSH (&target->watched.ids, pid);
+  VECTOR_PUSH (&target->pids, pid);
+  VECTOR_PUSH (&target->watched, pid);
   VECTOR_PUSH (&target->polls, poll);
   return true;
 }
@@ -59,55 +55,20 @@ add_children (uint32_t pid, struct id_list *family, struct map *known)
 {
   struct id_list threads = { 0 };
   procfs_list (pid, &threads);
-  for (size_t i = 0; i < threads.ids.count; i++)
+  for (size_t i = 0; i < threads.count; i++)
     {
       char *text
 	  = file_read_text ("/proc/%" PRIu32 "/task/%" PRIu32 "/children", pid,
-			    threads.ids.items[i]);
+			    threads.items[i]);
       uint32_t child;
       for (char *rest = text;
 	   rest != NULL
 	   && (child = (uint32_t) strtoul (rest, &rest, 10)) != 0;)
 	if ((*map_at (known, child))++ == 0 && procfs_process_is_alive (child))
-	  VECTOR_PUSH (&family->ids, child);
+	  VECTOR_PUSH (family, child);
       free (text);
     }
-  free (threads.ids.items);
-}
-
-/* Only children that start from now on inherit the events, and the work of a
-   server or a script is often done by those that it has already.  */
-size_t
-target_warn_of_children (const struct target *target)
-{
-  const struct id_list *pids = &target->pids;
-  struct id_list family = { 0 };
-  struct map known = { 0 };
-  *map_at (&known, (uint64_t) getpid ()) = 1;
-  *map_at (&known, (uint64_t) getppid ()) = 1;
-  for (size_t i = 0; i < pids->ids.count; i++)
-    {
-      VECTOR_PUSH (&family.ids, pids->ids.items[i]);
-      *map_at (&known, pids->ids.items[i]) = 1;
-    }
-  for (size_t i = 0; i < family.ids.count; i++)
-    add_children (family.ids.items[i], &family, &known);
-
-  size_t count = family.ids.count - pids->ids.count;
-  char list[LISTED_PIDS * sizeof ",4294967295"] = "";
-  for (size_t i = 0, used = 0; i < family.ids.count && i < LISTED_PIDS; i++)
-    used += (size_t) sprintf (list + used, ",%" PRIu32, family.ids.items[i]);
-  if (count != 0)
-    log_warning (ngettext ("%zu child process is running already, and is not "
-			   "sampled; to add it, give -p %s%s",
-			   "%zu child processes are running already, and are "
-			   "not sampled; to add them, give -p %s%s",
-			   count),
-		 count, list + 1,
-		 family.ids.count > LISTED_PIDS ? ",..." : "");
-  free (family.ids.items);
-  map_clear (&known);
-  return count;
+  free (threads.items);
 }
 
 /* PATH may be as /proc/PID/cgroup and systemd show it, below the root.  */
@@ -138,35 +99,28 @@ open_cgroup (struct target *target, const char *path, struct failure *why)
 }
 
 static bool
-add_time (const struct target *target, bool with_children,
-	  struct cpu_time *time)
+add_time (const struct target *target, struct cpu_time *time)
 {
   if (target->cgroup >= 0)
     return procfs_add_cgroup_time (target->cgroup, time);
-  bool ok
-      = target->pids.ids.count != 0 || procfs_add_cpu_time (0, false, time);
-  for (size_t i = 0; i < target->pids.ids.count; i++)
-    ok &= procfs_add_cpu_time (target->pids.ids.items[i], with_children, time);
+  bool with_children
+      = target->settings->short_tasks || target->settings->command != NULL;
+  bool ok = target->pids.count != 0 || procfs_add_cpu_time (0, false, time);
+  for (size_t i = 0; i < target->pids.count; i++)
+    ok &= procfs_add_cpu_time (target->pids.items[i], with_children, time);
   return ok;
 }
 
 bool
-target_begin (struct target *target, const struct options *options,
+target_begin (struct target *target, void (*prepare) (void),
 	      struct failure *why)
 {
-  *target = (struct target){ .cgroup = -1,
-			     .is_command = options->command != NULL };
-  struct pollfd signals = { .fd = signals_watch (), .events = POLLIN };
-  if (signals.fd < 0)
-    return fail (why, errno, _ ("cannot watch for signals"));
-  VECTOR_PUSH (&target->polls, signals);
-
-  if (target->is_command)
+  const struct run_settings *settings = target->settings;
+  if (settings->command != NULL)
     {
-      if (!launch_begin (&target->launch, options->command, signals_restore,
-			 why))
+      if (!launch_begin (&target->launch, settings->command, prepare, why))
 	return false;
-      VECTOR_PUSH (&target->pids.ids, (uint32_t) target->launch.pid);
+      VECTOR_PUSH (&target->pids, (uint32_t) target->launch.pid);
       return true;
     }
 
@@ -174,106 +128,73 @@ target_begin (struct target *target, const struct options *options,
     return fail (why, 0,
 		 _ ("/proc is missing, or is that of another PID namespace; "
 		    "mount it, as 'unshare --mount-proc' does"));
-  if (options->cgroup != NULL && !open_cgroup (target, options->cgroup, why))
+  if (settings->cgroup != NULL && !open_cgroup (target, settings->cgroup, why))
     return false;
-  for (size_t i = 0; i < options->pids.ids.count; i++)
-    if (!add_process (target, options->pids.ids.items[i], why))
+  for (size_t i = 0; i < settings->pids.count; i++)
+    if (!add_process (target, settings->pids.items[i], why))
       return false;
   return true;
 }
 
 void
-target_start_clock (struct target *target, bool with_children)
+target_start (struct target *target)
 {
-  if (!target->is_command)
-    add_time (target, with_children, &target->start_time);
+  if (target->settings->command != NULL)
+    return;
+  add_time (target, &target->start_time);
+
+  struct map known = { 0 };
+  *map_at (&known, (uint64_t) getpid ()) = 1;
+  *map_at (&known, (uint64_t) getppid ()) = 1;
+  for (size_t i = 0; i < target->pids.count; i++)
+    {
+      VECTOR_PUSH (&target->family, target->pids.items[i]);
+      *map_at (&known, target->pids.items[i]) = 1;
+    }
+  for (size_t i = 0; i < target->family.count; i++)
+    add_children (target->family.items[i], &target->family, &known);
+  map_clear (&known);
 }
 
 void
 target_end (struct target *target)
 {
   launch_cancel (&target->launch);
-  if (target->polls.count != 0)
-    file_close (target->cgroup);
+  file_close (target->cgroup);
   for (size_t i = 0; i < target->polls.count; i++)
     file_close (target->polls.items[i].fd);
   free (target->polls.items);
-  free (target->watched.ids.items);
-  free (target->pids.ids.items);
-}
-
-static void
-take_signals (struct target *target)
-{
-  bool from_terminal;
-  for (int number;
-       (number = signals_next (target->polls.items[0].fd, &from_terminal))
-       != 0;)
-    if (number == SIGCHLD)
-      launch_has_ended (&target->launch);
-    else if (number == SIGUSR1)
-      target->wants_snapshot = true;
-    else
-      {
-	target->was_signalled = true;
-	signals_pass_on (target->launch.pid, number, from_terminal);
-      }
+  free (target->watched.items);
+  free (target->family.items);
+  free (target->pids.items);
 }
 
 bool
 target_is_over (struct target *target)
 {
-  if (target->polls.items[0].revents != 0)
-    take_signals (target);
-  if (target->is_command)
+  if (target->settings->command != NULL)
     return target->launch.pid == 0;
 
-  struct pollfd *polls = target->polls.items + 1;
-  for (size_t i = target->watched.ids.count; i-- > 0;)
-    if (polls[i].fd >= 0
-	    ? polls[i].revents != 0
-	    : !procfs_process_is_alive (target->watched.ids.items[i]))
+  struct pollfd *polls = target->polls.items;
+  for (size_t i = target->watched.count; i-- > 0;)
+    if (polls[i].fd >= 0 ? polls[i].revents != 0
+			 : !procfs_process_is_alive (target->watched.items[i]))
       {
 	file_close (polls[i].fd);
 	polls[i] = target->polls.items[--target->polls.count];
-	target->watched.ids.items[i]
-	    = target->watched.ids.items[--target->watched.ids.count];
+	target->watched.items[i]
+	    = target->watched.items[--target->watched.count];
       }
-  return target->was_signalled
-	 || (target->pids.ids.count != 0 && target->watched.ids.count == 0);
-}
-
-void
-target_start_writing (struct target *target)
-{
-  take_signals (target);
-
-  /* Scripts end the process of -p and then us.  */
-  signals_allow_interruption (
-      target->launch.pid, target->was_signalled || target->launch.signal != 0
-			      || !target->is_command);
-}
-
-void
-target_wait (struct target *target)
-{
-  signals_forbid_interruption ();
-  while (target->launch.pid != 0)
-    {
-      poll (target->polls.items, 1, -1);
-      take_signals (target);
-    }
+  return target->pids.count != 0 && target->watched.count == 0;
 }
 
 bool
-target_cpu_time (const struct target *target, bool with_children,
-		 struct cpu_time *time)
+target_cpu_time (const struct target *target, struct cpu_time *time)
 {
   *time = target->launch.time;
-  if (target->is_command && target->launch.pid == 0)
+  if (target->settings->command != NULL && target->launch.pid == 0)
     return true;
-  if (!add_time (target, with_children || target->is_command, time)
-      || time->user_ns < target->start_time.user_ns
+  if (!add_time (target, time) || time->user_ns < target->start_time.user_ns
       || time->kernel_ns < target->start_time.kernel_ns)
     return false;
   time->user_ns -= target->start_time.user_ns;

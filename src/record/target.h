@@ -7,54 +7,43 @@
 
 #include <poll.h>
 
-#include "cli/options.h"
 #include "perf/launch.h"
+#include "record/run.h"
 
+/* Set SETTINGS, which is borrowed, and CGROUP to -1, and leave the rest zero.  */
 struct target
 {
-  /* The command's process, those of -p, or none for the whole system.  */
-  struct id_list pids;
+  const struct run_settings *settings;
   /* The folder of --cgroup, or -1.  */
   int cgroup;
-  bool is_command;
   struct launch launch;
-
-  /* The first is for signals; then one for each of -p's processes that is still
-     there, with no descriptor on a kernel that lacks pidfd_open.  */
+  /* The command's process, those of -p, or none for the whole system.  */
+  struct id_list pids;
+  /* Those of -p, and then the descendants that they had before we came.  */
+  struct id_list family;
+  /* Those of -p that are still there, each with a pidfd, or with -1 on a kernel
+     that has none.  */
   VECTOR (struct pollfd) polls;
   struct id_list watched;
-  /* Whether a signal has asked us, or a command, to stop.  */
-  bool was_signalled;
-  /* Whether one has asked for the outputs.  The caller clears this.  */
-  bool wants_snapshot;
   struct cpu_time start_time;
 };
 
-/* Get ready to watch what OPTIONS name; a command is left waiting for
-   launch_release.  Either way, release TARGET with target_end.  */
-extern bool target_begin (struct target *target, const struct options *options,
+/* Get ready to watch TARGET.  A command is left waiting for launch_release, and
+   will call PREPARE.  Either way, release TARGET with target_end.  */
+extern bool target_begin (struct target *target, void (*prepare) (void),
 			  struct failure *why);
 extern void target_end (struct target *target);
 
-/* Say which descendants of the processes of -p will not be sampled, and return
-   their number.  */
-extern size_t target_warn_of_children (const struct target *target);
+/* Sampling has started: count CPU time from now, and fill FAMILY.  A command's time
+   counts from its birth.  */
+extern void target_start (struct target *target);
 
-/* Act on what poll has put in TARGET's POLLS.  Return whether the run is over.  */
+/* Act on what poll has put in TARGET's POLLS.  Return whether all its processes
+   have ended.  A command has once launch_has_ended has said so.  */
 extern bool target_is_over (struct target *target);
 
-/* Sampling is over: let a further signal end us, until target_wait.  */
-extern void target_start_writing (struct target *target);
-
-/* Wait for a command to end, passing signals on.  */
-extern void target_wait (struct target *target);
-
-/* Count CPU time from now, as sampling starts.  A command's counts from its
-   birth.  */
-extern void target_start_clock (struct target *target, bool with_children);
-
-/* Set *TIME to the CPU time used since then, if that can be known.  */
-extern bool target_cpu_time (const struct target *target, bool with_children,
+/* Set *TIME to the CPU time used since the start, if that can be known.  */
+extern bool target_cpu_time (const struct target *target,
 			     struct cpu_time *time);
 
 #endif

@@ -70,6 +70,13 @@ log_line (enum log_level level, const char *format, ...)
     log_flush ();
 }
 
+int
+log_failure (const struct failure *why)
+{
+  log_error ("%s", why->message);
+  return log_settings.failure_status;
+}
+
 void
 log_trace (enum log_trace stage, const char *format, ...)
 {

@@ -5,7 +5,7 @@
 #ifndef UTIL_LOG_H
 #define UTIL_LOG_H 1
 
-#include <stdbool.h>
+#include "util/failure.h"
 
 enum log_level
 {
@@ -70,7 +70,10 @@ extern void log_line (enum log_level level, const char *format, ...)
 #define log_warning(...) log_line (LOG_WARNING, __VA_ARGS__)
 #define log_error(...) log_line (LOG_ERROR, __VA_ARGS__)
 
-/* The same if STAGE is traced, after its name in brackets.  Traces are not
+/* Print WHY as an error, and return the status to exit with.  */
+extern int log_failure (const struct failure *why);
+
+/* Like log_line if STAGE is traced, after its name in brackets.  Traces are not
    translated.  */
 extern void log_trace (enum log_trace stage, const char *format, ...)
     __attribute__ ((format (printf, 2, 3)));

@@ -11,8 +11,8 @@
 #include <err.h>
 #include <fcntl.h>
 
-#include "cli/tables.h"
-#include "record/findings.h"
+#include "cli/live.h"
+#include "collect/collect.h"
 #include "tools/recording.h"
 #include "util/clock.h"
 #include "util/cursor.h"
@@ -67,7 +67,8 @@ main (int argc, char **argv)
   static const struct access access = { open_here, read_nothing };
   struct options options;
   options_parse (argc, argv, &options);
-  options.stack_size = STACK_SIZE;
+  options.run.stack_size = STACK_SIZE;
+  options.run.command = argv;
   options.output.run_id = 1;
   struct profile *profile = profile_begin ();
   struct binaries *binaries = binaries_begin (&access);
@@ -78,43 +79,37 @@ main (int argc, char **argv)
   profile->run.start_ns = 1790000000 * NS_PER_SECOND;
   profile->run.duration_ns = NS_PER_SECOND;
   struct collect_options settings
-      = { .max_frames = options.max_frames,
-	  .always_libdwfl = options.always_libdwfl,
-	  .wants_names = (options.needs & NEED_SYMBOLS) != 0,
-	  .wants_ids = (options.needs & NEED_IDS) != 0,
+      = { .max_frames = options.run.max_frames,
+	  .always_libdwfl = options.run.always_libdwfl,
+	  .wants_names = options.run.wants_names,
+	  .wants_ids = options.run.wants_ids,
 	  .row_limit = 12 };
   struct results results
       = { .options = &options, .profile = profile, .binaries = binaries };
-  uint32_t pid = 2;
-  struct session session
-      = { .options = &options,
-	  .profile = profile,
-	  .spec
-	  = { .attr.exclude_kernel = true, .is_time = true, .period = PERIOD },
-	  .target = { .pids.ids = { &pid, 1, 1 }, .is_command = true },
-	  .collector = collect_begin (&settings, profile, binaries),
-	  .cpu_ns = 450 * NS_PER_MS,
-	  .kernel_ns = 80 * NS_PER_MS,
-	  .knows_kernel_time = true };
+  struct collector *collector = collect_begin (&settings, profile, binaries);
 
   struct failure why;
   if (!results_open (&results, &why))
     errx (1, "%s", why.message);
-  struct event_sink sink = collect_sink (session.collector);
+  struct event_sink sink = collect_sink (collector);
   play (&sink);
-  collect_finish (session.collector);
-  results_select (&results);
-  if (!options.has_gmon)
-    tables_processes (&session.collector->account);
-  tables_total (profile, &session.collector->account);
-  if (options.has_gmon)
-    tables_build_ids (results.selected);
-  summary_print (&session);
-  if (options.destinations.count == 0)
-    tables_hottest (results.selected, options.output.inlines);
-  bool ok = results_write (&results);
+  collect_finish (collector);
+  struct run_report report = {
+    .settings = options.run,
+    .spec = { .attr.exclude_kernel = true, .is_time = true, .period = PERIOD },
+    .can_unwind = true,
+    .run = profile->run,
+    .samples = profile->metric->samples,
+    .weight = profile->metric->weight,
+    .account = collector->account,
+    .cpu_ns = 450 * NS_PER_MS,
+    .kernel_ns = 80 * NS_PER_MS,
+    .knows_kernel_time = true,
+    .totals.knows_lost = true,
+  };
+  bool ok = live_conclude (&results, &report);
 
-  collect_end (session.collector);
+  collect_end (collector);
   results_close (&results);
   binaries_end (binaries);
   profile_end (profile);

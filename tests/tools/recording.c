@@ -9,6 +9,8 @@
 #include <error.h>
 #include <unistd.h>
 
+#include "event/order.h"
+#include "perf/attr.h"
 #include "perf/launch.h"
 #include "perf/sampler.h"
 #include "util/alloc.h"
@@ -58,7 +60,7 @@ recording_make (struct recording *recording, char *const *command)
       exit (EXIT_FAILURE);
     }
 
-  *recording = (struct recording){ .layout = sampler->layout };
+  *recording = (struct recording){ .layout = attr_layout (&sampler->attr) };
   recording->rings.count = sampler->rings.count;
   recording->rings.items
       = xcalloc (recording->rings.count, sizeof (struct buffer));

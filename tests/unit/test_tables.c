@@ -218,10 +218,10 @@ cpu_lists_may_have_gaps (void **unused __attribute__ ((unused)))
 {
   struct id_list list = { 0 };
   procfs_parse_cpus ("0,2-4,9\n", &list);
-  assert_int_equal (list.ids.count, 5);
-  assert_memory_equal (list.ids.items, ((uint32_t[]){ 0, 2, 3, 4, 9 }),
+  assert_int_equal (list.count, 5);
+  assert_memory_equal (list.items, ((uint32_t[]){ 0, 2, 3, 4, 9 }),
 		       5 * sizeof (uint32_t));
-  free (list.ids.items);
+  free (list.items);
 }
 
 int

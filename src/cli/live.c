@@ -1,0 +1,258 @@
+/* A live run as its user meets it: signals, messages, snapshots and status.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "cli/live.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/signals.h"
+#include "cli/tables.h"
+#include "record/findings.h"
+#include "record/recorder.h"
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/hash.h"
+#include "util/i18n.h"
+
+#define LISTED_PIDS 64
+
+struct live
+{
+  struct results *results;
+  struct recorder recorder;
+  int signal_fd;
+  /* Whether a signal has asked us, or a command, to stop; and for the outputs.  */
+  bool was_signalled;
+  bool wants_snapshot;
+  /* The child that is writing a snapshot, or zero.  */
+  pid_t writer;
+  uint64_t seconds_shown;
+};
+
+static bool
+take_signals (void *context)
+{
+  struct live *live = context;
+  struct launch *launch = &live->recorder.target.launch;
+  bool from_terminal;
+  for (int number;
+       (number = signals_next (live->signal_fd, &from_terminal)) != 0;)
+    if (number == SIGCHLD)
+      launch_has_ended (launch);
+    else if (number == SIGUSR1)
+      live->wants_snapshot = true;
+    else
+      {
+	live->was_signalled = true;
+	signals_pass_on (launch->pid, number, from_terminal);
+      }
+  return live->was_signalled && launch->pid == 0;
+}
+
+static void
+show_progress (void *context, uint64_t elapsed_ns)
+{
+  struct live *live = context;
+  const struct profile_run *run = &live->results->profile->run;
+  log_flush ();
+  if (elapsed_ns / NS_PER_SECOND == live->seconds_shown
+      || live->results->options->run.command != NULL
+      || log_wants (LOG_SAMPLES))
+    return;
+  live->seconds_shown = elapsed_ns / NS_PER_SECOND;
+  log_status (_ ("%" PRIu64 " s, %" PRIu64 " samples, %" PRIu64
+		 " lost; Ctrl-C to finish"),
+	      live->seconds_shown, run->received, run->lost);
+}
+
+/* A child does the writing, so that sampling goes on however slow the disk is.  A
+   failure is only reported, since the next time may go better.  */
+static bool
+write_snapshot (void *context, bool is_due)
+{
+  struct live *live = context;
+  int status = 0;
+  if (live->writer != 0 && waitpid (live->writer, &status, WNOHANG) == 0)
+    return false;
+  live->writer = 0;
+  if (status != 0)
+    log_warning (_ ("the outputs are not up to date; sampling goes on, and "
+		    "they will be tried again"));
+  if (!is_due && !live->wants_snapshot)
+    return false;
+
+  log_clear_status ();
+  log_flush ();
+  pid_t pid = recorder_fork (&live->recorder);
+  if (pid == 0)
+    {
+      if (!log_wants (LOG_BINARIES))
+	log_settings.level = LOG_QUIET;
+      bool ok = results_write_files (live->results);
+      log_flush ();
+      _exit (ok ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+  if (pid < 0)
+    log_warning (_ ("cannot make a process to write the outputs: %s; they "
+		    "will be tried again"),
+		 strerror (errno));
+  else
+    live->writer = pid;
+  live->wants_snapshot = false;
+  live->results->options->output.is_rewrite = true;
+  return true;
+}
+
+/* Only children that start from now on inherit the events, and the work of a
+   server or a script is often done by those that it has already.  */
+static void
+warn_of_children (const struct id_list *family, size_t count)
+{
+  char list[LISTED_PIDS * sizeof ",4294967295"] = "";
+  for (size_t i = 0, used = 0; i < family->count && i < LISTED_PIDS; i++)
+    used += (size_t) sprintf (list + used, ",%" PRIu32, family->items[i]);
+  log_warning (ngettext ("%zu child process is running already, and is not "
+			 "sampled; to add it, give -p %s%s",
+			 "%zu child processes are running already, and are "
+			 "not sampled; to add them, give -p %s%s",
+			 count),
+	       count, list + 1, family->count > LISTED_PIDS ? ",..." : "");
+}
+
+static bool
+begin (struct live *live, struct failure *why)
+{
+  struct results *results = live->results;
+  struct recorder_hooks hooks = { .context = live,
+				  .prepare_command = signals_restore,
+				  .signal_fd = live->signal_fd,
+				  .take_signals = take_signals,
+				  .waiting = show_progress,
+				  .snapshot = write_snapshot };
+  if (!recorder_begin (&live->recorder, &results->options->run, &hooks,
+		       results->profile, results->binaries, why))
+    return false;
+
+  const struct run_report *report = &live->recorder.report;
+  if (report->unsampled_children != 0)
+    warn_of_children (&live->recorder.target.family,
+		      report->unsampled_children);
+  if (report->lacks_kallsyms)
+    log_warning (_ ("kernel code will have no names, as /proc/kallsyms hides "
+		    "its addresses; run with sudo, and with the sysctl "
+		    "kernel.kptr_restrict below 2"));
+  if (!report->can_unwind && report->settings.max_frames != 0)
+    log_warning (_ ("cannot unwind stacks on this kind of CPU, so the profile "
+		    "will be flat; -n 0 asks for just that"));
+  return results_open (results, why);
+}
+
+/* Scripts search for these lines, so they are not translated.  */
+static void
+announce (const struct run_report *report, const struct id_list *pids)
+{
+  const struct perf_event_attr *attr = &report->spec.attr;
+  log_line (LOG_NORMAL,
+	    "perf_event_attr configuration type=%" PRIx32 " config=%" PRIx64
+	    " %s=%" PRIu64,
+	    attr->type, (uint64_t) attr->config,
+	    attr->freq ? "sample_freq" : "sample_period",
+	    (uint64_t) attr->sample_period);
+  if (report->settings.cgroup != NULL)
+    log_line (LOG_NORMAL, "Starting stack profile collection cgroup %s",
+	      report->settings.cgroup);
+  else if (pids->count == 0)
+    log_line (LOG_NORMAL, "Starting stack profile collection systemwide");
+  for (size_t i = 0; i < pids->count; i++)
+    log_line (LOG_NORMAL, "Starting stack profile collection pid %" PRIu32,
+	      pids->items[i]);
+}
+
+bool
+live_conclude (struct results *results, const struct run_report *report)
+{
+  const struct options *options = results->options;
+  results_select (results);
+  if (!report->settings.has_gmon || log_wants (LOG_BINARIES))
+    tables_processes (&report->account);
+  tables_total (results->profile, &report->account);
+  if (report->settings.has_gmon && log_wants (LOG_NORMAL))
+    tables_build_ids (results->selected);
+
+  struct findings findings = { 0 };
+  findings_make (report, results->profile, &findings);
+  for (size_t i = 0; i < findings.count; i++)
+    {
+      const struct finding *finding = &findings.items[i];
+      if (finding->cure != NULL)
+	log_line (finding->level, "%s; %s", finding->cause, finding->cure);
+      else
+	log_line (finding->level, "%s", finding->cause);
+    }
+  findings_clear (&findings);
+
+  if (options->destinations.count == 0 && log_wants (LOG_NORMAL))
+    tables_hottest (results->selected, options->output.inlines);
+  return results_write (results);
+}
+
+/* Record and write the profile, and return the exit status.  */
+static int
+run (struct live *live)
+{
+  struct failure why;
+  const struct run_report *report = &live->recorder.report;
+  const struct launch *launch = &live->recorder.target.launch;
+  announce (report, &live->recorder.target.pids);
+  log_settings.is_buffered = true;
+  if (!recorder_run (&live->recorder, &why))
+    {
+      log_failure (&why);
+      return launch->status;
+    }
+  log_settings.is_buffered = false;
+  log_clear_status ();
+  log_flush ();
+
+  /* Scripts end the process of -p and then us.  */
+  signals_allow_interruption (launch->pid,
+			      live->was_signalled || launch->signal != 0
+				  || report->settings.command == NULL);
+  if (live->writer != 0)
+    TEMP_FAILURE_RETRY (waitpid (live->writer, NULL, 0));
+  bool ok = live_conclude (live->results, report);
+  log_flush ();
+
+  signals_forbid_interruption ();
+  while (launch->pid != 0)
+    {
+      poll (&(struct pollfd){ .fd = live->signal_fd, .events = POLLIN }, 1,
+	    -1);
+      take_signals (live);
+    }
+  return ok ? launch->status : log_settings.failure_status;
+}
+
+int
+live_run (struct results *results)
+{
+  struct live live = { .results = results, .signal_fd = signals_watch () };
+  struct failure why;
+  if (live.signal_fd < 0)
+    {
+      failure_set (&why, errno, _ ("cannot watch for signals"));
+      return log_failure (&why);
+    }
+  results->options->output.run_id = hash_random () | 1;
+  int status = begin (&live, &why) ? run (&live) : log_failure (&why);
+  recorder_end (&live.recorder);
+  file_close (live.signal_fd);
+  return status;
+}

@@ -170,6 +170,7 @@ libstackprof_a_SOURCES = \
   src/util/protobuf.c src/util/protobuf.h \
   src/util/sort.c src/util/sort.h \
   src/util/text.c src/util/text.h \
+  src/util/text_safe.c src/util/text_safe.h \
   src/util/vector.c src/util/vector.h
 
 # The flame graph's page is put together, and turned into the bytes of a C

@@ -50,6 +50,18 @@ static struct
   char message[256];
 } interruption;
 
+/* Block or unblock, as HOW says, the COUNT signals of NUMBERS, and return their set.  */
+static sigset_t
+mask (int how, const int *numbers, size_t count)
+{
+  sigset_t set;
+  sigemptyset (&set);
+  for (size_t i = 0; i < count; i++)
+    sigaddset (&set, numbers[i]);
+  sigprocmask (how, &set, NULL);
+  return set;
+}
+
 void
 signals_prepare (void)
 {
@@ -74,19 +86,15 @@ signals_prepare (void)
 int
 signals_watch (void)
 {
-  /* Batch systems and limits end programs with the last three.  */
-  static const int watched[] = { SIGINT,  SIGQUIT, SIGTERM, SIGHUP, SIGCHLD,
-				 SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU };
-  sigset_t set;
-  sigemptyset (&set);
-  for (size_t i = 0; i < COUNT_OF (watched); i++)
-    sigaddset (&set, watched[i]);
+  /* Batch systems and limits end programs with SIGUSR2, SIGALRM and SIGXCPU.  */
+  static const int watched[] = { SIGINT,  SIGQUIT, SIGTERM, SIGCHLD, SIGUSR1,
+				 SIGUSR2, SIGALRM, SIGXCPU, SIGHUP };
 
-  /* A blocked signal arrives even if it is ignored, as under nohup.  */
+  /* A blocked signal arrives even if it is ignored, as the last is under nohup.  */
   struct sigaction hangup;
-  if (sigaction (SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN)
-    sigdelset (&set, SIGHUP);
-  sigprocmask (SIG_BLOCK, &set, NULL);
+  bool is_nohup
+      = sigaction (SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN;
+  sigset_t set = mask (SIG_BLOCK, watched, COUNT_OF (watched) - is_nohup);
   return signalfd (-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
@@ -165,16 +173,6 @@ interrupt (int number, siginfo_t *info, void *context __attribute__ ((unused)))
   errno = saved;
 }
 
-static void
-mask_interruptions (int how)
-{
-  sigset_t set;
-  sigemptyset (&set);
-  for (size_t i = 0; i < COUNT_OF (interrupting); i++)
-    sigaddset (&set, interrupting[i]);
-  sigprocmask (how, &set, NULL);
-}
-
 void
 signals_allow_interruption (pid_t command, bool expects_echo)
 {
@@ -191,12 +189,12 @@ signals_allow_interruption (pid_t command, bool expects_echo)
 				    .sa_flags
 				    = SA_SIGINFO | SA_RESTART | SA_NODEFER },
 	       NULL);
-  mask_interruptions (SIG_UNBLOCK);
+  mask (SIG_UNBLOCK, interrupting, COUNT_OF (interrupting));
 }
 
 void
 signals_forbid_interruption (void)
 {
-  mask_interruptions (SIG_BLOCK);
+  mask (SIG_BLOCK, interrupting, COUNT_OF (interrupting));
   alarm (0);
 }

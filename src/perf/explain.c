@@ -23,6 +23,18 @@ is_ours (uint32_t pid)
   return stat (path, &status) != 0 || status.st_uid == getuid ();
 }
 
+bool
+explain_process (uint32_t pid, bool exists, struct failure *why)
+{
+  return fail (
+      why, 0,
+      exists ? _ ("no permission to sample process %" PRIu32
+		  ", which is another user's or is protected; run with sudo")
+	     : _ ("no process %" PRIu32
+		  " is running; look up the pid with pgrep or ps"),
+      pid);
+}
+
 static void
 explain_refusal (const struct sampler_request *request, uint32_t pid,
 		 struct failure *why)
@@ -34,11 +46,7 @@ explain_refusal (const struct sampler_request *request, uint32_t pid,
 				   : _ ("sample a process");
 
   if (pid != 0 && geteuid () != 0 && !is_ours (pid))
-    failure_set (
-	why, 0,
-	_ ("no permission to sample process %" PRIu32
-	   ", which is another user's or is protected; run with sudo"),
-	pid);
+    explain_process (pid, true, why);
   else if (geteuid () != 0 && level > needed)
     failure_set (why, 0,
 		 _ ("no permission to %s: kernel.perf_event_paranoid is %ld "
@@ -60,7 +68,7 @@ explain_refusal (const struct sampler_request *request, uint32_t pid,
 	what, level);
 }
 
-void
+bool
 explain_open (const struct sampler_request *request, uint32_t pid,
 	      size_t descriptors, int error, struct failure *why)
 {
@@ -99,10 +107,7 @@ explain_open (const struct sampler_request *request, uint32_t pid,
 		    "CPU; raise 'ulimit -n' to at least %zu"),
 		 descriptors);
   else if (error == ESRCH)
-    failure_set (why, 0,
-		 _ ("no process %" PRIu32
-		    " is running; look up the pid with pgrep or ps"),
-		 pid);
+    explain_process (pid, false, why);
   else
     {
       failure_set (why, error, _ ("cannot sample '%s'"), name);
@@ -111,4 +116,5 @@ explain_open (const struct sampler_request *request, uint32_t pid,
 			       : _ ("stop other profilers, or leave out -e to "
 				    "sample cpu-clock"));
     }
+  return false;
 }

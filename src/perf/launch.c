@@ -102,16 +102,16 @@ launch_release (struct launch *launch, struct failure *why)
 
   reap (launch, 0);
   failure_set (why, error, _ ("cannot run '%s'"), launch->name);
-  if (error == ENOENT && strchr (launch->name, '/') != NULL
-      && access (launch->name, F_OK) == 0)
+  if (error != ENOENT)
+    failure_advise (why,
+		    _ ("check that it is a program that you may execute"));
+  else if (strchr (launch->name, '/') != NULL
+	   && access (launch->name, F_OK) == 0)
     failure_advise (why, _ ("the file is there, so install the interpreter or "
 			    "dynamic linker that it names"));
   else
-    failure_advise (
-	why, error == ENOENT
-		 ? _ ("check the name and PATH, and write ./NAME for a "
-		      "program in this folder")
-		 : _ ("check that it is a program that you may execute"));
+    failure_advise (why, _ ("check the name and PATH, and write ./NAME for a "
+			    "program in this folder"));
   return false;
 }
 

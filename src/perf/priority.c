@@ -6,6 +6,7 @@
 
 #include "perf/priority.h"
 
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 
@@ -45,21 +46,15 @@ priority_begin (struct priority *priority,
   priority_adjust (priority, 0, false);
 }
 
-/* Return the nice value of a thread that weighs as much as we or the program.  */
-static int
-unit_nice (const struct priority *priority)
-{
-  int theirs
-      = priority->pid != 0 ? getpriority (PRIO_PROCESS, priority->pid) : 0;
-  return theirs < priority->original_nice ? theirs : priority->original_nice;
-}
-
 static int
 nice_for (const struct priority *priority, uint64_t threads)
 {
-  uint64_t due
-      = threads * (priority->rate > USUAL_RATE ? priority->rate : USUAL_RATE);
-  int nice = unit_nice (priority);
+  uint64_t due = threads * MAX (priority->rate, USUAL_RATE);
+
+  /* The unit is a thread that weighs as much as we or the program.  */
+  int theirs
+      = priority->pid != 0 ? getpriority (PRIO_PROCESS, priority->pid) : 0;
+  int nice = MIN (theirs, priority->original_nice);
   for (uint64_t served = THREADS_PER_WEIGHT * USUAL_RATE; served < due;
        served += served / WEIGHT_STEP_PARTS)
     nice--;
@@ -70,8 +65,7 @@ nice_for (const struct priority *priority, uint64_t threads)
 static void
 set_nice (struct priority *priority, int nice)
 {
-  if (nice < priority->lowest_nice)
-    nice = priority->lowest_nice;
+  nice = MAX (nice, priority->lowest_nice);
   while (nice != priority->nice && setpriority (PRIO_PROCESS, 0, nice) != 0
 	 && nice < priority->nice)
     priority->lowest_nice = ++nice;
@@ -82,8 +76,7 @@ void
 priority_adjust (struct priority *priority, uint64_t threads, bool was_late)
 {
   uint64_t all = machine_threads ();
-  uint64_t born
-      = all > priority->machine_threads ? all - priority->machine_threads : 0;
+  uint64_t born = all - MIN (all, priority->machine_threads);
   priority->machine_threads = all;
   threads = priority->samples_all && all > threads ? all : threads + born;
   set_nice (priority, was_late || priority->rate == 0

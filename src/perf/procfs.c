@@ -153,13 +153,13 @@ unescape (char *path)
     }
 }
 
-/* Give SINK the executable mappings in TEXT, which is in the format of
-   /proc/PID/maps and is overwritten.  */
-static void
-parse_maps (char *text, uint32_t pid, uint32_t tid,
-	    const struct event_sink *sink)
+/* Give SINK the executable mappings that TID sees.  Return whether it sees any at all.  */
+static bool
+describe_maps (uint32_t pid, uint32_t tid, const struct event_sink *sink)
 {
-  for (char *line; (line = strsep (&text, "\n")) != NULL;)
+  char *text = file_read_text ("/proc/%" PRIu32 "/maps", tid);
+  bool ok = text != NULL && text[0] != '\0';
+  for (char *rest = text, *line; (line = strsep (&rest, "\n")) != NULL;)
     {
       /* START-END rwxp OFFSET MAJOR:MINOR INODE PATH */
       struct event event = { .type = EVENT_MAP, .pid = pid, .tid = tid };
@@ -178,15 +178,6 @@ parse_maps (char *text, uint32_t pid, uint32_t tid,
       map->path = line[0] != '\0' ? line : "//anon";
       sink->take (sink->context, &event);
     }
-}
-
-static bool
-describe_maps (uint32_t pid, uint32_t tid, const struct event_sink *sink)
-{
-  char *text = file_read_text ("/proc/%" PRIu32 "/maps", tid);
-  bool ok = text != NULL && text[0] != '\0';
-  if (ok)
-    parse_maps (text, pid, tid, sink);
   free (text);
   return ok;
 }

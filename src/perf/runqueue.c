@@ -26,12 +26,12 @@ look (struct runqueue *runqueue, struct runqueue_watch *watch, uint64_t now)
   watch->look_time = now;
   if (runqueue->readings.count == THREAD_LIMIT)
     {
-      intern_clear (&runqueue->tids);
+      map_clear (&runqueue->tids);
       runqueue->readings.count = 0;
     }
 
   uint32_t index
-      = intern_add (&runqueue->tids, &watch->tid, sizeof watch->tid);
+      = map_intern (&runqueue->tids, watch->tid, runqueue->readings.count);
   if (index == runqueue->readings.count)
     {
       struct runqueue_reading first
@@ -114,9 +114,8 @@ runqueue_estimate (const struct runqueue *runqueue, uint64_t running_ns)
 	 + queued_in (&runqueue->others, (double) running_ns - first_ns))
 	/ samples;
   uint64_t ready_ns = ready_in_window (runqueue->window_samples, sample_ns);
-  for (size_t i = 0; i < runqueue->windows.capacity; i++)
-    ready_ns += runqueue->windows.slots[i].value
-		* ready_in_window (runqueue->windows.slots[i].key, sample_ns);
+  MAP_FOREACH (slot, &runqueue->windows)
+    ready_ns += slot->value * ready_in_window (slot->key, sample_ns);
   return ready_ns > runqueue->longest_ns ? ready_ns : runqueue->longest_ns;
 }
 
@@ -133,6 +132,6 @@ void
 runqueue_clear (struct runqueue *runqueue)
 {
   map_clear (&runqueue->windows);
-  intern_clear (&runqueue->tids);
+  map_clear (&runqueue->tids);
   free (runqueue->readings.items);
 }

@@ -6,8 +6,6 @@
 #define PERF_RUNQUEUE_H 1
 
 #include "perf/procfs.h"
-#include "util/intern.h"
-#include "util/map.h"
 
 struct runqueue_reading
 {
@@ -35,8 +33,8 @@ struct runqueue
   bool threads_are_new;
 
   struct runqueue_watch others;
-  /* What was last read of each thread.  */
-  struct intern tids;
+  /* What was last read of each thread, and from its tid to the index of that.  */
+  struct map tids;
   VECTOR (struct runqueue_reading) readings;
   /* The longest that one thread is known to have run and waited.  */
   uint64_t longest_ns;

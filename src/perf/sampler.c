@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "event/abi.h"
@@ -20,7 +21,6 @@
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/i18n.h"
-#include "util/map.h"
 
 /* What a sample takes besides its stack; and the longest other record, which
    is a mapping with a path.  */
@@ -40,11 +40,7 @@
 /* Descriptors for all else that a run needs.  */
 #define SPARE_DESCRIPTORS 64
 
-static size_t
-page_size (void)
-{
-  return (size_t) sysconf (_SC_PAGESIZE);
-}
+#define PAGE_BYTES ((size_t) getpagesize ())
 
 /* Open the first event, and keep in SAMPLER what the kernel could agree to.  */
 static int
@@ -143,15 +139,13 @@ ample_size (const struct sampler *sampler, const struct spec *spec)
 static size_t
 wanted_ring_size (const struct sampler *sampler, const struct spec *spec)
 {
-  uint64_t bytes = ample_size (sampler, spec);
-  uint64_t memory = (uint64_t) sysconf (_SC_PHYS_PAGES) * page_size ();
+  uint64_t bytes = MAX (ample_size (sampler, spec), RING_FLOOR);
+  uint64_t memory = (uint64_t) sysconf (_SC_PHYS_PAGES) * PAGE_BYTES;
   uint64_t share
-      = (memory / 16 < SAMPLER_TOTAL_LIMIT ? memory / 16 : SAMPLER_TOTAL_LIMIT)
-	/ sampler->cpus.count;
-  size_t size = page_size ();
+      = MIN (memory / 16, SAMPLER_TOTAL_LIMIT) / sampler->cpus.count;
+  size_t size = PAGE_BYTES;
   while (size < 4 * sample_size (&sampler->attr)
-	 || ((size < bytes || size < RING_FLOOR) && 2 * size <= share
-	     && 2 * size <= SAMPLER_RING_LIMIT))
+	 || (size < bytes && 2 * size <= MIN (share, SAMPLER_RING_LIMIT)))
     size *= 2;
   return size;
 }
@@ -160,7 +154,7 @@ static void
 close_all (struct sampler *sampler)
 {
   for (size_t i = 0; i < sampler->rings.count; i++)
-    munmap (sampler->rings.items[i], page_size () + sampler->ring_size);
+    munmap (sampler->rings.items[i], PAGE_BYTES + sampler->ring_size);
   for (size_t i = 0; i < sampler->events.count; i++)
     file_close (sampler->events.items[i].fd);
   for (size_t i = 0; i < sampler->helpers.count; i++)
@@ -169,16 +163,10 @@ close_all (struct sampler *sampler)
       = sampler->helpers.count = 0;
 }
 
-enum outcome
-{
-  DONE,
-  NO_MEMORY,
-  FAILED
-};
-
 /* Make a ring for each CPU.  The rings of running processes belong to events
-   on ourselves, since any of their threads may end.  */
-static enum outcome
+   on ourselves, since any of their threads may end.  Stop short, without
+   failing, where locked memory runs out.  */
+static bool
 open_rings (struct sampler *sampler, const struct sampler_request *request,
 	    struct failure *why)
 {
@@ -188,7 +176,7 @@ open_rings (struct sampler *sampler, const struct sampler_request *request,
   bool is_ample = sampler->ring_size >= ample_size (sampler, request->spec);
   sampler->attr.wakeup_watermark
       = (uint32_t) (sampler->ring_size / (is_ample ? 2 : 4));
-  for (size_t i = 0; i < sampler->cpus.count;)
+  for (size_t i; (i = sampler->rings.count) < sampler->cpus.count;)
     {
       uint32_t cpu = sampler->cpus.items[i];
       int fd = request->scope == SCOPE_PROCESSES
@@ -201,22 +189,18 @@ open_rings (struct sampler *sampler, const struct sampler_request *request,
 	  continue;
 	}
       if (fd < 0)
-	{
-	  explain_open (request, pid, sampler->cpus.count + SPARE_DESCRIPTORS,
-			errno, why);
-	  return FAILED;
-	}
+	return explain_open (
+	    request, pid, sampler->cpus.count + SPARE_DESCRIPTORS, errno, why);
 
-      void *ring = mmap (NULL, page_size () + sampler->ring_size,
+      void *ring = mmap (NULL, PAGE_BYTES + sampler->ring_size,
 			 PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
       if (ring == MAP_FAILED)
-	return NO_MEMORY;
+	break;
       struct pollfd poll = { .fd = fd, .events = POLLIN };
       VECTOR_PUSH (&sampler->rings, ring);
       VECTOR_PUSH (&sampler->polls, poll);
-      i++;
     }
-  return DONE;
+  return true;
 }
 
 /* Sample thread TID on every CPU.  Return zero or an errno value.  */
@@ -274,33 +258,31 @@ static bool
 open_all (struct sampler *sampler, const struct sampler_request *request,
 	  struct failure *why)
 {
-  enum outcome outcome;
   sampler->ring_size = wanted_ring_size (sampler, request->spec);
-  while ((outcome = open_rings (sampler, request, why)) == NO_MEMORY)
+  for (;;)
     {
+      if (!open_rings (sampler, request, why))
+	return false;
+      if (sampler->rings.count == sampler->cpus.count)
+	break;
       close_all (sampler);
       sampler->ring_size /= 2;
       sampler->was_shrunk = true;
       if (sampler->ring_size < 3 * sample_size (&sampler->attr)
-	  || sampler->ring_size < 2 * page_size ())
+	  || sampler->ring_size < 2 * PAGE_BYTES)
 	return fail (
 	    why, 0,
 	    _ ("too little locked memory for the sample buffers; raise "
 	       "'ulimit -l' or the sysctl kernel.perf_event_mlock_kb, stop "
 	       "other profilers, or lower --stack-size"));
     }
-  if (outcome == FAILED)
-    return false;
 
   for (size_t i = 0;
        request->scope == SCOPE_PROCESSES && i < request->pid_count; i++)
     if (!attach_process (sampler, request, request->pids[i], why))
       return false;
   if (!sampler->is_settled)
-    {
-      explain_open (request, 0, 0, ENOENT, why);
-      return false;
-    }
+    return explain_open (request, 0, 0, ENOENT, why);
 
   /* These are never multiplexed, so they run until their CPU goes offline.  */
   for (size_t i = 0; request->scope == SCOPE_CPUS && i < sampler->cpus.count;
@@ -324,14 +306,12 @@ sampler_begin (const struct sampler_request *request, struct failure *why)
       return NULL;
     }
 
-  size_t record_limit = sample_size (&sampler->attr) > OTHER_RECORD_LIMIT
-			    ? sample_size (&sampler->attr)
-			    : OTHER_RECORD_LIMIT;
+  size_t record_limit = MAX (sample_size (&sampler->attr), OTHER_RECORD_LIMIT);
   struct decode_layout layout = attr_layout (&sampler->attr);
   sampler->order = order_begin (&layout);
   for (size_t i = 0; i < sampler->rings.count; i++)
     order_add_ring (sampler->order, sampler->rings.items[i],
-		    (unsigned char *) sampler->rings.items[i] + page_size (),
+		    (unsigned char *) sampler->rings.items[i] + PAGE_BYTES,
 		    sampler->ring_size, record_limit);
   return sampler;
 }

@@ -13,7 +13,6 @@
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/map.h"
 
 /* A review is due when so many tasks have ended and an interval has passed, which
    grows by a step while no loss is found.  It looks at so many of the living, in

@@ -254,27 +254,21 @@ recorder_fork (struct recorder *recorder)
   return 0;
 }
 
-/* Wait up to WAIT_MS for a signal, a ring or the end of a process.  POLLS has
-   room for all of them, and the first is for signals.  Return whether one came.  */
-static bool
-wait_for_work (struct recorder *recorder, struct pollfd *polls, int wait_ms)
+/* Return what to wait for, and set *COUNT: signals, each ring, and then the end of
+   each process.  */
+static struct pollfd *
+make_polls (const struct recorder *recorder, size_t *count)
 {
-  struct target *target = &recorder->target;
-  struct pollfd *rings = recorder->sampler->polls.items;
-  size_t ring_count = recorder->sampler->polls.count;
-  struct pollfd *pidfds
-      = mempcpy (polls + 1, rings, ring_count * sizeof *polls);
-  for (size_t i = 0; i < target->polls.count; i++)
-    pidfds[i] = target->polls.items[i];
-  int ready = poll (polls, 1 + ring_count + target->polls.count, wait_ms);
-  for (size_t i = 0; i < target->polls.count; i++)
-    target->polls.items[i] = pidfds[i];
-
-  /* An event whose tasks have all gone would wake us for ever.  */
-  for (size_t i = 0; i < ring_count; i++)
-    if ((polls[1 + i].revents & (POLLHUP | POLLERR)) != 0)
-      rings[i].fd = -1;
-  return ready != 0;
+  const struct sampler *sampler = recorder->sampler;
+  const struct target *target = &recorder->target;
+  *count = 1 + sampler->polls.count + target->pidfds.count;
+  struct pollfd *polls = xcalloc (*count, sizeof *polls);
+  polls[0] = (struct pollfd){ recorder->hooks.signal_fd, POLLIN, 0 };
+  struct pollfd *ends = mempcpy (polls + 1, sampler->polls.items,
+				 sampler->polls.count * sizeof *polls);
+  for (size_t i = 0; i < target->pidfds.count; i++)
+    ends[i] = (struct pollfd){ target->pidfds.items[i], POLLIN, 0 };
+  return polls;
 }
 
 static void
@@ -283,10 +277,9 @@ collect_until_over (struct recorder *recorder)
   const struct recorder_hooks *hooks = &recorder->hooks;
   const struct run_settings *settings = &recorder->report.settings;
   const struct collector *collector = recorder->collector;
-  struct pollfd *polls = xcalloc (1 + recorder->sampler->polls.count
-				      + recorder->target.polls.count,
-				  sizeof *polls);
-  polls[0] = (struct pollfd){ .fd = hooks->signal_fd, .events = POLLIN };
+  size_t poll_count;
+  struct pollfd *polls = make_polls (recorder, &poll_count);
+  struct pollfd *ends = polls + 1 + recorder->sampler->polls.count;
   uint64_t duration
       = settings->duration_ns != 0 ? settings->duration_ns : UINT64_MAX;
   uint64_t interval
@@ -301,10 +294,15 @@ collect_until_over (struct recorder *recorder)
       uint64_t deadline = due > elapsed && due < duration ? due : duration;
       uint64_t left_ms = (deadline - elapsed) / NS_PER_MS + 1;
       bool was_woken
-	  = wait_for_work (recorder, polls, (int) MIN (left_ms, wait_ms));
+	  = poll (polls, poll_count, (int) MIN (left_ms, wait_ms)) != 0;
       if ((polls[0].revents != 0 && hooks->take_signals (hooks->context))
-	  || target_is_over (&recorder->target))
+	  || target_is_over (&recorder->target, ends))
 	break;
+
+      /* An event whose tasks have all gone would wake us for ever.  */
+      for (struct pollfd *ring = polls + 1; ring < ends; ring++)
+	if ((ring->revents & (POLLHUP | POLLERR)) != 0)
+	  ring->fd = -1;
 
       if (!was_woken && wait_ms == IDLE_WAIT_MS
 	  && elapsed + wait_ms * NS_PER_MS < batch_end

@@ -15,38 +15,29 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "perf/explain.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/i18n.h"
-#include "util/map.h"
 
 static bool
 add_process (struct target *target, uint32_t id, struct failure *why)
 {
   /* Tools such as top -H show the ids of threads.  */
   uint32_t pid = procfs_process_of (id);
-  if (pid == 0 && kill ((pid_t) id, 0) != 0 && errno == EPERM)
-    return fail (
-	why, 0,
-	_ ("no permission to sample process %" PRIu32
-	   ", which is another user's or is protected; run with sudo"),
-	id);
   if (pid == 0 || !procfs_process_is_alive (pid))
-    return fail (why, 0,
-		 _ ("no process %" PRIu32
-		    " is running; look up the pid with pgrep or ps"),
-		 id);
+    return explain_process (
+	id, pid == 0 && kill ((pid_t) id, 0) != 0 && errno == EPERM, why);
   for (size_t i = 0; i < target->pids.count; i++)
     if (target->pids.items[i] == pid)
       return true;
 
-  struct pollfd poll = { .fd = -1, .events = POLLIN };
+  int fd = -1;
 #ifdef SYS_pidfd_open
-  poll.fd = (int) syscall (SYS_pidfd_open, (pid_t) pid, 0);
+  fd = (int) syscall (SYS_pidfd_open, (pid_t) pid, 0);
 #endif
   VECTOR_PUSH (&target->pids, pid);
-  VECTOR_PUSH (&target->watched, pid);
-  VECTOR_PUSH (&target->polls, poll);
+  VECTOR_PUSH (&target->pidfds, fd);
   return true;
 }
 
@@ -161,31 +152,28 @@ target_end (struct target *target)
 {
   launch_cancel (&target->launch);
   file_close (target->cgroup);
-  for (size_t i = 0; i < target->polls.count; i++)
-    file_close (target->polls.items[i].fd);
-  free (target->polls.items);
-  free (target->watched.items);
+  for (size_t i = 0; i < target->pidfds.count; i++)
+    file_close (target->pidfds.items[i]);
+  free (target->pidfds.items);
   free (target->family.items);
   free (target->pids.items);
 }
 
 bool
-target_is_over (struct target *target)
+target_is_over (const struct target *target, struct pollfd *polls)
 {
   if (target->settings->command != NULL)
     return target->launch.pid == 0;
-
-  struct pollfd *polls = target->polls.items;
-  for (size_t i = target->watched.count; i-- > 0;)
-    if (polls[i].fd >= 0 ? polls[i].revents != 0
-			 : !procfs_process_is_alive (target->watched.items[i]))
-      {
-	file_close (polls[i].fd);
-	polls[i] = target->polls.items[--target->polls.count];
-	target->watched.items[i]
-	    = target->watched.items[--target->watched.count];
-      }
-  return target->pids.count != 0 && target->watched.count == 0;
+  bool is_over = target->pids.count != 0;
+  for (size_t i = 0; i < target->pids.count; i++)
+    if (polls[i].fd >= 0
+	    ? polls[i].revents != 0
+	    : polls[i].events == 0
+		  || !procfs_process_is_alive (target->pids.items[i]))
+      polls[i] = (struct pollfd){ .fd = -1 };
+    else
+      is_over = false;
+  return is_over;
 }
 
 bool

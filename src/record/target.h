@@ -21,10 +21,8 @@ struct target
   struct id_list pids;
   /* Those of -p, and then the descendants that they had before we came.  */
   struct id_list family;
-  /* Those of -p that are still there, each with a pidfd, or with -1 on a kernel
-     that has none.  */
-  VECTOR (struct pollfd) polls;
-  struct id_list watched;
+  /* A pidfd for each of -p's, or -1 on a kernel that has none.  */
+  VECTOR (int) pidfds;
   struct cpu_time start_time;
 };
 
@@ -38,9 +36,9 @@ extern void target_end (struct target *target);
    counts from its birth.  */
 extern void target_start (struct target *target);
 
-/* Act on what poll has put in TARGET's POLLS.  Return whether all its processes
-   have ended.  A command has once launch_has_ended has said so.  */
-extern bool target_is_over (struct target *target);
+/* Return whether all its processes have ended; a command has once launch_has_ended has
+   said so.  POLLS waited for input on PIDFDS, and is taken off those that have.  */
+extern bool target_is_over (const struct target *target, struct pollfd *polls);
 
 /* Set *TIME to the CPU time used since the start, if that can be known.  */
 extern bool target_cpu_time (const struct target *target,

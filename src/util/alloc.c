@@ -57,8 +57,8 @@ alloc_failed (void)
   exit (log_settings.failure_status);
 }
 
-static void *
-checked (void *block)
+void *
+alloc_checked (void *block)
 {
   if (block == NULL)
     alloc_failed ();
@@ -68,31 +68,31 @@ checked (void *block)
 void *
 xmalloc (size_t size)
 {
-  return checked (malloc (size != 0 ? size : 1));
+  return alloc_checked (malloc (size != 0 ? size : 1));
 }
 
 void *
 xcalloc (size_t count, size_t size)
 {
-  return checked (calloc (count != 0 ? count : 1, size != 0 ? size : 1));
+  return alloc_checked (calloc (count != 0 ? count : 1, size != 0 ? size : 1));
 }
 
 void *
 xrealloc (void *block, size_t size)
 {
-  return checked (realloc (block, size != 0 ? size : 1));
+  return alloc_checked (realloc (block, size != 0 ? size : 1));
 }
 
 char *
 xstrdup (const char *text)
 {
-  return checked (strdup (text));
+  return alloc_checked (strdup (text));
 }
 
 char *
 xstrndup (const char *text, size_t length)
 {
-  return checked (strndup (text, length));
+  return alloc_checked (strndup (text, length));
 }
 
 char *

@@ -20,6 +20,9 @@ extern char *xstrndup (const char *text, size_t length)
 extern char *xasprintf (const char *format, ...)
     __attribute__ ((format (printf, 1, 2), returns_nonnull));
 
+/* Return BLOCK, unless it is NULL because memory ran out.  */
+extern void *alloc_checked (void *block) __attribute__ ((returns_nonnull));
+
 /* Report that memory ran out, and exit.  */
 extern void alloc_failed (void) __attribute__ ((noreturn));
 

@@ -187,9 +187,7 @@ atomic_file_begin (struct atomic_file *file, const struct folder *folder,
   struct stat status;
   if ((mode & 077) != 0 && fstat (fd, &status) == 0)
     file->inode = status.st_ino;
-  file->stream = fdopen (fd, "w");
-  if (file->stream == NULL)
-    alloc_failed ();
+  file->stream = alloc_checked (fdopen (fd, "w"));
   return true;
 }
 

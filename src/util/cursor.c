@@ -13,37 +13,21 @@ cursor_seek (struct cursor *cursor, uint64_t offset)
   cursor_take (cursor, offset);
 }
 
-/* Read a LEB128 number and say in *BITS how many bits it had.  */
-static uint64_t
-read_leb (struct cursor *cursor, unsigned *bits)
+uint64_t
+cursor_leb (struct cursor *cursor, bool is_signed)
 {
   uint64_t value = 0;
-  for (*bits = 7; *bits <= 70; *bits += 7)
+  for (unsigned bits = 7; bits <= 70; bits += 7)
     {
       uint8_t byte = cursor_u8 (cursor);
-      value |= (uint64_t) (byte & 0x7f) << (*bits - 7);
+      value |= (uint64_t) (byte & 0x7f) << (bits - 7);
       if (byte < 0x80)
-	return value;
+	return is_signed && byte >= 0x40 && bits < 64
+		   ? value | UINT64_MAX << bits
+		   : value;
     }
   cursor_take (cursor, UINT64_MAX);
   return 0;
-}
-
-uint64_t
-cursor_long_uleb (struct cursor *cursor)
-{
-  unsigned bits;
-  return read_leb (cursor, &bits);
-}
-
-int64_t
-cursor_sleb (struct cursor *cursor)
-{
-  unsigned bits;
-  uint64_t value = read_leb (cursor, &bits);
-  if (bits < 64 && (value >> (bits - 1) & 1) != 0)
-    value |= UINT64_MAX << bits;
-  return (int64_t) value;
 }
 
 const char *

@@ -94,8 +94,13 @@ cursor_u64 (struct cursor *cursor)
 extern void cursor_seek (struct cursor *cursor, uint64_t offset);
 
 /* Read a LEB128 number, which protocol buffers call a varint.  */
-extern uint64_t cursor_long_uleb (struct cursor *cursor);
-extern int64_t cursor_sleb (struct cursor *cursor);
+extern uint64_t cursor_leb (struct cursor *cursor, bool is_signed);
+
+static inline int64_t
+cursor_sleb (struct cursor *cursor)
+{
+  return (int64_t) cursor_leb (cursor, true);
+}
 
 static inline uint64_t
 cursor_uleb (struct cursor *cursor)
@@ -103,7 +108,7 @@ cursor_uleb (struct cursor *cursor)
   if (!cursor->failed && cursor->at < cursor->size
       && cursor->data[cursor->at] < 0x80)
     return cursor->data[cursor->at++];
-  return cursor_long_uleb (cursor);
+  return cursor_leb (cursor, false);
 }
 
 /* Read a string and its NUL.  Return "" on failure.  */

@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
 
@@ -162,13 +163,9 @@ file_copy (int from, uint64_t size, int to)
 {
   off_t offset = 0;
   while ((uint64_t) offset < size)
-    {
-      uint64_t left = size - (uint64_t) offset;
-      if (sendfile (to, from, &offset,
-		    left < INT_MAX ? (size_t) left : INT_MAX)
-	  <= 0)
-	break;
-    }
+    if (sendfile (to, from, &offset, MIN (size - (uint64_t) offset, INT_MAX))
+	<= 0)
+      break;
 
   /* Some file systems lack sendfile.  This also finds the cause of any
      other failure above.  */
@@ -176,8 +173,7 @@ file_copy (int from, uint64_t size, int to)
   bool ok = true;
   for (uint64_t at = (uint64_t) offset; ok && at < size; at += CHUNK_SIZE)
     {
-      size_t length
-	  = size - at < CHUNK_SIZE ? (size_t) (size - at) : CHUNK_SIZE;
+      size_t length = MIN (size - at, CHUNK_SIZE);
       ok = file_read_at (from, chunk, length, at)
 	   && write_all (to, chunk, length);
     }

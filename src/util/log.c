@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "util/i18n.h"
-#include "util/text.h"
+#include "util/text_safe.h"
 
 /* Longer messages are cut; formatting them must not need the heap.  */
 #define LINE_LIMIT 8192

@@ -11,15 +11,6 @@
 
 #include "util/alloc.h"
 
-static struct map_slot *
-probe (const struct map *map, uint64_t key)
-{
-  size_t at = map_home (map, key);
-  while (map->slots[at].value != 0 && map->slots[at].key != key)
-    at = (at + 1) & (map->capacity - 1);
-  return &map->slots[at];
-}
-
 static void
 grow (struct map *map)
 {
@@ -33,7 +24,7 @@ grow (struct map *map)
     map->seed = (uintptr_t) map->slots + ((uint64_t) ++made << 48);
   for (size_t i = 0; i < old.capacity; i++)
     if (old.slots[i].value != 0)
-      *probe (map, old.slots[i].key) = old.slots[i];
+      *map_probe (map, old.slots[i].key) = old.slots[i];
   free (old.slots);
 }
 
@@ -42,7 +33,7 @@ map_at (struct map *map, uint64_t key)
 {
   if (map->count * 3 >= map->capacity * 2)
     grow (map);
-  struct map_slot *slot = probe (map, key);
+  struct map_slot *slot = map_probe (map, key);
   if (slot->value == 0)
     {
       slot->key = key;
@@ -60,7 +51,7 @@ map_remove (struct map *map, uint64_t key)
   /* Move up each later entry of the run that the gap would cut off from
      its home.  */
   size_t mask = map->capacity - 1;
-  size_t gap = (size_t) (probe (map, key) - map->slots);
+  size_t gap = (size_t) (map_probe (map, key) - map->slots);
   for (size_t at = (gap + 1) & mask; map->slots[at].value != 0;
        at = (at + 1) & mask)
     if (((at - map_home (map, map->slots[at].key)) & mask)

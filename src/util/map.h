@@ -56,16 +56,21 @@ map_home (const struct map *map, uint64_t key)
   return (size_t) ((hash >> 32) * map->capacity >> 32);
 }
 
+/* Return the slot of KEY, or the free one for it.  MAP must have slots.  */
+static inline struct map_slot *
+map_probe (const struct map *map, uint64_t key)
+{
+  size_t at = map_home (map, key);
+  while (map->slots[at].value != 0 && map->slots[at].key != key)
+    at = (at + 1) & (map->capacity - 1);
+  return &map->slots[at];
+}
+
 /* Return the value of KEY, or zero if it has none.  */
 static inline uint64_t
 map_get (const struct map *map, uint64_t key)
 {
-  if (map->count == 0)
-    return 0;
-  size_t at = map_home (map, key);
-  while (map->slots[at].value != 0 && map->slots[at].key != key)
-    at = (at + 1) & (map->capacity - 1);
-  return map->slots[at].value;
+  return map->count != 0 ? map_probe (map, key)->value : 0;
 }
 
 /* Return where the value of KEY is kept, valid until the map next changes.

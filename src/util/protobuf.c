@@ -16,13 +16,10 @@ protobuf_head (struct cursor *message, struct protobuf_field *field)
   uint64_t tag = cursor_uleb (message);
   *field = (struct protobuf_field){ .number = (uint32_t) (tag >> 3),
 				    .type = (enum protobuf_type) (tag & 7) };
-  bool is_valid = field->number != 0 && tag <= UINT32_MAX;
-  if (is_valid
-      && (field->type == PROTOBUF_VARINT || field->type == PROTOBUF_BYTES))
+  message->failed |= field->number == 0 || tag > UINT32_MAX;
+  if (field->type == PROTOBUF_VARINT || field->type == PROTOBUF_BYTES)
     field->value = cursor_uleb (message);
-  else if (is_valid
-	   && (field->type == PROTOBUF_FIXED64
-	       || field->type == PROTOBUF_FIXED32))
+  else if (field->type == PROTOBUF_FIXED64 || field->type == PROTOBUF_FIXED32)
     field->value
 	= cursor_uint (message, field->type == PROTOBUF_FIXED64 ? 8 : 4);
   else

@@ -1,20 +1,11 @@
-/* Making untrusted text safe to show.
+/* Making and taking apart strings.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef UTIL_TEXT_H
 #define UTIL_TEXT_H 1
 
-#include <stddef.h>
-#include <stdio.h>
-
-/* Return how many bytes at the start of TEXT are valid UTF-8 without
-   control characters, line or paragraph separators, or format characters,
-   which are invisible and can reorder text.  */
-extern size_t text_safe_length (const char *text);
-
-/* Write TEXT to STREAM with each other byte as \xNN.  */
-extern void text_print (FILE *stream, const char *text);
+#include "util/text_safe.h"
 
 /* Return what text_print would write.  The caller frees it.  */
 extern char *text_escape (const char *text);

@@ -26,6 +26,7 @@ libstackprof_a_SOURCES = \
   src/annotate/subject.c src/annotate/subject.h \
   src/arch/aarch64.c \
   src/arch/arch.c src/arch/arch.h \
+  src/arch/mnemonic.c src/arch/mnemonic.h \
   src/arch/x86.c \
   src/arch/x86_decode.c src/arch/x86_decode.h \
   src/cfi/cfi.c src/cfi/cfi.h \
@@ -48,12 +49,10 @@ libstackprof_a_SOURCES = \
   src/collect/state.h \
   src/collect/trace.c src/collect/trace.h \
   src/elf/demangle.c src/elf/demangle.h \
-  src/elf/disasm.c src/elf/disasm.h \
   src/elf/elffile.c src/elf/elffile.h \
   src/elf/golang.c src/elf/golang.h \
   src/elf/image.c src/elf/image.h \
   src/elf/lines.c src/elf/lines.h \
-  src/elf/mnemonic.c src/elf/mnemonic.h \
   src/elf/plt.c src/elf/plt.h \
   src/elf/relocate.c src/elf/relocate.h \
   src/elf/symbols.c src/elf/symbols.h \
@@ -136,6 +135,7 @@ libstackprof_a_SOURCES = \
   src/store/binary.c src/store/binary.h \
   src/store/debugfile.c src/store/debugfile.h \
   src/store/debuginfod.c src/store/debuginfod.h \
+  src/store/disasm.c src/store/disasm.h \
   src/store/dwarffile.c src/store/dwarffile.h \
   src/store/kallsyms.c src/store/kallsyms.h \
   src/store/object.c src/store/object.h \

@@ -5,8 +5,9 @@
 #ifndef ANNOTATE_SUBJECT_H
 #define ANNOTATE_SUBJECT_H 1
 
-#include "elf/mnemonic.h"
+#include "arch/mnemonic.h"
 #include "elf/symbols.h"
+#include "store/disasm.h"
 #include "store/vmlinux.h"
 
 /* What has been said of a subject, so that it is said once.  */

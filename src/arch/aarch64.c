@@ -9,6 +9,7 @@
 #include <elf.h>
 
 #include "util/cursor.h"
+#include "util/vector.h"
 
 #define BTI_C 0xd503245f
 #define RET 0xd65f03c0
@@ -29,20 +30,55 @@ extend (uint64_t value, unsigned bits)
   return ((value & (2 * sign - 1)) ^ sign) - sign;
 }
 
+static struct instruction
+decode (const unsigned char *code, size_t size, uint64_t vaddr)
+{
+  static const struct
+  {
+    uint32_t mask;
+    uint32_t value;
+    enum instruction_flow flow;
+    /* The field that holds the distance, if BITS is not zero.  */
+    unsigned shift;
+    unsigned bits;
+  } kinds[] = {
+    { 0xfc000000, 0x94000000, FLOW_CALL, 0, 26 },   /* bl  */
+    { 0xfc000000, 0x14000000, FLOW_JUMP, 0, 26 },   /* b  */
+    { 0xff000000, 0x54000000, FLOW_BRANCH, 5, 19 }, /* b.cond  */
+    { 0x7e000000, 0x34000000, FLOW_BRANCH, 5, 19 }, /* cbz, cbnz  */
+    { 0x7e000000, 0x36000000, FLOW_BRANCH, 5, 14 }, /* tbz, tbnz  */
+    { 0xfefff000, 0xd63f0000, FLOW_CALL, 0, 0 },    /* blr, blraa  */
+    { 0xfefff000, 0xd61f0000, FLOW_JUMP, 0, 0 },    /* br, braa  */
+    { 0xfffff000, 0xd65f0000, FLOW_RETURN, 0, 0 },  /* ret, retaa  */
+  };
+
+  /* Code is little-endian even where data are not.  */
+  struct cursor cursor = cursor_over (code, size, false);
+  uint32_t word = cursor_u32 (&cursor);
+  struct instruction result = { .vaddr = vaddr, .size = (uint8_t) cursor.at };
+  result.is_system_call = (word & 0xffe0001f) == 0xd4000001;
+  for (size_t i = 0; i < COUNT_OF (kinds); i++)
+    if ((word & kinds[i].mask) == kinds[i].value)
+      {
+	result.flow = kinds[i].flow;
+	result.is_direct = kinds[i].bits != 0;
+	if (result.is_direct)
+	  result.target_vaddr
+	      = vaddr + 4 * extend (word >> kinds[i].shift, kinds[i].bits);
+      }
+  return result;
+}
+
 static enum arch_call
 call_before (const unsigned char *before, uint64_t return_vaddr,
 	     uint64_t *target_vaddr)
 {
-  struct cursor cursor = cursor_over (before + ARCH_CODE_WINDOW - 4, 4, false);
-  uint32_t word = cursor_u32 (&cursor);
-
-  /* blr, with or without authentication.  */
-  if ((word & 0xfefff000) == 0xd63f0000)
-    return ARCH_INDIRECT_CALL;
-  if (word >> 26 != 0x25)
+  struct instruction last
+      = decode (before + ARCH_CODE_WINDOW - 4, 4, return_vaddr - 4);
+  if (last.flow != FLOW_CALL)
     return ARCH_NO_CALL;
-  *target_vaddr = return_vaddr - 4 + 4 * extend (word, 26);
-  return ARCH_DIRECT_CALL;
+  *target_vaddr = last.target_vaddr;
+  return last.is_direct ? ARCH_DIRECT_CALL : ARCH_INDIRECT_CALL;
 }
 
 /* Return whether WORD loads or stores the link register at sp.  If it is any
@@ -70,15 +106,6 @@ static bool
 sets_fp (uint32_t word)
 {
   return (word & 0xffc003ff) == 0x910003fd;
-}
-
-/* If WORD is a conditional branch, return how many bytes it goes, else 0.  */
-static uint64_t
-conditional_distance (uint32_t word)
-{
-  if ((word & 0xff000000) == 0x54000000 || (word & 0x7e000000) == 0x34000000)
-    return 4 * extend (word >> 5, 19);
-  return (word & 0x7e000000) == 0x36000000 ? 4 * extend (word >> 5, 14) : 0;
 }
 
 /* Return whether we cannot tell what follows WORD: it calls, jumps by register,
@@ -138,11 +165,12 @@ follow (struct search *search, struct path path, int64_t *offset)
 	path.popped += (word >> 30 & 1) != 0 ? -amount : amount;
       else if (ends_path (word))
 	return false;
-      if (conditional_distance (word) != 0)
+
+      struct instruction next = decode (search->code + path.at, 4, path.at);
+      if (next.flow == FLOW_BRANCH)
 	search->forks[search->fork_count++]
-	    = (struct path){ path.at + conditional_distance (word),
-			     path.popped };
-      path.at += word >> 26 == 0x05 ? 4 * extend (word, 26) : 4;
+	    = (struct path){ next.target_vaddr, path.popped };
+      path.at = next.flow == FLOW_JUMP ? next.target_vaddr : path.at + 4;
     }
   return false;
 }
@@ -243,6 +271,7 @@ const struct arch arch_aarch64 = {
   /* A siginfo, the ucontext up to uc_mcontext, and the fault address.  */
   .signal_registers_offset = 128 + 176 + 8,
   .kernel_text_vaddr = 0xffff800080000000,
+  .decode = decode,
   .call_before = call_before,
   .link_offset = link_offset,
   .has_set_fp = has_set_fp,

@@ -26,7 +26,8 @@ arch_find (unsigned machine, unsigned word_size)
   static const struct arch *const known[]
       = { &arch_x86_64, &arch_i386, &arch_aarch64 };
   for (size_t i = 0; i < COUNT_OF (known); i++)
-    if (known[i]->machine == machine && known[i]->word_size == word_size)
+    if (known[i]->machine == machine
+	&& (word_size == 0 || known[i]->word_size == word_size))
       return known[i];
   return NULL;
 }

@@ -28,6 +28,30 @@ enum arch_call
   ARCH_INDIRECT_CALL
 };
 
+enum instruction_flow
+{
+  FLOW_ONWARD,
+  FLOW_CALL,
+  FLOW_JUMP,
+  /* A jump that may not be taken.  */
+  FLOW_BRANCH,
+  FLOW_RETURN
+};
+
+struct instruction
+{
+  uint64_t vaddr;
+  /* With IS_DIRECT, where the call or jump leads.  With HAS_OPERAND, the
+     address that is given relative to the pc, such as a GOT slot.  */
+  uint64_t target_vaddr;
+  /* Never zero: a byte that starts no instruction stands alone.  */
+  uint8_t size;
+  enum instruction_flow flow : 8;
+  bool is_direct;
+  bool has_operand;
+  bool is_system_call;
+};
+
 /* Register numbers are DWARF's unless they say otherwise.  */
 struct arch
 {
@@ -65,6 +89,11 @@ struct arch
 
   /* Where the kernel's _text is put in all outputs.  */
   uint64_t kernel_text_vaddr;
+
+  /* Decode the instruction at VADDR, the first of the SIZE bytes of CODE.  SIZE
+     is not zero.  */
+  struct instruction (*decode) (const unsigned char *code, size_t size,
+				uint64_t vaddr);
 
   /* Tell whether the code BEFORE the address RETURN_VADDR ends in a call,
      and set *TARGET_VADDR for a direct one.  */
@@ -106,7 +135,8 @@ extern const struct arch arch_aarch64;
 /* Return the CPU that we run on, or NULL if we cannot unwind on it.  */
 extern const struct arch *arch_host (void);
 
-/* Return the CPU of an ELF file, or NULL if we do not know it.  */
+/* Return the CPU of an ELF file, or NULL if we do not know it.  A WORD_SIZE of
+   zero matches any.  */
 extern const struct arch *arch_find (unsigned machine, unsigned word_size);
 
 #endif

@@ -8,6 +8,7 @@
 
 #include <elf.h>
 
+#include "arch/x86_decode.h"
 #include "util/cursor.h"
 #include "util/vector.h"
 
@@ -29,22 +30,19 @@ static uint64_t
 displacement (const unsigned char *bytes)
 {
   struct cursor cursor = cursor_over (bytes, 4, false);
-  return (uint64_t) (int64_t) (int32_t) cursor_u32 (&cursor);
+  return cursor_int (&cursor, 4);
 }
 
-/* Return the length of an instruction of one opcode byte and this MODRM
-   byte, which SIB follows.  */
-static unsigned
-operand_length (unsigned modrm, unsigned sib)
+static struct instruction
+decode_64 (const unsigned char *code, size_t size, uint64_t vaddr)
 {
-  unsigned mode = modrm >> 6;
-  unsigned base = modrm & 7;
-  if (mode == 3)
-    return 2;
-  unsigned length = base == 4 ? 3 : 2;
-  if (mode == 1)
-    return length + 1;
-  return mode == 2 || (base == 4 ? sib & 7 : base) == 5 ? length + 4 : length;
+  return x86_decode (true, code, size, vaddr);
+}
+
+static struct instruction
+decode_32 (const unsigned char *code, size_t size, uint64_t vaddr)
+{
+  return x86_decode (false, code, size, vaddr);
 }
 
 static enum arch_call
@@ -56,7 +54,7 @@ call_before (const unsigned char *before, uint64_t return_vaddr,
     {
       const unsigned char *code = end - length;
       if (code[0] == GROUP_5 && (code[1] >> 3 & 7) == 2
-	  && operand_length (code[1], length > 2 ? code[2] : 0) == length)
+	  && decode_64 (code, length, 0).size == length)
 	return ARCH_INDIRECT_CALL;
     }
   if (end[-5] != CALL_RELATIVE)
@@ -213,6 +211,7 @@ const struct arch arch_x86_64 = {
   .callee_saved = 1 << 3 | 1 << 6 | 0xf << 12,
   .address_mask = UINT64_MAX,
   .kernel_text_vaddr = 0xffffffff81000000,
+  .decode = decode_64,
   .call_before = call_before,
   .return_offset = return_offset,
   .has_set_fp = has_set_fp_64,
@@ -233,6 +232,7 @@ const struct arch arch_i386 = {
   .return_column = 8,
   .callee_saved = 1 << 3 | 7 << 5,
   .address_mask = UINT32_MAX,
+  .decode = decode_32,
   .call_before = call_before,
   .has_set_fp = has_set_fp_32,
   .plt_stub = plt_stub_32,

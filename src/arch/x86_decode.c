@@ -92,13 +92,6 @@ struct decoder
   uint64_t distance;
 };
 
-static uint64_t
-read_signed (struct cursor *cursor, unsigned width)
-{
-  uint64_t sign = (uint64_t) 1 << (8 * width - 1);
-  return (cursor_uint (cursor, width) ^ sign) - sign;
-}
-
 /* Return the first byte that is no prefix.  */
 static uint8_t
 read_prefixes (struct decoder *decoder)
@@ -110,7 +103,7 @@ read_prefixes (struct decoder *decoder)
       /* Assemblers take fwait and the x87 instruction after it for one.  */
       struct cursor ahead = decoder->cursor;
       bool is_wait
-	  = byte == DISASM_X86_WAIT && cursor_u8 (&ahead) >> 3 == 0x1b;
+	  = byte == X86_DECODE_WAIT && cursor_u8 (&ahead) >> 3 == 0x1b;
       if (!is_rex && !is_wait && plain_forms[byte] != 'p')
 	return byte;
       decoder->wide = is_rex && (byte & 8) != 0;
@@ -200,7 +193,7 @@ read_modrm (struct decoder *decoder)
   if (base == 4)
     base = cursor_u8 (cursor) & 7;
   if (mode != 0 || base == 5)
-    decoder->distance = read_signed (cursor, mode == 1 ? 1 : 4);
+    decoder->distance = cursor_int (cursor, mode == 1 ? 1 : 4);
 }
 
 /* Return the size of the number that ends an instruction of FORM.  */
@@ -276,7 +269,7 @@ is_system_call (const unsigned char *code)
 }
 
 struct instruction
-disasm_x86 (bool is_64, const unsigned char *code, size_t size, uint64_t vaddr)
+x86_decode (bool is_64, const unsigned char *code, size_t size, uint64_t vaddr)
 {
   struct decoder decoder
       = { .cursor = cursor_over (
@@ -295,7 +288,7 @@ disasm_x86 (bool is_64, const unsigned char *code, size_t size, uint64_t vaddr)
 	|| (form == 'Z' && decoder.opcode == 0xc7 && decoder.extension == 7);
   unsigned width = immediate_size (&decoder, form);
   if (is_direct)
-    decoder.distance = read_signed (&decoder.cursor, width);
+    decoder.distance = cursor_int (&decoder.cursor, width);
   else
     cursor_take (&decoder.cursor, width);
   if (form == 'x' || decoder.cursor.failed)

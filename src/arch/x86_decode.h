@@ -5,12 +5,12 @@
 #ifndef ARCH_X86_DECODE_H
 #define ARCH_X86_DECODE_H 1
 
-#include "elf/disasm.h"
+#include "arch/arch.h"
 
-#define DISASM_X86_WAIT 0x9b
+#define X86_DECODE_WAIT 0x9b
 
-/* As disasm_one, for x86-64 if IS_64 and else for i386.  */
-extern struct instruction disasm_x86 (bool is_64, const unsigned char *code,
+/* The DECODE of struct arch, for x86-64 if IS_64 and else for i386.  */
+extern struct instruction x86_decode (bool is_64, const unsigned char *code,
 				      size_t size, uint64_t vaddr);
 
 #endif

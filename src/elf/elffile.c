@@ -63,6 +63,12 @@ read_header (struct elffile *file)
       || elf_getphdrnum (file->elf, &segments) != 0
       || segments > SEGMENT_COUNT_LIMIT)
     return false;
+
+  file->word_size = gelf_getclass (file->elf) == ELFCLASS64 ? 8 : 4;
+  file->big_endian = file->header.e_ident[EI_DATA] == ELFDATA2MSB;
+  if (!file->big_endian)
+    file->arch = arch_find (file->header.e_machine, file->word_size);
+
   if (elf_getshdrstrndx (file->elf, &file->names_index) != 0
       || gelf_getshdr (elf_getscn (file->elf, file->names_index), &names)
 	     == NULL)

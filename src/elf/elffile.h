@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "arch/arch.h"
+
 /* The largest section that is read, after inflation.  */
 #define ELFFILE_SECTION_LIMIT ((uint64_t) 2 << 30)
 
@@ -20,6 +22,10 @@ struct elffile
   int fd;
   uint64_t size;
   GElf_Ehdr header;
+  unsigned word_size;
+  bool big_endian;
+  /* NULL if we cannot unwind its code.  */
+  const struct arch *arch;
   size_t names_index;
 };
 

@@ -11,10 +11,10 @@
 #include <unistd.h>
 
 #include "analysis/self.h"
-#include "elf/disasm.h"
 #include "elf/symbols.h"
 #include "store/debugfile.h"
 #include "store/debuginfod.h"
+#include "store/disasm.h"
 #include "store/object.h"
 #include "util/alloc.h"
 #include "util/file.h"

@@ -10,10 +10,10 @@
 #include <string.h>
 
 #include "cfi/cfi.h"
-#include "elf/disasm.h"
 #include "elf/symbols.h"
 #include "output/symspec.h"
 #include "profile/copy.h"
+#include "store/disasm.h"
 #include "symbolize/symbolize.h"
 #include "util/i18n.h"
 #include "util/log.h"

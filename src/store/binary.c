@@ -67,11 +67,9 @@ binary_read (int fd, const char *path)
   binary->path = xstrdup (path);
   binary->build_id = elffile_build_id (&file);
   binary->machine = file.header.e_machine;
-  binary->word_size = gelf_getclass (file.elf) == ELFCLASS64 ? 8 : 4;
-  binary->big_endian = file.header.e_ident[EI_DATA] == ELFDATA2MSB;
-  binary->arch = binary->big_endian
-		     ? NULL
-		     : arch_find (binary->machine, binary->word_size);
+  binary->word_size = file.word_size;
+  binary->big_endian = file.big_endian;
+  binary->arch = file.arch;
   binary->entry_vaddr = file.header.e_entry;
   read_segments (binary, &file);
 

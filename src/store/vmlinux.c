@@ -12,11 +12,11 @@
 #include <fcntl.h>
 #include <string.h>
 
-#include "elf/disasm.h"
 #include "elf/lines.h"
 #include "elf/relocate.h"
 #include "store/debugfile.h"
 #include "store/debuginfod.h"
+#include "store/disasm.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/i18n.h"

@@ -65,6 +65,14 @@ cursor_uint (struct cursor *cursor, unsigned width)
   return cursor->big_endian ? value >> (64 - 8 * width) : value;
 }
 
+/* The same for a signed one, whose sign is extended.  */
+static inline uint64_t
+cursor_int (struct cursor *cursor, unsigned width)
+{
+  uint64_t sign = (uint64_t) 1 << (8 * width - 1);
+  return (cursor_uint (cursor, width) ^ sign) - sign;
+}
+
 static inline uint8_t
 cursor_u8 (struct cursor *cursor)
 {

@@ -8,8 +8,8 @@
 
 #include "arch/arch.h"
 #include "cfi/cfi.h"
-#include "elf/disasm.h"
 #include "elf/symbols.h"
+#include "store/disasm.h"
 #include "store/pool.h"
 #include "util/i18n.h"
 #include "util/log.h"

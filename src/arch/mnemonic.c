@@ -4,7 +4,7 @@
 
 #include <config.h>
 
-#include "elf/mnemonic.h"
+#include "arch/mnemonic.h"
 
 #include "util/i18n.h"
 
@@ -12,6 +12,7 @@
 
 # include <capstone/capstone.h>
 # include <dlfcn.h>
+# include <elf.h>
 # include <string.h>
 
 # include "arch/x86_decode.h"
@@ -98,7 +99,7 @@ mnemonic_text (struct mnemonics *mnemonics,
   *name = mnemonics->text->mnemonic;
   *operands = mnemonics->text->op_str;
 
-  bool waits = mnemonics->is_x86 && left > 1 && code[0] == DISASM_X86_WAIT;
+  bool waits = mnemonics->is_x86 && left > 1 && code[0] == X86_DECODE_WAIT;
   code += waits;
   left -= waits;
 
@@ -119,10 +120,11 @@ mnemonic_text (struct mnemonics *mnemonics,
 
 #else
 
+# pragma GCC diagnostic ignored "-Wunused-parameter"
+
 struct mnemonics *
 mnemonic_begin (unsigned machine, struct failure *why)
 {
-  (void) machine;
   failure_set (why, 0,
 	       _ ("this program was built without Capstone, so instructions "
 		  "are shown as bytes; install libcapstone-dev (Fedora: "
@@ -133,7 +135,6 @@ mnemonic_begin (unsigned machine, struct failure *why)
 void
 mnemonic_end (struct mnemonics *mnemonics)
 {
-  (void) mnemonics;
 }
 
 bool
@@ -142,9 +143,6 @@ mnemonic_text (struct mnemonics *mnemonics,
 	       const unsigned char *code, const char **name,
 	       const char **operands)
 {
-  (void) mnemonics;
-  (void) instruction;
-  (void) code;
   *name = *operands = "";
   return false;
 }

@@ -2,41 +2,16 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef ELF_DISASM_H
-#define ELF_DISASM_H 1
+#ifndef STORE_DISASM_H
+#define STORE_DISASM_H 1
 
 #include "store/binary.h"
 #include "util/failure.h"
 
-/* Lengths and targets are worked out here and need no library; mnemonic.h
-   gives the text.  */
+/* Lengths and targets need no library; arch/mnemonic.h gives the text.  */
 
 /* The most bytes of code that are decoded at once.  */
 #define DISASM_RANGE_LIMIT ((uint64_t) 32 << 20)
-
-enum instruction_flow
-{
-  FLOW_ONWARD,
-  FLOW_CALL,
-  FLOW_JUMP,
-  /* A jump that may not be taken.  */
-  FLOW_BRANCH,
-  FLOW_RETURN
-};
-
-struct instruction
-{
-  uint64_t vaddr;
-  /* With IS_DIRECT, where the call or jump leads.  With HAS_OPERAND, the
-     address that is given relative to the pc, such as a GOT slot.  */
-  uint64_t target_vaddr;
-  /* Never zero: a byte that starts no instruction stands alone.  */
-  uint8_t size;
-  enum instruction_flow flow : 8;
-  bool is_direct;
-  bool has_operand;
-  bool is_system_call;
-};
 
 /* All zeros is empty.  It may be filled many times; release it with
    disasm_clear.  */

@@ -2,14 +2,15 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef ELF_MNEMONIC_H
-#define ELF_MNEMONIC_H 1
+#ifndef ARCH_MNEMONIC_H
+#define ARCH_MNEMONIC_H 1
 
-#include "elf/disasm.h"
+#include "arch/arch.h"
+#include "util/failure.h"
 
 struct mnemonics;
 
-/* Load Capstone for MACHINE, which disasm_knows.  Release the result with
+/* Load Capstone for MACHINE, which arch_find knows.  Release the result with
    mnemonic_end, which accepts NULL.  */
 extern struct mnemonics *mnemonic_begin (unsigned machine,
 					 struct failure *why);

@@ -49,13 +49,13 @@ libstackprof_a_SOURCES = \
   src/collect/state.h \
   src/collect/trace.c src/collect/trace.h \
   src/elf/demangle.c src/elf/demangle.h \
+  src/elf/dwarffile.c src/elf/dwarffile.h \
   src/elf/elffile.c src/elf/elffile.h \
   src/elf/golang.c src/elf/golang.h \
   src/elf/image.c src/elf/image.h \
-  src/elf/lines.c src/elf/lines.h \
   src/elf/plt.c src/elf/plt.h \
   src/elf/relocate.c src/elf/relocate.h \
-  src/elf/symbols.c src/elf/symbols.h \
+  src/elf/srclines.c src/elf/srclines.h \
   src/elf/symtab.c src/elf/symtab.h \
   src/event/abi.h \
   src/event/decode.c src/event/decode.h \
@@ -136,18 +136,18 @@ libstackprof_a_SOURCES = \
   src/store/debugfile.c src/store/debugfile.h \
   src/store/debuginfod.c src/store/debuginfod.h \
   src/store/disasm.c src/store/disasm.h \
-  src/store/dwarffile.c src/store/dwarffile.h \
   src/store/kallsyms.c src/store/kallsyms.h \
+  src/store/lines.c src/store/lines.h \
   src/store/object.c src/store/object.h \
   src/store/perfmap.c src/store/perfmap.h \
   src/store/pool.c src/store/pool.h \
+  src/store/symbols.c src/store/symbols.h \
   src/store/vmlinux.c src/store/vmlinux.h \
   src/symbolize/symbolize.c src/symbolize/symbolize.h \
   src/symbolize/trace.c src/symbolize/trace.h \
   src/track/maps.c src/track/maps.h \
   src/track/tracker.c src/track/tracker.h \
   src/unwind/callsite.c src/unwind/callsite.h \
-  src/unwind/framepointer.c src/unwind/framepointer.h \
   src/unwind/guess.c src/unwind/guess.h \
   src/unwind/hint.h \
   src/unwind/rule.c src/unwind/rule.h \

@@ -11,8 +11,8 @@
 
 #include "annotate/print_assembly.h"
 #include "annotate/print_source.h"
-#include "elf/lines.h"
 #include "output/symspec.h"
+#include "store/lines.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/log.h"

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "elf/lines.h"
+#include "store/lines.h"
 #include "symbolize/symbolize.h"
 #include "util/log.h"
 #include "util/sort.h"

@@ -223,7 +223,7 @@ hunt_source (struct source *source, const struct sources *sources,
       = { (time_t) ((run->start_ns + run->duration_ns) / NS_PER_SECOND + 1),
 	  0 };
   struct hunt hunt
-      = { source, .built = binary != NULL	? &binary->status.st_mtim
+      = { source, .built = binary != NULL	? &binary->file.status.st_mtim
 			   : run->start_ns != 0 ? &ended
 						: NULL };
   try_places (&hunt, sources->folders, file, folder);
@@ -241,8 +241,8 @@ hunt_source (struct source *source, const struct sources *sources,
       && object->build_id != NULL && !object->id_is_made)
     {
       try_path (&hunt,
-		debuginfod_fetch (binary->table, DEBUGINFOD_SOURCE,
-				  object->build_id, file),
+		debuginfod_fetch (&binary->table->debuginfod,
+				  DEBUGINFOD_SOURCE, object->build_id, file),
 		true);
       is_download = source->path != NULL;
     }

@@ -82,27 +82,27 @@ stem_length (const char *name)
 }
 
 static uint64_t
-name_key (struct symbols *symbols __attribute__ ((unused)),
+name_key (struct symtab *symbols __attribute__ ((unused)),
 	  const struct symbol *symbol)
 {
   return hash_bytes (symbol->name, strlen (symbol->name), 0);
 }
 
 static uint64_t
-kin_key (struct symbols *symbols, const struct symbol *symbol)
+kin_key (struct symtab *symbols, const struct symbol *symbol)
 {
   return hash_bytes (symbol->name, stem_length (symbol->name),
-		     symbols_scope (symbols, symbol));
+		     symtab_scope (symbols, symbol));
 }
 
 /* Return the next symbol of CODE after PREVIOUS, or the first for NULL, that has
    the KEY of LIKE.  CHAINS is filled at the first call.  */
 static const struct symbol *
 next_alike (struct subject *subject, struct symbol_chains *chains,
-	    uint64_t (*key) (struct symbols *, const struct symbol *),
+	    uint64_t (*key) (struct symtab *, const struct symbol *),
 	    const struct symbol *like, const struct symbol *previous)
 {
-  struct symbols *symbols = symbols_of (subject->code);
+  struct symtab *symbols = symbols_of (subject->code);
   const struct symbol *all = symbols->all.items;
   if (chains->next == NULL)
     {
@@ -149,7 +149,7 @@ only_symbol (struct subject *subject, const struct symbol *like,
 static const struct symbol *
 move_symbol (struct subject *subject, const struct symbol *symbol)
 {
-  const struct symbols *own = symbols_of (subject->object->binary);
+  const struct symtab *own = symbols_of (subject->object->binary);
   size_t index = (size_t) (symbol - own->all.items);
   bool is_known;
   bool is_other_known;

@@ -6,8 +6,8 @@
 #define ANNOTATE_SUBJECT_H 1
 
 #include "arch/mnemonic.h"
-#include "elf/symbols.h"
 #include "store/disasm.h"
+#include "store/symbols.h"
 #include "store/vmlinux.h"
 
 /* What has been said of a subject, so that it is said once.  */

@@ -1,4 +1,4 @@
-/* The call frame information of a binary, behind one libdwfl handle.
+/* The call frame information of a file, behind one libdwfl handle.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -10,9 +10,8 @@
 #include <string.h>
 
 #include "elf/image.h"
-#include "store/pool.h"
+#include "elf/plt.h"
 #include "util/alloc.h"
-#include "util/cursor.h"
 #include "util/file.h"
 
 /* Ten times what the largest programs have.  */
@@ -20,8 +19,12 @@
 
 #define PLT_SECTIONS 4
 
+/* libdwfl looks at no more registers than this on our CPUs.  */
+#define LIBDWFL_REGISTERS 128
+
 struct cfi
 {
+  const struct arch *arch;
   struct buffer image;
   struct fde_section eh;
   struct fde_section debug;
@@ -30,13 +33,6 @@ struct cfi
   Dwfl *dwfl;
   Dwfl_Module *module;
 };
-
-bool
-cfi_is_plt_name (const char *name)
-{
-  return strcmp (name, ".plt") == 0 || strncmp (name, ".plt.", 5) == 0
-	 || strcmp (name, ".iplt") == 0;
-}
 
 /* Describe the two sections from the segments of FILE, for one whose section
    headers are gone.  .eh_frame is taken to fill the rest of its segment.  */
@@ -56,10 +52,8 @@ find_by_segments (const struct elffile *file, GElf_Shdr *frames,
       || !file_read_at (file->fd, start, sizeof start, table->sh_offset)
       || start[1] != (DW_EH_PE_pcrel | DW_EH_PE_sdata4))
     return;
-  struct cursor cursor = cursor_over (
-      start + 4, 4, file->header.e_ident[EI_DATA] == ELFDATA2MSB);
-  uint64_t vaddr = table->sh_addr + 4
-		   + (uint64_t) (int64_t) (int32_t) cursor_u32 (&cursor);
+  struct cursor cursor = cursor_over (start + 4, 4, file->big_endian);
+  uint64_t vaddr = table->sh_addr + 4 + cursor_int (&cursor, 4);
   for (int i = 0; gelf_getphdr (file->elf, i, &segment) != NULL; i++)
     {
       uint64_t into = vaddr - segment.p_vaddr;
@@ -77,13 +71,14 @@ copy_section (struct image *image, const char *name,
 	      const struct elffile *file, const GElf_Shdr *header)
 {
   if (header->sh_size == 0 || header->sh_size > FRAMES_LIMIT
-      || header->sh_size > file->size)
+      || header->sh_size > (uint64_t) file->status.st_size)
     return 0;
   size_t at = image_add (image, name,
 			 (GElf_Shdr){ .sh_type = SHT_PROGBITS,
 				      .sh_flags = SHF_ALLOC,
 				      .sh_addr = header->sh_addr,
-				      .sh_size = header->sh_size });
+				      .sh_size = header->sh_size },
+			 NULL);
   size_t size = (size_t) header->sh_size;
   if (file_read_at (file->fd, alloc_populate (image->bytes.data + at, size),
 		    size, header->sh_offset))
@@ -104,48 +99,44 @@ static void
 find_sections (struct cfi *cfi, const struct elffile *file,
 	       struct sections *found)
 {
-  GElf_Shdr header;
-  const char *name;
-  for (Elf_Scn *section = NULL;
-       (section = elffile_next (file, section, &header, &name)) != NULL;)
-    if (header.sh_type == SHT_NOBITS)
+  ELFFILE_FOREACH (at, file)
+    if (at.header.sh_type == SHT_NOBITS)
       continue;
-    else if (strcmp (name, ".eh_frame") == 0)
-      found->frames = header;
-    else if (strcmp (name, ".eh_frame_hdr") == 0)
-      found->table = header;
+    else if (strcmp (at.name, ".eh_frame") == 0)
+      found->frames = at.header;
+    else if (strcmp (at.name, ".eh_frame_hdr") == 0)
+      found->table = at.header;
     else if (found->debug == NULL
-	     && (strcmp (name, ".debug_frame") == 0
-		 || strcmp (name, ".zdebug_frame") == 0))
-      found->debug = elffile_data (file, section);
-    else if (cfi_is_plt_name (name) && cfi->plt_count < PLT_SECTIONS)
+	     && (strcmp (at.name, ".debug_frame") == 0
+		 || strcmp (at.name, ".zdebug_frame") == 0))
+      found->debug = elffile_data (file, at.scn);
+    else if (plt_is_section (at.name) && cfi->plt_count < PLT_SECTIONS)
       cfi->plts[cfi->plt_count++]
-	  = (struct fde_range){ header.sh_addr, header.sh_size };
+	  = (struct fde_range){ at.header.sh_addr, at.header.sh_size };
   if (found->frames.sh_size == 0)
     find_by_segments (file, &found->frames, &found->table);
 }
 
 static void
-make_image (struct cfi *cfi, const struct binary *binary,
-	    const struct elffile *file)
+make_image (struct cfi *cfi, const struct elffile *file, uint64_t end_vaddr)
 {
   struct sections found = { 0 };
   find_sections (cfi, file, &found);
 
   struct image image;
-  image_begin (&image, binary->machine, binary->word_size, binary->big_endian);
+  image_begin (&image, file->header.e_machine, file->word_size,
+	       file->big_endian);
   size_t debug_at = 0;
   if (found.debug != NULL && found.debug->d_size <= FRAMES_LIMIT)
     {
-      debug_at = image_add (&image, ".debug_frame",
-			    (GElf_Shdr){ .sh_type = SHT_PROGBITS,
-					 .sh_size = found.debug->d_size });
-      memcpy (image.bytes.data + debug_at, found.debug->d_buf,
-	      found.debug->d_size);
+      GElf_Shdr header
+	  = { .sh_type = SHT_PROGBITS, .sh_size = found.debug->d_size };
+      debug_at
+	  = image_add (&image, ".debug_frame", header, found.debug->d_buf);
       cfi->debug = (struct fde_section){ .data = image.bytes.data + debug_at,
 					 .size = found.debug->d_size,
-					 .word_size = binary->word_size,
-					 .big_endian = binary->big_endian };
+					 .word_size = file->word_size,
+					 .big_endian = file->big_endian };
       fde_index (&cfi->debug);
       if (cfi->debug.starts.count == 0)
 	image.sections.count--;
@@ -163,8 +154,8 @@ make_image (struct cfi *cfi, const struct binary *binary,
     .size = frames_at != 0 ? (size_t) found.frames.sh_size : 0,
     .vaddr = found.frames.sh_addr,
     .is_eh = true,
-    .word_size = binary->word_size,
-    .big_endian = binary->big_endian,
+    .word_size = file->word_size,
+    .big_endian = file->big_endian,
     .header = table_at != 0 ? image.bytes.data + table_at : NULL,
     .header_size = (size_t) found.table.sh_size,
     .header_vaddr = found.table.sh_addr,
@@ -175,39 +166,26 @@ make_image (struct cfi *cfi, const struct binary *binary,
   if (frames_at != 0 && cfi->eh.table_count == 0 && cfi->eh.starts.count == 0)
     image.sections.count--;
 
-  const struct segment *last
-      = &binary->segments.items[binary->segments.count - 1];
-  image_finish (&image, 0, last->vaddr + last->size);
+  image_finish (&image, 0, end_vaddr);
   cfi->image = image.bytes;
   cfi->eh.data = cfi->image.data + frames_at;
   cfi->eh.header = cfi->image.data + table_at;
   cfi->debug.data = cfi->image.data + debug_at;
 }
 
-static struct cfi *
-load (struct binary *binary)
+struct cfi *
+cfi_begin (int fd, const struct arch *arch, uint64_t end_vaddr)
 {
-  if (binary->cfi == NULL)
-    {
-      struct elffile file;
-      binary->cfi = xcalloc (1, sizeof *binary->cfi);
-      if (elffile_open (&file, binary_fd (binary)))
-	make_image (binary->cfi, binary, &file);
-      elffile_close (&file);
-    }
-  return binary->cfi;
+  struct elffile file;
+  struct cfi *cfi = xcalloc (1, sizeof *cfi);
+  cfi->arch = arch;
+  if (elffile_open (&file, fd) && file.arch == arch)
+    make_image (cfi, &file, end_vaddr);
+  elffile_close (&file);
+  return cfi;
 }
 
 #define UNUSED __attribute__ ((unused))
-
-static int
-find_elf (Dwfl_Module *module UNUSED, void **userdata, const char *name UNUSED,
-	  Dwarf_Addr base UNUSED, char **path UNUSED, Elf **elf)
-{
-  struct cfi *cfi = *userdata;
-  *elf = elf_memory ((char *) cfi->image.data, cfi->image.size);
-  return -1;
-}
 
 static int
 find_no_debuginfo (Dwfl_Module *module UNUSED, void **userdata UNUSED,
@@ -219,68 +197,56 @@ find_no_debuginfo (Dwfl_Module *module UNUSED, void **userdata UNUSED,
 }
 
 Dwfl *
-cfi_dwfl (struct binary *binary)
+cfi_dwfl (struct cfi *cfi)
 {
   static const Dwfl_Callbacks callbacks
-      = { .find_elf = find_elf, .find_debuginfo = find_no_debuginfo };
-  struct cfi *cfi = load (binary);
+      = { .find_debuginfo = find_no_debuginfo };
   if (cfi->dwfl != NULL || cfi->image.data == NULL)
     return cfi->dwfl;
 
-  const struct segment *last
-      = &binary->segments.items[binary->segments.count - 1];
   cfi->dwfl = dwfl_begin (&callbacks);
-  if (cfi->dwfl != NULL)
-    cfi->module = dwfl_report_module (cfi->dwfl, binary->path, 0,
-				      last->vaddr + last->size);
+  cfi->module = dwfl_report_offline_memory (
+      cfi->dwfl, "", "", (char *) cfi->image.data, cfi->image.size);
   if (cfi->module == NULL)
     alloc_failed ();
-
-  void **userdata;
-  Dwarf_Addr bias;
-  dwfl_module_info (cfi->module, &userdata, NULL, NULL, NULL, NULL, NULL,
-		    NULL);
-  *userdata = cfi;
   dwfl_report_end (cfi->dwfl, NULL, NULL);
-  dwfl_module_getelf (cfi->module, &bias);
   return cfi->dwfl;
 }
 
-/* Fill *ENTRY from the one that covers VADDR.  Return its section, or NULL.  */
+/* Fill *FDE from the one that covers VADDR.  Return its section, or NULL.  */
 static const struct fde_section *
-find_entry (struct cfi *cfi, uint64_t vaddr, struct fde_entry *entry)
+find_fde (struct cfi *cfi, uint64_t vaddr, struct fde *fde)
 {
-  return fde_find (&cfi->eh, vaddr, entry)	? &cfi->eh
-	 : fde_find (&cfi->debug, vaddr, entry) ? &cfi->debug
-						: NULL;
+  return fde_find (&cfi->eh, vaddr, fde)      ? &cfi->eh
+	 : fde_find (&cfi->debug, vaddr, fde) ? &cfi->debug
+					      : NULL;
 }
 
 bool
-cfi_range (struct binary *binary, uint64_t vaddr, struct fde_range *range)
+cfi_range (struct cfi *cfi, uint64_t vaddr, struct fde_range *range)
 {
-  struct fde_entry entry;
-  if (find_entry (load (binary), vaddr, &entry) == NULL)
+  struct fde fde;
+  if (find_fde (cfi, vaddr, &fde) == NULL)
     return false;
-  *range = entry.range;
+  *range = fde.range;
   return true;
 }
 
 bool
-cfi_row (struct binary *binary, uint64_t vaddr, struct row *row)
+cfi_row (struct cfi *cfi, uint64_t vaddr, struct row *row)
 {
-  struct fde_entry entry;
-  return find_entry (load (binary), vaddr, &entry) != NULL
-	 && row_at (binary->arch, &entry, vaddr, row);
+  struct fde fde;
+  return find_fde (cfi, vaddr, &fde) != NULL
+	 && row_at (cfi->arch, &fde, vaddr, row);
 }
 
 Dwarf_Frame *
-cfi_frame (struct binary *binary, uint64_t vaddr)
+cfi_frame (struct cfi *cfi, uint64_t vaddr)
 {
-  struct cfi *cfi = load (binary);
-  struct fde_entry entry;
-  const struct fde_section *section = find_entry (cfi, vaddr, &entry);
-  if (section == NULL || !fde_is_harmless (section, &entry)
-      || cfi_dwfl (binary) == NULL)
+  struct fde fde;
+  const struct fde_section *section = find_fde (cfi, vaddr, &fde);
+  if (section == NULL || !fde_is_harmless (section, &fde)
+      || cfi_dwfl (cfi) == NULL)
     return NULL;
 
   Dwarf_Addr bias;
@@ -293,16 +259,48 @@ cfi_frame (struct binary *binary, uint64_t vaddr)
 	     : NULL;
 }
 
-bool
-cfi_in_plt (struct binary *binary, uint64_t vaddr, uint64_t *into)
+/* Compilers and libc need only these.  Some of the others can make libdwfl
+   trap, loop or leak.  */
+static bool
+is_usual (uint8_t atom)
 {
-  const struct cfi *cfi = load (binary);
+  return atom == DW_OP_deref || atom == DW_OP_regx || atom == DW_OP_bregx
+	 || atom == DW_OP_nop || atom == DW_OP_stack_value
+	 || (atom >= DW_OP_const1u && atom <= DW_OP_rot)
+	 || (atom >= DW_OP_and && atom <= DW_OP_breg31 && atom != DW_OP_div
+	     && atom != DW_OP_mod && atom != DW_OP_bra && atom != DW_OP_skip);
+}
+
+static bool
+are_harmless (const Dwarf_Op *ops, size_t count, bool is_cfa)
+{
+  for (size_t i = 0; i < count; i++)
+    if (!is_usual (ops[i].atom)
+	&& !(ops[i].atom == DW_OP_call_frame_cfa && !is_cfa && i == 0))
+      return false;
+  return count <= 64;
+}
+
+bool
+cfi_frame_is_harmless (Dwarf_Frame *frame)
+{
+  Dwarf_Op room[3];
+  Dwarf_Op *ops;
+  size_t count;
+  bool ok = dwarf_frame_cfa (frame, &ops, &count) == 0
+	    && are_harmless (ops, count, true);
+  for (int number = 0; ok && number < LIBDWFL_REGISTERS; number++)
+    ok = dwarf_frame_register (frame, number, room, &ops, &count) == 0
+	 && are_harmless (ops, count, false);
+  return ok;
+}
+
+bool
+cfi_in_plt (const struct cfi *cfi, uint64_t vaddr)
+{
   for (size_t i = 0; i < cfi->plt_count; i++)
-    {
-      *into = vaddr - cfi->plts[i].vaddr;
-      if (*into < cfi->plts[i].size)
-	return true;
-    }
+    if (vaddr - cfi->plts[i].vaddr < cfi->plts[i].size)
+      return true;
   return false;
 }
 

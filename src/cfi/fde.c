@@ -67,10 +67,8 @@ read_encoded (const struct fde_section *section, struct cursor *cursor,
     {
       unsigned width = format == DW_EH_PE_absptr ? section->word_size
 						 : 1U << (format - 1);
-      uint64_t sign = (encoding & DW_EH_PE_signed) != 0
-			  ? (uint64_t) 1 << (8 * width - 1)
-			  : 0;
-      value += (cursor_uint (cursor, width) ^ sign) - sign;
+      value += (encoding & DW_EH_PE_signed) != 0 ? cursor_int (cursor, width)
+						 : cursor_uint (cursor, width);
     }
   return section->word_size == 4 ? (uint32_t) value : value;
 }
@@ -97,7 +95,7 @@ skip_operand (const struct fde_section *section, struct cursor *cursor,
 /* Return whether the instructions up to the end of CURSOR are harmless.  */
 static bool
 check_instructions (const struct fde_section *section, struct cursor *cursor,
-		    unsigned encoding, bool is_common)
+		    unsigned encoding, bool is_cie)
 {
   int nesting = 0;
   while (cursor_left (cursor) != 0 && !cursor->failed)
@@ -105,7 +103,7 @@ check_instructions (const struct fde_section *section, struct cursor *cursor,
       uint8_t code = cursor_u8 (cursor);
       if ((code & 0xc0) == DW_CFA_offset)
 	cursor_uleb (cursor);
-      if (is_common
+      if (is_cie
 	  && (code >= DW_CFA_restore || code == DW_CFA_restore_extended
 	      || code == DW_CFA_remember_state))
 	return false;
@@ -123,10 +121,10 @@ check_instructions (const struct fde_section *section, struct cursor *cursor,
 }
 
 /* Return a cursor, ending with the entry at OFFSET, for what follows its
-   first field.  *COMMON is the offset of its CIE, or OFFSET if it is one.  */
+   first field.  *CIE_OFFSET is the offset of its CIE, or OFFSET if it is one.  */
 static struct cursor
 open_entry (const struct fde_section *section, uint64_t offset,
-	    uint64_t *common)
+	    uint64_t *cie_offset)
 {
   struct cursor cursor
       = cursor_over (section->data, section->size, section->big_endian);
@@ -143,15 +141,15 @@ open_entry (const struct fde_section *section, uint64_t offset,
   uint64_t here = cursor.at;
   uint64_t id = cursor_uint (&cursor, width);
   if (section->is_eh)
-    *common = id == 0 ? offset : here - id;
+    *cie_offset = id == 0 ? offset : here - id;
   else
-    *common = id == (width == 8 ? UINT64_MAX : UINT32_MAX) ? offset : id;
+    *cie_offset = id == (width == 8 ? UINT64_MAX : UINT32_MAX) ? offset : id;
   return cursor;
 }
 
+/* dwarf_next_cfi does this too, but libdw may see only what has been checked.  */
 static bool
-read_common (const struct fde_section *section, uint64_t offset,
-	     struct fde_common *common)
+read_cie (const struct fde_section *section, uint64_t offset, struct cie *cie)
 {
   uint64_t self;
   struct cursor cursor = open_entry (section, offset, &self);
@@ -161,21 +159,20 @@ read_common (const struct fde_section *section, uint64_t offset,
       && (cursor_u8 (&cursor) != section->word_size
 	  || cursor_u8 (&cursor) != 0))
     return false;
-  uint64_t code_factor = cursor_uleb (&cursor);
-  int64_t data_factor = cursor_sleb (&cursor);
+  uint64_t code_alignment = cursor_uleb (&cursor);
+  int64_t data_alignment = cursor_sleb (&cursor);
   uint64_t return_column
       = version == 1 ? cursor_u8 (&cursor) : cursor_uleb (&cursor);
 
-  *common = (struct fde_common){
-    .place = offset + 1,
-    .encoding = DW_EH_PE_absptr,
-    .has_augmentation_data = augmentation[0] == 'z',
-    .is_special = augmentation[strspn (augmentation, "zRLPB")] != '\0',
-    .return_column = (unsigned) return_column,
-    .code_factor = code_factor,
-    .data_factor = data_factor
-  };
-  if (common->has_augmentation_data)
+  *cie = (struct cie){ .offset = offset,
+		       .encoding = DW_EH_PE_absptr,
+		       .has_augmentation_data = augmentation[0] == 'z',
+		       .is_special
+		       = augmentation[strspn (augmentation, "zRLPB")] != '\0',
+		       .return_column = (unsigned) return_column,
+		       .code_alignment = code_alignment,
+		       .data_alignment = data_alignment };
+  if (cie->has_augmentation_data)
     {
       uint64_t size = cursor_uleb (&cursor);
       struct cursor data = cursor;
@@ -184,7 +181,7 @@ read_common (const struct fde_section *section, uint64_t offset,
 	   *augmentation != '\0' && strchr ("RLPS", *augmentation) != NULL;
 	   augmentation++)
 	if (*augmentation == 'R')
-	  common->encoding = cursor_u8 (&data);
+	  cie->encoding = cursor_u8 (&data);
 	else if (*augmentation == 'L')
 	  cursor_u8 (&data);
 	else if (*augmentation == 'P')
@@ -193,54 +190,52 @@ read_common (const struct fde_section *section, uint64_t offset,
     }
   else if (augmentation[0] != '\0' && strcmp (augmentation, "S") != 0)
     return false;
-  common->instructions = cursor;
+  cie->instructions = cursor;
   return self == offset && return_column < REGISTER_LIMIT
-	 && (common->encoding & DW_EH_PE_indirect) == 0
-	 && check_instructions (section, &cursor, common->encoding, true);
+	 && (cie->encoding & DW_EH_PE_indirect) == 0
+	 && check_instructions (section, &cursor, cie->encoding, true);
 }
 
-static const struct fde_common *
-find_common (struct fde_section *section, uint64_t offset)
+static const struct cie *
+find_cie (struct fde_section *section, uint64_t offset)
 {
-  struct fde_common *recent = section->commons;
+  struct cie *recent = section->cies;
   if (offset >= section->size)
     return NULL;
-  if (recent[0].place != offset + 1)
+  if (recent[0].offset != offset)
     {
-      struct fde_common common = recent[1];
-      if (common.place != offset + 1
-	  && !read_common (section, offset, &common))
+      struct cie cie = recent[1];
+      if (cie.offset != offset && !read_cie (section, offset, &cie))
 	return NULL;
       recent[1] = recent[0];
-      recent[0] = common;
+      recent[0] = cie;
     }
   return &recent[0];
 }
 
 /* Read the rest of an FDE, up to its instructions.  */
 static bool
-read_entry (struct fde_section *section, struct cursor cursor,
-	    uint64_t common_offset, struct fde_entry *entry)
+read_fde (struct fde_section *section, struct cursor cursor,
+	  uint64_t cie_offset, struct fde *fde)
 {
-  const struct fde_common *common
-      = cursor.failed ? NULL : find_common (section, common_offset);
-  if (common == NULL)
+  const struct cie *cie
+      = cursor.failed ? NULL : find_cie (section, cie_offset);
+  if (cie == NULL)
     return false;
-  entry->common = common;
-  entry->range.vaddr = read_encoded (section, &cursor, common->encoding);
-  entry->range.size = read_encoded (section, &cursor, common->encoding & 0x0f);
-  if (common->has_augmentation_data)
+  fde->cie = cie;
+  fde->range.vaddr = read_encoded (section, &cursor, cie->encoding);
+  fde->range.size = read_encoded (section, &cursor, cie->encoding & 0x0f);
+  if (cie->has_augmentation_data)
     cursor_take (&cursor, cursor_uleb (&cursor));
-  entry->instructions = cursor;
+  fde->instructions = cursor;
   return !cursor.failed;
 }
 
 bool
-fde_is_harmless (const struct fde_section *section,
-		 const struct fde_entry *entry)
+fde_is_harmless (const struct fde_section *section, const struct fde *fde)
 {
-  struct cursor cursor = entry->instructions;
-  return check_instructions (section, &cursor, entry->common->encoding, false);
+  struct cursor cursor = fde->instructions;
+  return check_instructions (section, &cursor, fde->cie->encoding, false);
 }
 
 /* Return field FIELD, the start or the entry's address, of row INDEX.  */
@@ -250,8 +245,7 @@ table_vaddr (const struct fde_section *section, size_t index, size_t field)
   struct cursor cursor
       = cursor_over (section->header + TABLE_START + 8 * index + 4 * field, 4,
 		     section->big_endian);
-  return section->header_vaddr
-	 + (uint64_t) (int64_t) (int32_t) cursor_u32 (&cursor);
+  return section->header_vaddr + cursor_int (&cursor, 4);
 }
 
 /* Return the number of rows in the header's table, if it has the usual form.  */
@@ -305,27 +299,34 @@ list_entries (struct fde_section *section)
        offset + 4 < section->size
        && memcmp (section->data + offset, "\0\0\0", 4) != 0;)
     {
-      uint64_t common_offset;
-      struct fde_entry entry = { 0 };
-      struct cursor cursor = open_entry (section, offset, &common_offset);
+      uint64_t cie_offset;
+      struct fde fde = { 0 };
+      struct cursor cursor = open_entry (section, offset, &cie_offset);
       if (cursor.failed
-	  || (common_offset != offset
-	      && !(read_entry (section, cursor, common_offset, &entry)
-		   && fde_is_harmless (section, &entry))))
+	  || (cie_offset != offset
+	      && !(read_fde (section, cursor, cie_offset, &fde)
+		   && fde_is_harmless (section, &fde))))
 	return false;
 
       /* The linker leaves entries of discarded code at address zero.  */
-      struct fde_start start = { entry.range.vaddr, offset };
-      if (entry.range.size != 0 && start.vaddr != 0)
+      struct fde_start start = { fde.range.vaddr, offset };
+      if (fde.range.size != 0 && start.vaddr != 0)
 	VECTOR_PUSH (&section->starts, start);
       offset = cursor.size;
     }
   return true;
 }
 
+static void
+forget_cies (struct fde_section *section)
+{
+  section->cies[0].offset = section->cies[1].offset = UINT64_MAX;
+}
+
 void
 fde_index (struct fde_section *section)
 {
+  forget_cies (section);
   size_t count = count_rows (section);
   if (count != 0 && index_table (section, count))
     section->table_count = count;
@@ -334,7 +335,7 @@ fde_index (struct fde_section *section)
 		 sizeof (struct fde_start));
   else
     section->starts.count = 0;
-  memset (section->commons, 0, sizeof section->commons);
+  forget_cies (section);
 }
 
 void
@@ -375,17 +376,16 @@ search (const struct fde_section *section, uint64_t vaddr, uint64_t *offset)
 }
 
 bool
-fde_find (struct fde_section *section, uint64_t vaddr, struct fde_entry *entry)
+fde_find (struct fde_section *section, uint64_t vaddr, struct fde *fde)
 {
   uint64_t offset;
-  uint64_t common_offset;
+  uint64_t cie_offset;
   if (!search (section, vaddr, &offset))
     return false;
   /* Its instructions are wanted next.  */
   for (uint64_t at = 64; at <= 192 && offset + at < section->size; at += 64)
     __builtin_prefetch (section->data + (offset + at));
-  struct cursor cursor = open_entry (section, offset, &common_offset);
-  return common_offset != offset
-	 && read_entry (section, cursor, common_offset, entry)
-	 && vaddr - entry->range.vaddr < entry->range.size;
+  struct cursor cursor = open_entry (section, offset, &cie_offset);
+  return cie_offset != offset && read_fde (section, cursor, cie_offset, fde)
+	 && vaddr - fde->range.vaddr < fde->range.size;
 }

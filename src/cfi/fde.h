@@ -12,33 +12,32 @@
 #include "util/cursor.h"
 #include "util/vector.h"
 
-/* The code that one entry describes.  */
+/* The code that one FDE describes.  */
 struct fde_range
 {
   uint64_t vaddr;
   uint64_t size;
 };
 
-/* What entries share: a CIE.  */
-struct fde_common
+struct cie
 {
-  /* In its section, plus one.  */
-  uint64_t place;
+  /* In its section; UINT64_MAX for none.  */
+  uint64_t offset;
   unsigned encoding;
   bool has_augmentation_data;
   /* Whether it has more to say than an encoding and exception handlers.  */
   bool is_special;
   unsigned return_column;
-  uint64_t code_factor;
-  int64_t data_factor;
+  uint64_t code_alignment;
+  int64_t data_alignment;
   struct cursor instructions;
 };
 
-struct fde_entry
+struct fde
 {
   struct fde_range range;
   /* Valid until the next search of its section.  */
-  const struct fde_common *common;
+  const struct cie *cie;
   struct cursor instructions;
 };
 
@@ -73,7 +72,7 @@ struct fde_section
   /* Otherwise all entries, sorted.  */
   VECTOR (struct fde_start) starts;
   /* Nearly all entries of a file use one of two.  The last used comes first.  */
-  struct fde_common commons[2];
+  struct cie cies[2];
 };
 
 /* Prepare SECTION for searches.  Afterwards libdw may be shown its header
@@ -82,12 +81,12 @@ struct fde_section
 extern void fde_index (struct fde_section *section);
 extern void fde_clear (struct fde_section *section);
 
-/* Fill *ENTRY from the one that covers VADDR, if there is one.  */
+/* Fill *FDE from the one that covers VADDR, if there is one.  */
 extern bool fde_find (struct fde_section *section, uint64_t vaddr,
-		      struct fde_entry *entry);
+		      struct fde *fde);
 
-/* Return whether ENTRY is safe to give to libdw.  */
+/* Return whether FDE is safe to give to libdw.  */
 extern bool fde_is_harmless (const struct fde_section *section,
-			     const struct fde_entry *entry);
+			     const struct fde *fde);
 
 #endif

@@ -17,7 +17,7 @@
 struct machine
 {
   const struct arch *arch;
-  const struct fde_common *common;
+  const struct cie *cie;
   struct cursor cursor;
   /* How many bytes lie between the current row's start and the address.  */
   uint64_t distance;
@@ -37,7 +37,7 @@ enum outcome
 static inline enum outcome
 advance (struct machine *machine, uint32_t delta)
 {
-  uint64_t bytes = delta * machine->common->code_factor;
+  uint64_t bytes = delta * machine->cie->code_alignment;
   if (bytes > machine->distance)
     return ARRIVED;
   machine->distance -= bytes;
@@ -49,7 +49,7 @@ static inline enum outcome
 save (struct machine *machine, uint64_t number, uint64_t factored)
 {
   int64_t offset
-      = (int64_t) (factored * (uint64_t) machine->common->data_factor);
+      = (int64_t) (factored * (uint64_t) machine->cie->data_alignment);
   if (number >= ARCH_REGISTERS)
     return GO_ON;
   machine->row.saved |= 1U << number;
@@ -148,20 +148,20 @@ run (struct machine *machine, const struct cursor *instructions)
 }
 
 bool
-row_at (const struct arch *arch, const struct fde_entry *entry, uint64_t vaddr,
+row_at (const struct arch *arch, const struct fde *fde, uint64_t vaddr,
 	struct row *row)
 {
-  const struct fde_common *common = entry->common;
+  const struct cie *cie = fde->cie;
   struct machine machine
-      = { .arch = arch, .common = common, .row.cfa_register = ARCH_REGISTERS };
-  if (common->is_special || common->return_column != arch->return_column
-      || common->code_factor > UINT32_MAX
-      || run (&machine, &common->instructions) != GO_ON)
+      = { .arch = arch, .cie = cie, .row.cfa_register = ARCH_REGISTERS };
+  if (cie->is_special || cie->return_column != arch->return_column
+      || cie->code_alignment > UINT32_MAX
+      || run (&machine, &cie->instructions) != GO_ON)
     return false;
 
   machine.initial = machine.row;
-  machine.distance = vaddr - entry->range.vaddr;
-  if (run (&machine, &entry->instructions) == NOT_PLAIN)
+  machine.distance = vaddr - fde->range.vaddr;
+  if (run (&machine, &fde->instructions) == NOT_PLAIN)
     return false;
   *row = machine.row;
   return row->cfa_register < ARCH_REGISTERS;

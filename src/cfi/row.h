@@ -21,9 +21,9 @@ struct row
   int16_t offsets[ARCH_REGISTERS];
 };
 
-/* Fill *ROW for VADDR in ENTRY, which is code of ARCH.  Return false unless all
+/* Fill *ROW for VADDR in FDE, which is code of ARCH.  Return false unless all
    instructions up to there are plain.  */
-extern bool row_at (const struct arch *arch, const struct fde_entry *entry,
+extern bool row_at (const struct arch *arch, const struct fde *fde,
 		    uint64_t vaddr, struct row *row);
 
 #endif

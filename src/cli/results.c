@@ -51,7 +51,7 @@ results_open (struct results *results, struct failure *why)
   if (options->baseline != NULL)
     {
       results->whole_baseline = profile_begin ();
-      results->binaries->may_download = true;
+      results->binaries->debuginfod.is_allowed = true;
       bool ok = input_load (
 	  &options->baseline, 1,
 	  &(struct input_options){ .executable = options->output.executable,
@@ -63,7 +63,7 @@ results_open (struct results *results, struct failure *why)
 	return false;
       symbolize (results->whole_baseline, (options->needs & NEED_LINES) != 0);
       results->baseline = select_begin (results->whole_baseline, &selection);
-      results->binaries->may_download = false;
+      results->binaries->debuginfod.is_allowed = false;
     }
   for (size_t i = 0; i < options->destinations.count; i++)
     {
@@ -100,7 +100,7 @@ results_load (struct results *results, struct failure *why)
 	  .wants_code = (options->needs & NEED_LINES) != 0,
 	  .check_file = force_check_input,
 	  .context = options };
-  results->binaries->may_download = true;
+  results->binaries->debuginfod.is_allowed = true;
   if (!input_load (options->inputs.all.items, options->inputs.all.count,
 		   &settings, results->profile, results->binaries, why))
     return false;
@@ -129,7 +129,7 @@ give_names (const struct results *results)
 void
 results_select (struct results *results)
 {
-  results->binaries->may_download = true;
+  results->binaries->debuginfod.is_allowed = true;
   give_names (results);
   if ((results->options->needs & NEED_SYMBOLS) != 0)
     trace_names (results->profile);

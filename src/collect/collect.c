@@ -81,6 +81,7 @@ collect_end (struct collector *collector)
   unwind_end (collector->unwinder);
   tracker_end (collector->tracker);
   account_clear (&collector->account);
+  map_clear (&collector->objects);
   map_clear (&collector->throttled);
   map_clear (&collector->full_rings);
   free (collector->frames);

@@ -8,9 +8,9 @@
 
 #include "collect/jit.h"
 #include "collect/trace.h"
-#include "elf/symbols.h"
 #include "event/abi.h"
 #include "store/object.h"
+#include "store/symbols.h"
 #include "util/log.h"
 
 /* Past this many tasks, new ones lose their ids; past twice as many, their
@@ -32,12 +32,13 @@ locate (struct collector *collector, struct process *process,
   if (frame->kind == FRAME_JIT)
     return jit_location (collector, process, frame->vaddr);
 
-  if (frame->binary->object == 0)
-    frame->binary->object = 1 + object_of_binary (profile, frame->binary);
-  uint32_t location
-      = profile_location (profile, frame->binary->object - 1, frame->vaddr);
+  uint32_t object = map_get_index (&collector->objects, frame->binary->key);
+  if (object == MAP_ABSENT)
+    object = map_intern (&collector->objects, frame->binary->key,
+			 object_of_binary (profile, frame->binary));
+  uint32_t location = profile_location (profile, object, frame->vaddr);
   if (!is_kernel)
-    unwind_tag (frame, location + 1);
+    unwind_tag (collector->unwinder, frame, location);
   return location;
 }
 
@@ -126,9 +127,9 @@ intern_frames (struct collector *collector, struct process *process,
 	  *next++ = profile_mark (collector->profile, MARK_UNWIND_FAILED);
 	  *before_gap = *before_gap != NULL ? *before_gap : frame - 1;
 	}
-      *next++ = frame->tag != 0 ? frame->tag - 1
-				: locate (collector, process, frame,
-					  i < chain->kernel_count);
+      *next++ = frame->has_tag ? frame->tag
+			       : locate (collector, process, frame,
+					 i < chain->kernel_count);
     }
   if (chain->end != UNWIND_WHOLE)
     *next++ = profile_mark (collector->profile,

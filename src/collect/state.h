@@ -65,6 +65,8 @@ struct collector
   struct unwinder *unwinder;
   struct frame *frames;
   uint32_t *locations;
+  /* From the key of a binary to its object in the profile.  */
+  struct map objects;
   /* For each ring: until when it is throttled at most, and whether it was full.  */
   struct map throttled;
   struct map full_rings;

@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-#include "elf/symbols.h"
+#include "store/symbols.h"
 #include "util/log.h"
 
 /* Scripts read these lines, so they are not translated.  */

@@ -11,7 +11,6 @@
 #include <string.h>
 
 #include "util/alloc.h"
-#include "util/cursor.h"
 #include "util/file.h"
 #include "util/hash.h"
 #include "util/text.h"
@@ -59,7 +58,7 @@ read_header (struct elffile *file)
 {
   size_t segments;
   GElf_Shdr names;
-  if (file->elf == NULL || gelf_getehdr (file->elf, &file->header) == NULL
+  if (gelf_getehdr (file->elf, &file->header) == NULL
       || elf_getphdrnum (file->elf, &segments) != 0
       || segments > SEGMENT_COUNT_LIMIT)
     return false;
@@ -81,33 +80,35 @@ read_header (struct elffile *file)
 }
 
 bool
-elffile_open (struct elffile *file, int fd)
+elffile_adopt (struct elffile *file, int fd)
 {
-  struct stat status;
-  *file = (struct elffile){ .fd = -1 };
-  if (fd < 0 || fstat (fd, &status) != 0 || !section_count_is_sane (fd))
-    return false;
-
+  /* Files of /proc have no size, and reading some of them does harm.  */
+  *file = (struct elffile){ .fd = fd };
   elf_version (EV_CURRENT);
-  file->size = (uint64_t) status.st_size;
-  file->fd = fcntl (fd, F_DUPFD_CLOEXEC, 0);
-  if (file->fd >= 0)
-    file->elf = elf_begin (file->fd, ELF_C_READ, NULL);
-  if (read_header (file))
+  if (fd >= 0 && fstat (fd, &file->status) == 0 && file->status.st_size != 0
+      && section_count_is_sane (fd))
+    file->elf = elf_begin (fd, ELF_C_READ, NULL);
+  if (file->elf != NULL && read_header (file))
     return true;
-  file_close (file->fd);
-  file->fd = -1;
-  elffile_close (file);
+  elf_end (file->elf);
+  file_close (fd);
+  *file = (struct elffile){ .fd = -1 };
   return false;
 }
 
 bool
-elffile_open_memory (struct elffile *file, void *image, size_t size)
+elffile_open (struct elffile *file, int fd)
 {
-  int fd = file_from_memory (image, size);
-  bool ok = elffile_open (file, fd);
-  file_close (fd);
-  return ok;
+  return elffile_adopt (file, fd >= 0 ? fcntl (fd, F_DUPFD_CLOEXEC, 0) : -1);
+}
+
+bool
+elffile_open_path (struct elffile *file, const char *path)
+{
+  struct stat status;
+  return elffile_adopt (
+      file,
+      path != NULL ? file_open_regular (AT_FDCWD, path, 0, &status) : -1);
 }
 
 void
@@ -153,24 +154,29 @@ elffile_section (const struct elffile *file, const char *name,
   return section;
 }
 
-/* Return what the section with HEADER takes in memory.  */
+static bool
+has_gnu_compression (const struct elffile *file, const GElf_Shdr *header)
+{
+  const char *name
+      = elf_strptr (file->elf, file->names_index, header->sh_name);
+  return name != NULL && strncmp (name, ".zdebug", 7) == 0;
+}
+
+/* Return what the section with HEADER takes in memory.  gelf_getchdr would read
+   all of it to tell.  */
 static uint64_t
 inflated_size (const struct elffile *file, const GElf_Shdr *header)
 {
   unsigned char bytes[16];
-  const char *name
-      = elf_strptr (file->elf, file->names_index, header->sh_name);
-  bool is_gnu = name != NULL && strncmp (name, ".zdebug", 7) == 0;
+  bool is_gnu = has_gnu_compression (file, header);
   if ((!is_gnu && (header->sh_flags & SHF_COMPRESSED) == 0)
       || !file_read_at (file->fd, bytes, sizeof bytes, header->sh_offset))
     return header->sh_size;
 
-  unsigned word = gelf_getclass (file->elf) == ELFCLASS64 ? 8 : 4;
   struct cursor cursor
-      = cursor_over (bytes, sizeof bytes,
-		     is_gnu || file->header.e_ident[EI_DATA] == ELFDATA2MSB);
-  cursor_seek (&cursor, is_gnu ? 4 : word);
-  uint64_t size = cursor_uint (&cursor, is_gnu ? 8 : word);
+      = cursor_over (bytes, sizeof bytes, is_gnu || file->big_endian);
+  cursor_seek (&cursor, is_gnu ? 4 : file->word_size);
+  uint64_t size = cursor_uint (&cursor, is_gnu ? 8 : file->word_size);
   return size > header->sh_size ? size : header->sh_size;
 }
 
@@ -178,16 +184,16 @@ bool
 elffile_is_sane (const struct elffile *file, Elf_Scn *section)
 {
   GElf_Shdr header;
-  if (section == NULL || gelf_getshdr (section, &header) == NULL
-      || header.sh_type == SHT_NOBITS || header.sh_offset > file->size
-      || header.sh_size > file->size - header.sh_offset)
+  uint64_t end = (uint64_t) file->status.st_size;
+  if (gelf_getshdr (section, &header) == NULL || header.sh_type == SHT_NOBITS
+      || header.sh_offset > end || header.sh_size > end - header.sh_offset)
     return false;
 
-  struct stat status;
   uint64_t size = inflated_size (file, &header);
   return size <= GROWTH_FLOOR
-	 || (size <= ELFFILE_SECTION_LIMIT && fstat (file->fd, &status) == 0
-	     && size / GROWTH_LIMIT <= (uint64_t) status.st_blocks * 512);
+	 || (size <= ELFFILE_SECTION_LIMIT
+	     && size / GROWTH_LIMIT
+		    <= (uint64_t) file->status.st_blocks * 512);
 }
 
 Elf_Data *
@@ -195,17 +201,29 @@ elffile_data (const struct elffile *file, Elf_Scn *section)
 {
   GElf_Shdr header;
   if (!elffile_is_sane (file, section)
-      || gelf_getshdr (section, &header) == NULL)
-    return NULL;
-  const char *name = elf_strptr (file->elf, file->names_index, header.sh_name);
-  if ((header.sh_flags & SHF_COMPRESSED) != 0
-      && elf_compress (section, 0, 0) < 0)
-    return NULL;
-  if (name != NULL && strncmp (name, ".zdebug", 7) == 0
-      && elf_compress_gnu (section, 0, 0) < 0)
+      || gelf_getshdr (section, &header) == NULL
+      || ((header.sh_flags & SHF_COMPRESSED) != 0
+	  && elf_compress (section, 0, 0) < 0)
+      || (has_gnu_compression (file, &header)
+	  && elf_compress_gnu (section, 0, 0) < 0))
     return NULL;
   Elf_Data *data = elf_getdata (section, NULL);
   return data != NULL && data->d_buf != NULL ? data : NULL;
+}
+
+Elf_Data *
+elffile_linked (const struct elffile *file, const GElf_Shdr *header)
+{
+  return elffile_data (file, elf_getscn (file->elf, header->sh_link));
+}
+
+struct cursor
+elffile_cursor (const struct elffile *file, const char *name)
+{
+  GElf_Shdr header;
+  Elf_Data *data = elffile_data (file, elffile_section (file, name, &header));
+  return cursor_over (data != NULL ? data->d_buf : "",
+		      data != NULL ? data->d_size : 0, file->big_endian);
 }
 
 const char *
@@ -217,70 +235,79 @@ elffile_string (const Elf_Data *table, uint64_t offset)
   return bytes[table->d_size - 1] == '\0' ? bytes + offset : "";
 }
 
-/* The note that is being looked for, and what to make of its contents.  */
-struct note_query
+/* gelf_getnote, and so dwelf_elf_gnu_build_id, overlooks a last note without its
+   padding, which is how lld writes a build-id of odd length.  */
+struct cursor
+elffile_next_note (struct cursor *notes, uint64_t alignment, const char *owner,
+		   uint32_t type)
+{
+  size_t mask = alignment == 8 ? 7 : 3;
+  while (cursor_left (notes) != 0)
+    {
+      uint32_t name_size = cursor_u32 (notes);
+      uint32_t size = cursor_u32 (notes);
+      bool has_type = cursor_u32 (notes) == type;
+      const unsigned char *name = cursor_take (notes, name_size);
+      cursor_take (notes, -notes->at & mask);
+      const unsigned char *descriptor = cursor_take (notes, size);
+      cursor_take (notes, -notes->at & mask);
+      if (has_type && name != NULL && descriptor != NULL && size != 0
+	  && name_size == 4 && memcmp (name, owner, 4) == 0)
+	return cursor_over (descriptor, size, notes->big_endian);
+    }
+  return cursor_over ("", 0, false);
+}
+
+struct note_search
 {
   const char *owner;
   uint32_t type;
-  char *(*convert) (const unsigned char *bytes, size_t size);
+  /* The notes last read, and among them the descriptor, once it is found.  */
+  unsigned char *notes;
+  struct cursor found;
 };
 
-static char *
-search_notes (const struct elffile *file, uint64_t offset, uint64_t size,
-	      uint64_t alignment, const struct note_query *query)
+static void
+search_notes (const struct elffile *file, uint64_t offset, uint64_t whole_size,
+	      uint64_t alignment, struct note_search *search)
 {
-  if (size > NOTES_LIMIT)
-    size = NOTES_LIMIT;
-  unsigned char *notes = xmalloc ((size_t) size);
-  bool ok = file_read_at (file->fd, notes, (size_t) size, offset);
-  struct cursor cursor
-      = cursor_over (notes, ok ? (size_t) size : 0,
-		     file->header.e_ident[EI_DATA] == ELFDATA2MSB);
-  size_t mask = alignment == 8 ? 7 : 3;
-
-  char *result = NULL;
-  while (result == NULL && cursor_left (&cursor) != 0)
-    {
-      uint32_t owner_size = cursor_u32 (&cursor);
-      uint32_t data_size = cursor_u32 (&cursor);
-      uint32_t type = cursor_u32 (&cursor);
-      const unsigned char *owner = cursor_take (&cursor, owner_size);
-      cursor_take (&cursor, -cursor.at & mask);
-      const unsigned char *data = cursor_take (&cursor, data_size);
-      if (owner != NULL && data != NULL && data_size != 0
-	  && type == query->type && owner_size == 4
-	  && memcmp (owner, query->owner, 4) == 0)
-	result = query->convert (data, data_size);
-      cursor_take (&cursor, -cursor.at & mask);
-    }
-  free (notes);
-  return result;
+  size_t size = whole_size < NOTES_LIMIT ? (size_t) whole_size : NOTES_LIMIT;
+  search->notes = xrealloc (search->notes, size + 1);
+  struct cursor notes = cursor_over (search->notes, size, file->big_endian);
+  if (file_read_at (file->fd, search->notes, size, offset))
+    search->found
+	= elffile_next_note (&notes, alignment, search->owner, search->type);
 }
 
+/* Return what CONVERT makes of the descriptor of a note, or NULL.  */
 static char *
-find_note (const struct elffile *file, const struct note_query *query)
+find_note (const struct elffile *file, const char *owner, uint32_t type,
+	   char *(*convert) (const unsigned char *bytes, size_t size))
 {
-  char *result = NULL;
+  struct note_search search = { .owner = owner, .type = type };
   GElf_Phdr segment;
   for (int i = 0;
-       result == NULL && gelf_getphdr (file->elf, i, &segment) != NULL; i++)
+       search.found.size == 0 && gelf_getphdr (file->elf, i, &segment) != NULL;
+       i++)
     if (segment.p_type == PT_NOTE)
-      result = search_notes (file, segment.p_offset, segment.p_filesz,
-			     segment.p_align, query);
+      search_notes (file, segment.p_offset, segment.p_filesz, segment.p_align,
+		    &search);
 
-  GElf_Shdr header;
-  const char *name;
   unsigned tries = 64;
-  for (Elf_Scn *section = NULL;
-       result == NULL && tries > 0
-       && (section = elffile_next (file, section, &header, &name)) != NULL;)
-    if (header.sh_type == SHT_NOTE)
-      {
-	result = search_notes (file, header.sh_offset, header.sh_size,
-			       header.sh_addralign, query);
-	tries--;
-      }
-  return result;
+  if (search.found.size == 0)
+    ELFFILE_FOREACH (at, file)
+      if (search.found.size == 0 && at.header.sh_type == SHT_NOTE && tries > 0)
+	{
+	  search_notes (file, at.header.sh_offset, at.header.sh_size,
+			at.header.sh_addralign, &search);
+	  tries--;
+	}
+
+  char *text = search.found.size != 0
+		   ? convert (search.found.data, search.found.size)
+		   : NULL;
+  free (search.notes);
+  return text;
 }
 
 /* An id too long for a file name ends in a hash of the whole.  */
@@ -306,15 +333,13 @@ plain_text (const unsigned char *bytes, size_t size)
 char *
 elffile_build_id (const struct elffile *file)
 {
-  return find_note (
-      file, &(struct note_query){ "GNU", NT_GNU_BUILD_ID, build_id_text });
+  return find_note (file, "GNU", NT_GNU_BUILD_ID, build_id_text);
 }
 
 char *
 elffile_package (const struct elffile *file)
 {
-  return find_note (file,
-		    &(struct note_query){ "FDO", NOTE_PACKAGE, plain_text });
+  return find_note (file, "FDO", NOTE_PACKAGE, plain_text);
 }
 
 bool

@@ -8,8 +8,10 @@
 #include <gelf.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/stat.h>
 
 #include "arch/arch.h"
+#include "util/cursor.h"
 
 /* The largest section that is read, after inflation.  */
 #define ELFFILE_SECTION_LIMIT ((uint64_t) 2 << 30)
@@ -20,7 +22,7 @@ struct elffile
   Elf *elf;
   /* Our own duplicate, or -1.  */
   int fd;
-  uint64_t size;
+  struct stat status;
   GElf_Ehdr header;
   unsigned word_size;
   bool big_endian;
@@ -29,13 +31,27 @@ struct elffile
   size_t names_index;
 };
 
-/* Start reading FD, which stays the caller's; -1 just fails.  Whether or not
-   that succeeds, elffile_close is safe, as it is on all zeros.  */
+struct elffile_section
+{
+  Elf_Scn *scn;
+  GElf_Shdr header;
+  const char *name;
+};
+
+#define ELFFILE_FOREACH(section, file)                                       \
+ for (struct elffile_section (section) = { 0 };                              \
+      ((section).scn = elffile_next (file, (section).scn, &(section).header, \
+				     &(section).name))                       \
+      != NULL;)
+
+/* Start reading FD, which stays the caller's; -1 just fails.  After a failure, or
+   if all zeros, FILE has no sections or segments, and may still be closed.  */
 extern bool elffile_open (struct elffile *file, int fd);
 
-/* The same for a copy of the SIZE bytes at IMAGE.  */
-extern bool elffile_open_memory (struct elffile *file, void *image,
-				 size_t size);
+/* The same for an FD that is taken over, and for the regular file at PATH, which
+   may be NULL.  */
+extern bool elffile_adopt (struct elffile *file, int fd);
+extern bool elffile_open_path (struct elffile *file, const char *path);
 
 /* Give up the descriptor.  What has been read stays valid.  */
 extern void elffile_detach (struct elffile *file);
@@ -58,8 +74,23 @@ extern bool elffile_is_sane (const struct elffile *file, Elf_Scn *section);
    cannot be read.  FILE owns them.  */
 extern Elf_Data *elffile_data (const struct elffile *file, Elf_Scn *section);
 
+/* The same for the section that HEADER links to.  */
+extern Elf_Data *elffile_linked (const struct elffile *file,
+				 const GElf_Shdr *header);
+
+/* The same for the section NAME, as a cursor, which is empty instead of NULL.  */
+extern struct cursor elffile_cursor (const struct elffile *file,
+				     const char *name);
+
 /* Return the string at OFFSET of the string table TABLE, or "".  */
 extern const char *elffile_string (const Elf_Data *table, uint64_t offset);
+
+/* Move NOTES, which have this ALIGNMENT, past the next one of this OWNER and TYPE,
+   and return its descriptor, which is empty if there is no such note.  OWNER has
+   three letters.  */
+extern struct cursor elffile_next_note (struct cursor *notes,
+					uint64_t alignment, const char *owner,
+					uint32_t type);
 
 /* Return the build-id in hex, or the text of .note.package, or NULL if there
    is none.  The caller frees it.  */

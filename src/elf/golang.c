@@ -6,9 +6,10 @@
 
 #include "elf/golang.h"
 
-#include "store/pool.h"
+#include <stdlib.h>
+
+#include "elf/elffile.h"
 #include "util/alloc.h"
-#include "util/cursor.h"
 
 #define MAGIC_1_18 0xfffffff0
 #define MAGIC_1_20 0xfffffff1
@@ -47,8 +48,9 @@ start_of (const struct golang *golang, size_t index)
 }
 
 static void
-read_header (struct golang *golang, unsigned word)
+read_header (struct golang *golang)
 {
+  unsigned word = golang->file.word_size;
   struct cursor cursor = golang->table;
   uint32_t magic = cursor_u32 (&cursor);
   cursor_u16 (&cursor);
@@ -79,43 +81,34 @@ read_header (struct golang *golang, unsigned word)
     golang->count = (size_t) count;
 }
 
-size_t
-golang_count (struct binary *binary)
+struct golang *
+golang_begin (int fd)
 {
-  if (binary->golang != NULL)
-    return binary->golang->count;
-
-  struct golang *golang = binary->golang = xcalloc (1, sizeof *golang);
-  if (elffile_open (&golang->file, binary_fd (binary)))
-    {
-      GElf_Shdr header;
-      Elf_Scn *section
-	  = elffile_section (&golang->file, ".gopclntab", &header);
-      if (section == NULL)
-	section = elffile_section (&golang->file, ".data.rel.ro.gopclntab",
-				   &header);
-      Elf_Data *data = elffile_data (&golang->file, section);
-      if (data != NULL)
-	{
-	  golang->table
-	      = cursor_over (data->d_buf, data->d_size, binary->big_endian);
-	  read_header (golang, binary->word_size);
-	}
-    }
+  struct golang *golang = xcalloc (1, sizeof *golang);
+  elffile_open (&golang->file, fd);
+  golang->table = elffile_cursor (&golang->file, ".gopclntab");
+  if (golang->table.size == 0)
+    golang->table = elffile_cursor (&golang->file, ".data.rel.ro.gopclntab");
+  read_header (golang);
   if (golang->count != 0)
     elffile_detach (&golang->file);
   else
     elffile_close (&golang->file);
+  return golang;
+}
+
+size_t
+golang_count (const struct golang *golang)
+{
   return golang->count;
 }
 
 bool
-golang_function (struct binary *binary, size_t index,
+golang_function (const struct golang *golang, size_t index,
 		 struct golang_function *function)
 {
-  if (index >= golang_count (binary))
+  if (index >= golang->count)
     return false;
-  const struct golang *golang = binary->golang;
   struct cursor cursor
       = cursor_at (golang, golang->functions + 8 * (uint64_t) index);
   uint32_t start = cursor_u32 (&cursor);
@@ -142,30 +135,28 @@ golang_function (struct binary *binary, size_t index,
 }
 
 bool
-golang_find (struct binary *binary, uint64_t vaddr,
+golang_find (const struct golang *golang, uint64_t vaddr,
 	     struct golang_function *function)
 {
   size_t low = 0;
-  for (size_t high = golang_count (binary); low < high;)
+  for (size_t high = golang->count; low < high;)
     {
       size_t middle = low + (high - low) / 2;
-      if (binary->golang->text_vaddr + start_of (binary->golang, middle)
-	  <= vaddr)
+      if (golang->text_vaddr + start_of (golang, middle) <= vaddr)
 	low = middle + 1;
       else
 	high = middle;
     }
-  return low != 0 && golang_function (binary, low - 1, function)
+  return low != 0 && golang_function (golang, low - 1, function)
 	 && vaddr - function->vaddr < function->size;
 }
 
 int32_t
-golang_frame_size (struct binary *binary,
+golang_frame_size (const struct golang *golang,
 		   const struct golang_function *function, uint64_t vaddr)
 {
   /* Pairs of a zig-zag change of the value and the distance that it holds
      for.  */
-  const struct golang *golang = binary->golang;
   struct cursor cursor
       = cursor_at (golang, golang->values + function->frame_table);
   uint32_t value = UINT32_MAX;

@@ -5,7 +5,9 @@
 #ifndef ELF_GOLANG_H
 #define ELF_GOLANG_H 1
 
-#include "store/binary.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 /* Tables of Go 1.18 and later are read.  */
 struct golang;
@@ -14,7 +16,7 @@ struct golang_function
 {
   uint64_t vaddr;
   uint64_t size;
-  /* Valid until the binary is unloaded.  */
+  /* It lasts as long as the table.  */
   const char *name;
   /* Whether stacks start here, and whether it moves to another stack.  */
   bool is_root;
@@ -22,20 +24,22 @@ struct golang_function
   uint32_t frame_table;
 };
 
-/* Return how many functions the table of BINARY has; zero if it is not Go.  */
-extern size_t golang_count (struct binary *binary);
+/* Return the table of the ELF file FD, which stays the caller's.  It is empty if
+   that is not Go.  Release it with golang_end, which accepts NULL.  */
+extern struct golang *golang_begin (int fd);
+extern void golang_end (struct golang *golang);
+
+extern size_t golang_count (const struct golang *golang);
 
 /* Fill *FUNCTION from entry INDEX, or from the entry that covers VADDR.  */
-extern bool golang_function (struct binary *binary, size_t index,
+extern bool golang_function (const struct golang *golang, size_t index,
 			     struct golang_function *function);
-extern bool golang_find (struct binary *binary, uint64_t vaddr,
+extern bool golang_find (const struct golang *golang, uint64_t vaddr,
 			 struct golang_function *function);
 
 /* Return how far FUNCTION has lowered sp when it reaches VADDR, or -1.  */
-extern int32_t golang_frame_size (struct binary *binary,
+extern int32_t golang_frame_size (const struct golang *golang,
 				  const struct golang_function *function,
 				  uint64_t vaddr);
-
-extern void golang_end (struct golang *golang);
 
 #endif

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+#include "util/file.h"
+
 /* Room for the file's header and the segment's, in either class.  */
 #define HEADERS_SIZE (sizeof (Elf64_Ehdr) + sizeof (Elf64_Phdr))
 
@@ -28,7 +30,8 @@ image_begin (struct image *image, unsigned machine, unsigned word_size,
 }
 
 size_t
-image_add (struct image *image, const char *name, GElf_Shdr header)
+image_add (struct image *image, const char *name, GElf_Shdr header,
+	   const void *contents)
 {
   buffer_align (&image->bytes, 8);
   header.sh_name = (GElf_Word) image->names.size;
@@ -40,8 +43,26 @@ image_add (struct image *image, const char *name, GElf_Shdr header)
       buffer_extend (&image->bytes, (size_t) header.sh_size + room);
       image->bytes.size -= room;
     }
+  if (contents != NULL)
+    memcpy (image->bytes.data + header.sh_offset, contents,
+	    (size_t) header.sh_size);
   VECTOR_PUSH (&image->sections, header);
   return (size_t) header.sh_offset;
+}
+
+void
+image_add_symbols (struct image *image, const struct buffer *symbols,
+		   const void *names, size_t size)
+{
+  GElf_Shdr table = { .sh_type = SHT_SYMTAB,
+		      .sh_size = symbols->size,
+		      .sh_link = (GElf_Word) image->sections.count,
+		      .sh_info = 1,
+		      .sh_entsize = sizeof (Elf64_Sym),
+		      .sh_addralign = 8 };
+  image_add (image, ".strtab",
+	     (GElf_Shdr){ .sh_type = SHT_STRTAB, .sh_size = size }, names);
+  image_add (image, ".symtab", table, symbols->data);
 }
 
 static void
@@ -85,16 +106,17 @@ put_file_header (struct buffer *out, const struct image *image, size_t table)
 }
 
 static void
-put_segment_header (struct buffer *out, unsigned word, uint64_t vaddr,
-		    uint64_t size)
+put_segment_header (struct buffer *out, const struct image *image,
+		    uint64_t vaddr, uint64_t size)
 {
+  unsigned word = image->word_size;
   buffer_uint (out, PT_LOAD, 4);
   if (word == 8)
     buffer_uint (out, PF_R | PF_X, 4);
-  buffer_uint (out, 0, word);
+  buffer_uint (out, image->code_offset, word);
   buffer_uint (out, vaddr, word);
   buffer_uint (out, vaddr, word);
-  buffer_uint (out, 0, word);
+  buffer_uint (out, image->code_offset != 0 ? size : 0, word);
   buffer_uint (out, size, word);
   if (word == 4)
     buffer_uint (out, PF_R | PF_X, 4);
@@ -108,7 +130,8 @@ image_finish (struct image *image, uint64_t vaddr, uint64_t size)
   size_t names = image_add (
       image, own_name,
       (GElf_Shdr){ .sh_type = SHT_STRTAB,
-		   .sh_size = image->names.size + sizeof own_name });
+		   .sh_size = image->names.size + sizeof own_name },
+      NULL);
   memcpy (image->bytes.data + names, image->names.data, image->names.size);
 
   buffer_align (&image->bytes, 8);
@@ -119,10 +142,19 @@ image_finish (struct image *image, uint64_t vaddr, uint64_t size)
 
   struct buffer headers = { .big_endian = image->bytes.big_endian };
   put_file_header (&headers, image, table);
-  put_segment_header (&headers, image->word_size, vaddr, size);
+  put_segment_header (&headers, image, vaddr, size);
   memcpy (image->bytes.data, headers.data, headers.size);
 
   free (headers.data);
   free (image->names.data);
   free (image->sections.items);
+}
+
+int
+image_finish_file (struct image *image, uint64_t vaddr, uint64_t size)
+{
+  image_finish (image, vaddr, size);
+  int fd = file_from_memory (image->bytes.data, image->bytes.size);
+  free (image->bytes.data);
+  return fd;
 }

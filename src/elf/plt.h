@@ -5,12 +5,14 @@
 #ifndef ELF_PLT_H
 #define ELF_PLT_H 1
 
-#include "elf/symbols.h"
+#include "elf/symtab.h"
 
-/* Add a symbol to SYMBOLS for each stub in FILE, which is that of BINARY.  A
-   stub is named after the relocation of the slot that it jumps through, which
-   holds for every linker's layout.  */
-extern void plt_read (const struct binary *binary, const struct elffile *file,
-		      struct symbols *symbols);
+/* Return whether a section of this NAME holds PLT stubs.  */
+extern bool plt_is_section (const char *name);
+
+/* Add a symbol to SYMTAB for each stub in FILE.  A stub is named after the
+   relocation of the slot that it jumps through, which holds for every linker's
+   layout.  */
+extern void plt_read (const struct elffile *file, struct symtab *symtab);
 
 #endif

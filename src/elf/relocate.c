@@ -4,19 +4,19 @@
 
 #include <config.h>
 
+/* libdwfl relocates modules too, but only by absolute relocations, which leaves
+   every call pointing at itself; and it gives imports no address.  */
+
 #include "elf/relocate.h"
 
 #include "elf/image.h"
 #include "util/alloc.h"
-#include "util/cursor.h"
-#include "util/file.h"
 
 #define CODE_LIMIT ((uint64_t) 256 << 20)
 #define IMPORT_SIZE 4
 
-/* The sections of the result that come first.  */
+/* The first section of the result.  */
 #define TEXT_INDEX 1
-#define NAMES_INDEX 2
 
 /* Where a section of the input goes.  */
 struct piece
@@ -45,29 +45,25 @@ struct linker
 static bool
 lay_out (struct linker *linker)
 {
-  const struct elffile *file = linker->file;
   uint64_t vaddr = RELOCATE_TEXT_VADDR;
-  GElf_Shdr header;
-  const char *name;
-  for (Elf_Scn *section = NULL;
-       (section = elffile_next (file, section, &header, &name)) != NULL;)
-    if ((header.sh_flags & SHF_EXECINSTR) != 0)
-      {
-	if (header.sh_size > CODE_LIMIT)
-	  return false;
-	linker->pieces[elf_ndxscn (section)]
-	    = (struct piece){ .vaddr = vaddr, .is_code = true };
-	vaddr += (header.sh_size + 15) & ~(uint64_t) 15;
-      }
-    else if ((header.sh_flags & SHF_ALLOC) != 0)
-      linker->pieces[elf_ndxscn (section)].vaddr
-	  = RELOCATE_TEXT_VADDR + 2 * CODE_LIMIT;
-    else if (header.sh_type == SHT_SYMTAB)
-      {
-	linker->symbols = elffile_data (file, section);
-	linker->names
-	    = elffile_data (file, elf_getscn (file->elf, header.sh_link));
-      }
+  ELFFILE_FOREACH (at, linker->file)
+    {
+      struct piece *piece = &linker->pieces[elf_ndxscn (at.scn)];
+      if ((at.header.sh_flags & SHF_EXECINSTR) != 0)
+	{
+	  if (at.header.sh_size > CODE_LIMIT)
+	    return false;
+	  *piece = (struct piece){ .vaddr = vaddr, .is_code = true };
+	  vaddr += (at.header.sh_size + 15) & ~(uint64_t) 15;
+	}
+      else if ((at.header.sh_flags & SHF_ALLOC) != 0)
+	piece->vaddr = RELOCATE_TEXT_VADDR + 2 * CODE_LIMIT;
+      else if (at.header.sh_type == SHT_SYMTAB)
+	{
+	  linker->symbols = elffile_data (linker->file, at.scn);
+	  linker->names = elffile_linked (linker->file, &at.header);
+	}
+    }
 
   linker->imports_vaddr = vaddr;
   if (linker->symbols != NULL)
@@ -100,59 +96,43 @@ place_symbol (const struct linker *linker, size_t index, GElf_Sym *symbol)
 static void
 add_symbols (struct linker *linker)
 {
-  struct image *image = &linker->image;
-  size_t at = image_add (
-      image, ".strtab",
-      (GElf_Shdr){ .sh_type = SHT_STRTAB, .sh_size = linker->names->d_size });
-  memcpy (image->bytes.data + at, linker->names->d_buf, linker->names->d_size);
-
-  at = image_add (
-      image, ".symtab",
-      (GElf_Shdr){ .sh_type = SHT_SYMTAB,
-		   .sh_size = linker->symbol_count * sizeof (Elf64_Sym),
-		   .sh_link = NAMES_INDEX,
-		   .sh_entsize = sizeof (Elf64_Sym),
-		   .sh_addralign = 8 });
+  struct buffer table = { 0 };
   for (size_t i = 0; i < linker->symbol_count; i++)
     {
       GElf_Sym symbol;
       bool is_code = place_symbol (linker, i, &symbol);
       symbol.st_shndx = is_code ? TEXT_INDEX : SHN_UNDEF;
-      memcpy (image->bytes.data + at + i * sizeof symbol, &symbol,
-	      sizeof symbol);
+      buffer_add (&table, &symbol, sizeof symbol);
     }
+  image_add_symbols (&linker->image, &table, linker->names->d_buf,
+		     linker->names->d_size);
+  free (table.data);
 }
 
-/* Copy the code to TEXT_OFFSET, and add the DWARF.  Return whether there was
-   any code to copy.  */
-static bool
+/* Copy any code to TEXT_OFFSET, and add the DWARF.  */
+static void
 copy_sections (struct linker *linker, size_t text_offset)
 {
-  bool has_code = false;
-  GElf_Shdr header;
-  const char *name;
-  for (Elf_Scn *section = NULL;
-       (section = elffile_next (linker->file, section, &header, &name))
-       != NULL;)
+  struct image *image = &linker->image;
+  ELFFILE_FOREACH (at, linker->file)
     {
-      struct piece *piece = &linker->pieces[elf_ndxscn (section)];
-      Elf_Data *data = piece->is_code || strncmp (name, ".debug_", 7) == 0
-			   ? elffile_data (linker->file, section)
+      struct piece *piece = &linker->pieces[elf_ndxscn (at.scn)];
+      Elf_Data *data = piece->is_code || strncmp (at.name, ".debug_", 7) == 0
+			   ? elffile_data (linker->file, at.scn)
 			   : NULL;
-      if (data == NULL || (piece->is_code && data->d_size != header.sh_size))
+      if (data == NULL
+	  || (piece->is_code && data->d_size != at.header.sh_size))
 	continue;
-      has_code |= piece->is_code;
+      GElf_Shdr header = { .sh_type = SHT_PROGBITS, .sh_size = data->d_size };
+      if (piece->is_code)
+	image->code_offset = text_offset;
       piece->size = data->d_size;
       piece->offset
 	  = piece->is_code
 		? text_offset + (size_t) (piece->vaddr - RELOCATE_TEXT_VADDR)
-		: image_add (&linker->image, name,
-			     (GElf_Shdr){ .sh_type = SHT_PROGBITS,
-					  .sh_size = data->d_size });
-      memcpy (linker->image.bytes.data + piece->offset, data->d_buf,
-	      data->d_size);
+		: image_add (image, at.name, header, NULL);
+      memcpy (image->bytes.data + piece->offset, data->d_buf, data->d_size);
     }
-  return has_code;
 }
 
 /* Apply RELOCATION to PIECE, if it is of a kind that DWARF or calls use.  */
@@ -208,30 +188,15 @@ apply (struct linker *linker, const struct piece *piece,
 static void
 apply_all (struct linker *linker)
 {
-  GElf_Shdr header;
-  const char *name;
-  for (Elf_Scn *section = NULL;
-       (section = elffile_next (linker->file, section, &header, &name))
-       != NULL;)
-    if (header.sh_type == SHT_RELA && header.sh_info < linker->piece_count)
+  ELFFILE_FOREACH (at, linker->file)
+    if (at.header.sh_type == SHT_RELA
+	&& at.header.sh_info < linker->piece_count)
       {
-	Elf_Data *table = elffile_data (linker->file, section);
+	Elf_Data *table = elffile_data (linker->file, at.scn);
 	GElf_Rela relocation;
 	for (int i = 0; gelf_getrela (table, i, &relocation) != NULL; i++)
-	  apply (linker, &linker->pieces[header.sh_info], &relocation);
+	  apply (linker, &linker->pieces[at.header.sh_info], &relocation);
       }
-}
-
-/* An image's segment has no bytes; give it the SIZE at OFFSET.  */
-static void
-fill_segment (struct image *image, size_t offset, uint64_t size)
-{
-  Elf64_Phdr segment;
-  unsigned char *stored = image->bytes.data + sizeof (Elf64_Ehdr);
-  memcpy (&segment, stored, sizeof segment);
-  segment.p_offset = offset;
-  segment.p_filesz = size;
-  memcpy (stored, &segment, sizeof segment);
 }
 
 static int
@@ -246,26 +211,20 @@ link_image (struct linker *linker)
 		   (GElf_Shdr){ .sh_type = SHT_PROGBITS,
 				.sh_flags = SHF_ALLOC | SHF_EXECINSTR,
 				.sh_addr = RELOCATE_TEXT_VADDR,
-				.sh_size = size });
+				.sh_size = size },
+		   NULL);
   memset (image->bytes.data + text_offset, 0, (size_t) size);
   add_symbols (linker);
-  bool has_code = copy_sections (linker, text_offset);
+  copy_sections (linker, text_offset);
   apply_all (linker);
-  image_finish (image, RELOCATE_TEXT_VADDR, size);
-  if (has_code)
-    fill_segment (image, text_offset, size);
-
-  int fd = file_from_memory (image->bytes.data, image->bytes.size);
-  free (image->bytes.data);
-  return fd;
+  return image_finish_file (image, RELOCATE_TEXT_VADDR, size);
 }
 
 int
 relocate_file (const struct elffile *file)
 {
   struct linker linker = { .file = file };
-  if (HOST_BIG_ENDIAN || file->header.e_ident[EI_DATA] != ELFDATA2LSB
-      || gelf_getclass (file->elf) != ELFCLASS64
+  if (HOST_BIG_ENDIAN || file->big_endian || file->word_size != 8
       || elf_getshdrnum (file->elf, &linker.piece_count) != 0)
     return -1;
   linker.pieces = xcalloc (linker.piece_count + 1, sizeof *linker.pieces);

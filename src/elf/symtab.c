@@ -1,4 +1,4 @@
-/* Reading symbols from wherever a binary keeps them.
+/* A table of the symbols of some code.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -6,62 +6,41 @@
 
 #include "elf/symtab.h"
 
-#include <lzma.h>
 #include <string.h>
 
-#include "elf/golang.h"
-#include "elf/plt.h"
-#include "store/debugfile.h"
-#include "util/buffer.h"
+#include "elf/demangle.h"
+#include "util/alloc.h"
+#include "util/hash.h"
+#include "util/sort.h"
 
-#define MINI_DEBUG_LIMIT ((size_t) 256 << 20)
-#define CHUNK_SIZE 65536
+/* How many symbols ahead of their turn are fetched from memory, which saves 4 to
+   6% of the time to read a large table.  */
+#define LOOK_AHEAD 16
 
-/* Return the end of section INDEX if it holds code, else zero.  ENDS
-   remembers the answers.  */
+/* Return the end of section INDEX if it holds code, else zero.  */
 static uint64_t
-code_end (const struct elffile *file, struct map *ends, size_t index)
-{
-  uint64_t *end = map_at (ends, index);
-  GElf_Shdr header;
-  if (*end == 0)
-    *end = gelf_getshdr (elf_getscn (file->elf, index), &header) != NULL
-		   && (header.sh_flags & SHF_EXECINSTR) != 0
-	       ? (header.sh_addr + header.sh_size)
-		     | (header.sh_addr + header.sh_size == 0)
-	       : 1;
-  return *end != 1 ? *end : 0;
-}
-
-static Elf_Scn *
-find_table (const struct elffile *file, unsigned type, GElf_Shdr *header)
-{
-  const char *name;
-  Elf_Scn *section = NULL;
-  while ((section = elffile_next (file, section, header, &name)) != NULL
-	 && header->sh_type != type)
-    continue;
-  return section;
-}
-
-/* Add the code symbols of FILE's table of this TYPE, if it has one.  */
-static bool
-read_table (struct binary *binary, const struct elffile *file, unsigned type,
-	    struct symbols *symbols)
+code_end (const struct elffile *file, size_t index)
 {
   GElf_Shdr header;
-  Elf_Data *table = elffile_data (file, find_table (file, type, &header));
+  bool is_code = gelf_getshdr (elf_getscn (file->elf, index), &header) != NULL
+		 && (header.sh_flags & SHF_EXECINSTR) != 0;
+  return is_code ? header.sh_addr + header.sh_size : 0;
+}
+
+static void
+add_symbols (struct symtab *symtab, const struct elffile *file,
+	     const struct elffile_section *section,
+	     const struct golang *golang)
+{
+  Elf_Data *table = elffile_data (file, section->scn);
   Elf_Data *names
-      = table != NULL
-	    ? elffile_data (file, elf_getscn (file->elf, header.sh_link))
-	    : NULL;
+      = table != NULL ? elffile_linked (file, &section->header) : NULL;
   if (names == NULL)
-    return false;
+    return;
 
-  bool is_go = golang_count (binary) != 0;
-  size_t before = symbols->all.count;
-  VECTOR_RESERVE (&symbols->all, before + table->d_size / sizeof (Elf64_Sym));
-  struct map ends = { 0 };
+  bool is_go = golang_count (golang) != 0;
+  VECTOR_RESERVE (&symtab->all,
+		  symtab->all.count + table->d_size / sizeof (Elf64_Sym));
   const char *source = NULL;
   GElf_Sym entry;
   for (int i = 1; gelf_getsym (table, i, &entry) != NULL; i++)
@@ -73,7 +52,7 @@ read_table (struct binary *binary, const struct elffile *file, unsigned type,
 	  || entry.st_shndx == SHN_UNDEF || entry.st_name == 0)
 	continue;
 
-      uint64_t end = code_end (file, &ends, entry.st_shndx);
+      uint64_t end = code_end (file, entry.st_shndx);
       struct symbol symbol
 	  = { .vaddr = entry.st_value,
 	      .size = entry.st_size,
@@ -87,7 +66,7 @@ read_table (struct binary *binary, const struct elffile *file, unsigned type,
 	continue;
 
       struct golang_function function;
-      if (is_go && golang_find (binary, symbol.vaddr, &function))
+      if (is_go && golang_find (golang, symbol.vaddr, &function))
 	{
 	  /* Go's own name, which a stripped build has too, lacks ".abi0".  */
 	  symbol.kind = SYMBOL_GO;
@@ -98,80 +77,204 @@ read_table (struct binary *binary, const struct elffile *file, unsigned type,
       symbol.size_is_guess = symbol.size == 0;
       if (symbol.size == 0 || symbol.size > end - symbol.vaddr)
 	symbol.size = end - symbol.vaddr;
-      VECTOR_PUSH (&symbols->all, symbol);
+      VECTOR_PUSH (&symtab->all, symbol);
     }
-  map_clear (&ends);
-  return symbols->all.count != before;
 }
 
-/* Open the ELF file that is packed in the .gnu_debugdata of FILE.  */
-static bool
-open_mini_debug (const struct elffile *file, struct elffile *mini)
+bool
+symtab_read (struct symtab *symtab, const struct elffile *file, unsigned type,
+	     const struct golang *golang)
 {
-  GElf_Shdr header;
-  Elf_Data *packed
-      = elffile_data (file, elffile_section (file, ".gnu_debugdata", &header));
-  lzma_stream stream = LZMA_STREAM_INIT;
-  if (packed == NULL
-      || lzma_stream_decoder (&stream, MINI_DEBUG_LIMIT, 0) != LZMA_OK)
-    return false;
-
-  struct buffer image = { 0 };
-  lzma_ret status = LZMA_OK;
-  stream.next_in = packed->d_buf;
-  stream.avail_in = packed->d_size;
-  while (status == LZMA_OK && image.size < MINI_DEBUG_LIMIT)
-    {
-      stream.next_out = buffer_extend (&image, CHUNK_SIZE);
-      stream.avail_out = CHUNK_SIZE;
-      status = lzma_code (&stream, LZMA_FINISH);
-      image.size -= stream.avail_out;
-    }
-  lzma_end (&stream);
-
-  bool ok = status == LZMA_STREAM_END
-	    && elffile_open_memory (mini, image.data, image.size);
-  free (image.data);
-  return ok;
-}
-
-static void
-read_go_table (struct binary *binary, struct symbols *symbols)
-{
-  struct golang_function function;
-  for (size_t i = 0; i < golang_count (binary); i++)
-    if (golang_function (binary, i, &function)
-	&& binary_segment (binary, function.vaddr) != NULL)
+  size_t before = symtab->all.count;
+  ELFFILE_FOREACH (at, file)
+    if (at.header.sh_type == type)
       {
-	struct symbol symbol = { .vaddr = function.vaddr,
-				 .size = function.size,
-				 .name = function.name,
-				 .kind = SYMBOL_GO };
-	VECTOR_PUSH (&symbols->all, symbol);
+	add_symbols (symtab, file, &at, golang);
+	break;
       }
+  return symtab->all.count != before;
+}
+
+/* Return whether A is a better name than B for the same address.  */
+static bool
+is_better (const struct symbol *a, const struct symbol *b)
+{
+  if ((a->kind == SYMBOL_STUB) != (b->kind == SYMBOL_STUB))
+    return a->kind == SYMBOL_STUB;
+  if (a->size_is_guess != b->size_is_guess)
+    return b->size_is_guess;
+  if (a->is_local != b->is_local)
+    return b->is_local;
+  size_t a_hidden = strspn (a->name, "_");
+  size_t b_hidden = strspn (b->name, "_");
+  if (a_hidden != b_hidden)
+    return a_hidden < b_hidden;
+  if (a->is_weak != b->is_weak)
+    return b->is_weak;
+  size_t a_length = demangle_unversioned_length (a->name);
+  size_t b_length = demangle_unversioned_length (b->name);
+  return a_length != b_length ? a_length < b_length
+			      : strcmp (a->name, b->name) < 0;
 }
 
 void
-symtab_read (struct binary *binary, struct symbols *symbols)
+symtab_arrange (struct symtab *symtab)
 {
-  struct elffile *own = &symbols->files[0];
-  struct elffile *debug = &symbols->files[1];
-  struct elffile *mini = &symbols->files[2];
-  bool is_open = elffile_open (own, binary_fd (binary));
+  struct key
+  {
+    uint64_t vaddr;
+    uint64_t index;
+  };
+  size_t count = symtab->all.count;
+  const struct symbol *raw = symtab->all.items;
+  struct key *keys = xmalloc (count * sizeof *keys);
+  for (size_t i = 0; i < count; i++)
+    keys[i] = (struct key){ raw[i].vaddr, i };
+  sort_by_key (keys, count, sizeof *keys);
 
-  symbols->is_complete
-      = (is_open && read_table (binary, own, SHT_SYMTAB, symbols))
-	|| (binary->kind != BINARY_KERNEL && debugfile_open (binary, debug)
-	    && read_table (binary, debug, SHT_SYMTAB, symbols));
-  if (is_open && !symbols->is_complete)
+  struct symbol *sorted = xmalloc (count * sizeof *sorted);
+  alloc_populate (sorted, count * sizeof *sorted);
+  size_t kept = 0;
+  uint32_t outer = 0;
+  uint64_t outer_end = 0;
+  for (size_t i = 0; i < count;)
     {
-      read_table (binary, own, SHT_DYNSYM, symbols);
-      symbols->is_complete = open_mini_debug (own, mini)
-			     && read_table (binary, mini, SHT_SYMTAB, symbols);
-      read_go_table (binary, symbols);
+      if (i + LOOK_AHEAD < count)
+	__builtin_prefetch (&raw[keys[i + LOOK_AHEAD].index]);
+      const struct symbol *best = &raw[keys[i].index];
+      for (i++; i < count && keys[i].vaddr == best->vaddr; i++)
+	if (is_better (&raw[keys[i].index], best))
+	  best = &raw[keys[i].index];
+      if (best->size_is_guess && best->vaddr < outer_end)
+	continue;
+
+      struct symbol *symbol = &sorted[kept];
+      *symbol = *best;
+      symbol->outer = symbol->vaddr < outer_end ? outer : (uint32_t) kept;
+      if (symbol->size_is_guess && i < count
+	  && symbol->size > keys[i].vaddr - symbol->vaddr)
+	symbol->size = keys[i].vaddr - symbol->vaddr;
+      if (!symbol->size_is_guess && symbol->vaddr + symbol->size > outer_end)
+	{
+	  outer = (uint32_t) kept;
+	  outer_end = symbol->vaddr + symbol->size;
+	}
+      kept++;
     }
-  if (is_open)
-    plt_read (binary, own, symbols);
-  for (size_t i = 0; i < COUNT_OF (symbols->files); i++)
-    elffile_detach (&symbols->files[i]);
+
+  free (keys);
+  free (symtab->all.items);
+  symtab->all.items = sorted;
+  symtab->all.count = kept;
+  symtab->all.capacity = count;
+}
+
+void
+symtab_end (struct symtab *symtab)
+{
+  if (symtab == NULL)
+    return;
+  for (size_t i = 0; i < COUNT_OF (symtab->files); i++)
+    elffile_close (&symtab->files[i]);
+  map_clear (&symtab->by_name);
+  map_clear (&symtab->apart);
+  free (symtab->next_of_name);
+  free (symtab->all.items);
+  free (symtab);
+}
+
+const struct symbol *
+symtab_find (const struct symtab *symtab, uint64_t vaddr)
+{
+  size_t rank = sort_rank (symtab->all.items, symtab->all.count,
+			   sizeof (struct symbol), vaddr);
+  if (rank == 0)
+    return NULL;
+  const struct symbol *symbol = &symtab->all.items[rank - 1];
+  if (vaddr - symbol->vaddr >= symbol->size)
+    symbol = &symtab->all.items[symbol->outer];
+  return vaddr - symbol->vaddr < symbol->size ? symbol : NULL;
+}
+
+size_t
+symtab_base_length (const struct symbol *symbol)
+{
+  return symbol->kind == SYMBOL_GO ? strlen (symbol->name)
+				   : demangle_base_length (symbol->name);
+}
+
+static uint64_t
+name_key (const struct symbol *symbol)
+{
+  return hash_bytes (symbol->name, symtab_base_length (symbol), symbol->kind);
+}
+
+/* Return a number for the source file of SYMBOL, or zero if it is not
+   static.  Link-time optimisation numbers namesakes instead.  */
+static uint64_t
+file_key (const struct symbol *symbol)
+{
+  const char *number = strstr (symbol->name, ".lto_priv.");
+  if (number != NULL)
+    return 1 + strtoul (number + strlen (".lto_priv."), NULL, 10);
+  return symbol->file != NULL
+	     ? hash_bytes (symbol->file, strlen (symbol->file), 0) | 1
+	     : 0;
+}
+
+static void
+chain_names (struct symtab *symtab)
+{
+  symtab->next_of_name = xcalloc (symtab->all.count, sizeof (uint32_t));
+  for (uint32_t i = 0; i < symtab->all.count; i++)
+    {
+      uint64_t name = name_key (&symtab->all.items[i]);
+      symtab->next_of_name[i] = map_get_index (&symtab->by_name, name);
+      map_put_index (&symtab->by_name, name, i);
+    }
+}
+
+/* Put in SYMTAB->APART those of the chain from FIRST that their file sets apart.
+   Clones are always static, so a clone belongs to the global function unless its
+   file has its own.  */
+static void
+compare_namesakes (struct symtab *symtab, uint32_t first)
+{
+  const struct symbol *all = symtab->all.items;
+  bool has_global = false;
+  bool has_several_files = false;
+  uint64_t first_key = file_key (&all[first]);
+  struct map originals = { 0 };
+  for (uint32_t at = first; at != MAP_ABSENT; at = symtab->next_of_name[at])
+    {
+      uint64_t key = file_key (&all[at]);
+      has_global |= key == 0;
+      has_several_files |= key != first_key;
+      if (all[at].name[symtab_base_length (&all[at])] != '.'
+	  || all[at].file == NULL)
+	*map_at (&originals, key) = true;
+    }
+  for (uint32_t at = first; has_several_files && at != MAP_ABSENT;
+       at = symtab->next_of_name[at])
+    if (!has_global || map_get (&originals, file_key (&all[at])) != 0)
+      *map_at (&symtab->apart, at) = true;
+  map_clear (&originals);
+}
+
+uint64_t
+symtab_scope (struct symtab *symtab, const struct symbol *symbol)
+{
+  uint64_t own = file_key (symbol);
+  if (own == 0)
+    return 0;
+  if (symtab->next_of_name == NULL)
+    chain_names (symtab);
+
+  uint64_t name = name_key (symbol);
+  uint32_t first = map_get_index (&symtab->by_name, name);
+  if (first != MAP_ABSENT)
+    compare_namesakes (symtab, first);
+  map_remove (&symtab->by_name, name);
+  uint64_t index = (uint64_t) (symbol - symtab->all.items);
+  return map_get (&symtab->apart, index) != 0 ? own : 0;
 }

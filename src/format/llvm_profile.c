@@ -9,9 +9,9 @@
 
 #include "analysis/flat.h"
 #include "elf/demangle.h"
-#include "elf/lines.h"
-#include "elf/symbols.h"
 #include "output/program.h"
+#include "store/lines.h"
+#include "store/symbols.h"
 #include "symbolize/symbolize.h"
 #include "util/alloc.h"
 #include "util/i18n.h"

@@ -12,8 +12,8 @@
 
 #include "analysis/flat.h"
 #include "elf/demangle.h"
-#include "elf/symbols.h"
 #include "output/program.h"
+#include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
 

@@ -11,11 +11,11 @@
 #include <unistd.h>
 
 #include "analysis/self.h"
-#include "elf/symbols.h"
 #include "store/debugfile.h"
 #include "store/debuginfod.h"
 #include "store/disasm.h"
 #include "store/object.h"
+#include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/i18n.h"
@@ -185,13 +185,14 @@ locate_object (struct sum *sum, uint32_t object, const char *exe,
       && !try_vdso (sum, object)
       && !try_found (sum, object, debugfile_by_id (binaries, id, ""))
       && !(may_download
-	   && try_found (
-	       sum, object,
-	       debuginfod_fetch (binaries, DEBUGINFOD_EXECUTABLE, id, path)))
+	   && try_found (sum, object,
+			 debuginfod_fetch (&binaries->debuginfod,
+					   DEBUGINFOD_EXECUTABLE, id, path)))
       && !try_found (sum, object, debugfile_by_id (binaries, id, ".debug"))
       && may_download)
     try_found (sum, object,
-	       debuginfod_fetch (binaries, DEBUGINFOD_DEBUGINFO, id, path));
+	       debuginfod_fetch (&binaries->debuginfod, DEBUGINFOD_DEBUGINFO,
+				 id, path));
 }
 
 /* Return whether BINARY has code at the addresses of OBJECT, and nearly all the

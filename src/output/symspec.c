@@ -11,8 +11,8 @@
 #include <string.h>
 
 #include "elf/demangle.h"
-#include "elf/lines.h"
-#include "elf/symbols.h"
+#include "store/lines.h"
+#include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/log.h"

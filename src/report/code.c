@@ -10,10 +10,10 @@
 #include <string.h>
 
 #include "cfi/cfi.h"
-#include "elf/symbols.h"
 #include "output/symspec.h"
 #include "profile/copy.h"
 #include "store/disasm.h"
+#include "store/symbols.h"
 #include "symbolize/symbolize.h"
 #include "util/i18n.h"
 #include "util/log.h"
@@ -37,7 +37,7 @@ find_function (struct binary *binary, uint64_t vaddr, struct fde_range *range)
 {
   const struct symbol *symbol = symbols_find (binary, vaddr);
   if (symbol == NULL)
-    return cfi_range (binary, vaddr, range);
+    return cfi_range (binary_cfi (binary), vaddr, range);
   *range = (struct fde_range){ symbol->vaddr, symbol->size };
   return true;
 }
@@ -108,7 +108,7 @@ add_object (struct scan *scan, const struct output_options *options)
   MAP_FOREACH (slot, &object->locations)
     VECTOR_PUSH (&vaddrs, slot->key);
 
-  const struct symbols *symbols = symbols_of (scan->binary);
+  const struct symtab *symbols = symbols_of (scan->binary);
   if (!is_system_library (object) || options->only.all.count != 0)
     for (size_t i = 0; i < symbols->all.count; i++)
       if (symbols->all.items[i].kind != SYMBOL_STUB)

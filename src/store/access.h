@@ -28,7 +28,8 @@ struct mapped_file
   uint64_t generation;
 };
 
-/* The only way in which collection touches the world; tests replace it.  */
+/* How the files and the code of processes are reached; tests replace it.  Debug
+   files, perf maps, and files that we have held before are opened directly.  */
 struct access
 {
   /* Return a descriptor of a regular file that may be the one of MAPPED, or

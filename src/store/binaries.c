@@ -11,10 +11,8 @@
 #include <linux/fs.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <sys/sysmacros.h>
 
-#include "store/debuginfod.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -29,13 +27,9 @@ struct binaries *
 binaries_begin (const struct access *access)
 {
   struct binaries *binaries = xcalloc (1, sizeof *binaries);
-  struct rlimit files = { 1024, 1024 };
-  getrlimit (RLIMIT_NOFILE, &files);
   binaries->access = access;
   binaries->debug_path = BINARIES_DEBUG_PATH;
-  binaries->pool.limit = files.rlim_cur / 4 < POOL_LIMIT
-			     ? (size_t) files.rlim_cur / 4 + 1
-			     : POOL_LIMIT;
+  binaries->pool = pool_make ();
   binaries->next_sweep = SWEEP_STEP;
   return binaries;
 }
@@ -47,11 +41,10 @@ binaries_end (struct binaries *binaries)
     return;
   for (size_t i = 0; i < binaries->all.count; i++)
     binary_free (binaries->all.items[i]);
-  debuginfod_close (binaries->debuginfod);
+  debuginfod_close (&binaries->debuginfod);
   free (binaries->all.items);
   free (binaries->pool.open.items);
   map_clear (&binaries->aliases);
-  map_clear (&binaries->warned);
   free (binaries);
 }
 
@@ -87,6 +80,16 @@ mapped_key (const struct mapped_file *mapped)
   return hash_bytes (mapped->path, strlen (mapped->path), seed);
 }
 
+static void
+insert (struct binaries *binaries, struct binary *binary)
+{
+  binary->table = binaries;
+  binary->key = hash_random ();
+  binary->file = POOL_FILE (&binaries->pool);
+  binary->file.is_made = binary->kind != BINARY_FILE;
+  VECTOR_PUSH (&binaries->all, binary);
+}
+
 /* Put BINARY, which was read from FD, in the table, or return the equal one
    that is there.  Both are taken over.  */
 static struct binary *
@@ -99,25 +102,25 @@ enter (struct binaries *binaries, struct binary *binary, int fd)
   if (known != NULL)
     {
       /* A larger copy is one that has not been stripped.  */
-      bool is_richer = binary->status.st_size > known->status.st_size;
+      bool is_richer
+	  = binary->file.status.st_size > known->file.status.st_size;
       binary_free (binary);
-      if (known->fd < 0 || is_richer)
+      if (known->file.fd < 0 || is_richer)
 	{
 	  binary_unload (known);
-	  pool_adopt (known, fd);
+	  pool_adopt (&known->file, fd);
 	}
       else
 	file_close (fd);
       return known;
     }
 
-  binary->table = binaries;
   if (strcmp (binary->path, "[vdso]") == 0)
     binary->kind = BINARY_VDSO;
-  VECTOR_PUSH (&binaries->all, binary);
+  insert (binaries, binary);
   if (binary->build_id != NULL)
     map_put_pointer (&binaries->aliases, content_key (binary), binary);
-  pool_adopt (binary, fd);
+  pool_adopt (&binary->file, fd);
   log_line (LOG_BINARIES, _ ("new binary %s, build-id %s"), binary->path,
 	    binary->build_id != NULL ? binary->build_id : _ ("none"));
   return binary;
@@ -162,12 +165,13 @@ is_mapped_inode (const struct mapped_file *mapped, int fd,
 static bool
 holds_inode (const struct binary *binary, const struct mapped_file *mapped)
 {
-  int fd = pool_original (binary);
+  const struct pool_file *file = &binary->file;
+  int fd = file->original_fd >= 0 ? file->original_fd : file->fd;
   struct stat status;
-  return fd >= 0 && fstat (fd, &status) == 0
-	 && binary_same_file (&status, &binary->status)
+  return !file->is_made && fd >= 0 && fstat (fd, &status) == 0
+	 && pool_same_file (&status, &binary->file.status)
 	 && is_mapped_inode (mapped, fd, &status, false)
-	 && (status_key (&status) == status_key (&binary->status)
+	 && (status_key (&status) == status_key (&binary->file.status)
 	     || binary_is_in (binary, fd));
 }
 
@@ -214,14 +218,12 @@ static struct binary *
 add_missing (struct binaries *binaries, const struct mapped_file *mapped)
 {
   struct binary *binary = xcalloc (1, sizeof *binary);
-  binary->table = binaries;
   binary->kind = BINARY_MISSING;
-  binary->fd = -1;
   binaries->missed++;
   binary->path = xstrdup (mapped->path);
   if (mapped->build_id_size != 0)
     binary->build_id = text_hex (mapped->build_id, mapped->build_id_size);
-  VECTOR_PUSH (&binaries->all, binary);
+  insert (binaries, binary);
   log_line (LOG_BINARIES,
 	    _ ("new binary %s, whose file is gone, changed or unreadable"),
 	    binary->path);
@@ -234,14 +236,14 @@ binaries_map (struct binaries *binaries, const struct mapped_file *mapped)
   /* An inode proves less than a build-id: its contents can change.  */
   uint64_t key = mapped_key (mapped);
   struct binary *known = map_get_pointer (&binaries->aliases, key);
-  if (known != NULL && known->fd >= 0
+  if (known != NULL && known->file.fd >= 0
       && (mapped->build_id_size != 0 || known->kind == BINARY_VDSO))
     return known;
 
   /* Where stat gives another device, as on Btrfs, an inode's number may not be
      unique, and the process's own file proves more.  */
   bool is_held = known != NULL && holds_inode (known, mapped);
-  if (is_held && is_on_device (mapped, &known->status))
+  if (is_held && is_on_device (mapped, &known->file.status))
     return known;
 
   struct binary *binary = NULL;
@@ -273,12 +275,21 @@ identify (struct binary *binary)
 {
   if (binary->build_id == NULL)
     {
-      binary->build_id
-	  = binary_make_id (binary->fd, (uint64_t) binary->status.st_size);
+      binary->build_id = binary_make_id (
+	  binary->file.fd, (uint64_t) binary->file.status.st_size);
       binary->id_is_made = true;
     }
-  binary->is_used = binary->build_id != NULL;
-  return binary->is_used;
+  binary->file.is_used = binary->build_id != NULL;
+  return binary->file.is_used;
+}
+
+/* Packages replace their files, and never overwrite them.  */
+static bool
+is_system_file (const char *path)
+{
+  return (strncmp (path, "/usr/", 5) == 0
+	  && strncmp (path, "/usr/local/", 11) != 0)
+	 || strncmp (path, "/lib", 4) == 0;
 }
 
 bool
@@ -288,13 +299,10 @@ binaries_use (struct binary *binary, const struct mapped_file *mapped)
     {
       if (attempt == ACCESS_ATTEMPTS)
 	return false;
-      int fd = binary->table->access->open (mapped, attempt);
-      if (fd >= 0 && binary_is_in (binary, fd))
-	pool_adopt (binary, fd);
-      else
-	file_close (fd);
+      binary_offer (binary, binary->table->access->open (mapped, attempt));
     }
-  pool_protect (binary);
+  if (!is_system_file (binary->path))
+    pool_protect (&binary->file);
   return identify (binary);
 }
 
@@ -340,16 +348,14 @@ binaries_sweep (struct binaries *binaries)
   /* The marked ones keep their aliases; a used one is found again by its
      contents.  */
   struct map aliases = { 0 };
-  for (size_t i = 0; i < binaries->aliases.capacity; i++)
+  MAP_FOREACH (slot, &binaries->aliases)
     {
-      struct binary *binary = map_pointer_in_slot (&binaries->aliases, i);
-      uint64_t key = binaries->aliases.slots[i].key;
-      if (binary != NULL
-	  && (binary->is_marked
-	      || (binary->is_used
-		  && (binary->id_is_made || binary->kind == BINARY_MISSING
-		      || key == content_key (binary)))))
-	map_put_pointer (&aliases, key, binary);
+      struct binary *binary = (struct binary *) (uintptr_t) slot->value;
+      if (binary->is_marked
+	  || (binary->file.is_used
+	      && (binary->id_is_made || binary->kind == BINARY_MISSING
+		  || slot->key == content_key (binary))))
+	map_put_pointer (&aliases, slot->key, binary);
     }
   map_clear (&binaries->aliases);
   binaries->aliases = aliases;
@@ -359,7 +365,7 @@ binaries_sweep (struct binaries *binaries)
   for (size_t i = 0; i < binaries->all.count; i++)
     {
       struct binary *binary = binaries->all.items[i];
-      if (!binary->is_marked && !binary->is_used)
+      if (!binary->is_marked && !binary->file.is_used)
 	{
 	  binary_free (binary);
 	  continue;

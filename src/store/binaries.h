@@ -7,8 +7,9 @@
 
 #include "store/access.h"
 #include "store/binary.h"
-#include "store/pool.h"
+#include "store/debuginfod.h"
 #include "util/failure.h"
+#include "util/map.h"
 
 #define BINARIES_DEBUG_PATH "/usr/lib/debug"
 
@@ -17,9 +18,7 @@ struct binaries
   const struct access *access;
   /* The folders of separate debug files, with colons between; borrowed.  */
   const char *debug_path;
-  /* Whether debuginfod may be asked, which it never is while sampling.  */
-  bool may_download;
-  struct debuginfod *debuginfod;
+  struct debuginfod debuginfod;
 
   VECTOR (struct binary *) all;
   /* From hashes of the ways in which binaries are known.  */
@@ -28,8 +27,6 @@ struct binaries
   size_t next_sweep;
   /* How many have been BINARY_MISSING from the start.  */
   uint64_t missed;
-  /* The addresses of used ones whose DWARF has been warned of.  */
-  struct map warned;
 };
 
 /* Return an empty table that reaches processes through ACCESS.  Release it,

@@ -7,16 +7,11 @@
 #include "store/binary.h"
 
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cfi/cfi.h"
-#include "elf/golang.h"
-#include "elf/lines.h"
-#include "elf/symbols.h"
-#include "store/pool.h"
+#include "elf/srclines.h"
+#include "elf/symtab.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/hash.h"
@@ -50,8 +45,11 @@ read_segments (struct binary *binary, const struct elffile *file)
   sort_by_key (all, binary->segments.count, sizeof *all);
   size_t kept = 0;
   for (size_t i = 0; i < binary->segments.count; i++)
-    if (kept == 0 || all[i].vaddr >= all[kept - 1].vaddr + all[kept - 1].size)
-      all[kept++] = all[i];
+    if (all[i].vaddr >= binary->end_vaddr)
+      {
+	binary->end_vaddr = all[i].vaddr + all[i].size;
+	all[kept++] = all[i];
+      }
   binary->segments.count = kept;
 }
 
@@ -63,7 +61,8 @@ binary_read (int fd, const char *path)
     return NULL;
 
   struct binary *binary = xcalloc (1, sizeof *binary);
-  binary->fd = -1;
+  binary->file = POOL_FILE (NULL);
+  binary->file.status = file.status;
   binary->path = xstrdup (path);
   binary->build_id = elffile_build_id (&file);
   binary->machine = file.header.e_machine;
@@ -78,21 +77,38 @@ binary_read (int fd, const char *path)
     binary->kind = BINARY_KERNEL;
   elffile_close (&file);
 
-  if (binary->segments.count != 0 && fstat (fd, &binary->status) == 0)
+  if (binary->segments.count != 0)
     return binary;
   binary_free (binary);
   return NULL;
 }
 
+struct cfi *
+binary_cfi (struct binary *binary)
+{
+  if (binary->cfi == NULL)
+    binary->cfi
+	= cfi_begin (binary_fd (binary), binary->arch, binary->end_vaddr);
+  return binary->cfi;
+}
+
+struct golang *
+binary_golang (struct binary *binary)
+{
+  if (binary->golang == NULL)
+    binary->golang = golang_begin (binary_fd (binary));
+  return binary->golang;
+}
+
 void
 binary_unload (struct binary *binary)
 {
-  lines_end (binary->lines);
-  symbols_end (binary->symbols);
+  srclines_end (binary->srclines);
+  symtab_end (binary->symtab);
   golang_end (binary->golang);
   cfi_end (binary->cfi);
-  binary->lines = NULL;
-  binary->symbols = NULL;
+  binary->srclines = NULL;
+  binary->symtab = NULL;
   binary->golang = NULL;
   binary->cfi = NULL;
 }
@@ -101,13 +117,11 @@ void
 binary_free (struct binary *binary)
 {
   binary_unload (binary);
-  pool_close (binary);
-  map_clear (&binary->sites);
-  map_clear (&binary->calls);
+  pool_close (&binary->file);
   free (binary->segments.items);
-  free (binary->debug_path);
+  free (binary->debug.path);
   free (binary->build_id);
-  free (binary->local_path);
+  free (binary->file.path);
   free (binary->path);
   free (binary);
 }
@@ -134,14 +148,6 @@ binary_code (struct binary *binary, uint64_t vaddr, void *bytes, size_t size)
   memset ((char *) bytes + there, 0, size - there);
   return file_read_at (binary_fd (binary), bytes, there,
 		       segment->offset + into);
-}
-
-bool
-binary_same_file (const struct stat *a, const struct stat *b)
-{
-  return a->st_dev == b->st_dev && a->st_ino == b->st_ino
-	 && a->st_size == b->st_size && a->st_mtim.tv_sec == b->st_mtim.tv_sec
-	 && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
 }
 
 char *
@@ -174,15 +180,16 @@ binary_is_in (const struct binary *binary, int fd)
 		  && memcmp (other->segments.items, binary->segments.items,
 			     count * sizeof (struct segment))
 			 == 0
-		  && (status.st_size >= binary->status.st_size
-		      || status.st_ino != binary->status.st_ino);
+		  && (status.st_size >= binary->file.status.st_size
+		      || status.st_ino != binary->file.status.st_ino);
       binary_free (other);
       return same;
     }
 
-  if (binary_same_file (&status, &binary->status))
+  if (pool_same_file (&status, &binary->file.status))
     return true;
-  if (binary->build_id == NULL || status.st_size != binary->status.st_size)
+  if (binary->build_id == NULL
+      || status.st_size != binary->file.status.st_size)
     return false;
   char *id = binary_make_id (fd, (uint64_t) status.st_size);
   bool same = id != NULL && strcmp (id, binary->build_id) == 0;
@@ -190,24 +197,33 @@ binary_is_in (const struct binary *binary, int fd)
   return same;
 }
 
-char *
-binary_path_of_fd (int fd)
+void
+binary_offer (struct binary *binary, int fd)
 {
-  char link[32];
-  char path[PATH_MAX];
-  snprintf (link, sizeof link, "/proc/self/fd/%d", fd);
-  ssize_t length = readlink (link, path, sizeof path - 1);
-  if (length <= 0 || path[0] != '/')
-    return NULL;
-  path[length] = '\0';
+  if (fd >= 0 && binary_is_in (binary, fd))
+    pool_adopt (&binary->file, fd);
+  else
+    file_close (fd);
+}
 
-  /* The path is in the file's own mount namespace, and may have died.  */
-  struct stat by_fd;
-  struct stat by_path;
-  if (fstat (fd, &by_fd) != 0 || stat (path, &by_path) != 0
-      || !binary_same_file (&by_fd, &by_path))
-    return NULL;
-  return xstrdup (path);
+int
+binary_fd (struct binary *binary)
+{
+  struct pool_file *file = &binary->file;
+  struct stat status;
+  if (file->fd >= 0 && !file->is_made && file->original_fd < 0
+      && fstat (file->fd, &status) == 0
+      && !pool_same_file (&status, &file->status))
+    {
+      if (binary_is_in (binary, file->fd))
+	file->status = status;
+      else
+	pool_close (file);
+    }
+  if (file->fd < 0 && file->path != NULL)
+    binary_offer (binary,
+		  file_open_regular (AT_FDCWD, file->path, 0, &status));
+  return file->fd;
 }
 
 static bool
@@ -225,13 +241,13 @@ leads_to (const struct binary *binary, const char *path)
 char *
 binary_live_path (struct binary *binary)
 {
-  if (leads_to (binary, binary->local_path))
-    return xstrdup (binary->local_path);
+  if (leads_to (binary, binary->file.path))
+    return xstrdup (binary->file.path);
   if (leads_to (binary, binary->path))
     return xstrdup (binary->path);
 
   /* It may have been renamed.  */
-  char *path = binary->fd >= 0 ? binary_path_of_fd (binary->fd) : NULL;
+  char *path = pool_path (&binary->file);
   if (leads_to (binary, path))
     return path;
   free (path);

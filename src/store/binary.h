@@ -5,16 +5,8 @@
 #ifndef STORE_BINARY_H
 #define STORE_BINARY_H 1
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/stat.h>
-
-#include "arch/arch.h"
 #include "elf/elffile.h"
-#include "util/map.h"
-#include "util/vector.h"
-
-struct binaries;
+#include "store/pool.h"
 
 enum binary_kind
 {
@@ -38,65 +30,74 @@ struct segment
   uint64_t offset;
 };
 
+/* The search for what a binary has been stripped of.  */
+struct binary_debug
+{
+  /* Of the separate debug file, or NULL.  */
+  char *path;
+  bool has_searched_disk;
+  bool has_asked_servers;
+  /* Whether its symbols were read before downloads were allowed.  */
+  bool was_offline;
+  bool has_warned;
+};
+
 /* A table of binaries owns each of these.  */
 struct binary
 {
   struct binaries *table;
+  /* A random number, by which other modules file what they know of it.  Unlike its
+     address it never passes to another binary.  */
+  uint64_t key;
   enum binary_kind kind;
   /* As the first process to map it saw it.  */
   char *path;
-  /* Where we last saw it ourselves, or NULL.  */
-  char *local_path;
   /* In hex.  A file without one gets a hash at its first sample.  */
   char *build_id;
   bool id_is_made;
-  /* Whether it has been sampled, or given as input.  */
-  bool is_used;
   /* Whether a process ran it as its main program.  */
   bool is_program;
+  /* For binaries_sweep.  */
+  bool is_marked;
 
   unsigned machine;
   unsigned word_size;
   bool big_endian;
   /* NULL if we cannot unwind its code.  */
   const struct arch *arch;
+  /* Its entry point, and the end of its last segment.  */
   uint64_t entry_vaddr;
+  uint64_t end_vaddr;
   /* In rising order, without overlaps.  */
   VECTOR (struct segment) segments;
 
   /* Ask binary_fd for the descriptor: it comes and goes.  */
-  int fd;
-  /* If FD is a copy of a file: that file.  */
-  int original_fd;
-  /* The file as it was when we opened it.  */
-  struct stat status;
-  /* Whether FD is a copy in our memory, and whether nothing but FD leads to
-     the file any more.  */
-  bool is_copy;
-  bool is_orphan;
-  bool is_marked;
-  uint64_t last_use;
+  struct pool_file file;
+  struct binary_debug debug;
 
-  /* Loaded on demand by the modules of these names.  */
+  /* What has been read from its files, or NULL.  Ask binary_cfi, binary_golang,
+     symbols.h and lines.h.  */
   struct cfi *cfi;
   struct golang *golang;
-  struct symbols *symbols;
-  struct lines *lines;
-  /* The separate debug file, and how far the search for one has gone.  */
-  char *debug_path;
-  int debug_search;
-
-  /* For the unwinder: what it knows of each address.  */
-  struct map sites;
-  struct map calls;
-  /* For the collector: its object in the profile, plus one.  */
-  uint32_t object;
+  struct symtab *symtab;
+  struct srclines *srclines;
 };
 
 /* Return a binary for the ELF file FD, or NULL if it has no code.  FD stays
    the caller's, and the result is in no table yet.  */
 extern struct binary *binary_read (int fd, const char *path);
 extern void binary_free (struct binary *binary);
+
+/* Return a descriptor for the build that BINARY is, or -1 if that is gone.
+   It is borrowed, and valid until another binary is opened.  */
+extern int binary_fd (struct binary *binary);
+
+/* Make FD, which is taken over and may be -1, that descriptor if it holds the build.  */
+extern void binary_offer (struct binary *binary, int fd);
+
+/* Return these parts of BINARY, which are empty if its file is gone.  */
+extern struct cfi *binary_cfi (struct binary *binary);
+extern struct golang *binary_golang (struct binary *binary);
 
 /* Free what has been loaded on demand; it comes back when asked for.  */
 extern void binary_unload (struct binary *binary);
@@ -134,12 +135,12 @@ extern bool binary_is_in (const struct binary *binary, int fd);
    frees it.  */
 extern char *binary_live_path (struct binary *binary);
 
-/* Return the path by which we would open FD, or NULL if it has none.  The
-   caller frees it.  */
-extern char *binary_path_of_fd (int fd);
-
-/* Return whether A and B describe one file with the same contents.  */
-extern bool binary_same_file (const struct stat *a, const struct stat *b);
+/* Return where we last saw BINARY ourselves or, failing that, its PATH.  */
+static inline const char *
+binary_last_path (const struct binary *binary)
+{
+  return binary->file.path != NULL ? binary->file.path : binary->path;
+}
 
 /* Return the build-id that we give the SIZE bytes of FD if they have none,
    or NULL.  The caller frees it.  */

@@ -6,24 +6,14 @@
 
 #include "store/debugfile.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <zlib.h>
 
-#include "store/debuginfod.h"
 #include "util/alloc.h"
-#include "util/cursor.h"
 #include "util/file.h"
 #include "util/text.h"
 
 #define CHUNK_SIZE 65536
-
-enum
-{
-  SEARCHED_NOWHERE,
-  SEARCHED_DISK,
-  SEARCHED_SERVERS
-};
 
 /* What a candidate must have: the id or, without one, the CRC.  */
 struct proof
@@ -34,24 +24,13 @@ struct proof
   const struct stat *other_than;
 };
 
-/* Return a cursor over the section NAME of FILE, or over nothing.  */
-static struct cursor
-section_cursor (const struct elffile *file, const char *name)
-{
-  GElf_Shdr header;
-  Elf_Data *data = elffile_data (file, elffile_section (file, name, &header));
-  return cursor_over (data != NULL ? data->d_buf : "",
-		      data != NULL ? data->d_size : 0,
-		      file->header.e_ident[EI_DATA] == ELFDATA2MSB);
-}
-
 /* Fill *LINK from the .debug_sup of FILE, if that says of it what IS_SUPPLEMENTARY
    does.  */
 static bool
 read_debug_sup (const struct elffile *file, bool is_supplementary,
 		struct debugfile_link *link)
 {
-  struct cursor cursor = section_cursor (file, ".debug_sup");
+  struct cursor cursor = elffile_cursor (file, ".debug_sup");
   if (cursor_u16 (&cursor) != 5
       || (cursor_u8 (&cursor) != 0) != is_supplementary)
     return false;
@@ -66,7 +45,7 @@ read_debug_sup (const struct elffile *file, bool is_supplementary,
 bool
 debugfile_link_read (const struct elffile *file, struct debugfile_link *link)
 {
-  struct cursor cursor = section_cursor (file, ".gnu_debugaltlink");
+  struct cursor cursor = elffile_cursor (file, ".gnu_debugaltlink");
   *link = (struct debugfile_link){ .path = cursor_string (&cursor) };
   size_t size = cursor_left (&cursor);
   if (cursor.failed || size == 0)
@@ -75,31 +54,34 @@ debugfile_link_read (const struct elffile *file, struct debugfile_link *link)
   return true;
 }
 
-/* Return whether ID is the build-id of FD or, for a supplementary file, its
-   checksum.  */
+/* Open FILE at PATH, which may be NULL, if it has ID for its build-id or, being a
+   supplementary file, for its checksum.  Without an ID any file will do.  */
 static bool
-has_id (int fd, const char *id)
+open_with_id (struct elffile *file, const char *path, const char *id)
 {
-  struct elffile file;
   struct debugfile_link own = { 0 };
-  if (elffile_open (&file, fd) && !read_debug_sup (&file, true, &own))
-    own.id = elffile_build_id (&file);
-  bool same = own.id != NULL && strcmp (own.id, id) == 0;
+  if (elffile_open_path (file, path) && id != NULL)
+    {
+      if (!read_debug_sup (file, true, &own))
+	own.id = elffile_build_id (file);
+      if (own.id == NULL || strcmp (own.id, id) != 0)
+	elffile_close (file);
+    }
   free (own.id);
-  elffile_close (&file);
-  return same;
+  return file->elf != NULL;
 }
 
 static bool
-has_crc (int fd, uint64_t size, uint32_t wanted)
+has_crc (const struct elffile *file, uint32_t wanted)
 {
+  uint64_t size = (uint64_t) file->status.st_size;
   unsigned char *chunk = xmalloc (CHUNK_SIZE);
   uLong crc = 0;
   bool ok = size <= 2 * ELFFILE_SECTION_LIMIT;
   for (uint64_t at = 0; ok && at < size; at += CHUNK_SIZE)
     {
       uInt length = size - at < CHUNK_SIZE ? (uInt) (size - at) : CHUNK_SIZE;
-      ok = file_read_at (fd, chunk, length, at);
+      ok = file_read_at (file->fd, chunk, length, at);
       crc = crc32 (crc, chunk, length);
     }
   free (chunk);
@@ -110,15 +92,12 @@ has_crc (int fd, uint64_t size, uint32_t wanted)
 static char *
 check (char *path, const struct proof *proof)
 {
-  struct stat status;
-  int fd = path != NULL ? file_open_regular (AT_FDCWD, path, 0, &status) : -1;
-  bool ok = fd >= 0 && status.st_size != 0
+  struct elffile file;
+  bool ok = open_with_id (&file, path, proof->build_id)
 	    && (proof->other_than == NULL
-		|| !binary_same_file (&status, proof->other_than))
-	    && (proof->build_id != NULL
-		    ? has_id (fd, proof->build_id)
-		    : has_crc (fd, (uint64_t) status.st_size, proof->crc));
-  file_close (fd);
+		|| !pool_same_file (&file.status, proof->other_than))
+	    && (proof->build_id != NULL || has_crc (&file, proof->crc));
+  elffile_close (&file);
   if (ok)
     return path;
   free (path);
@@ -157,23 +136,28 @@ debugfile_by_id (const struct binaries *binaries, const char *build_id,
   return found;
 }
 
+/* Return the build-id that BINARY's debug file must have, or NULL.  */
+static const char *
+real_build_id (const struct binary *binary)
+{
+  return binary->id_is_made ? NULL : binary->build_id;
+}
+
 static char *
 search_by_link (struct binary *binary)
 {
   struct elffile file;
-  struct cursor cursor = { 0 };
-  if (elffile_open (&file, binary_fd (binary)))
-    cursor = section_cursor (&file, ".gnu_debuglink");
+  elffile_open (&file, binary_fd (binary));
+  struct cursor cursor = elffile_cursor (&file, ".gnu_debuglink");
   char *found = NULL;
   if (cursor_left (&cursor) != 0)
     {
       const char *link = text_base_name (cursor_string (&cursor));
       cursor_take (&cursor, -cursor.at & 3);
-      struct proof proof = { binary->id_is_made ? NULL : binary->build_id,
-			     cursor_u32 (&cursor), &binary->status };
+      struct proof proof = { real_build_id (binary), cursor_u32 (&cursor),
+			     &binary->file.status };
 
-      const char *path
-	  = binary->local_path != NULL ? binary->local_path : binary->path;
+      const char *path = binary_last_path (binary);
       int length = (int) (text_base_name (path) - path);
       char *beside = xasprintf ("%.*s%s", length, path, link);
       found = check (xstrdup (beside), &proof);
@@ -191,46 +175,31 @@ search_by_link (struct binary *binary)
 const char *
 debugfile_path (struct binary *binary, bool may_download)
 {
-  bool has_build_id = binary->build_id != NULL && !binary->id_is_made;
-  if (binary->debug_search == SEARCHED_NOWHERE)
-    {
-      binary->debug_search = SEARCHED_DISK;
-      if (has_build_id)
-	binary->debug_path
-	    = debugfile_by_id (binary->table, binary->build_id, ".debug");
-      if (binary->debug_path == NULL)
-	binary->debug_path = search_by_link (binary);
-    }
+  const char *id = real_build_id (binary);
+  struct binary_debug *debug = &binary->debug;
+  if (!debug->has_searched_disk && id != NULL)
+    debug->path = debugfile_by_id (binary->table, id, ".debug");
+  if (!debug->has_searched_disk && debug->path == NULL)
+    debug->path = search_by_link (binary);
+  debug->has_searched_disk = true;
 
-  if (binary->debug_path == NULL && binary->debug_search == SEARCHED_DISK
-      && has_build_id && may_download && debuginfod_is_usable (binary->table))
+  struct debuginfod *servers = &binary->table->debuginfod;
+  if (debug->path == NULL && !debug->has_asked_servers && id != NULL
+      && may_download && debuginfod_is_usable (servers))
     {
-      binary->debug_search = SEARCHED_SERVERS;
-      binary->debug_path
-	  = check (debuginfod_fetch (binary->table, DEBUGINFOD_DEBUGINFO,
-				     binary->build_id, binary->path),
-		   &(struct proof){ .build_id = binary->build_id });
+      debug->has_asked_servers = true;
+      debug->path = check (
+	  debuginfod_fetch (servers, DEBUGINFOD_DEBUGINFO, id, binary->path),
+	  &(struct proof){ .build_id = id });
     }
-  return binary->debug_path;
-}
-
-/* Open PATH, which may be NULL, if it still has BUILD_ID, which may be too.  */
-static bool
-open_path (const char *path, const char *build_id, struct elffile *file)
-{
-  struct stat status;
-  int fd = path != NULL ? file_open_regular (AT_FDCWD, path, 0, &status) : -1;
-  bool ok = elffile_open (
-      file, fd >= 0 && (build_id == NULL || has_id (fd, build_id)) ? fd : -1);
-  file_close (fd);
-  return ok;
+  return debug->path;
 }
 
 bool
 debugfile_open (struct binary *binary, struct elffile *file)
 {
-  return open_path (debugfile_path (binary, true),
-		    binary->id_is_made ? NULL : binary->build_id, file);
+  return open_with_id (file, debugfile_path (binary, true),
+		       real_build_id (binary));
 }
 
 bool
@@ -246,10 +215,10 @@ debugfile_open_shared (struct binaries *binaries, const char *owner_path,
   if (path == NULL)
     path = debugfile_by_id (binaries, link->id, ".debug");
   if (path == NULL)
-    path = debuginfod_fetch (binaries, DEBUGINFOD_DEBUGINFO, link->id,
-			     link->path);
+    path = debuginfod_fetch (&binaries->debuginfod, DEBUGINFOD_DEBUGINFO,
+			     link->id, link->path);
 
-  bool ok = open_path (path, link->id, file);
+  bool ok = open_with_id (file, path, link->id);
   free (path);
   free (real);
   return ok;

@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "util/alloc.h"
@@ -23,13 +24,9 @@
 
 /* elfutils' client is loaded only when needed, as libdwfl loads it: linking
    it would make every run start several times more slowly.  */
-struct debuginfod
+struct debuginfod_state
 {
   void *client;
-  void (*end) (void *);
-  int (*find[2]) (void *, const unsigned char *, int, char **);
-  int (*find_source) (void *, const unsigned char *, int, const char *,
-		      char **);
   bool has_given_up;
   uint64_t patience;
 
@@ -40,7 +37,12 @@ struct debuginfod
   bool was_announced;
 };
 
-static void *(*get_user_data) (void *);
+static void *
+find_function (const char *name)
+{
+  void *library = dlopen ("libdebuginfod.so.1", RTLD_LAZY);
+  return library != NULL ? dlsym (library, name) : NULL;
+}
 
 static bool
 is_interrupted (void)
@@ -55,7 +57,8 @@ is_interrupted (void)
 static int
 on_progress (void *client, long received, long total)
 {
-  struct debuginfod *state = get_user_data (client);
+  void *(*get_user_data) (void *) = find_function ("debuginfod_get_user_data");
+  struct debuginfod_state *state = get_user_data (client);
   uint64_t now = clock_ns (CLOCK_MONOTONIC);
 
   /* Without a TOTAL, RECEIVED counts these calls until a server answers, and then
@@ -83,34 +86,23 @@ on_progress (void *client, long received, long total)
   return state->has_given_up;
 }
 
-static struct debuginfod *
+static struct debuginfod_state *
 load_client (void)
 {
-  struct debuginfod *state = xcalloc (1, sizeof *state);
-  void *library = dlopen ("libdebuginfod.so.1", RTLD_LAZY);
-  if (library != NULL)
-    {
-      void *(*begin) (void) = dlsym (library, "debuginfod_begin");
-      void (*set_progress) (void *, int (*) (void *, long, long))
-	  = dlsym (library, "debuginfod_set_progressfn");
-      void (*set_user_data) (void *, void *)
-	  = dlsym (library, "debuginfod_set_user_data");
-      get_user_data = dlsym (library, "debuginfod_get_user_data");
-      state->end = dlsym (library, "debuginfod_end");
-      state->find[DEBUGINFOD_DEBUGINFO]
-	  = dlsym (library, "debuginfod_find_debuginfo");
-      state->find[DEBUGINFOD_EXECUTABLE]
-	  = dlsym (library, "debuginfod_find_executable");
-      state->find_source = dlsym (library, "debuginfod_find_source");
+  struct debuginfod_state *state = xcalloc (1, sizeof *state);
+  void *(*begin) (void) = find_function ("debuginfod_begin");
+  void (*set_progress) (void *, int (*) (void *, long, long))
+      = find_function ("debuginfod_set_progressfn");
+  void (*set_user_data) (void *, void *)
+      = find_function ("debuginfod_set_user_data");
 
-      /* The user data came after all the other functions.  */
-      if (set_user_data != NULL && (state->client = begin ()) != NULL)
-	{
-	  set_user_data (state->client, state);
-	  set_progress (state->client, on_progress);
-	}
+  /* The user data came after all the other functions.  */
+  if (set_user_data != NULL && (state->client = begin ()) != NULL)
+    {
+      set_user_data (state->client, state);
+      set_progress (state->client, on_progress);
     }
-  if (state->client == NULL)
+  else
     {
       log_warning (_ ("DEBUGINFOD_URLS is set, but libdebuginfod.so.1 cannot "
 		      "be loaded; install libdebuginfod1 (Fedora: "
@@ -129,37 +121,48 @@ load_client (void)
 }
 
 bool
-debuginfod_is_usable (const struct binaries *binaries)
+debuginfod_is_usable (const struct debuginfod *servers)
 {
   const char *urls = getenv ("DEBUGINFOD_URLS");
-  return binaries->may_download && urls != NULL
+  return servers->is_allowed && urls != NULL
 	 && urls[strspn (urls, " ")] != '\0'
-	 && (binaries->debuginfod == NULL
-	     || !binaries->debuginfod->has_given_up);
+	 && (servers->state == NULL || !servers->state->has_given_up);
+}
+
+static int
+request (void *client, enum debuginfod_kind kind, const char *build_id,
+	 const char *name, char **path)
+{
+  /* A length of zero says that the id is in hex.  */
+  const unsigned char *id = (const unsigned char *) build_id;
+  int (*find_source) (void *, const unsigned char *, int, const char *,
+		      char **)
+      = find_function ("debuginfod_find_source");
+  int (*find) (void *, const unsigned char *, int, char **) = find_function (
+      kind == DEBUGINFOD_DEBUGINFO ? "debuginfod_find_debuginfo"
+				   : "debuginfod_find_executable");
+  return kind == DEBUGINFOD_SOURCE ? find_source (client, id, 0, name, path)
+				   : find (client, id, 0, path);
 }
 
 char *
-debuginfod_fetch (struct binaries *binaries, enum debuginfod_kind kind,
+debuginfod_fetch (struct debuginfod *servers, enum debuginfod_kind kind,
 		  const char *build_id, const char *name)
 {
-  if (debuginfod_is_usable (binaries) && binaries->debuginfod == NULL)
-    binaries->debuginfod = load_client ();
-  if (!debuginfod_is_usable (binaries))
+  if (debuginfod_is_usable (servers) && servers->state == NULL)
+    servers->state = load_client ();
+  if (!debuginfod_is_usable (servers))
     return NULL;
 
-  struct debuginfod *state = binaries->debuginfod;
+  struct debuginfod_state *state = servers->state;
   uint64_t start = clock_ns (CLOCK_MONOTONIC);
   state->name = text_base_name (name);
   state->received = 0;
   state->last_progress = start;
   state->was_announced = false;
 
-  /* A length of zero says that the id is in hex.  */
   char *path = NULL;
-  const unsigned char *id = (const unsigned char *) build_id;
-  int fd = kind == DEBUGINFOD_SOURCE
-	       ? state->find_source (state->client, id, 0, name, &path)
-	       : state->find[kind](state->client, id, 0, &path);
+  int fd = request (state->client, kind, build_id, name, &path);
   file_close (fd);
   log_clear_status ();
   if (fd >= 0 && state->was_announced)
@@ -178,9 +181,12 @@ debuginfod_fetch (struct binaries *binaries, enum debuginfod_kind kind,
 }
 
 void
-debuginfod_close (struct debuginfod *debuginfod)
+debuginfod_close (struct debuginfod *servers)
 {
-  if (debuginfod != NULL && debuginfod->client != NULL)
-    debuginfod->end (debuginfod->client);
-  free (debuginfod);
+  if (servers->state != NULL && servers->state->client != NULL)
+    {
+      void (*end) (void *) = find_function ("debuginfod_end");
+      end (servers->state->client);
+    }
+  free (servers->state);
 }

@@ -5,9 +5,15 @@
 #ifndef STORE_DEBUGINFOD_H
 #define STORE_DEBUGINFOD_H 1
 
-#include "store/binaries.h"
+#include <stdbool.h>
 
-struct debuginfod;
+/* All zeros asks no server.  Release it with debuginfod_close.  */
+struct debuginfod
+{
+  /* Whether servers may be asked, which they never are while sampling.  */
+  bool is_allowed;
+  struct debuginfod_state *state;
+};
 
 enum debuginfod_kind
 {
@@ -16,17 +22,17 @@ enum debuginfod_kind
   DEBUGINFOD_SOURCE
 };
 
-/* Return whether BINARIES may, and could, ask a server now.  */
-extern bool debuginfod_is_usable (const struct binaries *binaries);
+/* Return whether a server may, and could, be asked now.  */
+extern bool debuginfod_is_usable (const struct debuginfod *servers);
 
 /* Return the path in the cache of the file of this KIND for BUILD_ID, or NULL.
    NAME is the absolute path of a source file; for the other kinds it is just
    for messages.  The caller frees the result.  After a server has stayed
    silent, or Ctrl-C has come, no more requests are made.  */
-extern char *debuginfod_fetch (struct binaries *binaries,
+extern char *debuginfod_fetch (struct debuginfod *servers,
 			       enum debuginfod_kind kind, const char *build_id,
 			       const char *name);
 
-extern void debuginfod_close (struct debuginfod *debuginfod);
+extern void debuginfod_close (struct debuginfod *servers);
 
 #endif

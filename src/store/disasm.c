@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 
-#include "store/pool.h"
 #include "util/i18n.h"
 
 bool

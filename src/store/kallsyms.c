@@ -11,7 +11,6 @@
 
 #include "elf/image.h"
 #include "util/alloc.h"
-#include "util/cursor.h"
 #include "util/file.h"
 #include "util/intern.h"
 #include "util/sort.h"
@@ -60,9 +59,8 @@ static uint32_t
 part_called (struct kallsyms *kallsyms, const char *name)
 {
   uint32_t index = intern_add (&kallsyms->part_names, name, strlen (name));
-  struct part part = { 0 };
   if (index == kallsyms->parts.count)
-    VECTOR_PUSH (&kallsyms->parts, part);
+    VECTOR_PUSH (&kallsyms->parts, (struct part){ 0 });
   return index;
 }
 
@@ -171,15 +169,6 @@ kallsyms_end (struct kallsyms *kallsyms)
   free (kallsyms);
 }
 
-static void
-add_contents (struct image *image, const char *name, GElf_Shdr header,
-	      const void *bytes, size_t size)
-{
-  header.sh_size = size;
-  size_t at = image_add (image, name, header);
-  memcpy (image->bytes.data + at, bytes, size);
-}
-
 /* Copy just the note with the build-id: others can hold real addresses.  */
 static void
 add_build_id (struct image *image, const struct kallsyms *kallsyms,
@@ -193,24 +182,18 @@ add_build_id (struct image *image, const struct kallsyms *kallsyms,
 				name + 1);
   int fd = open (path, O_RDONLY | O_CLOEXEC);
   struct buffer notes = { 0 };
-  if (fd >= 0 && file_read_all (fd, NOTES_LIMIT, &notes))
-    for (struct cursor cursor
-	 = cursor_over (notes.data, notes.size, HOST_BIG_ENDIAN);
-	 cursor_left (&cursor) != 0;)
-      {
-	size_t start = cursor.at;
-	uint64_t owner_size = cursor_u32 (&cursor);
-	uint64_t size = cursor_u32 (&cursor);
-	uint32_t type = cursor_u32 (&cursor);
-	const unsigned char *owner
-	    = cursor_take (&cursor, (owner_size + 3) & ~(uint64_t) 3);
-	if (cursor_take (&cursor, (size + 3) & ~(uint64_t) 3) != NULL
-	    && owner != NULL && type == NT_GNU_BUILD_ID && owner_size == 4
-	    && memcmp (owner, "GNU", 4) == 0)
-	  add_contents (image, ".note.gnu.build-id",
-			(GElf_Shdr){ .sh_type = SHT_NOTE, .sh_addralign = 4 },
-			notes.data + start, cursor.at - start);
-      }
+  bool ok = fd >= 0 && file_read_all (fd, NOTES_LIMIT, &notes);
+  struct cursor rest
+      = cursor_over (notes.data, ok ? notes.size : 0, HOST_BIG_ENDIAN);
+  for (struct cursor id;
+       (id = elffile_next_note (&rest, 4, "GNU", NT_GNU_BUILD_ID)).size != 0;)
+    {
+      const unsigned char *note = id.data - sizeof (Elf64_Nhdr) - sizeof "GNU";
+      GElf_Shdr header = { .sh_type = SHT_NOTE,
+			   .sh_size = (size_t) (rest.data + rest.at - note),
+			   .sh_addralign = 4 };
+      image_add (image, ".note.gnu.build-id", header, note);
+    }
   file_close (fd);
   free (notes.data);
   free (path);
@@ -251,23 +234,14 @@ make_binary (const struct kallsyms *kallsyms, uint32_t part)
 	     (GElf_Shdr){ .sh_type = SHT_NOBITS,
 			  .sh_flags = SHF_ALLOC | SHF_EXECINSTR,
 			  .sh_addr = start,
-			  .sh_size = size });
-  add_contents (&image, ".strtab", (GElf_Shdr){ .sh_type = SHT_STRTAB },
-		names.data, names.size);
-  add_contents (&image, ".symtab",
-		(GElf_Shdr){ .sh_type = SHT_SYMTAB,
-			     .sh_link = 2,
-			     .sh_info = 1,
-			     .sh_entsize = sizeof (Elf64_Sym),
-			     .sh_addralign = 8 },
-		table.data, table.size);
+			  .sh_size = size },
+	     NULL);
+  image_add_symbols (&image, &table, names.data, names.size);
   image_add (&image, BINARY_KERNEL_SECTION,
-	     (GElf_Shdr){ .sh_type = SHT_PROGBITS });
+	     (GElf_Shdr){ .sh_type = SHT_PROGBITS }, NULL);
   add_build_id (&image, kallsyms, part);
-  image_finish (&image, start, size);
 
-  int fd = file_from_memory (image.bytes.data, image.bytes.size);
-  free (image.bytes.data);
+  int fd = image_finish_file (&image, start, size);
   free (table.data);
   free (names.data);
   return fd >= 0 ? binaries_add (kallsyms->binaries, fd,

@@ -1,4 +1,4 @@
-/* Keeping the files of binaries within reach, with few descriptors.
+/* Keeping files within reach, with few descriptors.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -6,47 +6,84 @@
 
 #include "store/pool.h"
 
-#include <fcntl.h>
-#include <string.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
-#include "store/binaries.h"
+#include "util/alloc.h"
 #include "util/file.h"
 
 #define COPY_LIMIT ((uint64_t) 8 << 20)
 #define COPIES_LIMIT ((uint64_t) 32 << 20)
 
-void
-pool_close (struct binary *binary)
+struct pool
+pool_make (void)
 {
-  if (binary->fd < 0)
+  struct rlimit files = { 1024, 1024 };
+  getrlimit (RLIMIT_NOFILE, &files);
+  rlim_t share = files.rlim_cur / 4 + 1;
+  return (struct pool){ .limit
+			= share < POOL_LIMIT ? (size_t) share : POOL_LIMIT };
+}
+
+bool
+pool_same_file (const struct stat *a, const struct stat *b)
+{
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino
+	 && a->st_size == b->st_size && a->st_mtim.tv_sec == b->st_mtim.tv_sec
+	 && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+}
+
+char *
+pool_path (const struct pool_file *file)
+{
+  char link[32];
+  char path[PATH_MAX];
+  snprintf (link, sizeof link, "/proc/self/fd/%d", file->fd);
+  ssize_t length = readlink (link, path, sizeof path - 1);
+  if (length <= 0 || path[0] != '/')
+    return NULL;
+  path[length] = '\0';
+
+  /* The path is in the file's own mount namespace, and may have died.  */
+  struct stat by_fd;
+  struct stat by_path;
+  if (fstat (file->fd, &by_fd) != 0 || stat (path, &by_path) != 0
+      || !pool_same_file (&by_fd, &by_path))
+    return NULL;
+  return xstrdup (path);
+}
+
+void
+pool_close (struct pool_file *file)
+{
+  if (file->fd < 0)
     return;
-  struct pool *pool = &binary->table->pool;
+  struct pool *pool = file->pool;
   for (size_t i = pool->open.count; i-- > 0;)
-    if (pool->open.items[i] == binary)
+    if (pool->open.items[i] == file)
       {
 	pool->open.items[i] = pool->open.items[--pool->open.count];
 	break;
       }
-  if (binary->is_copy && binary->kind == BINARY_FILE)
-    {
-      pool->copied_bytes -= (uint64_t) binary->status.st_size;
-      file_close (binary->original_fd);
-    }
-  file_close (binary->fd);
-  binary->fd = -1;
-  binary->is_copy = false;
-  binary->is_orphan = false;
+  if (file->original_fd >= 0)
+    pool->copied_bytes -= (uint64_t) file->status.st_size;
+  file_close (file->original_fd);
+  file_close (file->fd);
+  file->fd = file->original_fd = -1;
+  file->is_orphan = false;
 }
 
-/* Return how much would be lost by closing BINARY.  */
+/* Return how much would be lost by closing FILE.  */
 static int
-worth (const struct pool *pool, const struct binary *binary)
+worth (const struct pool *pool, const struct pool_file *file)
 {
-  if (binary->kind != BINARY_FILE)
+  if (file->is_made)
     return 3;
-  if (binary->is_orphan || pool->clock - binary->last_use < pool->limit / 8)
+  if (file->is_orphan || pool->clock - file->last_use < pool->limit / 8)
     return 2;
-  return binary->is_used ? 1 : 0;
+  return file->is_used ? 1 : 0;
 }
 
 static void
@@ -54,10 +91,10 @@ close_one (struct pool *pool)
 {
   for (;;)
     {
-      struct binary *victim = pool->open.items[0];
+      struct pool_file *victim = pool->open.items[0];
       for (size_t i = 1; i < pool->open.count; i++)
 	{
-	  struct binary *other = pool->open.items[i];
+	  struct pool_file *other = pool->open.items[i];
 	  int difference = worth (pool, other) - worth (pool, victim);
 	  if (difference < 0
 	      || (difference == 0 && other->last_use < victim->last_use))
@@ -66,9 +103,8 @@ close_one (struct pool *pool)
 
       struct stat status;
       if (worth (pool, victim) != 1
-	  || (victim->local_path != NULL
-	      && stat (victim->local_path, &status) == 0
-	      && binary_same_file (&status, &victim->status)))
+	  || (victim->path != NULL && stat (victim->path, &status) == 0
+	      && pool_same_file (&status, &victim->status)))
 	{
 	  pool_close (victim);
 	  return;
@@ -78,83 +114,44 @@ close_one (struct pool *pool)
 }
 
 void
-pool_adopt (struct binary *binary, int fd)
+pool_adopt (struct pool_file *file, int fd)
 {
-  struct pool *pool = &binary->table->pool;
-  pool_close (binary);
+  struct pool *pool = file->pool;
+  pool_close (file);
   if (pool->open.count >= pool->limit)
     close_one (pool);
-  VECTOR_PUSH (&pool->open, binary);
-  binary->fd = fd;
-  binary->last_use = ++pool->clock;
-  binary->is_copy = binary->kind != BINARY_FILE;
-  fstat (fd, &binary->status);
+  VECTOR_PUSH (&pool->open, file);
+  file->fd = fd;
+  file->last_use = ++pool->clock;
+  fstat (fd, &file->status);
 
-  char *path = binary_path_of_fd (fd);
+  char *path = pool_path (file);
   if (path != NULL)
     {
-      free (binary->local_path);
-      binary->local_path = path;
+      free (file->path);
+      file->path = path;
     }
 }
 
 void
-pool_protect (struct binary *binary)
+pool_protect (struct pool_file *file)
 {
-  struct pool *pool = &binary->table->pool;
-  uint64_t size = (uint64_t) binary->status.st_size;
-  if (binary->fd < 0 || binary->is_copy || size > COPY_LIMIT
-      || pool->copied_bytes + size > COPIES_LIMIT
-      || (strncmp (binary->path, "/usr/", 5) == 0
-	  && strncmp (binary->path, "/usr/local/", 11) != 0)
-      || strncmp (binary->path, "/lib", 4) == 0)
+  struct pool *pool = file->pool;
+  uint64_t size = (uint64_t) file->status.st_size;
+  if (file->fd < 0 || file->is_made || file->original_fd >= 0
+      || size > COPY_LIMIT || pool->copied_bytes + size > COPIES_LIMIT)
     return;
 
   struct stat after;
   int copy = file_from_memory ("", 0);
-  if (copy >= 0 && file_copy (binary->fd, size, copy)
-      && fstat (binary->fd, &after) == 0
-      && binary_same_file (&after, &binary->status))
+  if (copy >= 0 && file_copy (file->fd, size, copy)
+      && fstat (file->fd, &after) == 0
+      && pool_same_file (&after, &file->status))
     {
-      binary->original_fd = binary->fd;
-      binary->fd = copy;
-      binary->is_copy = true;
+      file->original_fd = file->fd;
+      file->fd = copy;
       pool->copied_bytes += size;
     }
   else
     file_close (copy);
-}
-
-int
-pool_original (const struct binary *binary)
-{
-  if (binary->kind != BINARY_FILE)
-    return -1;
-  return binary->is_copy ? binary->original_fd : binary->fd;
-}
-
-int
-binary_fd (struct binary *binary)
-{
-  struct stat status;
-  if (binary->kind == BINARY_MISSING)
-    return -1;
-  if (binary->fd >= 0 && !binary->is_copy && fstat (binary->fd, &status) == 0
-      && !binary_same_file (&status, &binary->status))
-    {
-      if (binary_is_in (binary, binary->fd))
-	binary->status = status;
-      else
-	pool_close (binary);
-    }
-
-  if (binary->fd < 0 && binary->local_path != NULL)
-    {
-      int fd = file_open_regular (AT_FDCWD, binary->local_path, 0, &status);
-      if (fd >= 0 && binary_is_in (binary, fd))
-	pool_adopt (binary, fd);
-      else
-	file_close (fd);
-    }
-  return binary->fd;
 }

@@ -12,11 +12,10 @@
 #include <fcntl.h>
 #include <string.h>
 
-#include "elf/lines.h"
 #include "elf/relocate.h"
 #include "store/debugfile.h"
-#include "store/debuginfod.h"
 #include "store/disasm.h"
+#include "store/lines.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/i18n.h"
@@ -204,7 +203,7 @@ search_by_id (struct query *query, const char *name)
       char *path = step < 2
 		       ? debugfile_by_id (query->binaries, query->build_id,
 					  for_code ? "" : ".debug")
-		       : debuginfod_fetch (query->binaries,
+		       : debuginfod_fetch (&query->binaries->debuginfod,
 					   for_code ? DEBUGINFOD_EXECUTABLE
 						    : DEBUGINFOD_DEBUGINFO,
 					   query->build_id, name);

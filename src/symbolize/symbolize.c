@@ -8,8 +8,8 @@
 
 #include <inttypes.h>
 
-#include "elf/lines.h"
-#include "elf/symbols.h"
+#include "store/lines.h"
+#include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/sort.h"
 #include "util/text.h"

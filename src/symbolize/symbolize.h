@@ -5,8 +5,8 @@
 #ifndef SYMBOLIZE_SYMBOLIZE_H
 #define SYMBOLIZE_SYMBOLIZE_H 1
 
-#include "elf/lines.h"
 #include "profile/profile.h"
+#include "store/lines.h"
 
 /* Name each location of PROFILE that has no name yet, looking each up once.
    DWARF is read only WITH_LINES.  */

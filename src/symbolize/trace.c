@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-#include "elf/symbols.h"
+#include "store/symbols.h"
 #include "util/log.h"
 #include "util/text.h"
 
@@ -21,7 +21,7 @@ trace_symbols (const struct object *object)
 		 object->path);
       return;
     }
-  const struct symbols *symbols = symbols_of (object->binary);
+  const struct symtab *symbols = symbols_of (object->binary);
   log_trace (
       TRACE_SYMBOLS, "%s: %zu symbols, %s", object->path, symbols->all.count,
       symbols->is_complete ? "static ones included" : "exported ones only");

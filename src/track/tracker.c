@@ -253,7 +253,7 @@ apply_map (struct tracker *tracker, const struct event *event)
       = old != NULL && old->end_pc >= mapping.end_pc
 	&& old->offset - old->start_pc == mapping.offset - mapping.start_pc;
   if (same_place && old->binary != NULL
-      && old->binary->status.st_ino == map->inode)
+      && old->binary->file.status.st_ino == map->inode)
     return;
 
   if (has_file (map->path))

@@ -50,7 +50,7 @@ struct process
   bool is_doubtful;
   uint64_t reread_time;
 
-  /* For the unwinder: what code without a file says about its frames.  */
+  /* For the unwinder: what it has learnt from code without a file.  */
   struct map hints;
   /* For the collector.  */
   struct jit *jit;

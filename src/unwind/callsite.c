@@ -7,7 +7,6 @@
 #include "unwind/callsite.h"
 
 #include "cfi/cfi.h"
-#include "unwind/hint.h"
 #include "unwind/rule.h"
 
 /* A call over no more than a jump leads to no other function.  */
@@ -30,21 +29,21 @@ examine_call (struct binary *binary, uint64_t return_vaddr,
 						      : CALL_NONE;
     }
 
-  uint64_t into;
   struct fde_range range;
-  if (call == ARCH_INDIRECT_CALL || cfi_in_plt (binary, *target_vaddr, &into))
+  if (call == ARCH_INDIRECT_CALL
+      || cfi_in_plt (binary_cfi (binary), *target_vaddr))
     return CALL_ANYWHERE;
   if (binary_segment (binary, *target_vaddr) == NULL)
     return CALL_NONE;
-  return cfi_range (binary, *target_vaddr, &range) ? CALL_DIRECT_TO_CFI
-						   : CALL_DIRECT;
+  return cfi_range (binary_cfi (binary), *target_vaddr, &range)
+	     ? CALL_DIRECT_TO_CFI
+	     : CALL_DIRECT;
 }
 
 struct call
-callsite_before (const struct process *process, const struct arch *arch,
-		 uint64_t pc)
+callsite_before (struct hints *hints, const struct arch *arch, uint64_t pc)
 {
-  const struct mapping *mapping = maps_find (&process->maps, pc - 1);
+  const struct mapping *mapping = maps_find (&hints->process->maps, pc - 1);
   struct binary *binary = mapping != NULL ? mapping->binary : NULL;
   uint64_t vaddr;
   if (mapping != NULL && (binary == NULL || binary->kind == BINARY_MISSING))
@@ -54,41 +53,36 @@ callsite_before (const struct process *process, const struct arch *arch,
 			&vaddr))
     return (struct call){ .kind = CALL_NONE };
 
-  uint64_t known = map_get (&binary->calls, vaddr);
-  if (known == 0)
+  uint64_t known;
+  if (!hint_get (hints, HINT_CALL, binary, vaddr, &known))
     {
       uint64_t target = 0;
-      known = examine_call (binary, vaddr + 1, &target);
-      known |= target << 3;
-      *map_at (&binary->calls, vaddr) = known;
+      enum call_kind kind = examine_call (binary, vaddr + 1, &target);
+      known = hint_put (hints, HINT_CALL, binary, vaddr, target << 2 | kind);
     }
-  return (struct call){ (enum call_kind) (known & 7), binary, known >> 3 };
+  return (struct call){ (enum call_kind) (known & 3), binary, known >> 2 };
 }
 
 /* Runtimes also push return addresses that follow no call.  So any address in
    their code may be one, unless a call that stays in its function pushed it: so
    HotSpot's interpreter enters the virtual machine.  */
 static bool
-is_local_return (const struct tracker *tracker, struct process *process,
-		 const struct arch *arch, uint64_t pc)
+is_local_return (struct hints *hints, const struct arch *arch, uint64_t pc)
 {
-  uint64_t *hint = hint_at (process, HINT_LOCAL_RETURN, pc);
-  if (*hint == 0)
-    {
-      unsigned char code[ARCH_CODE_WINDOW];
-      uint64_t target;
-      bool is_local
-	  = hint_read (tracker, process, pc - sizeof code, code, sizeof code)
-	    && arch->call_before (code, pc, &target) == ARCH_DIRECT_CALL
-	    && target - pc <= JUMP_SIZE;
-      *hint = 1 + is_local;
-    }
-  return *hint == 2;
+  unsigned char code[ARCH_CODE_WINDOW];
+  uint64_t target;
+  uint64_t is_local;
+  if (hint_get (hints, HINT_LOCAL_RETURN, NULL, pc, &is_local))
+    return is_local;
+  is_local = hint_read (hints, pc - sizeof code, code, sizeof code)
+	     && arch->call_before (code, pc, &target) == ARCH_DIRECT_CALL
+	     && target - pc <= JUMP_SIZE;
+  return hint_put (hints, HINT_LOCAL_RETURN, NULL, pc, is_local);
 }
 
 bool
-callsite_is_on_stack (const struct tracker *tracker, struct process *process,
-		      const struct state *state, uint64_t end)
+callsite_is_on_stack (struct hints *hints, const struct state *state,
+		      uint64_t end)
 {
   const struct arch *arch = state->arch;
   uint64_t pc;
@@ -96,12 +90,13 @@ callsite_is_on_stack (const struct tracker *tracker, struct process *process,
        slot < end && state_read (state, slot, &pc); slot += arch->word_size)
     {
       pc &= arch->address_mask;
-      const struct mapping *mapping = maps_find (&process->maps, pc - 1);
+      const struct mapping *mapping
+	  = maps_find (&hints->process->maps, pc - 1);
       /* HotSpot's adapters leave a copy of the address that we came by.  */
       if (mapping != NULL && pc != state->pc
 	  && (mapping->binary == NULL
-		  ? !is_local_return (tracker, process, arch, pc)
-		  : callsite_before (process, arch, pc).kind != CALL_NONE))
+		  ? !is_local_return (hints, arch, pc)
+		  : callsite_before (hints, arch, pc).kind != CALL_NONE))
 	return true;
     }
   return false;

@@ -5,13 +5,13 @@
 #ifndef UNWIND_CALLSITE_H
 #define UNWIND_CALLSITE_H 1
 
-#include "track/tracker.h"
+#include "unwind/hint.h"
 #include "unwind/state.h"
 
 /* What precedes a supposed return address.  */
 enum call_kind
 {
-  CALL_NONE = 1,
+  CALL_NONE,
   /* Something that may lead anywhere.  */
   CALL_ANYWHERE,
   CALL_DIRECT,
@@ -25,14 +25,13 @@ struct call
   uint64_t target_vaddr;
 };
 
-/* Return what precedes PC in PROCESS.  Code without a file is not looked at.  */
-extern struct call callsite_before (const struct process *process,
+/* Return what precedes PC.  Code without a file is not looked at.  */
+extern struct call callsite_before (struct hints *hints,
 				    const struct arch *arch, uint64_t pc);
 
-/* Return whether STATE's copy of the stack has what may be a return address of
-   PROCESS between its sp and END, other than its own pc.  */
-extern bool callsite_is_on_stack (const struct tracker *tracker,
-				  struct process *process,
+/* Return whether STATE's copy of the stack has what may be a return address
+   between its sp and END, other than its own pc.  */
+extern bool callsite_is_on_stack (struct hints *hints,
 				  const struct state *state, uint64_t end);
 
 #endif

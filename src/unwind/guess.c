@@ -7,13 +7,18 @@
 #include "unwind/guess.h"
 
 #include "cfi/cfi.h"
-#include "elf/symbols.h"
+#include "store/symbols.h"
 #include "unwind/callsite.h"
-#include "unwind/framepointer.h"
-#include "unwind/hint.h"
 
 /* How long a function without a symbol is taken to be.  */
 #define NAMELESS_REACH 256
+
+/* How far back a prologue is looked for.  */
+#define PROLOGUE_REACH 32768
+
+/* So many equal bytes are padding or a header, between two functions.  Fewer may
+   be an operand.  */
+#define FILLER_SIZE 12
 
 /* Return whether CALL can have led straight to code that has no CFI.  If it
    leads to code that has, then what we found belongs to an outer frame.  */
@@ -37,8 +42,8 @@ calls_us (struct call call, struct binary *binary, uint64_t vaddr)
 
 /* Step out of a function that has made no frame, if that is what we are in.  */
 static bool
-leave_frameless (const struct process *process, struct binary *binary,
-		 uint64_t vaddr, int return_offset, struct state *state)
+leave_frameless (struct hints *hints, struct binary *binary, uint64_t vaddr,
+		 int return_offset, struct state *state)
 {
   const struct arch *arch = state->arch;
   uint64_t sp = state->registers[arch->sp];
@@ -57,12 +62,11 @@ leave_frameless (const struct process *process, struct binary *binary,
     sp += (unsigned) return_offset;
 
   pc &= arch->address_mask;
-  uint64_t into;
-  struct call call = callsite_before (process, arch, pc);
+  struct call call = callsite_before (hints, arch, pc);
   if (return_offset >= 0
 	  ? !is_plausible (call)
 		&& !(call.kind == CALL_DIRECT_TO_CFI && binary != NULL
-		     && cfi_in_plt (binary, vaddr, &into))
+		     && cfi_in_plt (binary_cfi (binary), vaddr))
 	  : !calls_us (call, binary, vaddr))
     return false;
 
@@ -80,9 +84,81 @@ leave_frameless (const struct process *process, struct binary *binary,
   return true;
 }
 
+static bool
+prologue_sets_fp (struct binary *binary, uint64_t vaddr, bool is_return)
+{
+  unsigned char code[PROLOGUE_REACH];
+  const struct symbol *symbol = symbols_find (binary, vaddr);
+  if (symbol == NULL)
+    return false;
+  uint64_t size = vaddr + is_return - symbol->vaddr;
+  size_t shown = size < sizeof code ? (size_t) size : sizeof code;
+  return binary_code (binary, symbol->vaddr, code, shown)
+	 && binary->arch->has_set_fp (code, shown, is_return || shown < size);
+}
+
+static bool
+live_code_sets_fp (struct hints *hints, const struct state *state)
+{
+  unsigned char code[PROLOGUE_REACH];
+  const struct mapping *mapping
+      = maps_find (&hints->process->maps, state->pc - state->is_return);
+  uint64_t into = mapping != NULL ? state->pc - mapping->start_pc : 0;
+  size_t size = into < sizeof code ? (size_t) into : sizeof code;
+  if (size == 0 || !hint_read (hints, state->pc - size, code, size))
+    return false;
+
+  size_t start = size - 1;
+  for (size_t run = 1; start > 0 && run < FILLER_SIZE; start--)
+    run = code[start - 1] == code[start] ? run + 1 : 1;
+  return state->arch->has_set_fp (code + start, size - start,
+				  state->is_return);
+}
+
+/* Had the function made no frame, its return address would be nearer than the one
+   that the pointer leads to.  */
+static bool
+may_return_elsewhere (struct hints *hints, const struct state *state,
+		      uint64_t return_pc)
+{
+  const struct arch *arch = state->arch;
+  return (arch->has_link_register && !state->is_return
+	  && (state->registers[arch->return_column] & arch->address_mask)
+		 != return_pc)
+	 || callsite_is_on_stack (hints, state, state->registers[arch->fp]);
+}
+
+/* A function that keeps no frame pointer leaves an outer one's in the register,
+   and following that skips the frames between.  Return whether there is evidence
+   that the pointer of STATE, which leads to RETURN_PC, is FRAME's own.  */
+static bool
+owns_frame_pointer (struct hints *hints, const struct frame *frame,
+		    const struct state *state, uint64_t return_pc)
+{
+  enum hint_kind kind
+      = state->is_return ? HINT_FRAME_AT_RETURN : HINT_FRAME_AT_PC;
+  uint64_t is_own;
+  bool was_examined
+      = hint_get (hints, kind, frame->binary, frame->vaddr, &is_own);
+  if (is_own)
+    return true;
+
+  /* One stack settles it for a call site; code that is sampled may also have been
+     jumped to.  But what looks like a return address may be left from an earlier
+     call, and then only the prologue can tell.  */
+  bool is_plain = !may_return_elsewhere (hints, state, return_pc);
+  if (is_plain ? !state->is_return : was_examined)
+    return is_plain;
+  is_own = is_plain
+	   || (frame->binary != NULL ? prologue_sets_fp (
+		   frame->binary, frame->vaddr, state->is_return)
+				     : live_code_sets_fp (hints, state));
+  return hint_put (hints, kind, frame->binary, frame->vaddr, is_own);
+}
+
 static enum unwind_end
-follow_frame_pointer (const struct guess_site *site, struct state *state,
-		      enum frame_method *method)
+follow_frame_pointer (struct hints *hints, const struct frame *frame,
+		      struct state *state, enum frame_method *method)
 {
   const struct arch *arch = state->arch;
   uint64_t fp = state->registers[arch->fp];
@@ -96,13 +172,11 @@ follow_frame_pointer (const struct guess_site *site, struct state *state,
     return state_miss (state, fp) == UNWIND_STACK_CUT ? UNWIND_STACK_CUT
 						      : UNWIND_NO_CFI;
   pc &= arch->address_mask;
-  if (!is_plausible (callsite_before (site->process, arch, pc)))
+  if (!is_plausible (callsite_before (hints, arch, pc)))
     return UNWIND_NO_CFI;
 
-  *method = framepointer_is_own (site->tracker, site->process, site->binary,
-				 site->vaddr, state, pc)
-		? FRAME_BY_POINTER
-		: FRAME_PAST_GAP;
+  *method = owns_frame_pointer (hints, frame, state, pc) ? FRAME_BY_POINTER
+							 : FRAME_PAST_GAP;
   state->pc = pc;
   state->registers[arch->fp] = outer;
   state->registers[arch->sp] = fp + (uint64_t) 2 * arch->word_size;
@@ -111,30 +185,28 @@ follow_frame_pointer (const struct guess_site *site, struct state *state,
 }
 
 enum unwind_end
-guess_step (const struct guess_site *site, int return_offset,
+guess_step (struct hints *hints, const struct frame *frame, int return_offset,
 	    struct state *state, enum frame_method *method)
 {
-  struct binary *binary = site->binary;
+  struct binary *binary = frame->binary;
   *method = FRAME_BY_CODE;
   if ((return_offset >= 0 || (!state->is_return && binary != NULL))
-      && leave_frameless (site->process, binary, site->vaddr, return_offset,
-			  state))
+      && leave_frameless (hints, binary, frame->vaddr, return_offset, state))
     return UNWIND_GO_ON;
 
   /* A PLT stub has no frame, so the pointer would be its caller's.  */
-  uint64_t into;
-  if (binary != NULL && cfi_in_plt (binary, site->vaddr, &into))
+  if (binary != NULL && cfi_in_plt (binary_cfi (binary), frame->vaddr))
     return UNWIND_NO_CFI;
-  return state->stack_size == 0 ? UNWIND_NO_STACK
-				: follow_frame_pointer (site, state, method);
+  return state->stack_size == 0
+	     ? UNWIND_NO_STACK
+	     : follow_frame_pointer (hints, frame, state, method);
 }
 
 static int
-examine_live_code (const struct tracker *tracker, struct process *process,
-		   const struct state *state)
+live_return_offset (struct hints *hints, const struct state *state)
 {
   const struct arch *arch = state->arch;
-  const struct mapping *mapping = maps_find (&process->maps, state->pc);
+  const struct mapping *mapping = maps_find (&hints->process->maps, state->pc);
   unsigned char code[ARCH_SCAN_WINDOW];
   uint64_t start_pc = state->pc;
   uint64_t size = ARCH_CODE_WINDOW;
@@ -147,7 +219,7 @@ examine_live_code (const struct tracker *tracker, struct process *process,
 		 ? mapping->end_pc - start_pc
 		 : sizeof code;
     }
-  if (!hint_read (tracker, process, start_pc, code, (size_t) size))
+  if (!hint_read (hints, start_pc, code, (size_t) size))
     return -1;
   return arch->link_offset != NULL ? arch->link_offset (
 	     code, (size_t) size, (size_t) (state->pc - start_pc))
@@ -155,16 +227,16 @@ examine_live_code (const struct tracker *tracker, struct process *process,
 }
 
 int
-guess_return_offset (const struct tracker *tracker, struct process *process,
-		     const struct state *state)
+guess_return_offset (struct hints *hints, const struct state *state)
 {
   const struct arch *arch = state->arch;
   if (arch->return_offset == NULL
       && (arch->link_offset == NULL || state->is_return))
     return -1;
 
-  uint64_t *hint = hint_at (process, HINT_RETURN_OFFSET, state->pc);
-  if (*hint == 0)
-    *hint = 2 + (uint64_t) examine_live_code (tracker, process, state);
-  return (int) *hint - 2;
+  uint64_t offset;
+  if (!hint_get (hints, HINT_RETURN_OFFSET, NULL, state->pc, &offset))
+    offset = hint_put (hints, HINT_RETURN_OFFSET, NULL, state->pc,
+		       (uint32_t) live_return_offset (hints, state));
+  return (int) offset;
 }

@@ -5,28 +5,18 @@
 #ifndef UNWIND_GUESS_H
 #define UNWIND_GUESS_H 1
 
-#include "track/tracker.h"
+#include "unwind/hint.h"
 #include "unwind/state.h"
 
-/* The code that a frame is in: at VADDR in BINARY, or if that is NULL, at that
-   address of PROCESS.  */
-struct guess_site
-{
-  const struct tracker *tracker;
-  struct process *process;
-  struct binary *binary;
-  uint64_t vaddr;
-};
-
-/* Move STATE, which is at SITE, to its caller, if a plausible one can be found,
+/* Move STATE, which is at FRAME, to its caller, if a plausible one can be found,
    and say how in *METHOD.  RETURN_OFFSET is as in a RULE_GUESS.  */
-extern enum unwind_end guess_step (const struct guess_site *site,
+extern enum unwind_end guess_step (struct hints *hints,
+				   const struct frame *frame,
 				   int return_offset, struct state *state,
 				   enum frame_method *method);
 
-/* Return such an offset for STATE, in code of PROCESS that has no file.  */
-extern int guess_return_offset (const struct tracker *tracker,
-				struct process *process,
+/* Return such an offset for STATE, in code that has no file.  */
+extern int guess_return_offset (struct hints *hints,
 				const struct state *state);
 
 #endif

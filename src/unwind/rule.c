@@ -15,9 +15,6 @@
    makes its last call.  */
 #define ENTRY_CODE_SIZE 80
 
-/* libdwfl looks at no more registers than this on our CPUs.  */
-#define LIBDWFL_REGISTERS 128
-
 enum whereabouts
 {
   UNDEFINED,
@@ -97,42 +94,6 @@ add_cfa (Dwarf_Frame *frame, struct rule *rule)
   return true;
 }
 
-/* Compilers and libc need only these.  Some of the others can make libdwfl
-   trap, loop or leak.  */
-static bool
-is_usual (uint8_t atom)
-{
-  return atom == DW_OP_deref || atom == DW_OP_regx || atom == DW_OP_bregx
-	 || atom == DW_OP_nop || atom == DW_OP_stack_value
-	 || (atom >= DW_OP_const1u && atom <= DW_OP_rot)
-	 || (atom >= DW_OP_and && atom <= DW_OP_breg31 && atom != DW_OP_div
-	     && atom != DW_OP_mod && atom != DW_OP_bra && atom != DW_OP_skip);
-}
-
-static bool
-are_harmless (const Dwarf_Op *ops, size_t count, bool is_cfa)
-{
-  for (size_t i = 0; i < count; i++)
-    if (!is_usual (ops[i].atom)
-	&& !(ops[i].atom == DW_OP_call_frame_cfa && !is_cfa && i == 0))
-      return false;
-  return count <= 64;
-}
-
-static bool
-is_harmless (Dwarf_Frame *frame)
-{
-  Dwarf_Op room[3];
-  Dwarf_Op *ops;
-  size_t count;
-  bool ok = dwarf_frame_cfa (frame, &ops, &count) == 0
-	    && are_harmless (ops, count, true);
-  for (int number = 0; ok && number < LIBDWFL_REGISTERS; number++)
-    ok = dwarf_frame_register (frame, number, room, &ops, &count) == 0
-	 && are_harmless (ops, count, false);
-  return ok;
-}
-
 static enum rule_kind
 from_cfi (const struct arch *arch, Dwarf_Frame *frame, bool for_libdwfl,
 	  struct rule *rule)
@@ -156,7 +117,7 @@ from_cfi (const struct arch *arch, Dwarf_Frame *frame, bool for_libdwfl,
 		   && add_cfa (frame, rule)
 		   && (in_link_register || where == IN_REGISTER
 		       || (where == IN_SLOT && detail == (int32_t) detail));
-  if ((!is_simple || for_libdwfl) && !is_harmless (frame))
+  if ((!is_simple || for_libdwfl) && !cfi_frame_is_harmless (frame))
     return RULE_STUCK;
   return is_simple ? RULE_SIMPLE : RULE_COMPLEX;
 }
@@ -194,7 +155,7 @@ from_go (struct binary *binary, const struct golang_function *function,
 	 uint64_t vaddr, struct rule *rule)
 {
   const struct arch *arch = binary->arch;
-  int32_t size = golang_frame_size (binary, function, vaddr);
+  int32_t size = golang_frame_size (binary_golang (binary), function, vaddr);
   if (function->is_root)
     return RULE_ROOT;
   if (function->switches_stack || size < 0 || size > INT32_MAX / 2)
@@ -231,7 +192,7 @@ is_context_end (struct binary *binary, uint64_t return_vaddr)
   unsigned char code[ARCH_CODE_WINDOW];
   struct fde_range range;
   return binary->arch->ends_context != NULL
-	 && cfi_range (binary, return_vaddr, &range)
+	 && cfi_range (binary_cfi (binary), return_vaddr, &range)
 	 && range.vaddr == return_vaddr
 	 && binary_code (binary, return_vaddr, code, sizeof code)
 	 && binary->arch->ends_context (code);
@@ -243,7 +204,6 @@ from_code (struct binary *binary, uint64_t vaddr, bool is_return,
 {
   const struct arch *arch = binary->arch;
   unsigned char code[ARCH_CODE_WINDOW];
-  uint64_t into;
   rule->return_offset = -1;
   if (is_return && binary->entry_vaddr != 0
       && vaddr - binary->entry_vaddr < ENTRY_CODE_SIZE)
@@ -259,7 +219,7 @@ from_code (struct binary *binary, uint64_t vaddr, bool is_return,
     }
 
   /* A stub has pushed nothing yet.  Not all linkers say so in CFI.  */
-  if (!is_return && cfi_in_plt (binary, vaddr, &into))
+  if (!is_return && cfi_in_plt (binary_cfi (binary), vaddr))
     {
       rule->return_offset = 0;
       if (!arch->has_link_register)
@@ -304,14 +264,14 @@ rule_make (struct binary *binary, uint64_t vaddr, bool is_return,
       rule->kind = RULE_SIGNAL_FRAME;
       rule->is_signal = true;
     }
-  else if (golang_find (binary, vaddr, &function))
+  else if (golang_find (binary_golang (binary), vaddr, &function))
     rule->kind = (uint8_t) from_go (binary, &function, vaddr, rule);
-  else if (!for_libdwfl && cfi_row (binary, vaddr, &row)
+  else if (!for_libdwfl && cfi_row (binary_cfi (binary), vaddr, &row)
 	   && from_row (binary->arch, &row, rule))
     rule->kind = RULE_SIMPLE;
   else
     {
-      Dwarf_Frame *frame = cfi_frame (binary, vaddr);
+      Dwarf_Frame *frame = cfi_frame (binary_cfi (binary), vaddr);
       rule->kind
 	  = (uint8_t) (frame != NULL
 			   ? from_cfi (binary->arch, frame, for_libdwfl, rule)

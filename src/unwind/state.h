@@ -1,4 +1,4 @@
-/* The registers of one frame, and the stack that was copied.
+/* One frame: its place, its registers, and the stack that was copied.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -21,6 +21,33 @@ enum frame_method
   /* By a frame pointer that may have been an outer frame's, so that frames may be
      missing before it.  */
   FRAME_PAST_GAP
+};
+
+enum frame_kind
+{
+  FRAME_FILE,
+  /* In code without a file; VADDR is the address in the process.  */
+  FRAME_JIT,
+  /* In a BINARY that we could not read, or with none, in no known code.  */
+  FRAME_UNKNOWN
+};
+
+struct frame
+{
+  struct binary *binary;
+  /* For a return address, one less: the call instruction is what counts.  */
+  uint64_t vaddr;
+  uint64_t pc;
+  uint64_t sp;
+  /* With HAS_TAG, what unwind_tag last gave this address.  */
+  uint32_t tag;
+  bool has_tag;
+  uint8_t kind;
+  uint8_t method;
+  /* Whether PC is a return address, and whether VADDR was left equal to it
+     all the same, as for a signal trampoline.  */
+  bool is_return : 1;
+  bool is_trampoline : 1;
 };
 
 struct state

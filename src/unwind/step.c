@@ -129,7 +129,7 @@ step_by_libdwfl (struct binary *binary, uint64_t vaddr,
     state->registers[state->arch->sp]
 	= cfa - (uint64_t) (int64_t) rule->cfa_offset;
 
-  Dwfl *dwfl = cfi_dwfl (binary);
+  Dwfl *dwfl = cfi_dwfl (binary_cfi (binary));
   void **slot = dwfl != NULL ? step_slot (dwfl) : NULL;
   if (slot == NULL
       || (dwfl_pid (dwfl) < 0

@@ -12,47 +12,43 @@
 #include "unwind/rule.h"
 #include "unwind/step.h"
 #include "util/alloc.h"
-#include "util/hash.h"
+#include "util/intern.h"
 
 /* The most stack that a function near an entry point is taken to have.  */
 #define ENTRY_FRAME_SIZE 4096
 
-/* A binary's SITES map an address to its tag, in the high half, and to the
-   number of its rule plus one.  So a frame costs one lookup.  */
-struct unwinder
+/* What is known of an address in a binary.  It is all zeros only if nothing is.  */
+union known
 {
-  struct tracker *tracker;
-  bool always_libdwfl;
-  /* Few rules are distinct, so that they stay in the cache.  The first is
-     RULE_PENDING.  */
-  VECTOR (struct rule) rules;
-  /* From the hash of a rule, or the next free number, to its number plus one.  */
-  struct map numbers;
+  uint64_t value;
+  struct
+  {
+    uint32_t rule : 31;
+    bool has_tag : 1;
+    uint32_t tag;
+  };
 };
 
-static uint32_t
-number_rule (struct unwinder *unwinder, const struct rule *rule)
+static const struct rule pending = { .kind = RULE_PENDING };
+
+struct unwinder
 {
-  for (uint64_t key = hash_bytes (rule, sizeof *rule, 0);; key++)
-    {
-      uint64_t *slot = map_at (&unwinder->numbers, key);
-      if (*slot == 0)
-	{
-	  VECTOR_PUSH (&unwinder->rules, *rule);
-	  *slot = unwinder->rules.count;
-	}
-      if (memcmp (&unwinder->rules.items[*slot - 1], rule, sizeof *rule) == 0)
-	return (uint32_t) (*slot - 1);
-    }
-}
+  bool always_libdwfl;
+  /* From an address_key to its union known, so that a frame costs one lookup.  */
+  struct map addresses;
+  /* Few rules are distinct, so that they stay in the cache.  The first is
+     RULE_PENDING.  */
+  struct intern rules;
+  struct hints hints;
+};
 
 struct unwinder *
 unwind_begin (struct tracker *tracker, bool always_libdwfl)
 {
   struct unwinder *unwinder = xcalloc (1, sizeof *unwinder);
-  unwinder->tracker = tracker;
+  unwinder->hints.tracker = tracker;
   unwinder->always_libdwfl = always_libdwfl;
-  number_rule (unwinder, &(struct rule){ .kind = RULE_PENDING });
+  intern_add (&unwinder->rules, &pending, sizeof pending);
   return unwinder;
 }
 
@@ -61,42 +57,45 @@ unwind_end (struct unwinder *unwinder)
 {
   if (unwinder == NULL)
     return;
-  free (unwinder->rules.items);
-  map_clear (&unwinder->numbers);
+  map_clear (&unwinder->addresses);
+  intern_clear (&unwinder->rules);
+  map_clear (&unwinder->hints.of_binaries);
   free (unwinder);
 }
 
 static inline uint64_t
-site_key (const struct frame *frame)
+address_key (const struct frame *frame)
 {
-  return (frame->vaddr - frame->is_trampoline) << 1 | frame->is_return;
+  return frame->binary->key
+	 + ((frame->vaddr - frame->is_trampoline) << 1 | frame->is_return);
 }
 
 void
-unwind_tag (const struct frame *frame, uint32_t tag)
+unwind_tag (struct unwinder *unwinder, const struct frame *frame, uint32_t tag)
 {
-  uint64_t *site = map_at (&frame->binary->sites, site_key (frame));
-  *site = map_pair (tag, *site != 0 ? (uint32_t) *site : 1);
+  uint64_t *value = map_at (&unwinder->addresses, address_key (frame));
+  union known known = { *value };
+  known.has_tag = true;
+  known.tag = tag;
+  *value = known.value;
 }
 
 static bool
-make_usable (struct unwinder *unwinder, const struct process *process,
-	     const struct mapping *mapping)
+make_usable (struct unwinder *unwinder, const struct mapping *mapping)
 {
-  struct mapped_file file
-      = { .pid = tracker_live_id (unwinder->tracker, process),
-	  .start_pc = mapping->start_pc,
-	  .size = mapping->end_pc - mapping->start_pc,
-	  .path = mapping->binary->path };
+  struct mapped_file file = { .pid = tracker_live_id (unwinder->hints.tracker,
+						      unwinder->hints.process),
+			      .start_pc = mapping->start_pc,
+			      .size = mapping->end_pc - mapping->start_pc,
+			      .path = mapping->binary->path };
   return mapping->binary->kind != BINARY_MISSING
 	 && binaries_use (mapping->binary, &file);
 }
 
 /* Fill FRAME from STATE, whose pc is in MAPPING.  */
 static inline void
-place (struct unwinder *unwinder, const struct process *process,
-       const struct mapping *mapping, const struct state *state,
-       struct frame *frame)
+place (struct unwinder *unwinder, const struct mapping *mapping,
+       const struct state *state, struct frame *frame)
 {
   uint64_t pc = state->pc - state->is_return;
   struct binary *binary = mapping->binary;
@@ -106,39 +105,44 @@ place (struct unwinder *unwinder, const struct process *process,
     frame->kind = FRAME_JIT;
   else if (binary_vaddr (binary, pc - mapping->start_pc + mapping->offset,
 			 &frame->vaddr)
-	   && (binary->is_used || make_usable (unwinder, process, mapping)))
+	   && (binary->file.is_used || make_usable (unwinder, mapping)))
     frame->kind = FRAME_FILE;
   else
     frame->kind = FRAME_UNKNOWN;
 }
 
-/* Return the rule for FRAME, a FRAME_FILE, and give it its tag.  Without
-   IS_NEEDED a rule may stay pending.  */
+/* Return the rule for FRAME, a FRAME_FILE in MAPPING, and give it its tag.  Without
+   IS_NEEDED, or for a CPU other than ARCH, the rule may be pending.  */
 static inline const struct rule *
-look_up (struct unwinder *unwinder, struct frame *frame, bool is_needed)
+look_up (struct unwinder *unwinder, const struct mapping *mapping,
+	 const struct arch *arch, struct frame *frame, bool is_needed)
 {
-  uint64_t site = map_get (&frame->binary->sites, site_key (frame));
-  uint32_t number = site != 0 ? (uint32_t) site - 1 : 0;
-  frame->tag = (uint32_t) (site >> 32);
-  if (number == 0 && is_needed)
+  struct binary *binary = frame->binary;
+  union known known = { map_get (&unwinder->addresses, address_key (frame)) };
+  frame->has_tag = known.has_tag;
+  frame->tag = known.tag;
+
+  /* The file may have been closed, to save descriptors.  */
+  if (known.value == 0 && is_needed && binary->file.fd < 0)
+    make_usable (unwinder, mapping);
+  if (known.rule == 0 && is_needed && binary->arch == arch
+      && (binary->cfi != NULL || binary->file.fd >= 0))
     {
       struct rule rule;
-      if (frame->binary->cfi == NULL && frame->binary->fd < 0)
-	return &unwinder->rules.items[0];
-      rule_make (frame->binary, frame->vaddr, frame->is_return,
+      rule_make (binary, frame->vaddr, frame->is_return,
 		 unwinder->always_libdwfl, &rule);
-      number = number_rule (unwinder, &rule);
-      *map_at (&frame->binary->sites, site_key (frame))
-	  = map_pair (frame->tag, number + 1);
+      known.rule
+	  = intern_add (&unwinder->rules, &rule, sizeof rule) & INT32_MAX;
+      *map_at (&unwinder->addresses, address_key (frame)) = known.value;
     }
 
-  const struct rule *rule = &unwinder->rules.items[number];
+  const struct rule *rule = unwinder->rules.entries.items[known.rule].bytes;
   if (rule->is_signal && frame->is_return)
     {
       frame->is_trampoline = true;
       frame->vaddr++;
     }
-  return rule;
+  return binary->arch == arch ? rule : &pending;
 }
 
 /* Move *SLOT, a lower bound, up to the registers of a signal frame.  The frame
@@ -191,9 +195,8 @@ leave_signal_frame (struct state *state)
 
 /* Move STATE from FRAME to its caller, and say how in *METHOD.  */
 static inline enum unwind_end
-step (struct unwinder *unwinder, struct process *process,
-      const struct frame *frame, const struct rule *rule, struct state *state,
-      enum frame_method *method)
+step (struct unwinder *unwinder, const struct frame *frame,
+      const struct rule *rule, struct state *state, enum frame_method *method)
 {
   *method = FRAME_BY_RULE;
   if (rule->kind == RULE_SIMPLE
@@ -210,18 +213,17 @@ step (struct unwinder *unwinder, struct process *process,
   if (rule->kind != RULE_GUESS)
     return rule->kind == RULE_STUCK ? UNWIND_BAD_FRAME : UNWIND_NO_CFI;
 
-  struct guess_site site
-      = { unwinder->tracker, process, frame->binary, frame->vaddr };
-  return guess_step (&site, rule->return_offset, state, method);
+  return guess_step (&unwinder->hints, frame, rule->return_offset, state,
+		     method);
 }
 
 /* Take that step and check where it led.  */
 static inline enum unwind_end
-advance (struct unwinder *unwinder, struct process *process,
-	 const struct frame *frame, const struct rule *rule,
-	 struct state *state, enum frame_method *method)
+advance (struct unwinder *unwinder, const struct frame *frame,
+	 const struct rule *rule, struct state *state,
+	 enum frame_method *method)
 {
-  enum unwind_end end = step (unwinder, process, frame, rule, state, method);
+  enum unwind_end end = step (unwinder, frame, rule, state, method);
   if (end != UNWIND_GO_ON)
     return end;
   const struct arch *arch = state->arch;
@@ -267,39 +269,30 @@ load_state (const struct event_sample *sample, struct state *state)
 /* Return the rule for FRAME, which may stay pending unless IS_NEEDED.  *ROOM
    may be used to hold it.  */
 static inline const struct rule *
-rule_for (struct unwinder *unwinder, struct process *process,
-	  const struct mapping *mapping, const struct state *state,
-	  struct frame *frame, bool is_needed, struct rule *room)
+rule_for (struct unwinder *unwinder, const struct mapping *mapping,
+	  const struct state *state, struct frame *frame, bool is_needed,
+	  struct rule *room)
 {
   is_needed &= state->arch != NULL;
   if (frame->kind == FRAME_FILE)
-    {
-      /* The file may have been closed, to save descriptors.  */
-      bool is_readable = frame->binary->arch == state->arch;
-      if (is_needed && frame->binary->fd < 0
-	  && map_get (&frame->binary->sites, site_key (frame)) == 0)
-	make_usable (unwinder, process, mapping);
-      const struct rule *rule
-	  = look_up (unwinder, frame, is_needed && is_readable);
-      return is_readable ? rule : &unwinder->rules.items[0];
-    }
+    return look_up (unwinder, mapping, state->arch, frame, is_needed);
   if (frame->kind == FRAME_UNKNOWN || !is_needed)
-    return &unwinder->rules.items[0];
+    return &pending;
   *room = (struct rule){ .kind = RULE_GUESS,
-			 .return_offset = guess_return_offset (
-			     unwinder->tracker, process, state) };
+			 .return_offset
+			 = guess_return_offset (&unwinder->hints, state) };
   return room;
 }
 
 /* Return whether the frame of STATE, with RULE and SP, is the outermost.  Code near
    an entry point need not be that point's, but then it was called.  */
 static inline bool
-is_root (const struct unwinder *unwinder, struct process *process,
-	 const struct rule *rule, const struct state *state, uint64_t sp)
+is_root (struct unwinder *unwinder, const struct rule *rule,
+	 const struct state *state, uint64_t sp)
 {
   return rule->kind == RULE_ROOT
 	 && !(rule->is_near_entry
-	      && callsite_is_on_stack (unwinder->tracker, process, state,
+	      && callsite_is_on_stack (&unwinder->hints, state,
 				       sp + ENTRY_FRAME_SIZE));
 }
 
@@ -314,7 +307,7 @@ is_still_in_frame (const struct mapping *mapping, const struct frame *frame,
   if (frame->kind != FRAME_FILE || rule->kind != RULE_SIMPLE
       || interrupted_pc - mapping->start_pc
 	     >= mapping->end_pc - mapping->start_pc
-      || !cfi_range (frame->binary, frame->vaddr, &range)
+      || !cfi_range (binary_cfi (frame->binary), frame->vaddr, &range)
       || vaddr - range.vaddr >= range.size)
     return false;
   struct rule later;
@@ -323,9 +316,8 @@ is_still_in_frame (const struct mapping *mapping, const struct frame *frame,
 }
 
 static inline size_t
-walk (struct unwinder *unwinder, struct process *process,
-      const struct event *event, struct frame *frames, size_t limit,
-      enum unwind_end *end)
+walk (struct unwinder *unwinder, const struct event *event,
+      struct frame *frames, size_t limit, enum unwind_end *end)
 {
   struct state state;
   load_state (&event->sample, &state);
@@ -350,7 +342,7 @@ walk (struct unwinder *unwinder, struct process *process,
       if (mapping == NULL
 	  || pc - mapping->start_pc >= mapping->end_pc - mapping->start_pc)
 	{
-	  mapping = maps_find (&process->maps, pc);
+	  mapping = maps_find (&unwinder->hints.process->maps, pc);
 	  if (mapping == NULL || event->time < mapping->valid_from)
 	    {
 	      /* In the kernel, this is a task in the middle of exec or exit.  */
@@ -360,14 +352,14 @@ walk (struct unwinder *unwinder, struct process *process,
 	      return count != 0 ? count : is_user;
 	    }
 	}
-      place (unwinder, process, mapping, &state, frame);
+      place (unwinder, mapping, &state, frame);
 
       /* Whether a stack of one or two frames is whole is not worth the CFI.  */
       struct rule room;
       bool is_last = ++count == limit;
-      const struct rule *rule = rule_for (unwinder, process, mapping, &state,
-					  frame, !is_last || limit > 2, &room);
-      if (is_root (unwinder, process, rule, &state, frame->sp))
+      const struct rule *rule = rule_for (unwinder, mapping, &state, frame,
+					  !is_last || limit > 2, &room);
+      if (is_root (unwinder, rule, &state, frame->sp))
 	*end = UNWIND_WHOLE;
       else if (is_last)
 	*end = UNWIND_TOO_DEEP;
@@ -376,7 +368,7 @@ walk (struct unwinder *unwinder, struct process *process,
 	*end = UNWIND_SKID;
       else
 	*end = state.arch != NULL
-		   ? advance (unwinder, process, frame, rule, &state, &method)
+		   ? advance (unwinder, frame, rule, &state, &method)
 	       : event->sample.has_user_side ? UNWIND_OTHER_CPU
 					     : UNWIND_NO_STACK;
       if (*end != UNWIND_GO_ON)
@@ -389,7 +381,8 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
 	       const struct event *event, struct frame *frames, size_t limit,
 	       enum unwind_end *end)
 {
-  size_t count = walk (unwinder, process, event, frames, limit, end);
+  unwinder->hints.process = process;
+  size_t count = walk (unwinder, event, frames, limit, end);
   if (*end == UNWIND_WHOLE || *end == UNWIND_TOO_DEEP
       || *end == UNWIND_STACK_CUT)
     return count;
@@ -399,7 +392,8 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
     {
       const struct frame *last = &frames[count - 1];
       if (!last->is_return || last->kind != FRAME_FILE
-	  || callsite_before (process, event->sample.arch, last->pc).kind
+	  || callsite_before (&unwinder->hints, event->sample.arch, last->pc)
+		     .kind
 		 != CALL_NONE)
 	break;
     }

@@ -8,37 +8,11 @@
 #include "track/tracker.h"
 #include "unwind/state.h"
 
-enum frame_kind
-{
-  FRAME_FILE,
-  /* In code without a file; VADDR is the address in the process.  */
-  FRAME_JIT,
-  /* In a BINARY that we could not read, or with none, in no known code.  */
-  FRAME_UNKNOWN
-};
-
-struct frame
-{
-  struct binary *binary;
-  /* For a return address, one less: the call instruction is what counts.  */
-  uint64_t vaddr;
-  uint64_t pc;
-  uint64_t sp;
-  /* What unwind_tag last gave this address, or zero.  */
-  uint32_t tag;
-  uint8_t kind;
-  uint8_t method;
-  /* Whether PC is a return address, and whether VADDR was left equal to it
-     all the same, as for a signal trampoline.  */
-  bool is_return;
-  bool is_trampoline;
-};
-
 struct unwinder;
 
-/* Return an unwinder for the processes of TRACKER, which is borrowed and may
-   have no other.  With ALWAYS_LIBDWFL it takes every step that has CFI through
-   libdwfl.  Release it with unwind_end, which accepts NULL.  */
+/* Return an unwinder for the processes of TRACKER, which is borrowed.  With
+   ALWAYS_LIBDWFL it takes every step that has CFI through libdwfl.  Release it
+   with unwind_end, which accepts NULL.  */
 extern struct unwinder *unwind_begin (struct tracker *tracker,
 				      bool always_libdwfl);
 extern void unwind_end (struct unwinder *unwinder);
@@ -52,6 +26,7 @@ extern size_t unwind_sample (struct unwinder *unwinder,
 			     size_t limit, enum unwind_end *end);
 
 /* Have later frames at the address of FRAME, a FRAME_FILE, come with TAG.  */
-extern void unwind_tag (const struct frame *frame, uint32_t tag);
+extern void unwind_tag (struct unwinder *unwinder, const struct frame *frame,
+			uint32_t tag);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <config.h>
 
-#include "elf/symbols.h"
+#include "store/symbols.h"
 #include "unwind/unwind.h"
 #include "util/file.h"
 

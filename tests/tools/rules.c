@@ -50,8 +50,8 @@ main (int argc, char **argv)
 	uint64_t vaddr = binary->segments.items[i].vaddr + at;
 	struct fde_range range;
 	struct row row;
-	covered += cfi_range (binary, vaddr, &range);
-	plain += cfi_row (binary, vaddr, &row);
+	covered += cfi_range (binary_cfi (binary), vaddr, &range);
+	plain += cfi_row (binary_cfi (binary), vaddr, &row);
 	compare (binary, vaddr);
       }
   printf ("covered %zu\nplain %zu\n", covered, plain);

@@ -9,9 +9,9 @@
 #include <string.h>
 
 #include "elf/demangle.h"
-#include "elf/symbols.h"
 #include "store/kallsyms.h"
 #include "store/perfmap.h"
+#include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/text.h"
 
@@ -87,17 +87,17 @@ is_apart (const struct symbol *all, size_t count, size_t index)
 static void
 check_scopes (struct symbol *all, size_t count, uint64_t *random)
 {
-  struct symbols *symbols = xcalloc (1, sizeof *symbols);
+  struct symtab *symbols = xcalloc (1, sizeof *symbols);
   for (size_t i = 0; i < count; i++)
     VECTOR_PUSH (&symbols->all, all[i]);
   for (int i = 0; i < 50; i++)
     {
       size_t index = draw (random, (uint32_t) count);
-      assert_int_equal (symbols_scope (symbols, &symbols->all.items[index])
+      assert_int_equal (symtab_scope (symbols, &symbols->all.items[index])
 			    != 0,
 			is_apart (all, count, index));
     }
-  symbols_end (symbols);
+  symtab_end (symbols);
 }
 
 static void

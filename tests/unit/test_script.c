@@ -37,10 +37,9 @@ open_file (const struct mapped_file *mapped, unsigned attempt)
   buffer_add (&note, "GNU", 4);
   buffer_add (&note, name, strlen (name));
   image_begin (&image, EM_X86_64, 8, false);
-  size_t at
-      = image_add (&image, ".note",
-		   (GElf_Shdr){ .sh_type = SHT_NOTE, .sh_size = note.size });
-  memcpy (image.bytes.data + at, note.data, note.size);
+  image_add (&image, ".note",
+	     (GElf_Shdr){ .sh_type = SHT_NOTE, .sh_size = note.size },
+	     note.data);
   image_finish (&image, 0, 0x1000);
 
   /* So that only the last place that is tried has it.  */

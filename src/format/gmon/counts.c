@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 #include "cfi/cfi.h"
-#include "elf/symbols.h"
+#include "store/symbols.h"
 #include "util/clock.h"
 #include "util/i18n.h"
 #include "util/log.h"
@@ -65,7 +65,7 @@ find_neighbours (const struct counter *counter, uint64_t vaddr,
   *before = *after = NULL;
   if (counter->binary == NULL)
     return;
-  const struct symbols *symbols = symbols_of (counter->binary);
+  const struct symtab *symbols = symbols_of (counter->binary);
   size_t rank = sort_rank (symbols->all.items, symbols->all.count,
 			   sizeof (struct symbol), vaddr);
   if (rank != 0)
@@ -83,7 +83,7 @@ is_padding (const struct counter *counter, const struct symbol *before,
   return before != NULL && vaddr - before->vaddr >= before->size
 	 && vaddr - before->vaddr - before->size < PADDING_LIMIT
 	 && symbols_find (counter->binary, vaddr) == NULL
-	 && !cfi_range (counter->binary, vaddr, &range);
+	 && !cfi_range (binary_cfi (counter->binary), vaddr, &range);
 }
 
 static void

@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <fcntl.h>
 
-#include "store/pool.h"
 #include "util/file.h"
 #include "util/i18n.h"
 #include "util/log.h"
@@ -45,8 +44,9 @@ gmon_exe_prepare (struct atomic_file *file, const struct folder *folder,
 
   int fd = binary != NULL ? binary_fd (binary) : -1;
   if (fd < 0
-      || (binary->status.st_size > COPY_FLOOR
-	  && binary->status.st_size / 16 > binary->status.st_blocks * 512))
+      || (binary->file.status.st_size > COPY_FLOOR
+	  && binary->file.status.st_size / 16
+		 > binary->file.status.st_blocks * 512))
     {
       log_warning (_ ("no %s: that build is gone or too large to copy; keep a "
 		      "copy of it for gprof"),
@@ -58,7 +58,7 @@ gmon_exe_prepare (struct atomic_file *file, const struct folder *folder,
   if (!atomic_file_begin (file, folder, name,
 			  binary->kind == BINARY_VDSO ? 0666 : 0600, why))
     return false;
-  if (!file_copy (fd, (uint64_t) binary->status.st_size,
+  if (!file_copy (fd, (uint64_t) binary->file.status.st_size,
 		  fileno (file->stream)))
     return folder_fail (folder, name, errno, why);
   return atomic_file_finish (file, name, why);

@@ -8,9 +8,8 @@
 
 #include "arch/arch.h"
 #include "cfi/cfi.h"
-#include "elf/symbols.h"
 #include "store/disasm.h"
-#include "store/pool.h"
+#include "store/symbols.h"
 #include "util/i18n.h"
 #include "util/log.h"
 
@@ -44,7 +43,7 @@ is_instruction (const struct poll *poll, uint64_t vaddr)
   const struct symbol *symbol = symbols_find (binary, vaddr);
   struct fde_range range = { .vaddr = symbol != NULL ? symbol->vaddr : 0 };
   if (binary_segment (binary, vaddr) == NULL
-      || (symbol == NULL && !cfi_range (binary, vaddr, &range)))
+      || (symbol == NULL && !cfi_range (binary_cfi (binary), vaddr, &range)))
     return false;
 
   unsigned char code[DECODE_LIMIT + 16];

@@ -11,7 +11,7 @@
 
 #include "cfi/cfi.h"
 #include "elf/demangle.h"
-#include "elf/symbols.h"
+#include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/text.h"
 
@@ -64,7 +64,7 @@ put_between (FILE *stream, struct binary *binary, uint64_t low, uint64_t high)
   for (uint64_t at = low; at < high;)
     {
       struct fde_range range;
-      if (!cfi_range (binary, at, &range))
+      if (!cfi_range (binary_cfi (binary), at, &range))
 	{
 	  uint64_t step = 1 + (at - gap) / STEP_GROWTH;
 	  at += step < high - at ? step : high - at;
@@ -89,15 +89,16 @@ end_of (struct binary *binary, const struct symbol *symbol)
   uint64_t end = symbol->vaddr + symbol->size;
   if (symbol->size_is_guess && symbol->size != 0
       && symbols_find (binary, end - 1) != symbol)
-    return cfi_range (binary, symbol->vaddr, &range) ? range.vaddr + range.size
-						     : symbol->vaddr + 1;
+    return cfi_range (binary_cfi (binary), symbol->vaddr, &range)
+	       ? range.vaddr + range.size
+	       : symbol->vaddr + 1;
   return end;
 }
 
 void
 gmon_list_symbols (FILE *stream, struct binary *binary)
 {
-  const struct symbols *symbols = symbols_of (binary);
+  const struct symtab *symbols = symbols_of (binary);
   size_t next = 0;
   uint64_t end = 0;
   for (size_t i = 0; i < binary->segments.count; i++)

@@ -11,10 +11,10 @@
 
 #include "analysis/arc_stacks.h"
 #include "elf/elffile.h"
-#include "elf/symbols.h"
 #include "output/layout.h"
 #include "output/program.h"
 #include "profile/metric.h"
+#include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/buffer.h"
 #include "util/clock.h"

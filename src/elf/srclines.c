@@ -4,13 +4,12 @@
 
 #include <config.h>
 
-#include "elf/lines.h"
+#include "elf/srclines.h"
 
 #include <dwarf.h>
 #include <string.h>
 
 #include "elf/demangle.h"
-#include "store/dwarffile.h"
 #include "util/alloc.h"
 #include "util/intern.h"
 #include "util/sort.h"
@@ -41,9 +40,10 @@ struct spans
   VECTOR (struct span) all;
 };
 
-struct lines
+struct srclines
 {
-  struct dwarffile dwarf;
+  struct dwarffile file;
+  struct dwarffile shared;
   /* .debug_aranges is often missing, so units are indexed here.  */
   struct spans units;
   /* From the address of a unit's DIE to the spans of its functions, and from
@@ -97,23 +97,29 @@ find_span (const struct spans *spans, uint64_t address)
   return NULL;
 }
 
-bool
-lines_exist (struct binary *binary)
+struct srclines *
+srclines_begin (const struct dwarffile *file, const struct dwarffile *shared)
 {
-  if (binary->lines == NULL)
-    {
-      struct lines *lines = binary->lines = xcalloc (1, sizeof *lines);
-      Dwarf_Die die;
-      if (dwarffile_open (binary, &lines->dwarf))
-	for (Dwarf_CU *unit = NULL;
-	     dwarf_get_units (lines->dwarf.dwarf, unit, &unit, NULL, NULL,
-			      &die, NULL)
-	     == 0;)
-	  if (die.addr != NULL)
-	    add_spans (&lines->units, &die);
-      sort_spans (&lines->units);
-    }
-  return binary->lines->units.all.count != 0;
+  struct srclines *lines = xcalloc (1, sizeof *lines);
+  lines->file = *file;
+  lines->shared = *shared;
+  if (shared->dwarf != NULL)
+    dwarf_setalt (file->dwarf, shared->dwarf);
+
+  Dwarf_Die die;
+  for (Dwarf_CU *unit = NULL;
+       dwarf_get_units (file->dwarf, unit, &unit, NULL, NULL, &die, NULL)
+       == 0;)
+    if (die.addr != NULL)
+      add_spans (&lines->units, &die);
+  sort_spans (&lines->units);
+  return lines;
+}
+
+bool
+srclines_is_empty (const struct srclines *lines)
+{
+  return lines->units.all.count == 0;
 }
 
 /* Add every function with code below PARENT.  They may be anywhere: the body
@@ -191,11 +197,10 @@ find_inner (struct map *cache, Dwarf_Die *scope, uint64_t address,
 static void
 clear_cache (struct map *cache)
 {
-  for (size_t i = 0; i < cache->capacity; i++)
+  MAP_FOREACH (slot, cache)
     {
-      struct spans *spans = map_pointer_in_slot (cache, i);
-      if (spans != NULL)
-	free (spans->all.items);
+      struct spans *spans = (struct spans *) (uintptr_t) slot->value;
+      free (spans->all.items);
       free (spans);
     }
   map_clear (cache);
@@ -256,7 +261,7 @@ number_of (Dwarf_Die *die, unsigned name)
 
 /* Return NAME, a file of UNIT, with the compile directory before it.  */
 static const char *
-whole_path (struct lines *lines, Dwarf_Die *unit, const char *name)
+whole_path (struct srclines *lines, Dwarf_Die *unit, const char *name)
 {
   const char *folder = name != NULL && name[0] != '/'
 			   ? string_of (unit, DW_AT_comp_dir)
@@ -275,7 +280,7 @@ whole_path (struct lines *lines, Dwarf_Die *unit, const char *name)
 
 /* Return the file that the attribute NAME of DIE gives the number of.  */
 static const char *
-file_of (struct lines *lines, Dwarf_Die *die, unsigned name)
+file_of (struct srclines *lines, Dwarf_Die *die, unsigned name)
 {
   Dwarf_Attribute attribute;
   Dwarf_Word index;
@@ -297,7 +302,7 @@ file_of (struct lines *lines, Dwarf_Die *die, unsigned name)
 /* Return NAME after the namespaces and classes that hold DIE's declaration.
    The caller frees it.  */
 static char *
-qualify (struct lines *lines, Dwarf_Die die, const char *name)
+qualify (struct srclines *lines, Dwarf_Die die, const char *name)
 {
   for (int hops = 0; hops < ORIGIN_LIMIT && follow_origin (&die); hops++)
     continue;
@@ -326,7 +331,7 @@ qualify (struct lines *lines, Dwarf_Die die, const char *name)
 }
 
 static void
-describe_function (struct lines *lines, Dwarf_Die *die,
+describe_function (struct srclines *lines, Dwarf_Die *die,
 		   struct line_frame *frame)
 {
   const char *linkage_name = string_of (die, DW_AT_linkage_name);
@@ -354,7 +359,7 @@ describe_function (struct lines *lines, Dwarf_Die *die,
 }
 
 static void
-describe_line (struct lines *lines, Dwarf_Die *unit, uint64_t vaddr,
+describe_line (struct srclines *lines, Dwarf_Die *unit, uint64_t vaddr,
 	       struct line_frame *frame)
 {
   Dwarf_Line *line = dwarf_getsrc_die (unit, vaddr);
@@ -370,14 +375,12 @@ describe_line (struct lines *lines, Dwarf_Die *unit, uint64_t vaddr,
 }
 
 size_t
-lines_find (struct binary *binary, uint64_t vaddr,
-	    struct line_frame frames[LINES_DEPTH_LIMIT])
+srclines_find (struct srclines *lines, uint64_t vaddr,
+	       struct line_frame frames[LINES_DEPTH_LIMIT])
 {
-  Dwarf_Die *unit
-      = lines_exist (binary) ? find_span (&binary->lines->units, vaddr) : NULL;
+  Dwarf_Die *unit = find_span (&lines->units, vaddr);
   if (unit == NULL)
     return 0;
-  struct lines *lines = binary->lines;
   frames[0]
       = (struct line_frame){ .folder = string_of (unit, DW_AT_comp_dir) };
   describe_line (lines, unit, vaddr, &frames[0]);
@@ -410,7 +413,7 @@ lines_find (struct binary *binary, uint64_t vaddr,
 }
 
 void
-lines_end (struct lines *lines)
+srclines_end (struct srclines *lines)
 {
   if (lines == NULL)
     return;
@@ -420,6 +423,7 @@ lines_end (struct lines *lines)
   map_clear (&lines->paths);
   intern_clear (&lines->strings);
   free (lines->units.all.items);
-  dwarffile_close (&lines->dwarf);
+  dwarffile_close (&lines->file);
+  dwarffile_close (&lines->shared);
   free (lines);
 }

@@ -2,17 +2,15 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef ELF_LINES_H
-#define ELF_LINES_H 1
+#ifndef ELF_SRCLINES_H
+#define ELF_SRCLINES_H 1
 
-#include "store/binary.h"
-
-struct lines;
+#include "elf/dwarffile.h"
 
 #define LINES_DEPTH_LIMIT 64
 
 /* A function that is active at an address, and where in its source.  Strings
-   last until the binary is unloaded, and may be NULL.  Paths are absolute if
+   last as long as their table, and may be NULL.  Paths are absolute if
    the compile directory is.  */
 struct line_frame
 {
@@ -32,14 +30,17 @@ struct line_frame
   const char *folder;
 };
 
-/* Return whether BINARY has DWARF, in itself or in a debug file.  */
-extern bool lines_exist (struct binary *binary);
+/* Return the table of FILE and of the SHARED one that it needs, if any.  Both are
+   taken over, and may be closed.  Release it with srclines_end, which accepts NULL.  */
+extern struct srclines *srclines_begin (const struct dwarffile *file,
+					const struct dwarffile *shared);
+extern void srclines_end (struct srclines *lines);
+
+extern bool srclines_is_empty (const struct srclines *lines);
 
 /* Fill FRAMES for VADDR: the inlined functions, innermost first, and last the
    real one.  Return their number, or zero if DWARF does not cover VADDR.  */
-extern size_t lines_find (struct binary *binary, uint64_t vaddr,
-			  struct line_frame frames[LINES_DEPTH_LIMIT]);
-
-extern void lines_end (struct lines *lines);
+extern size_t srclines_find (struct srclines *lines, uint64_t vaddr,
+			     struct line_frame frames[LINES_DEPTH_LIMIT]);
 
 #endif

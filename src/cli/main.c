@@ -10,6 +10,7 @@
 #include "cli/live.h"
 #include "cli/signals.h"
 #include "cli/tables.h"
+#include "perf/libpfm.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/log.h"
@@ -21,7 +22,7 @@ static int
 list_events (void)
 {
   struct failure why;
-  if (!spec_list (stdout, &why))
+  if (!libpfm_list (stdout, &why))
     return log_failure (&why);
   if (fflush (stdout) == 0 || errno == EPIPE)
     return EXIT_SUCCESS;

@@ -6,6 +6,8 @@
 
 #include "collect/collect.h"
 
+#include <sys/param.h>
+
 #include "collect/jit.h"
 #include "collect/sample.h"
 #include "util/alloc.h"
@@ -114,9 +116,7 @@ refresh (struct collector *collector, struct thread *thread,
   if (collector->options.reread == NULL || thread->has_exited)
     return;
 
-  tracker->reread_time = collector->newest_time > event->time
-			     ? collector->newest_time
-			     : event->time;
+  tracker->reread_time = MAX (collector->newest_time, event->time);
   bool is_there = collector->options.reread (
       event->pid, event->tid, &(struct event_sink){ apply_reread, tracker });
   process->is_doubtful = !is_there && (is_stale || process->is_doubtful);

@@ -29,7 +29,7 @@ jit_prepare (struct collector *collector, struct process *process)
 {
   if (process->jit != NULL)
     return;
-  process->jit = xcalloc (1, sizeof *process->jit);
+  process->jit = xmalloc (sizeof *process->jit);
   *process->jit = (struct jit){ .map.folder = -1, .object = PROFILE_NONE };
   if (collector->options.wants_names)
     perfmap_open (&process->jit->map, process->pid,

@@ -7,6 +7,7 @@
 #include "event/order.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "event/abi.h"
 #include "util/alloc.h"
@@ -145,12 +146,10 @@ scan (struct order *order, uint32_t index)
       VECTOR_PUSH (&order->queue, pending);
       ring->scanned += header.size;
       /* A record of a loss is stamped after the one that it precedes.  */
-      if (pending.time > ring->last_time)
-	ring->last_time = pending.time;
+      ring->last_time = MAX (ring->last_time, pending.time);
       if (header.type == PERF_RECORD_LOST && pending.position >= ring->full_at)
 	ring->full_at = 0;
-      if (pending.time > order->newest_time)
-	order->newest_time = pending.time;
+      order->newest_time = MAX (order->newest_time, pending.time);
     }
 
   if (ring->full_at != 0 || is_full (ring, head))
@@ -185,8 +184,7 @@ release (struct order *order, size_t first)
     {
       const struct pending *pending = &order->queue.items[i];
       struct ring *ring = &order->rings.items[pending->ring];
-      if (pending->position < ring->tail)
-	ring->tail = pending->position;
+      ring->tail = MIN (ring->tail, pending->position);
     }
   for (size_t i = 0; i < order->rings.count; i++)
     {
@@ -240,12 +238,9 @@ order_deliver (struct order *order, bool is_last,
   /* A record is in its ring before anything that it causes is stamped.  So
      once all rings have been looked at twice, we have every cause of every
      record that is no newer than what the first look found.  */
-  uint64_t horizon = 0;
-  for (int pass = 0; pass < 2; pass++)
-    {
-      horizon = is_last ? UINT64_MAX : order->newest_time;
-      scan_all (order);
-    }
+  scan_all (order);
+  uint64_t horizon = is_last ? UINT64_MAX : order->newest_time;
+  scan_all (order);
   sort_by_key (order->queue.items, order->queue.count,
 	       sizeof (struct pending));
 

@@ -6,24 +6,17 @@
 #define PERF_LIBPFM_H 1
 
 #include <linux/perf_event.h>
-
-/* After the kernel's header, so that libpfm4 leaves out its own copy.  */
-#include <perfmon/pfmlib_perf_event.h>
+#include <stdio.h>
 
 #include "util/failure.h"
 
-/* Linking it would cost every run more than the rest of starting does, as its
-   tables of events need a megabyte of relocations.  */
-struct libpfm
-{
-  __typeof__ (pfm_strerror) *strerror;
-  __typeof__ (pfm_get_pmu_info) *get_pmu_info;
-  __typeof__ (pfm_get_event_next) *get_event_next;
-  __typeof__ (pfm_get_event_info) *get_event_info;
-  __typeof__ (pfm_get_os_event_encoding) *get_os_event_encoding;
-};
+/* Fill *ATTR from the event TEXT, which counts in the kernel too if WITH_KERNEL.
+   Put libpfm4's reading of it in the SIZE bytes of DECODED.  */
+extern bool libpfm_encode (const char *text, bool with_kernel,
+			   struct perf_event_attr *attr, char *decoded,
+			   size_t size, struct failure *why);
 
-/* Load and start the library, for good, and fill *PFM.  */
-extern bool libpfm_load (struct libpfm *pfm, struct failure *why);
+/* Write the names of all events to STREAM, one to a line.  */
+extern bool libpfm_list (FILE *stream, struct failure *why);
 
 #endif

@@ -28,7 +28,10 @@
 #define CHAIN_OVERHEAD 1024
 #define OTHER_RECORD_LIMIT 4200
 
+/* The least and the most memory that one ring gets, and the most of all together.  */
 #define RING_FLOOR ((size_t) 512 << 10)
+#define RING_LIMIT ((size_t) 64 << 20)
+#define TOTAL_LIMIT ((size_t) 512 << 20)
 
 /* For an event with a fixed period, whose rate is not known.  */
 #define BURST_RING_SIZE ((size_t) 16 << 20)
@@ -107,13 +110,13 @@ add_event (struct sampler *sampler, pid_t tid, uint32_t cpu)
 }
 
 static int
-add_helper (struct sampler *sampler, pid_t tid, int cpu)
+add_dummy (struct sampler *sampler, pid_t tid, int cpu)
 {
   struct perf_event_attr attr = attr_dummy ();
   attr.wakeup_watermark = sampler->attr.wakeup_watermark;
   int fd = attr_open (&attr, tid, cpu, -1);
   if (fd >= 0)
-    VECTOR_PUSH (&sampler->helpers, fd);
+    VECTOR_PUSH (&sampler->dummies, fd);
   return fd;
 }
 
@@ -141,11 +144,10 @@ wanted_ring_size (const struct sampler *sampler, const struct spec *spec)
 {
   uint64_t bytes = MAX (ample_size (sampler, spec), RING_FLOOR);
   uint64_t memory = (uint64_t) sysconf (_SC_PHYS_PAGES) * PAGE_BYTES;
-  uint64_t share
-      = MIN (memory / 16, SAMPLER_TOTAL_LIMIT) / sampler->cpus.count;
+  uint64_t share = MIN (memory / 16, TOTAL_LIMIT) / sampler->cpus.count;
   size_t size = PAGE_BYTES;
   while (size < 4 * sample_size (&sampler->attr)
-	 || (size < bytes && 2 * size <= MIN (share, SAMPLER_RING_LIMIT)))
+	 || (size < bytes && 2 * size <= MIN (share, RING_LIMIT)))
     size *= 2;
   return size;
 }
@@ -157,10 +159,10 @@ close_all (struct sampler *sampler)
     munmap (sampler->rings.items[i], PAGE_BYTES + sampler->ring_size);
   for (size_t i = 0; i < sampler->events.count; i++)
     file_close (sampler->events.items[i].fd);
-  for (size_t i = 0; i < sampler->helpers.count; i++)
-    file_close (sampler->helpers.items[i]);
+  for (size_t i = 0; i < sampler->dummies.count; i++)
+    file_close (sampler->dummies.items[i]);
   sampler->rings.count = sampler->polls.count = sampler->events.count
-      = sampler->helpers.count = 0;
+      = sampler->dummies.count = 0;
 }
 
 /* Make a ring for each CPU.  The rings of running processes belong to events
@@ -180,7 +182,7 @@ open_rings (struct sampler *sampler, const struct sampler_request *request,
     {
       uint32_t cpu = sampler->cpus.items[i];
       int fd = request->scope == SCOPE_PROCESSES
-		   ? add_helper (sampler, 0, (int) cpu)
+		   ? add_dummy (sampler, 0, (int) cpu)
 		   : add_event (sampler, pid != 0 ? (pid_t) pid : -1, cpu);
       if (fd < 0 && errno == ENODEV && sampler->cpus.count > 1)
 	{
@@ -287,7 +289,7 @@ open_all (struct sampler *sampler, const struct sampler_request *request,
   /* These are never multiplexed, so they run until their CPU goes offline.  */
   for (size_t i = 0; request->scope == SCOPE_CPUS && i < sampler->cpus.count;
        i++)
-    add_helper (sampler, -1, (int) sampler->cpus.items[i]);
+    add_dummy (sampler, -1, (int) sampler->cpus.items[i]);
   return true;
 }
 
@@ -371,8 +373,8 @@ sampler_cpus_changed (const struct sampler *sampler, uint64_t elapsed_ns)
   /* The kernel times events by another clock than ours.  */
   uint64_t slack_ns = elapsed_ns / 100 + 10 * NS_PER_MS;
   uint64_t values[2];
-  for (size_t i = 0; !changed && i < sampler->helpers.count; i++)
-    changed = read (sampler->helpers.items[i], values, sizeof values)
+  for (size_t i = 0; !changed && i < sampler->dummies.count; i++)
+    changed = read (sampler->dummies.items[i], values, sizeof values)
 		  == sizeof values
 	      && values[1] + slack_ns < elapsed_ns;
   return changed;
@@ -389,7 +391,7 @@ sampler_end (struct sampler *sampler)
   free (sampler->polls.items);
   free (sampler->rings.items);
   free (sampler->events.items);
-  free (sampler->helpers.items);
+  free (sampler->dummies.items);
   map_clear (&sampler->pmus);
   map_clear (&sampler->lacking_cpus);
   free (sampler);

@@ -10,10 +10,6 @@
 #include "perf/procfs.h"
 #include "perf/request.h"
 
-/* The most memory that one ring gets, and all together.  */
-#define SAMPLER_RING_LIMIT ((size_t) 64 << 20)
-#define SAMPLER_TOTAL_LIMIT ((size_t) 512 << 20)
-
 /* The largest copy of a stack that the kernel allows.  */
 #define SAMPLER_STACK_LIMIT 65528
 
@@ -38,9 +34,9 @@ struct sampler
   size_t ring_size;
   /* Whether the rings are smaller than we wanted, for lack of locked memory.  */
   bool was_shrunk;
-  /* The events that sample, and those that only stand by.  */
+  /* The events that sample, and the dummy events that hold a ring or time a CPU.  */
   VECTOR (struct sampler_event) events;
-  VECTOR (int) helpers;
+  VECTOR (int) dummies;
   /* Whether the kernel has accepted ATTR.  */
   bool is_settled;
   /* On a hybrid processor: from each CPU to the type of its PMU, once needed, and

@@ -8,8 +8,6 @@
 
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <locale.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "perf/libpfm.h"
@@ -22,30 +20,6 @@
 
 /* The kernel's timers fire no more often than this, whatever is asked.  */
 #define SHORTEST_PERIOD 10000
-
-bool
-spec_list (FILE *stream, struct failure *why)
-{
-  struct libpfm pfm;
-  if (!libpfm_load (&pfm, why))
-    return false;
-  for (int pmu = PFM_PMU_NONE; pmu < PFM_PMU_MAX; pmu++)
-    {
-      pfm_pmu_info_t unit = { .size = sizeof unit };
-      if (pfm.get_pmu_info ((pfm_pmu_t) pmu, &unit) != PFM_SUCCESS
-	  || !unit.is_present)
-	continue;
-      for (int index = unit.first_event; index != -1;
-	   index = pfm.get_event_next (index))
-	{
-	  pfm_event_info_t event = { .size = sizeof event };
-	  if (pfm.get_event_info (index, PFM_OS_PERF_EVENT_EXT, &event)
-	      == PFM_SUCCESS)
-	    fprintf (stream, "%s::%s\n", unit.name, event.name);
-	}
-    }
-  return true;
-}
 
 /* Runs are summed by name.  So an event has one, however it was spelt, and no
    other event has the same.  */
@@ -73,47 +47,6 @@ choose_name (struct spec *spec)
   else
     snprintf (spec->name, sizeof spec->name, "%.*s",
 	      (int) sizeof spec->name - 1, metric_encoding (pmu_end + 2).text);
-}
-
-static bool
-encode (const char *text, bool with_kernel, struct spec *spec,
-	struct failure *why)
-{
-  struct libpfm pfm;
-  if (!libpfm_load (&pfm, why))
-    return false;
-  char *decoded = NULL;
-  pfm_perf_encode_arg_t request
-      = { .attr = &spec->attr, .fstr = &decoded, .size = sizeof request };
-  /* libpfm ignores case by the locale's rules, and in Turkish I is not the
-     capital of i.  */
-  locale_t plain = newlocale (LC_ALL_MASK, "C", (locale_t) 0);
-  locale_t usual = uselocale (plain);
-  int status = pfm.get_os_event_encoding (
-      text, with_kernel ? PFM_PLM3 | PFM_PLM0 : PFM_PLM3,
-      PFM_OS_PERF_EVENT_EXT, &request);
-  uselocale (usual);
-  if (plain != (locale_t) 0)
-    freelocale (plain);
-  if (status == PFM_SUCCESS)
-    snprintf (spec->decoded, sizeof spec->decoded, "%s", decoded);
-  free (decoded);
-
-  if (status == PFM_ERR_NOTFOUND)
-    return fail (why, 0,
-		 _ ("unknown event '%s'; --event-list shows the names"), text);
-  if (status != PFM_SUCCESS)
-    return fail (why, 0,
-		 _ ("bad event '%s': %s; write NAME, NAME:freq=HZ or "
-		    "NAME:period=N, with :u or :k for user or kernel code, "
-		    "and for a hardware event :precise=1 to 3"),
-		 text, pfm.strerror (status));
-  if (request.cpu >= 0)
-    log_warning (_ ("every CPU is sampled, whatever :cpu= says; to keep a "
-		    "program on one, run it with taskset"));
-  if (with_kernel)
-    spec->attr.exclude_kernel = 0;
-  return true;
 }
 
 static void
@@ -192,7 +125,8 @@ spec_parse (const char *text, uint64_t frequency, bool with_kernel,
       attr->exclude_kernel = !with_kernel;
       attr->exclude_hv = 1;
     }
-  else if (!encode (text, with_kernel, spec, why))
+  else if (!libpfm_encode (text, with_kernel, attr, spec->decoded,
+			   sizeof spec->decoded, why))
     return false;
 
   if (attr->sample_period != 0 && frequency != 0)
@@ -224,16 +158,4 @@ spec_rate (const struct spec *spec)
   if (spec->attr.freq)
     return spec->attr.sample_freq;
   return spec->is_time ? NS_PER_SECOND / spec->period + 1 : 0;
-}
-
-const char *
-spec_rate_cure (const struct spec *spec, bool wants_more)
-{
-  if (!spec->has_own_rate)
-    return wants_more ? _ ("raise -F") : _ ("lower -F");
-  if (spec->attr.freq)
-    return wants_more ? _ ("raise the event's :freq")
-		      : _ ("lower the event's :freq");
-  return wants_more ? _ ("lower the event's :period")
-		    : _ ("raise the event's :period");
 }

@@ -7,7 +7,6 @@
 
 #include <linux/perf_event.h>
 #include <stdint.h>
-#include <stdio.h>
 
 #include "util/failure.h"
 
@@ -40,11 +39,5 @@ extern bool spec_parse (const char *text, uint64_t frequency, bool with_kernel,
 /* Return about how many samples a second SPEC gives on one CPU, or zero if that
    depends on the program.  */
 extern uint64_t spec_rate (const struct spec *spec);
-
-/* Return what the user must change for more samples, or else for fewer.  */
-extern const char *spec_rate_cure (const struct spec *spec, bool wants_more);
-
-/* Write the names of all events to STREAM, one to a line.  */
-extern bool spec_list (FILE *stream, struct failure *why);
 
 #endif

@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "util/alloc.h"
@@ -65,13 +66,17 @@ has_short_tasks (const struct run_report *report, uint64_t least_ns)
 static const char *
 more_samples (const struct run_report *report)
 {
-  return spec_rate_cure (&report->spec, true);
+  return !report->spec.has_own_rate ? _ ("raise -F")
+	 : report->spec.attr.freq   ? _ ("raise the event's :freq")
+				    : _ ("lower the event's :period");
 }
 
 static const char *
 fewer_samples (const struct run_report *report)
 {
-  return spec_rate_cure (&report->spec, false);
+  return !report->spec.has_own_rate ? _ ("lower -F")
+	 : report->spec.attr.freq   ? _ ("lower the event's :freq")
+				    : _ ("raise the event's :period");
 }
 
 static void
@@ -98,7 +103,6 @@ explain_no_events (struct findings *out, const struct run_report *report)
 static void
 explain_emptiness (struct findings *out, const struct run_report *report)
 {
-  bool without_kernel = report->spec.attr.exclude_kernel;
   if (report->account.dropped_execs != 0
       && !run_is_system_wide (&report->settings))
     warn (out,
@@ -127,7 +131,8 @@ explain_emptiness (struct findings *out, const struct run_report *report)
 	  _ ("no samples: each task ended before it had used the %.1f "
 	     "ms of a period; add --short-tasks, or %s"),
 	  clock_seconds (report->spec.period) * 1000, more_samples (report));
-  else if (without_kernel && report->kernel_ns > report->cpu_ns / 2
+  else if (report->spec.attr.exclude_kernel
+	   && report->kernel_ns > report->cpu_ns / 2
 	   && report->cpu_ns > 4 * report->spec.period)
     warn (out,
 	  _ ("no samples: the %.3f s of CPU time were spent mostly in "

@@ -6,6 +6,7 @@
 
 #include "check.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "record/findings.h"

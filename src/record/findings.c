@@ -435,8 +435,8 @@ explain_nameless_jit (struct findings *out, const struct run_report *report,
 		      enum runtime runtime, double share)
 {
   static const char *const cures[RUNTIMES] = {
-    [RUNTIME_JAVA] = N_ ("start java with -XX:+UnlockDiagnosticVMOptions "
-			 "-XX:+DumpPerfMapAtExit"),
+    [RUNTIME_JAVA] = (N_ ("start java with -XX:+UnlockDiagnosticVMOptions "
+			  "-XX:+DumpPerfMapAtExit")),
     [RUNTIME_NODE] = N_ ("start node with --perf-basic-prof"),
     [RUNTIME_RUBY] = N_ ("start ruby, 3.3 or later, with --yjit-perf"),
     [RUNTIME_LUAJIT] = N_ ("use a LuaJIT built with -DLUAJIT_USE_PERFTOOLS"),

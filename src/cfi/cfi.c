@@ -124,8 +124,7 @@ make_image (struct cfi *cfi, const struct elffile *file, uint64_t end_vaddr)
   find_sections (cfi, file, &found);
 
   struct image image;
-  image_begin (&image, file->header.e_machine, file->word_size,
-	       file->big_endian);
+  image_begin (&image, file->header.e_machine, file->word_size);
   size_t debug_at = 0;
   if (found.debug != NULL && found.debug->d_size <= FRAMES_LIMIT)
     {

@@ -26,7 +26,12 @@ extern void cfi_end (struct cfi *cfi);
 extern bool cfi_range (struct cfi *cfi, uint64_t vaddr,
 		       struct fde_range *range);
 
-/* Fill *ROW for VADDR, if its row is plain.  CFI must have an ARCH.  */
+/* Return whether VADDR is in a PLT section, for which not all linkers write CFI.  */
+extern bool cfi_in_plt (const struct cfi *cfi, uint64_t vaddr);
+
+/* The rest is only for CFI with an ARCH.  */
+
+/* Fill *ROW for VADDR, if its row is plain.  */
 extern bool cfi_row (struct cfi *cfi, uint64_t vaddr, struct row *row);
 
 /* Return the frame state at VADDR, or NULL.  The caller frees it.  */
@@ -37,8 +42,5 @@ extern bool cfi_frame_is_harmless (Dwarf_Frame *frame);
 
 /* Return the handle, or NULL.  Use it only where cfi_frame finds a state.  */
 extern Dwfl *cfi_dwfl (struct cfi *cfi);
-
-/* Return whether VADDR is in a PLT section, for which not all linkers write CFI.  */
-extern bool cfi_in_plt (const struct cfi *cfi, uint64_t vaddr);
 
 #endif

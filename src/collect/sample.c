@@ -45,7 +45,7 @@ locate (struct collector *collector, struct process *process,
 static struct frame
 kernel_frame (struct collector *collector, uint64_t pc, bool is_return)
 {
-  struct frame frame = { .is_return = is_return };
+  struct frame frame = { .tag = FRAME_NO_TAG, .is_return = is_return };
   if (collector->kallsyms != NULL)
     frame.binary
 	= kallsyms_find (collector->kallsyms, pc - is_return, &frame.vaddr);
@@ -109,7 +109,8 @@ add_user_frames (struct collector *collector, struct thread *thread,
 	+= unwind_sample (collector->unwinder, thread->process, event,
 			  chain->frames + chain->count, room, &chain->end);
   if (chain->count == 0)
-    chain->frames[chain->count++] = (struct frame){ .kind = FRAME_UNKNOWN };
+    chain->frames[chain->count++]
+	= (struct frame){ .tag = FRAME_NO_TAG, .kind = FRAME_UNKNOWN };
 }
 
 /* Fill the collector's LOCATIONS from CHAIN, with marks where frames are missing,
@@ -127,9 +128,9 @@ intern_frames (struct collector *collector, struct process *process,
 	  *next++ = profile_mark (collector->profile, MARK_UNWIND_FAILED);
 	  *before_gap = *before_gap != NULL ? *before_gap : frame - 1;
 	}
-      *next++ = frame->has_tag ? frame->tag
-			       : locate (collector, process, frame,
-					 i < chain->kernel_count);
+      *next++ = frame->tag != FRAME_NO_TAG ? frame->tag
+					   : locate (collector, process, frame,
+						     i < chain->kernel_count);
     }
   if (chain->end != UNWIND_WHOLE)
     *next++ = profile_mark (collector->profile,

@@ -17,6 +17,7 @@
 
 #define SECTION_COUNT_LIMIT 200000
 #define SEGMENT_COUNT_LIMIT 4096
+#define NOTE_SECTION_LIMIT 64
 #define NOTES_LIMIT 65536
 #define NAMES_LIMIT (16 << 20)
 
@@ -293,15 +294,13 @@ find_note (const struct elffile *file, const char *owner, uint32_t type,
       search_notes (file, segment.p_offset, segment.p_filesz, segment.p_align,
 		    &search);
 
-  unsigned tries = 64;
-  if (search.found.size == 0)
-    ELFFILE_FOREACH (at, file)
-      if (search.found.size == 0 && at.header.sh_type == SHT_NOTE && tries > 0)
-	{
-	  search_notes (file, at.header.sh_offset, at.header.sh_size,
-			at.header.sh_addralign, &search);
-	  tries--;
-	}
+  unsigned tries = 0;
+  ELFFILE_FOREACH (at, file)
+    if (search.found.size != 0)
+      break;
+    else if (at.header.sh_type == SHT_NOTE && tries++ < NOTE_SECTION_LIMIT)
+      search_notes (file, at.header.sh_offset, at.header.sh_size,
+		    at.header.sh_addralign, &search);
 
   char *text = search.found.size != 0
 		   ? convert (search.found.data, search.found.size)

@@ -8,6 +8,7 @@
 
 #include <string.h>
 
+#include "util/cursor.h"
 #include "util/file.h"
 
 /* Room for the file's header and the segment's, in either class.  */
@@ -17,12 +18,9 @@
 #define TRAILER_ROOM 1024
 
 void
-image_begin (struct image *image, unsigned machine, unsigned word_size,
-	     bool big_endian)
+image_begin (struct image *image, unsigned machine, unsigned word_size)
 {
-  *image = (struct image){ .bytes.big_endian = big_endian,
-			   .machine = machine,
-			   .word_size = word_size };
+  *image = (struct image){ .machine = machine, .word_size = word_size };
   GElf_Shdr none = { 0 };
   VECTOR_PUSH (&image->sections, none);
   buffer_zeros (&image->bytes, HEADERS_SIZE);
@@ -65,63 +63,14 @@ image_add_symbols (struct image *image, const struct buffer *symbols,
   image_add (image, ".symtab", table, symbols->data);
 }
 
-static void
-put_section_header (struct buffer *out, const GElf_Shdr *header, unsigned word)
-{
-  buffer_uint (out, header->sh_name, 4);
-  buffer_uint (out, header->sh_type, 4);
-  buffer_uint (out, header->sh_flags, word);
-  buffer_uint (out, header->sh_addr, word);
-  buffer_uint (out, header->sh_offset, word);
-  buffer_uint (out, header->sh_size, word);
-  buffer_uint (out, header->sh_link, 4);
-  buffer_uint (out, header->sh_info, 4);
-  buffer_uint (out, header->sh_addralign, word);
-  buffer_uint (out, header->sh_entsize, word);
-}
-
-static void
-put_file_header (struct buffer *out, const struct image *image, size_t table)
-{
-  unsigned word = image->word_size;
-  size_t size = word == 8 ? sizeof (Elf64_Ehdr) : sizeof (Elf32_Ehdr);
-  buffer_add (out, ELFMAG, SELFMAG);
-  buffer_uint (out, word == 8 ? ELFCLASS64 : ELFCLASS32, 1);
-  buffer_uint (out, out->big_endian ? ELFDATA2MSB : ELFDATA2LSB, 1);
-  buffer_uint (out, EV_CURRENT, 1);
-  buffer_align (out, EI_NIDENT);
-  buffer_uint (out, ET_EXEC, 2);
-  buffer_uint (out, image->machine, 2);
-  buffer_uint (out, EV_CURRENT, 4);
-  buffer_uint (out, 0, word);
-  buffer_uint (out, size, word);
-  buffer_uint (out, table, word);
-  buffer_uint (out, 0, 4);
-  buffer_uint (out, size, 2);
-  buffer_uint (out, word == 8 ? sizeof (Elf64_Phdr) : sizeof (Elf32_Phdr), 2);
-  buffer_uint (out, 1, 2);
-  buffer_uint (out, word == 8 ? sizeof (Elf64_Shdr) : sizeof (Elf32_Shdr), 2);
-  buffer_uint (out, image->sections.count, 2);
-  buffer_uint (out, image->sections.count - 1, 2);
-}
-
-static void
-put_segment_header (struct buffer *out, const struct image *image,
-		    uint64_t vaddr, uint64_t size)
-{
-  unsigned word = image->word_size;
-  buffer_uint (out, PT_LOAD, 4);
-  if (word == 8)
-    buffer_uint (out, PF_R | PF_X, 4);
-  buffer_uint (out, image->code_offset, word);
-  buffer_uint (out, vaddr, word);
-  buffer_uint (out, vaddr, word);
-  buffer_uint (out, image->code_offset != 0 ? size : 0, word);
-  buffer_uint (out, size, word);
-  if (word == 4)
-    buffer_uint (out, PF_R | PF_X, 4);
-  buffer_uint (out, 1, word);
-}
+/* Append to OUT an Elf32_TYPE or Elf64_TYPE, as IMAGE calls for, with these
+   initializers.  Their values fit the class.  */
+#define PUT(out, image, type, ...)                                           \
+ ((image)->word_size == 8 ? buffer_add (out, &(Elf64_##type){ __VA_ARGS__ }, \
+					sizeof (Elf64_##type))               \
+			  : buffer_add (out, &(Elf32_##type){ __VA_ARGS__ }, \
+					sizeof (Elf32_##type)))
+#pragma GCC diagnostic ignored "-Wconversion"
 
 void
 image_finish (struct image *image, uint64_t vaddr, uint64_t size)
@@ -137,12 +86,31 @@ image_finish (struct image *image, uint64_t vaddr, uint64_t size)
   buffer_align (&image->bytes, 8);
   size_t table = image->bytes.size;
   for (size_t i = 0; i < image->sections.count; i++)
-    put_section_header (&image->bytes, &image->sections.items[i],
-			image->word_size);
+    {
+      const GElf_Shdr *at = &image->sections.items[i];
+      PUT (&image->bytes, image, Shdr, at->sh_name, at->sh_type, at->sh_flags,
+	   at->sh_addr, at->sh_offset, at->sh_size, at->sh_link, at->sh_info,
+	   at->sh_addralign, at->sh_entsize);
+    }
 
-  struct buffer headers = { .big_endian = image->bytes.big_endian };
-  put_file_header (&headers, image, table);
-  put_segment_header (&headers, image, vaddr, size);
+  struct buffer headers = { 0 };
+  bool is_64 = image->word_size == 8;
+  size_t header_size = is_64 ? sizeof (Elf64_Ehdr) : sizeof (Elf32_Ehdr);
+  PUT (&headers, image, Ehdr,
+       .e_ident
+       = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, is_64 ? ELFCLASS64 : ELFCLASS32,
+	   HOST_BIG_ENDIAN ? ELFDATA2MSB : ELFDATA2LSB, EV_CURRENT },
+       .e_type = ET_EXEC, .e_machine = image->machine, .e_version = EV_CURRENT,
+       .e_phoff = header_size, .e_shoff = table, .e_ehsize = header_size,
+       .e_phentsize = is_64 ? sizeof (Elf64_Phdr) : sizeof (Elf32_Phdr),
+       .e_phnum = 1,
+       .e_shentsize = is_64 ? sizeof (Elf64_Shdr) : sizeof (Elf32_Shdr),
+       .e_shnum = image->sections.count,
+       .e_shstrndx = image->sections.count - 1);
+  PUT (&headers, image, Phdr, .p_type = PT_LOAD, .p_flags = PF_R | PF_X,
+       .p_offset = image->code_offset, .p_vaddr = vaddr, .p_paddr = vaddr,
+       .p_filesz = image->code_offset != 0 ? size : 0, .p_memsz = size,
+       .p_align = 1);
   memcpy (image->bytes.data, headers.data, headers.size);
 
   free (headers.data);

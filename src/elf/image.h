@@ -10,9 +10,8 @@
 #include "util/buffer.h"
 #include "util/vector.h"
 
-/* An executable with one code segment.  It is built in place, for libelf writes
-   only to descriptors, and copying the CFI of a large program once more would be
-   felt.  */
+/* An executable with one code segment, in our own byte order.  It is built in
+   place: libelf writes only to descriptors, which would copy all CFI once more.  */
 struct image
 {
   /* The file so far.  After image_finish it is the caller's to free.  */
@@ -26,7 +25,7 @@ struct image
 };
 
 extern void image_begin (struct image *image, unsigned machine,
-			 unsigned word_size, bool big_endian);
+			 unsigned word_size);
 
 /* Add a section, numbered from 1, as HEADER describes it but for the name and
    offset.  Return its offset in BYTES, where the caller fills it in if CONTENTS

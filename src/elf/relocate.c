@@ -205,7 +205,7 @@ link_image (struct linker *linker)
   struct image *image = &linker->image;
   uint64_t size = linker->imports_vaddr - RELOCATE_TEXT_VADDR
 		  + linker->symbol_count * IMPORT_SIZE;
-  image_begin (image, linker->file->header.e_machine, 8, false);
+  image_begin (image, linker->file->header.e_machine, 8);
   size_t text_offset
       = image_add (image, ".text",
 		   (GElf_Shdr){ .sh_type = SHT_PROGBITS,

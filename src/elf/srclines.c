@@ -199,7 +199,7 @@ clear_cache (struct map *cache)
 {
   MAP_FOREACH (slot, cache)
     {
-      struct spans *spans = (struct spans *) (uintptr_t) slot->value;
+      struct spans *spans = map_pointer_in (slot);
       free (spans->all.items);
       free (spans);
     }

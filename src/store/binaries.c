@@ -350,7 +350,7 @@ binaries_sweep (struct binaries *binaries)
   struct map aliases = { 0 };
   MAP_FOREACH (slot, &binaries->aliases)
     {
-      struct binary *binary = (struct binary *) (uintptr_t) slot->value;
+      struct binary *binary = map_pointer_in (slot);
       if (binary->is_marked
 	  || (binary->file.is_used
 	      && (binary->id_is_made || binary->kind == BINARY_MISSING

@@ -11,19 +11,6 @@
 #include "util/i18n.h"
 
 bool
-disasm_knows (unsigned machine)
-{
-  return arch_find (machine, 0) != NULL;
-}
-
-struct instruction
-disasm_one (unsigned machine, const unsigned char *code, size_t size,
-	    uint64_t vaddr)
-{
-  return arch_find (machine, 0)->decode (code, size, vaddr);
-}
-
-bool
 disasm_has_code (struct binary *binary, uint64_t vaddr)
 {
   struct elffile file;
@@ -44,7 +31,8 @@ disasm_range (struct disasm *disasm, struct binary *binary, uint64_t vaddr,
   disasm->vaddr = vaddr;
   disasm->code.count = 0;
   disasm->all.count = 0;
-  if (!disasm_knows (binary->machine))
+  const struct arch *arch = arch_find (binary->machine, 0);
+  if (arch == NULL)
     return fail (why, 0,
 		 _ ("cannot disassemble '%s': it is not for x86-64, i386 or "
 		    "aarch64"),
@@ -75,9 +63,8 @@ disasm_range (struct disasm *disasm, struct binary *binary, uint64_t vaddr,
   disasm->code.count = (size_t) size;
   for (size_t at = 0; at < size;)
     {
-      struct instruction next
-	  = disasm_one (binary->machine, disasm->code.items + at,
-			(size_t) size - at, vaddr + at);
+      struct instruction next = arch->decode (disasm->code.items + at,
+					      (size_t) size - at, vaddr + at);
       VECTOR_PUSH (&disasm->all, next);
       at += next.size;
     }

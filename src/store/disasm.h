@@ -24,15 +24,6 @@ struct disasm
   VECTOR (struct instruction) all;
 };
 
-/* Return whether we can decode the code of MACHINE, an EM_ value.  */
-extern bool disasm_knows (unsigned machine);
-
-/* Decode the instruction at VADDR, the first of SIZE bytes of CODE for a
-   known MACHINE.  SIZE is not zero.  */
-extern struct instruction disasm_one (unsigned machine,
-				      const unsigned char *code, size_t size,
-				      uint64_t vaddr);
-
 /* Return whether the file of BINARY holds the code at VADDR.  A separate debug
    file has the segments of its binary, but not their bytes.  */
 extern bool disasm_has_code (struct binary *binary, uint64_t vaddr);

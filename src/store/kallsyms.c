@@ -228,8 +228,7 @@ make_binary (const struct kallsyms *kallsyms, uint32_t part)
   struct image image;
   const struct arch *arch = arch_host ();
   uint64_t size = extent->end_vaddr - start;
-  image_begin (&image, arch != NULL ? arch->machine : EM_NONE, 8,
-	       HOST_BIG_ENDIAN);
+  image_begin (&image, arch != NULL ? arch->machine : EM_NONE, 8);
   image_add (&image, ".text",
 	     (GElf_Shdr){ .sh_type = SHT_NOBITS,
 			  .sh_flags = SHF_ALLOC | SHF_EXECINSTR,

@@ -1,4 +1,4 @@
-/* The names of the code in a binary.
+/* The names of the code in a binary, from wherever it keeps them.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 

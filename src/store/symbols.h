@@ -1,4 +1,4 @@
-/* The names of the code in a binary.
+/* The names of the code in a binary, from wherever it keeps them.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -11,7 +11,7 @@
 /* What some code is called.  Release it with symbols_name_free.  */
 struct symbol_name
 {
-  /* The symbol's code or, without one, that of the CFI entry, or just the
+  /* The symbol's code or, without one, that of the FDE, or just the
      address itself.  */
   uint64_t vaddr;
   uint64_t size;
@@ -32,7 +32,7 @@ extern const struct symbol *symbols_find (struct binary *binary,
 					  uint64_t vaddr);
 
 /* Fill *NAME for the code at VADDR.  Code without a symbol is called
-   FILE+0xSTART, after the start of its CFI entry.  */
+   FILE+0xSTART, after the start of its FDE.  */
 extern void symbols_name (struct binary *binary, uint64_t vaddr,
 			  struct symbol_name *name);
 extern void symbols_name_free (struct symbol_name *name);

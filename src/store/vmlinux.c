@@ -131,14 +131,12 @@ load (struct query *query, int fd, const char *path)
   if (!elffile_open (&file, fd) && query->module != NULL)
     {
       int packed = fd;
-      elffile_close (&file);
       fd = unpack (packed);
       file_close (packed);
       elffile_open (&file, fd);
     }
 
-  bool is_ours
-      = file.elf != NULL && elffile_has_build_id (fd, query->build_id);
+  bool is_ours = elffile_has_build_id (fd, query->build_id);
   log_trace (TRACE_ANNOTATION, "%s: %s", path,
 	     is_ours ? "has the build-id" : "lacks the build-id");
   if (!is_ours || file.header.e_type == ET_REL)
@@ -220,9 +218,8 @@ fail_for_file (const struct object *object, const char *path,
   struct stat status;
   struct elffile file;
   int fd = file_open_regular (AT_FDCWD, path, 0, &status);
-  bool is_elf = elffile_open (&file, fd);
+  bool is_elf = elffile_adopt (&file, fd);
   elffile_close (&file);
-  file_close (fd);
   if (fd < 0)
     return fail (
 	why, 0,

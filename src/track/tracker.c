@@ -319,12 +319,11 @@ reap (struct tracker *tracker, uint64_t now)
 static void
 sweep_binaries (struct tracker *tracker)
 {
-  for (size_t i = 0; i < tracker->processes.capacity; i++)
+  MAP_FOREACH (slot, &tracker->processes)
     {
-      const struct process *process
-	  = map_pointer_in_slot (&tracker->processes, i);
+      const struct process *process = map_pointer_in (slot);
       for (const struct mapping *at = NULL;
-	   process != NULL && (at = maps_next (&process->maps, at)) != NULL;)
+	   (at = maps_next (&process->maps, at)) != NULL;)
 	if (at->binary != NULL)
 	  at->binary->is_marked = true;
     }
@@ -355,12 +354,11 @@ tracker_forget (struct tracker *tracker, uint64_t time,
 		bool (*is_alive) (uint32_t tid))
 {
   VECTOR (uint32_t) gone = { 0 };
-  for (size_t i = 0; i < tracker->threads.capacity; i++)
+  MAP_FOREACH (slot, &tracker->threads)
     {
-      const struct thread *thread = map_pointer_in_slot (&tracker->threads, i);
-      if (thread != NULL
-	  && (is_alive == NULL
-	      || (thread->last_time < time && !is_alive (thread->tid))))
+      const struct thread *thread = map_pointer_in (slot);
+      if (is_alive == NULL
+	  || (thread->last_time < time && !is_alive (thread->tid)))
 	VECTOR_PUSH (&gone, thread->tid);
     }
   for (size_t i = 0; i < gone.count; i++)
@@ -372,11 +370,10 @@ size_t
 tracker_running (const struct tracker *tracker)
 {
   size_t count = 0;
-  for (size_t i = 0; i < tracker->processes.capacity; i++)
+  MAP_FOREACH (slot, &tracker->processes)
     {
-      const struct process *process
-	  = map_pointer_in_slot (&tracker->processes, i);
-      count += process != NULL && process->live_threads != 0;
+      const struct process *process = map_pointer_in (slot);
+      count += process->live_threads != 0;
     }
   return count;
 }

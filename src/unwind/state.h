@@ -32,6 +32,8 @@ enum frame_kind
   FRAME_UNKNOWN
 };
 
+#define FRAME_NO_TAG UINT32_MAX
+
 struct frame
 {
   struct binary *binary;
@@ -39,15 +41,14 @@ struct frame
   uint64_t vaddr;
   uint64_t pc;
   uint64_t sp;
-  /* With HAS_TAG, what unwind_tag last gave this address.  */
+  /* What unwind_tag last gave this address, or FRAME_NO_TAG.  */
   uint32_t tag;
-  bool has_tag;
   uint8_t kind;
   uint8_t method;
   /* Whether PC is a return address, and whether VADDR was left equal to it
      all the same, as for a signal trampoline.  */
-  bool is_return : 1;
-  bool is_trampoline : 1;
+  bool is_return;
+  bool is_trampoline;
 };
 
 struct state

@@ -17,27 +17,25 @@
 /* The most stack that a function near an entry point is taken to have.  */
 #define ENTRY_FRAME_SIZE 4096
 
-/* What is known of an address in a binary.  It is all zeros only if nothing is.  */
-union known
+/* What is known of an address in a binary.  */
+struct known
 {
-  uint64_t value;
-  struct
-  {
-    uint32_t rule : 31;
-    bool has_tag : 1;
-    uint32_t tag;
-  };
+  /* Its number among the unwinder's RULES.  */
+  uint32_t rule;
+  uint32_t tag;
 };
+
+#define PENDING 0
 
 static const struct rule pending = { .kind = RULE_PENDING };
 
 struct unwinder
 {
   bool always_libdwfl;
-  /* From an address_key to its union known, so that a frame costs one lookup.  */
+  /* From an address_key to a struct known, so that a frame costs one lookup.  */
   struct map addresses;
   /* Few rules are distinct, so that they stay in the cache.  The first is
-     RULE_PENDING.  */
+     PENDING.  */
   struct intern rules;
   struct hints hints;
 };
@@ -70,14 +68,27 @@ address_key (const struct frame *frame)
 	 + ((frame->vaddr - frame->is_trampoline) << 1 | frame->is_return);
 }
 
+/* An absent key gives the pending rule and FRAME_NO_TAG.  */
+static inline struct known
+recall (const struct unwinder *unwinder, const struct frame *frame)
+{
+  uint64_t value = map_get (&unwinder->addresses, address_key (frame));
+  return (struct known){ (uint32_t) (value >> 32), map_index_in (value) };
+}
+
+static void
+remember (struct unwinder *unwinder, const struct frame *frame,
+	  struct known known)
+{
+  *map_at (&unwinder->addresses, address_key (frame))
+      = map_pair (known.rule, ~known.tag);
+}
+
 void
 unwind_tag (struct unwinder *unwinder, const struct frame *frame, uint32_t tag)
 {
-  uint64_t *value = map_at (&unwinder->addresses, address_key (frame));
-  union known known = { *value };
-  known.has_tag = true;
-  known.tag = tag;
-  *value = known.value;
+  remember (unwinder, frame,
+	    (struct known){ recall (unwinder, frame).rule, tag });
 }
 
 static bool
@@ -111,30 +122,38 @@ place (struct unwinder *unwinder, const struct mapping *mapping,
     frame->kind = FRAME_UNKNOWN;
 }
 
+/* Work out the rule for FRAME, in MAPPING, if that can be done for ARCH, and
+   return its number.  */
+static uint32_t
+learn (struct unwinder *unwinder, const struct mapping *mapping,
+       const struct arch *arch, const struct frame *frame)
+{
+  /* The file may have been closed, to save descriptors.  */
+  struct binary *binary = frame->binary;
+  if (binary->file.fd < 0 && frame->tag == FRAME_NO_TAG)
+    make_usable (unwinder, mapping);
+  if (binary->arch != arch || (binary->cfi == NULL && binary->file.fd < 0))
+    return PENDING;
+
+  struct rule rule;
+  rule_make (binary, frame->vaddr, frame->is_return, unwinder->always_libdwfl,
+	     &rule);
+  uint32_t number = intern_add (&unwinder->rules, &rule, sizeof rule);
+  remember (unwinder, frame, (struct known){ number, frame->tag });
+  return number;
+}
+
 /* Return the rule for FRAME, a FRAME_FILE in MAPPING, and give it its tag.  Without
    IS_NEEDED, or for a CPU other than ARCH, the rule may be pending.  */
 static inline const struct rule *
 look_up (struct unwinder *unwinder, const struct mapping *mapping,
 	 const struct arch *arch, struct frame *frame, bool is_needed)
 {
-  struct binary *binary = frame->binary;
-  union known known = { map_get (&unwinder->addresses, address_key (frame)) };
-  frame->has_tag = known.has_tag;
+  struct known known = recall (unwinder, frame);
   frame->tag = known.tag;
 
-  /* The file may have been closed, to save descriptors.  */
-  if (known.value == 0 && is_needed && binary->file.fd < 0)
-    make_usable (unwinder, mapping);
-  if (known.rule == 0 && is_needed && binary->arch == arch
-      && (binary->cfi != NULL || binary->file.fd >= 0))
-    {
-      struct rule rule;
-      rule_make (binary, frame->vaddr, frame->is_return,
-		 unwinder->always_libdwfl, &rule);
-      known.rule
-	  = intern_add (&unwinder->rules, &rule, sizeof rule) & INT32_MAX;
-      *map_at (&unwinder->addresses, address_key (frame)) = known.value;
-    }
+  if (known.rule == PENDING && is_needed)
+    known.rule = learn (unwinder, mapping, arch, frame);
 
   const struct rule *rule = unwinder->rules.entries.items[known.rule].bytes;
   if (rule->is_signal && frame->is_return)
@@ -142,7 +161,7 @@ look_up (struct unwinder *unwinder, const struct mapping *mapping,
       frame->is_trampoline = true;
       frame->vaddr++;
     }
-  return binary->arch == arch ? rule : &pending;
+  return frame->binary->arch == arch ? rule : &pending;
 }
 
 /* Move *SLOT, a lower bound, up to the registers of a signal frame.  The frame
@@ -335,6 +354,7 @@ walk (struct unwinder *unwinder, const struct event *event,
 			       .sp = state.arch != NULL
 					 ? state.registers[state.arch->sp]
 					 : 0,
+			       .tag = FRAME_NO_TAG,
 			       .kind = FRAME_UNKNOWN,
 			       .method = (uint8_t) method,
 			       .is_return = state.is_return };

@@ -126,11 +126,10 @@ map_put_pointer (struct map *map, uint64_t key, void *pointer)
   *map_at (map, key) = (uintptr_t) pointer;
 }
 
-/* Return the pointer in slot INDEX, or NULL if that is free.  */
 static inline void *
-map_pointer_in_slot (const struct map *map, size_t index)
+map_pointer_in (const struct map_slot *slot)
 {
-  return (void *) (uintptr_t) map->slots[index].value;
+  return (void *) (uintptr_t) slot->value;
 }
 
 #endif

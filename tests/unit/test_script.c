@@ -36,7 +36,7 @@ open_file (const struct mapped_file *mapped, unsigned attempt)
   buffer_uint (&note, NT_GNU_BUILD_ID, 4);
   buffer_add (&note, "GNU", 4);
   buffer_add (&note, name, strlen (name));
-  image_begin (&image, EM_X86_64, 8, false);
+  image_begin (&image, EM_X86_64, 8);
   image_add (&image, ".note",
 	     (GElf_Shdr){ .sh_type = SHT_NOTE, .sh_size = note.size },
 	     note.data);

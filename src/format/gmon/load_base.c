@@ -53,8 +53,7 @@ is_instruction (const struct poll *poll, uint64_t vaddr)
     return true;
   size_t at = 0;
   while (at < wanted)
-    at += disasm_one (binary->machine, code + at, wanted + 16 - at,
-		      range.vaddr + at)
+    at += binary->arch->decode (code + at, wanted + 16 - at, range.vaddr + at)
 	      .size;
   return at == wanted;
 }
@@ -121,12 +120,11 @@ uint64_t
 load_base_find (const struct records_file *file, struct binary *binary)
 {
   uint64_t code_vaddr = binary->segments.items[0].vaddr;
-  struct poll poll
-      = { .binary = binary,
-	  .can_decode = binary->arch != NULL && disasm_knows (binary->machine)
-			&& disasm_has_code (binary, code_vaddr),
-	  .bases
-	  = { first_page (binary), code_vaddr & -(uint64_t) PAGE_BYTES } };
+  struct poll poll = {
+    .binary = binary,
+    .can_decode = binary->arch != NULL && disasm_has_code (binary, code_vaddr),
+    .bases = { first_page (binary), code_vaddr & -(uint64_t) PAGE_BYTES }
+  };
   struct records_visitor visitor = { &poll, try_bin, try_arc, NULL };
   struct records_summary summary;
   struct failure why;

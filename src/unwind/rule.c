@@ -15,29 +15,29 @@
    makes its last call.  */
 #define ENTRY_CODE_SIZE 80
 
-enum whereabouts
+enum register_rule
 {
   UNDEFINED,
-  UNCHANGED,
-  IN_SLOT,
+  SAME_VALUE,
+  AT_OFFSET,
   IN_REGISTER,
   IS_CFA,
-  ELSEWHERE
+  OTHER_RULE
 };
 
 /* Return where the caller's register NUMBER is.  *DETAIL is the offset of its
    slot from the CFA, or the register that holds it.  */
-static enum whereabouts
-locate (Dwarf_Frame *frame, unsigned number, int64_t *detail)
+static enum register_rule
+register_rule_of (Dwarf_Frame *frame, unsigned number, int64_t *detail)
 {
   Dwarf_Op room[3];
   Dwarf_Op *ops;
   size_t count;
   *detail = 0;
   if (dwarf_frame_register (frame, (int) number, room, &ops, &count) != 0)
-    return ELSEWHERE;
+    return OTHER_RULE;
   if (count == 0)
-    return ops == NULL ? UNCHANGED : UNDEFINED;
+    return ops == NULL ? SAME_VALUE : UNDEFINED;
   if (count == 1 && ops[0].atom == DW_OP_regx
       && ops[0].number < ARCH_REGISTERS)
     {
@@ -46,12 +46,12 @@ locate (Dwarf_Frame *frame, unsigned number, int64_t *detail)
     }
 
   if (ops[0].atom != DW_OP_call_frame_cfa || count > 2)
-    return ELSEWHERE;
+    return OTHER_RULE;
   if (count == 2 && ops[1].atom != DW_OP_plus_uconst)
-    return ops[1].atom == DW_OP_stack_value ? IS_CFA : ELSEWHERE;
+    return ops[1].atom == DW_OP_stack_value ? IS_CFA : OTHER_RULE;
   if (count == 2)
     *detail = (int64_t) ops[1].number;
-  return IN_SLOT;
+  return AT_OFFSET;
 }
 
 /* Fill in RULE's registers.  Return false if it cannot express them.  */
@@ -59,16 +59,16 @@ static bool
 add_registers (const struct arch *arch, Dwarf_Frame *frame, struct rule *rule)
 {
   int64_t detail;
-  enum whereabouts sp = locate (frame, arch->sp, &detail);
-  bool is_simple = sp == IS_CFA || sp == UNDEFINED || sp == UNCHANGED;
+  enum register_rule sp = register_rule_of (frame, arch->sp, &detail);
+  bool is_simple = sp == IS_CFA || sp == UNDEFINED || sp == SAME_VALUE;
   for (unsigned number = 0; number < ARCH_REGISTERS; number++)
     if ((arch->callee_saved >> number & 1) != 0)
       {
 	/* Some versions of libdw call %rbx undefined if CFI is silent.  */
-	enum whereabouts where = locate (frame, number, &detail);
-	if (where == UNCHANGED || where == UNDEFINED)
+	enum register_rule where = register_rule_of (frame, number, &detail);
+	if (where == SAME_VALUE || where == UNDEFINED)
 	  rule->kept |= 1U << number;
-	else if (where == IN_SLOT && detail == (int16_t) detail
+	else if (where == AT_OFFSET && detail == (int16_t) detail
 		 && rule->saved_count < RULE_SAVED_LIMIT)
 	  {
 	    rule->saved_registers[rule->saved_count] = (uint8_t) number;
@@ -103,11 +103,12 @@ from_cfi (const struct arch *arch, Dwarf_Frame *frame, bool for_libdwfl,
     return RULE_STUCK;
 
   int64_t detail;
-  enum whereabouts where = locate (frame, arch->return_column, &detail);
+  enum register_rule where
+      = register_rule_of (frame, arch->return_column, &detail);
   if (where == UNDEFINED)
     return RULE_ROOT;
-  bool in_link_register = where == UNCHANGED && arch->has_link_register;
-  rule->return_offset = where == IN_SLOT ? (int32_t) detail : 0;
+  bool in_link_register = where == SAME_VALUE && arch->has_link_register;
+  rule->return_offset = where == AT_OFFSET ? (int32_t) detail : 0;
   rule->return_register = in_link_register ? (uint8_t) arch->return_column
 			  : where == IN_REGISTER ? (uint8_t) detail
 						 : RULE_IN_MEMORY;
@@ -116,7 +117,7 @@ from_cfi (const struct arch *arch, Dwarf_Frame *frame, bool for_libdwfl,
   bool is_simple = add_registers (arch, frame, rule) && !rule->is_signal
 		   && add_cfa (frame, rule)
 		   && (in_link_register || where == IN_REGISTER
-		       || (where == IN_SLOT && detail == (int32_t) detail));
+		       || (where == AT_OFFSET && detail == (int32_t) detail));
   if ((!is_simple || for_libdwfl) && !cfi_frame_is_harmless (frame))
     return RULE_STUCK;
   return is_simple ? RULE_SIMPLE : RULE_COMPLEX;

@@ -105,8 +105,8 @@ make_usable (struct unwinder *unwinder, const struct mapping *mapping)
 
 /* Fill FRAME from STATE, whose pc is in MAPPING.  */
 static inline void
-place (struct unwinder *unwinder, const struct mapping *mapping,
-       const struct state *state, struct frame *frame)
+locate_frame (struct unwinder *unwinder, const struct mapping *mapping,
+	      const struct state *state, struct frame *frame)
 {
   uint64_t pc = state->pc - state->is_return;
   struct binary *binary = mapping->binary;
@@ -372,7 +372,7 @@ walk (struct unwinder *unwinder, const struct event *event,
 	      return count != 0 ? count : is_user;
 	    }
 	}
-      place (unwinder, mapping, &state, frame);
+      locate_frame (unwinder, mapping, &state, frame);
 
       /* Whether a stack of one or two frames is whole is not worth the CFI.  */
       struct rule room;

@@ -72,6 +72,7 @@ shell_tests = \
 
 unit_tests = \
   tests/unit/test_findings \
+  tests/unit/test_metrics \
   tests/unit/test_names \
   tests/unit/test_rings \
   tests/unit/test_runqueue \
@@ -81,6 +82,7 @@ unit_tests = \
   tests/unit/test_unicode
 unit_libraries = $(LDADD) -lcmocka
 tests_unit_test_findings_LDADD = $(unit_libraries)
+tests_unit_test_metrics_LDADD = $(unit_libraries)
 tests_unit_test_names_LDADD = $(unit_libraries)
 tests_unit_test_rings_LDADD = $(unit_libraries)
 tests_unit_test_runqueue_LDADD = $(unit_libraries)

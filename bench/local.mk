@@ -18,5 +18,6 @@ bench: all $(EXTRA_PROGRAMS)
 .PHONY: bench
 
 CLEANFILES += $(EXTRA_PROGRAMS)
-EXTRA_DIST += bench/lib.sh bench/soak.sh bench/arena.c bench/steps.c bench/steps.h \
+EXTRA_DIST += bench/lib.sh bench/workloads.sh bench/against.sh bench/soak.sh \
+  bench/arena.c bench/steps.c bench/steps.h \
   $(BENCH_PARTS:%=bench/%.sh)

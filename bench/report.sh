@@ -3,34 +3,13 @@
 # Copyright (C) 2026 The eu-stackprof authors.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-# shellcheck source=lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=workloads.sh
+. "$(dirname "$0")/workloads.sh"
 need gprof
 
-# Debian's large programs are stripped, so one is made: 20,000 functions, each of
-# which works a little and calls two others.
-awk -v n=20000 'BEGIN {
-  print ".text"
-  for (i = 0; i < n; i++) {
-    printf ".globl work_%d\n.type work_%d, @function\n.p2align 4\nwork_%d: .cfi_startproc\n", i, i, i
-    printf "mov $%d, %%ecx\n1: imul $3, %%eax\ndec %%ecx\njnz 1b\n", 200 + i % 7 * 300
-    for (j = 2 * i + 1; j <= 2 * i + 2 && j < n; j++) printf "call work_%d\n", j
-    printf "ret\n.fill 200, 1, 0x90\n.cfi_endproc\n.size work_%d, . - work_%d\n", i, i
-  }
-  print ".section .note.GNU-stack, \"\", @progbits" }' >large.s
-echo 'void work_0 (void); int main (void) { for (int i = 0; i < 100; i++) work_0 (); }' >main.c
-gcc -g main.c large.s -o large
-profile -n 256 -o one -- ./large
-one=$(stem one large)
-
-for count in 100 1000; do
-  mkdir "files-$count"
-  cp -P "$one.exe" "files-$count"
-  for number in $(seq $count); do
-    ln "$one.out" "files-$count/${one#*/}.$number.out"
-    ln "$one.json" "files-$count/${one#*/}.$number.json"
-  done
-done
+profile_large
+copy_large 100
+copy_large 1000
 
 for _ in $(seq "$rounds"); do
   timed gprof gprof -b large "$one.out"

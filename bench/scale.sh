@@ -3,45 +3,15 @@
 # Copyright (C) 2026 The eu-stackprof authors.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-bench_dir=$(cd "$(dirname "$0")" && pwd)
-# shellcheck source=lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=workloads.sh
+. "$(dirname "$0")/workloads.sh"
 compile tasks tasks.c -pthread
 use_cc1plus
 gcc -O2 "$bench_dir/arena.c" -o arena
 
-# repeat COUNT TEXT: print it that often, with each @ as the count so far.
-repeat() {
-  TEXT=$2 awk -v count="$1" 'BEGIN {
-    for (i = 0; i < count; i++) { text = ENVIRON["TEXT"]; gsub(/@/, i, text); print text } }'
-}
-
-# Each of these prints C with that many parts, and with the steps that run them.
-inlines() {
-  repeat "$1" 'static inline __attribute__ ((always_inline)) void f@ (void) { work (); }'
-  echo "void all (void) { $(repeat "$1" 'f@ ();') } STEP (all);"
-}
-functions() { repeat "$1" 'void f@ (void) { work (); } STEP (f@);'; }
-loops() { echo "void all (void) { $(repeat "$1" 'for (int i = 0; i < 2; i++) work ();') } STEP (all);"; }
-
-# Units that each have a static function of one name, made by renaming one.
-namesakes() {
-  echo 'static void all (void) { work (); } STEP (all);' >u00000.c
-  gcc -g -c -include "$bench_dir/steps.h" u00000.c
-  for ((i = 0; i < $1; i++)); do
-    printf -v unit 'u%05d' $i
-    sed "s/u00000/$unit/g" u00000.o >"$unit.part.o"
-  done
-}
-
-shopt -s nullglob
-code=(inlines functions loops namesakes)
 for kind in "${code[@]}"; do
-  for scale in 1 10; do
-    "$kind" $((1000 * scale)) >parts.c
-    gcc -g -include "$bench_dir/steps.h" parts.c ./*.part.o "$bench_dir/steps.c" -o "$kind-$scale.exe"
-    rm -f ./*.part.o
-  done
+  make_code "$kind" 1
+  make_code "$kind" 10
 done
 
 # run NAME HZ [OPTION...] -- COMMAND...: add a line of own CPU ms, peak KiB and
@@ -69,9 +39,7 @@ for _ in $(seq "$rounds"); do
       run "$order-$scale" 997 -- ./arena "$order" $((10000 * scale))
     done
     for kind in "${code[@]}"; do
-      run "$kind-$scale" 10000 --inlines --report --annotate='[af]*' --mixed -l 0 \
-        --llvm-profile=llvm --symbol-order=order --pprof=pprof --flamegraph=page -- \
-        "./$kind-$scale.exe" $((100 * scale))
+      run "$kind-$scale" 10000 "${all_outputs[@]}" -- "./$kind-$scale.exe" $((100 * scale))
     done
   done
 done

@@ -33,7 +33,6 @@ libstackprof_a_SOURCES = \
   src/cfi/fde.c src/cfi/fde.h \
   src/cfi/row.c src/cfi/row.h \
   src/cli/argument.c src/cli/argument.h \
-  src/cli/force.c src/cli/force.h \
   src/cli/live.c src/cli/live.h \
   src/cli/options.c src/cli/options.h \
   src/cli/options_output.c src/cli/options_output.h \
@@ -95,6 +94,7 @@ libstackprof_a_SOURCES = \
   src/output/destination.c src/output/destination.h \
   src/output/layout.c src/output/layout.h \
   src/output/output.h \
+  src/output/plan.h \
   src/output/program.c src/output/program.h \
   src/output/symspec.c src/output/symspec.h \
   src/page/flamegraph.c \

@@ -106,7 +106,7 @@ write_snapshot (void *context, bool is_due)
   else
     live->writer = pid;
   live->wants_snapshot = false;
-  live->results->options->output.is_rewrite = true;
+  live->results->options->plan.options.is_rewrite = true;
   return true;
 }
 
@@ -198,8 +198,8 @@ live_conclude (struct results *results, const struct run_report *report)
     }
   findings_clear (&findings);
 
-  if (options->destinations.count == 0 && log_wants (LOG_NORMAL))
-    tables_hottest (results->selected, options->output.inlines);
+  if (options->plan.destinations.count == 0 && log_wants (LOG_NORMAL))
+    tables_hottest (results->selected, options->plan.options.inlines);
   return results_write (results);
 }
 
@@ -250,7 +250,7 @@ live_run (struct results *results)
       failure_set (&why, errno, _ ("cannot watch for signals"));
       return log_failure (&why);
     }
-  results->options->output.run_id = hash_random () | 1;
+  results->options->plan.options.run_id = hash_random () | 1;
   int status = begin (&live, &why) ? run (&live) : log_failure (&why);
   recorder_end (&live.recorder);
   file_close (live.signal_fd);

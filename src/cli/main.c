@@ -37,8 +37,8 @@ profile_saved (struct results *results)
   if (!results_open (results, &why) || !results_load (results, &why))
     return log_failure (&why);
   results_select (results);
-  if (results->options->destinations.count == 0)
-    tables_hottest (results->selected, results->options->output.inlines);
+  if (results->options->plan.destinations.count == 0)
+    tables_hottest (results->selected, results->options->plan.options.inlines);
   return results_write (results) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -135,8 +135,8 @@ check_combinations (const struct options *options)
 		       "is always sampled that way"));
 
   bool has_files = false;
-  for (size_t i = 0; i < options->destinations.count; i++)
-    has_files |= !destination_is_stdout (&options->destinations.items[i]);
+  for (size_t i = 0; i < options->plan.destinations.count; i++)
+    has_files |= !destination_is_stdout (&options->plan.destinations.items[i]);
   if (run->interval_ns != 0 && !has_files)
     argument_error (_ ("--interval has no files to keep up to date; add "
 		       "--gmon, or another output to a file"));
@@ -147,12 +147,12 @@ finish (struct options *options)
 {
   struct run_settings *run = &options->run;
   check_combinations (options);
-  overlap_refuse (options);
-  run->has_gmon = options->has_gmon;
-  run->wants_names = (options->needs & NEED_SYMBOLS) != 0;
-  run->wants_ids = (options->needs & NEED_IDS) != 0;
+  overlap_refuse (&options->plan, &options->inputs);
+  run->has_gmon = plan_argument (&options->plan, TO_FOLDER) != NULL;
+  run->wants_names = (options->plan.needs & NEED_SYMBOLS) != 0;
+  run->wants_ids = (options->plan.needs & NEED_IDS) != 0;
   if (run->max_frames == NOT_GIVEN)
-    run->max_frames = options->has_gmon && options->destinations.count == 1
+    run->max_frames = run->has_gmon && options->plan.destinations.count == 1
 			  ? 1
 			  : WHOLE_STACK_FRAMES;
   if (run->stack_size == 0)
@@ -226,7 +226,7 @@ parse (int key, char *argument, struct argp_state *state)
   switch (key)
     {
     case ARGP_KEY_INIT:
-      state->child_inputs[0] = options;
+      state->child_inputs[0] = &options->plan;
       break;
     case 'p':
       add_pids (run, argument);
@@ -241,7 +241,7 @@ parse (int key, char *argument, struct argp_state *state)
       VECTOR_PUSH (&options->inputs.all, argument);
       break;
     case 'x':
-      options->output.executable = argument;
+      options->plan.options.executable = argument;
       break;
     case 'd':
       log_settings.traces
@@ -301,12 +301,12 @@ options_parse (int argc, char **argv, struct options *options)
 void
 options_free (struct options *options)
 {
-  for (size_t i = 0; i < options->destinations.count; i++)
-    destination_close (&options->destinations.items[i]);
-  free (options->destinations.items);
+  for (size_t i = 0; i < options->plan.destinations.count; i++)
+    destination_close (&options->plan.destinations.items[i]);
+  free (options->plan.destinations.items);
   free (options->run.pids.items);
   free (options->inputs.all.items);
-  free (options->output.only.all.items);
-  free (options->output.exclude.all.items);
-  free (options->output.source_dirs.all.items);
+  free (options->plan.options.only.all.items);
+  free (options->plan.options.exclude.all.items);
+  free (options->plan.options.source_dirs.all.items);
 }

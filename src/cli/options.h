@@ -5,7 +5,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H 1
 
-#include "output/destination.h"
+#include "output/plan.h"
 #include "record/run.h"
 
 /* Strings are borrowed from the arguments.  */
@@ -15,17 +15,11 @@ struct options
   struct run_settings run;
   /* Or saved profiles.  */
   struct string_list inputs;
-  const char *baseline;
 
   bool list_events;
   const char *debug_path;
 
-  /* In the order of the table of formats.  */
-  VECTOR (struct destination) destinations;
-  struct output_options output;
-  /* The union of what they need, or what a plain run's summary does.  */
-  unsigned needs;
-  bool has_gmon;
+  struct plan plan;
 };
 
 /* Fill *OPTIONS and set the log level.  Wrong usage ends the program with status

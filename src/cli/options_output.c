@@ -102,30 +102,30 @@ key_of (size_t format)
 
 /* Return the destination for FORMAT, adding it if it has not been chosen.  */
 static struct destination *
-choose (struct options *options, const struct output_format *format)
+choose (struct plan *plan, const struct output_format *format)
 {
-  for (size_t i = 0; i < options->destinations.count; i++)
-    if (options->destinations.items[i].format == format)
-      return &options->destinations.items[i];
+  for (size_t i = 0; i < plan->destinations.count; i++)
+    if (plan->destinations.items[i].format == format)
+      return &plan->destinations.items[i];
   struct destination destination
       = { .format = format,
 	  .argument = format->target == TO_FOLDER ? "." : NULL };
-  VECTOR_PUSH (&options->destinations, destination);
-  return &options->destinations.items[options->destinations.count - 1];
+  VECTOR_PUSH (&plan->destinations, destination);
+  return &plan->destinations.items[plan->destinations.count - 1];
 }
 
 /* Return a destination that SERVES an option, adding one if none has been
    chosen.  */
 static struct destination *
-imply (struct options *options, enum output_serves serves)
+imply (struct plan *plan, enum output_serves serves)
 {
-  for (size_t i = 0; i < options->destinations.count; i++)
-    if ((options->destinations.items[i].format->serves & serves) != 0)
-      return &options->destinations.items[i];
+  for (size_t i = 0; i < plan->destinations.count; i++)
+    if ((plan->destinations.items[i].format->serves & serves) != 0)
+      return &plan->destinations.items[i];
   size_t format = 0;
   while ((output_formats[format]->serves & serves) == 0)
     format++;
-  return choose (options, output_formats[format]);
+  return choose (plan, output_formats[format]);
 }
 
 static size_t
@@ -144,23 +144,22 @@ compare_destinations (const void *first, const void *second)
 }
 
 static void
-finish (struct options *options)
+finish (struct plan *plan)
 {
-  const struct output_options *output = &options->output;
+  const struct output_options *output = &plan->options;
   if (output->static_call_graph || output->unused)
-    imply (options, SERVES_CODE);
-  if (options->baseline != NULL)
-    imply (options, SERVES_BASELINE);
+    imply (plan, SERVES_CODE);
+  if (plan->baseline != NULL)
+    imply (plan, SERVES_BASELINE);
   if (output->only.all.count + output->exclude.all.count != 0)
-    imply (options, SERVES_SYMSPECS);
-  VECTOR_SORT (&options->destinations, compare_destinations);
+    imply (plan, SERVES_SYMSPECS);
+  VECTOR_SORT (&plan->destinations, compare_destinations);
   const struct destination *on_stdout = NULL;
-  for (size_t i = 0; i < options->destinations.count; i++)
+  for (size_t i = 0; i < plan->destinations.count; i++)
     {
-      const struct destination *destination = &options->destinations.items[i];
-      options->needs |= destination->format->needs;
+      const struct destination *destination = &plan->destinations.items[i];
+      plan->needs |= destination->format->needs;
 
-      options->has_gmon |= destination->format->target == TO_FOLDER;
       if (!destination_is_stdout (destination))
 	continue;
 
@@ -173,23 +172,23 @@ finish (struct options *options)
 			on_stdout->format->name, destination->format->name);
       on_stdout = destination;
     }
-  if (options->destinations.count == 0)
-    options->needs = NEED_SYMBOLS;
-  if ((output->inlines && (options->needs & NEED_SYMBOLS) != 0)
+  if (plan->destinations.count == 0)
+    plan->needs = NEED_SYMBOLS;
+  if ((output->inlines && (plan->needs & NEED_SYMBOLS) != 0)
       || symspec_options_need_lines (output))
-    options->needs |= NEED_LINES;
+    plan->needs |= NEED_LINES;
   if (output->per_process)
-    options->needs |= NEED_IDS;
+    plan->needs |= NEED_IDS;
 }
 
 static error_t
-parse_format (int key, const char *argument, struct options *options)
+parse_format (int key, const char *argument, struct plan *plan)
 {
   for (size_t i = 0; i < output_format_count; i++)
     if (key_of (i) == key)
       {
 	const struct output_format *format = output_formats[i];
-	struct destination *destination = choose (options, format);
+	struct destination *destination = choose (plan, format);
 	struct failure why;
 	if (argument != NULL && format->check_argument != NULL
 	    && !format->check_argument (argument, &why))
@@ -202,9 +201,9 @@ parse_format (int key, const char *argument, struct options *options)
 }
 
 static error_t
-parse_annotation (int key, const char *argument, struct options *options)
+parse_annotation (int key, const char *argument, struct plan *plan)
 {
-  struct output_options *output = &options->output;
+  struct output_options *output = &plan->options;
   switch (key)
     {
     case 'a':
@@ -230,24 +229,24 @@ parse_annotation (int key, const char *argument, struct options *options)
       VECTOR_PUSH (&output->source_dirs.all, argument);
       break;
     default:
-      return parse_format (key, argument, options);
+      return parse_format (key, argument, plan);
     }
-  imply (options, SERVES_ANNOTATION);
+  imply (plan, SERVES_ANNOTATION);
   return 0;
 }
 
 static error_t
 parse (int key, char *argument, struct argp_state *state)
 {
-  struct options *options = state->input;
-  struct output_options *output = &options->output;
+  struct plan *plan = state->input;
+  struct output_options *output = &plan->options;
   switch (key)
     {
     case 'o':
-      imply (options, SERVES_HISTOGRAMS)->argument = argument;
+      imply (plan, SERVES_HISTOGRAMS)->argument = argument;
       break;
     case 'G':
-      imply (options, SERVES_HISTOGRAMS);
+      imply (plan, SERVES_HISTOGRAMS);
       output->split = (enum gmon_split) argument_choice (
 	  "--hist-split", argument, "even, none, flex");
       break;
@@ -264,7 +263,7 @@ parse (int key, char *argument, struct argp_state *state)
       output->per_process = true;
       break;
     case KEY_GPROF_SYMBOLS:
-      imply (options, SERVES_HISTOGRAMS);
+      imply (plan, SERVES_HISTOGRAMS);
       output->gprof_symbols = true;
       break;
     case KEY_ONLY:
@@ -280,16 +279,16 @@ parse (int key, char *argument, struct argp_state *state)
       output->unused = true;
       break;
     case KEY_BASELINE:
-      options->baseline = argument;
+      plan->baseline = argument;
       break;
     case ARGP_KEY_INIT:
       output->level = DEFAULT_LEVEL;
       break;
     case ARGP_KEY_END:
-      finish (options);
+      finish (plan);
       break;
     default:
-      return parse_annotation (key, argument, options);
+      return parse_annotation (key, argument, plan);
     }
   return 0;
 }

@@ -7,9 +7,9 @@
 
 #include <argp.h>
 
-#include "cli/options.h"
+#include "output/plan.h"
 
-/* Return the parser for them, whose input is a struct options.  Its rows come
+/* Return the parser for them, whose input is a struct plan.  Its rows come
    from the table of formats.  Release it with options_output_end.  */
 extern struct argp *options_output_begin (void);
 extern void options_output_end (struct argp *argp);

@@ -156,12 +156,12 @@ collide (const struct destination *file, const struct destination *other)
 }
 
 void
-overlap_refuse (const struct options *options)
+overlap_refuse (const struct plan *plan, const struct string_list *inputs)
 {
-  const struct destination *all = options->destinations.items;
-  for (size_t i = 0; i < options->destinations.count; i++)
+  const struct destination *all = plan->destinations.items;
+  for (size_t i = 0; i < plan->destinations.count; i++)
     {
-      for (size_t j = 0; j < options->destinations.count; j++)
+      for (size_t j = 0; j < plan->destinations.count; j++)
 	if (j != i && (is_file (&all[i]) || all[i].format->target == TO_FOLDER)
 	    && collide (&all[i], &all[j]))
 	  argument_error (
@@ -171,8 +171,78 @@ overlap_refuse (const struct options *options)
 	      path_of (&all[destination_is_stdout (&all[i]) ? j : i]));
       if (!is_file (&all[i]))
 	continue;
-      for (size_t j = 0; j < options->inputs.all.count; j++)
-	refuse_input (&all[i], options->inputs.all.items[j]);
-      refuse_input (&all[i], options->baseline);
+      for (size_t j = 0; j < inputs->all.count; j++)
+	refuse_input (&all[i], inputs->all.items[j]);
+      refuse_input (&all[i], plan->baseline);
     }
+}
+
+/* Return whether PATH leads to one of our files in the gmon folder of PLAN.  */
+static bool
+is_in_gmon_folder (const struct plan *plan, const char *path)
+{
+  const char *folder = plan_argument (plan, TO_FOLDER);
+  char *real = folder != NULL ? realpath (path, NULL) : NULL;
+  struct gmon_name name;
+  bool found = real != NULL && gmon_name_parse (text_base_name (real), &name)
+	       && lies_in (real, folder);
+  free (real);
+  return found;
+}
+
+/* Fail if PATH, after any links, is in a tree that PLAN replaces.  */
+static bool
+check_tree (const struct plan *plan, const char *path, struct failure *why)
+{
+  const char *tree = plan_argument (plan, TO_TREE);
+  char *real
+      = tree != NULL && plan->options.force ? realpath (path, NULL) : NULL;
+  while (real != NULL && real[0] != '\0' && !is_same (real, tree))
+    real[text_base_name (real) - real - 1] = '\0';
+  bool is_outside = real == NULL || real[0] == '\0';
+  free (real);
+  return is_outside
+	 || fail (why, 0,
+		  _ ("--force would remove '%s' with the experiment '%s'; "
+		     "keep it elsewhere, or give --gprofng another name"),
+		  path, tree);
+}
+
+bool
+overlap_check_input (const void *context, const char *path,
+		     struct failure *why)
+{
+  const struct plan *plan = context;
+  if (!plan->options.force && is_in_gmon_folder (plan, path))
+    return fail (why, 0,
+		 _ ("beside their sum, the inputs in '%s' would count twice; "
+		    "replace them with --force, or give -o another folder"),
+		 plan_argument (plan, TO_FOLDER));
+  return check_tree (plan, path, why);
+}
+
+bool
+overlap_check_baseline (const void *context, const char *path,
+			struct failure *why)
+{
+  const struct plan *plan = context;
+  if (plan->options.force && is_in_gmon_folder (plan, path))
+    return fail (why, 0,
+		 _ ("--force would replace the baseline in '%s'; give -o "
+		    "another folder"),
+		 plan_argument (plan, TO_FOLDER));
+  return check_tree (plan, path, why);
+}
+
+bool
+overlap_check_outputs (const struct plan *plan, struct failure *why)
+{
+  for (size_t i = 0; i < plan->destinations.count; i++)
+    {
+      const char *folder = plan->destinations.items[i].folder.path;
+      if (folder != NULL && !check_tree (plan, folder, why))
+	return false;
+    }
+  return plan->options.executable == NULL
+	 || check_tree (plan, plan->options.executable, why);
 }

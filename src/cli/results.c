@@ -6,7 +6,7 @@
 
 #include "cli/results.h"
 
-#include "cli/force.h"
+#include "cli/overlap.h"
 #include "format/load.h"
 #include "profile/select.h"
 #include "symbolize/symbolize.h"
@@ -47,38 +47,39 @@ check_baseline (const struct results *results, struct failure *why)
 bool
 results_open (struct results *results, struct failure *why)
 {
-  struct options *options = results->options;
-  if (options->baseline != NULL)
+  const struct options *options = results->options;
+  const struct plan *plan = &options->plan;
+  if (plan->baseline != NULL)
     {
       results->whole_baseline = profile_begin ();
       results->binaries->debuginfod.is_allowed = true;
       bool ok = input_load (
-	  &options->baseline, 1,
-	  &(struct input_options){ .executable = options->output.executable,
+	  &plan->baseline, 1,
+	  &(struct input_options){ .executable = plan->options.executable,
 				   .executable_is_shared = true,
-				   .check_file = force_check_baseline,
-				   .context = options },
+				   .check_file = overlap_check_baseline,
+				   .context = plan },
 	  results->whole_baseline, results->binaries, why);
       if (!ok || !check_baseline (results, why))
 	return false;
-      symbolize (results->whole_baseline, (options->needs & NEED_LINES) != 0);
+      symbolize (results->whole_baseline, (plan->needs & NEED_LINES) != 0);
       results->baseline = select_begin (results->whole_baseline, &selection);
       results->binaries->debuginfod.is_allowed = false;
     }
-  for (size_t i = 0; i < options->destinations.count; i++)
+  for (size_t i = 0; i < plan->destinations.count; i++)
     {
-      struct destination *destination = &options->destinations.items[i];
-      if (!destination_open (destination, &options->output, results->baseline,
+      struct destination *destination = &plan->destinations.items[i];
+      if (!destination_open (destination, &plan->options, results->baseline,
 			     why))
 	return false;
 
       /* A sum may replace its inputs, so it must be on the disk first.  */
       destination->folder.durable
 	  = options->run.interval_ns != 0
-	    || (options->output.force && options->inputs.all.count != 0
+	    || (plan->options.force && options->inputs.all.count != 0
 		&& destination->format->target == TO_FOLDER);
     }
-  return force_check_outputs (options, why);
+  return overlap_check_outputs (plan, why);
 }
 
 void
@@ -92,23 +93,23 @@ results_close (struct results *results)
 bool
 results_load (struct results *results, struct failure *why)
 {
-  const struct options *options = results->options;
+  const struct string_list *inputs = &results->options->inputs;
+  const struct plan *plan = &results->options->plan;
   struct input_options settings
-      = { .executable = options->output.executable,
-	  .per_process = options->output.per_process,
-	  .executable_is_shared = options->baseline != NULL,
-	  .wants_code = (options->needs & NEED_LINES) != 0,
-	  .check_file = force_check_input,
-	  .context = options };
+      = { .executable = plan->options.executable,
+	  .per_process = plan->options.per_process,
+	  .executable_is_shared = plan->baseline != NULL,
+	  .wants_code = (plan->needs & NEED_LINES) != 0,
+	  .check_file = overlap_check_input,
+	  .context = plan };
   results->binaries->debuginfod.is_allowed = true;
-  if (!input_load (options->inputs.all.items, options->inputs.all.count,
-		   &settings, results->profile, results->binaries, why))
+  if (!input_load (inputs->all.items, inputs->all.count, &settings,
+		   results->profile, results->binaries, why))
     return false;
 
-  for (size_t i = 0; i < options->destinations.count; i++)
+  for (size_t i = 0; i < plan->destinations.count; i++)
     {
-      const struct output_format *format
-	  = options->destinations.items[i].format;
+      const struct output_format *format = plan->destinations.items[i].format;
       if ((format->needs & NEED_STACKS) != 0 && results->profile->is_flat)
 	return fail (why, 0,
 		     _ ("--%s needs whole stacks, which gmon files do not "
@@ -119,37 +120,37 @@ results_load (struct results *results, struct failure *why)
 }
 
 static void
-give_names (const struct results *results)
+name_and_select (struct results *results)
 {
-  unsigned needs = results->options->needs;
+  unsigned needs = results->options->plan.needs;
   if ((needs & NEED_SYMBOLS) != 0)
     symbolize (results->profile, (needs & NEED_LINES) != 0);
+  results->selected = select_begin (results->profile, &selection);
 }
 
 void
 results_select (struct results *results)
 {
   results->binaries->debuginfod.is_allowed = true;
-  give_names (results);
-  if ((results->options->needs & NEED_SYMBOLS) != 0)
+  name_and_select (results);
+  if ((results->options->plan.needs & NEED_SYMBOLS) != 0)
     trace_names (results->profile);
-  results->selected = select_begin (results->profile, &selection);
 }
 
 /* Write the outputs that go to pipes, devices and stdout, or else all others.  */
 static bool
 write_outputs (const struct results *results, bool to_streams)
 {
-  const struct options *options = results->options;
-  struct output_job job = { .options = &options->output,
+  const struct plan *plan = &results->options->plan;
+  struct output_job job = { .options = &plan->options,
 			    .profile = results->selected,
 			    .baseline = results->baseline,
 			    .binaries = results->binaries };
   bool ok = true;
-  for (size_t i = 0; i < options->destinations.count; i++)
+  for (size_t i = 0; i < plan->destinations.count; i++)
     {
       struct failure why;
-      struct destination *destination = &options->destinations.items[i];
+      struct destination *destination = &plan->destinations.items[i];
       if (to_streams
 	  != (destination->is_special || destination_is_stdout (destination)))
 	continue;
@@ -173,8 +174,7 @@ results_write (const struct results *results)
 bool
 results_write_files (struct results *results)
 {
-  results->options->output.is_interim = true;
-  give_names (results);
-  results->selected = select_begin (results->profile, &selection);
+  results->options->plan.options.is_interim = true;
+  name_and_select (results);
   return write_outputs (results, false);
 }

@@ -69,7 +69,7 @@ main (int argc, char **argv)
   options_parse (argc, argv, &options);
   options.run.stack_size = STACK_SIZE;
   options.run.command = argv;
-  options.output.run_id = 1;
+  options.plan.options.run_id = 1;
   struct profile *profile = profile_begin ();
   struct binaries *binaries = binaries_begin (&access);
   profile_add_metric (profile, &(struct metric){ .name = "cpu-clock",

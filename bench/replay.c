@@ -24,9 +24,9 @@ count_frames (const struct profile *profile)
   for (size_t i = 0; i < profile->totals.count; i++)
     {
       profile_unfold (profile, profile->totals.items[i].stack, &stack);
-      frames += stack.all.count * profile->totals.items[i].figure.samples;
+      frames += stack.count * profile->totals.items[i].figure.samples;
     }
-  free (stack.all.items);
+  free (stack.items);
   return frames;
 }
 

@@ -113,7 +113,6 @@ libstackprof_a_SOURCES = \
   src/profile/metric.c src/profile/metric.h \
   src/profile/profile.c src/profile/profile.h \
   src/profile/rank.c src/profile/rank.h \
-  src/profile/scale.c src/profile/scale.h \
   src/profile/select.c src/profile/select.h \
   src/profile/split.c src/profile/split.h \
   src/profile/stacks.c \
@@ -166,9 +165,9 @@ libstackprof_a_SOURCES = \
   src/util/intern.c src/util/intern.h \
   src/util/log.c src/util/log.h \
   src/util/map.c src/util/map.h \
-  src/util/percent.h \
   src/util/protobuf.c src/util/protobuf.h \
   src/util/sort.c src/util/sort.h \
+  src/util/system.h \
   src/util/text.c src/util/text.h \
   src/util/text_safe.c src/util/text_safe.h \
   src/util/vector.c src/util/vector.h

@@ -84,7 +84,7 @@ group_edges (struct graph *graph, bool by_callee)
 static void
 break_cycles (struct graph *graph, uint32_t root)
 {
-  VECTOR (uint32_t) path = { 0 };
+  AUTO_FREE VECTOR (uint32_t) path = { 0 };
   VECTOR_PUSH (&path, root);
   while (path.count != 0)
     {
@@ -101,7 +101,6 @@ break_cycles (struct graph *graph, uint32_t root)
       else if (graph->vertices[edge->callee].visit == NOT_SEEN)
 	VECTOR_PUSH (&path, edge->callee);
     }
-  free (path.items);
 }
 
 static void
@@ -110,9 +109,8 @@ make_graph (const struct profile *profile, struct graph *graph)
   graph->vertex_count = profile->functions.count;
   graph->vertices = xcalloc (graph->vertex_count, sizeof *graph->vertices);
   VECTOR_RESERVE (&graph->edges, profile->arcs.count);
-  for (size_t i = 0; i < profile->arcs.count; i++)
+  VECTOR_FOREACH (arc, &profile->arcs)
     {
-      const struct arc *arc = &profile->arcs.items[i];
       struct edge edge
 	  = { .count = arc->count,
 	      .caller = profile_real_function (profile, arc->from),
@@ -131,9 +129,8 @@ make_graph (const struct profile *profile, struct graph *graph)
 	break_cycles (graph, i);
 
   group_edges (graph, true);
-  for (size_t i = 0; i < graph->edges.count; i++)
+  VECTOR_FOREACH (edge, &graph->edges)
     {
-      struct edge *edge = &graph->edges.items[i];
       edge->key = graph->vertices[edge->callee].total;
       graph->vertices[edge->callee].total += edge->count;
     }
@@ -168,7 +165,7 @@ arc_stacks_make (const struct profile *profile, struct arc_stacks *result)
   make_graph (profile, &graph);
   uint64_t piece = profile->metric->weight / PIECES + 1;
   uint32_t stack[DEPTH_LIMIT];
-  struct figure *self = self_figures (profile, SELF_BY_LOCATION);
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
   for (uint32_t i = 0; i < profile->locations.count; i++)
     for (uint64_t left = self[i].weight; left != 0;)
       {
@@ -179,11 +176,10 @@ arc_stacks_make (const struct profile *profile, struct arc_stacks *result)
 	    = intern_add (&result->stacks, stack, depth * sizeof *stack);
 	if (index == result->weights.count)
 	  VECTOR_PUSH (&result->weights, 0);
-	uint64_t weight = left < piece ? left : piece;
+	uint64_t weight = MIN (left, piece);
 	result->weights.items[index] += weight;
 	left -= weight;
       }
-  free (self);
   free (graph.vertices);
   free (graph.edges.items);
 }

@@ -22,12 +22,9 @@ edge_between (struct graph *graph, uint32_t caller, uint32_t callee)
   if (graph->edges.items == NULL || index == graph->edges.count)
     {
       struct graph_entry *entries = graph->entries.items;
-      struct graph_edge edge
-	  = { .caller = caller,
-	      .callee = callee,
-	      .next_of_caller = entries[caller].first_to_callee,
-	      .next_of_callee = entries[callee].first_from_caller };
-      VECTOR_PUSH (&graph->edges, edge);
+      VECTOR_ADD (&graph->edges, .caller = caller, .callee = callee,
+		  .next_of_caller = entries[caller].first_to_callee,
+		  .next_of_callee = entries[callee].first_from_caller);
       entries[caller].first_to_callee = entries[callee].first_from_caller
 	  = index;
     }
@@ -52,8 +49,9 @@ own_weights (const struct calltree *tree)
   uint64_t *weights = xcalloc (tree->count, sizeof *weights);
 
   /* For each function, a list of the later nodes that no other of its nodes is above.  */
-  uint32_t *firsts = xcalloc (tree->profile->functions.count, sizeof *firsts);
-  uint32_t *nexts = xcalloc (tree->count, sizeof *nexts);
+  AUTO_FREE uint32_t *firsts
+      = xcalloc (tree->profile->functions.count, sizeof *firsts);
+  AUTO_FREE uint32_t *nexts = xcalloc (tree->count, sizeof *nexts);
   for (uint32_t i = tree->count; --i > 0;)
     {
       const struct call_node *node = &tree->nodes[i];
@@ -66,8 +64,6 @@ own_weights (const struct calltree *tree)
       nexts[i] = later;
       firsts[node->label] = i;
     }
-  free (firsts);
-  free (nexts);
   return weights;
 }
 
@@ -88,7 +84,7 @@ tally_stacks (struct graph *graph, bool inlines)
     }
   free (sums);
 
-  uint64_t *own = own_weights (&tree);
+  AUTO_FREE uint64_t *own = own_weights (&tree);
   uint32_t cut_until = 0;
   for (uint32_t i = 1; i < tree.count; i++)
     {
@@ -114,7 +110,6 @@ tally_stacks (struct graph *graph, bool inlines)
 	  edge->children += (double) (node->total.weight - own[i]);
 	}
     }
-  free (own);
   free (tree.nodes);
 
   for (size_t i = 0; log_traces (TRACE_TALLY) && i < graph->edges.count; i++)
@@ -135,8 +130,8 @@ tally_arcs (struct graph *graph, bool inlines)
 {
   const struct profile *profile = graph->profile;
   struct graph_entry *entries = graph->entries.items;
-  struct figure *self = self_figures (profile, SELF_BY_FUNCTION);
-  struct figure *own
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_FUNCTION);
+  AUTO_FREE struct figure *own
       = self_figures (profile, inlines ? SELF_BY_INLINED : SELF_BY_FUNCTION);
   for (size_t i = 0; i < profile->functions.count; i++)
     {
@@ -144,11 +139,8 @@ tally_arcs (struct graph *graph, bool inlines)
       entries[i].is_active = self[i].weight != 0;
       entries[i].own = own[i].weight;
     }
-  free (self);
-  free (own);
-  for (size_t i = 0; i < profile->arcs.count; i++)
+  VECTOR_FOREACH (arc, &profile->arcs)
     {
-      const struct arc *arc = &profile->arcs.items[i];
       uint32_t caller = profile_real_function (profile, arc->from);
       uint32_t callee = profile_real_function (profile, arc->to);
       if (arc->count == 0)

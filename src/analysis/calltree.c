@@ -57,13 +57,7 @@ static int
 compare_namesakes (const struct profile *profile, const struct function *a,
 		   const struct function *b)
 {
-  int result = strcmp (profile->objects.items[a->object].path,
-		       profile->objects.items[b->object].path);
-  if (result == 0)
-    result = strcmp (a->linkage_name, b->linkage_name);
-  if (result == 0)
-    result = COMPARE (a->scope, b->scope);
-  return result != 0 ? result : COMPARE (a->object, b->object);
+  return strcmp (profile->objects.items[a->object].path, profile->objects.items[b->object].path) ?: strcmp (a->linkage_name, b->linkage_name) ?: COMPARE (a->scope, b->scope) ?: COMPARE (a->object, b->object);
 }
 
 static int
@@ -97,7 +91,7 @@ order_labels (const struct profile *profile, struct calltree_options options)
 {
   size_t functions = profile->functions.count;
   size_t count = functions + profile->tasks.count;
-  struct label *labels = xcalloc (count, sizeof *labels);
+  AUTO_FREE struct label *labels = xcalloc (count, sizeof *labels);
   for (uint32_t i = 0; i < count; i++)
     {
       if (i >= functions)
@@ -124,7 +118,6 @@ order_labels (const struct profile *profile, struct calltree_options options)
 	       || (labels[i].kind != LABEL_TASK && !options.by_name);
       orders[labels[i].index] = order;
     }
-  free (labels);
   return orders;
 }
 
@@ -132,8 +125,7 @@ static uint32_t
 add_node (struct builder *builder, uint32_t parent, uint32_t label,
 	  uint32_t order)
 {
-  struct sketch node = { label, parent, order, .size = 1 };
-  VECTOR_PUSH (&builder->nodes, node);
+  VECTOR_ADD (&builder->nodes, label, parent, order, .size = 1);
   return (uint32_t) builder->nodes.count - 1;
 }
 
@@ -191,11 +183,11 @@ add_stacks (struct builder *builder)
   uint32_t *nodes = xmalloc (profile->stacks.count * sizeof *nodes);
   for (size_t i = 0; i < profile->stacks.count; i++)
     nodes[i] = PROFILE_NONE;
-  for (size_t i = 0; i < profile->totals.count; i++)
-    for (uint32_t at = profile->totals.items[i].stack;
+  VECTOR_FOREACH (total, &profile->totals)
+    for (uint32_t at = total->stack;
 	 at != PROFILE_NONE && nodes[at] == PROFILE_NONE;
 	 at = stacks[at].parent)
-      nodes[at] = profile->totals.items[i].task;
+      nodes[at] = total->task;
 
   for (uint32_t i = 0; i < profile->stacks.count; i++)
     if (nodes[i] != PROFILE_NONE)
@@ -212,7 +204,7 @@ place_nodes (struct builder *builder)
   struct sketch *nodes = builder->nodes.items;
   size_t order_count
       = builder->profile->functions.count + builder->profile->tasks.count + 1;
-  uint32_t *with_order = xcalloc (order_count, sizeof *with_order);
+  AUTO_FREE uint32_t *with_order = xcalloc (order_count, sizeof *with_order);
   for (size_t i = builder->nodes.count; --i > 0;)
     nodes[nodes[i].parent].room = nodes[nodes[i].parent].size += nodes[i].size;
   for (uint32_t i = 1; i < builder->nodes.count; i++)
@@ -227,7 +219,6 @@ place_nodes (struct builder *builder)
       nodes[i].place = nodes[nodes[i].parent].room -= nodes[i].size;
   for (size_t i = 1; i < builder->nodes.count; i++)
     nodes[i].place += nodes[nodes[i].parent].place;
-  free (with_order);
 }
 
 struct calltree
@@ -238,7 +229,7 @@ calltree_make (const struct profile *profile, struct calltree_options options)
 	  .orders
 	  = options.by_location ? NULL : order_labels (profile, options) };
   add_node (&builder, 0, PROFILE_NONE, 0);
-  uint32_t *of_stack = add_stacks (&builder);
+  AUTO_FREE uint32_t *of_stack = add_stacks (&builder);
   map_clear (&builder.later_children);
   place_nodes (&builder);
 
@@ -253,17 +244,15 @@ calltree_make (const struct profile *profile, struct calltree_options options)
 				i != 0 ? nodes[parent].depth + 1 : 0,
 				.end = sketches[i].place + sketches[i].size };
     }
-  for (size_t i = 0; i < profile->totals.count; i++)
-    figure_add (
-	&nodes[sketches[of_stack[profile->totals.items[i].stack]].place].self,
-	profile->totals.items[i].figure);
+  VECTOR_FOREACH (total, &profile->totals)
+    figure_add (&nodes[sketches[of_stack[total->stack]].place].self,
+		total->figure);
   for (size_t i = count; --i > 0;)
     {
       figure_add (&nodes[i].total, nodes[i].self);
       figure_add (&nodes[nodes[i].parent].total, nodes[i].total);
     }
 
-  free (of_stack);
   free (builder.orders);
   free (builder.nodes.items);
   return (struct calltree){ profile, options, nodes, count };

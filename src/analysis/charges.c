@@ -20,7 +20,7 @@ charges_make (const struct profile *profile, const bool *wanted)
       uint32_t function = profile_real_function (profile, i);
       struct charge charge = { map_pair (function, 0), 0, i, self[i] };
       if (wanted[function] && (self[i].weight != 0 || self[i].samples != 0))
-	VECTOR_PUSH (&charges.all, charge);
+	VECTOR_PUSH (&charges, charge);
     }
   free (self);
 
@@ -37,10 +37,10 @@ charges_make (const struct profile *profile, const bool *wanted)
       struct charge charge
 	  = { map_pair (function, i), node->end, node->label, calls };
       if (wanted[function])
-	VECTOR_PUSH (&charges.all, charge);
+	VECTOR_PUSH (&charges, charge);
     }
   free (tree.nodes);
-  sort_by_key (charges.all.items, charges.all.count, sizeof (struct charge));
+  SORT_VECTOR (&charges);
   return charges;
 }
 

@@ -21,7 +21,7 @@ struct charge
 
 struct charges
 {
-  VECTOR (struct charge) all;
+  VECTOR (struct charge);
 };
 
 /* A sum of charges, which must be added in the order of their keys.  */

@@ -13,7 +13,6 @@
 #include "analysis/self.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
-#include "util/text.h"
 
 /* In standard deviations.  Chance passes this once in 370 times.  */
 #define NOISE_LIMIT 3
@@ -25,9 +24,9 @@ match_functions (struct difference *difference, int side)
 {
   const struct profile *profile = difference->profiles[side];
   const struct profile *other = difference->profiles[!side];
-  struct intern other_ids = { 0 };
-  for (size_t i = 0; i < other->objects.count; i++)
-    intern_string (&other_ids, other->objects.items[i].build_id);
+  AUTO (intern_clear) struct intern other_ids = { 0 };
+  VECTOR_FOREACH (each, &other->objects)
+    intern_string (&other_ids, each->build_id);
 
   uint32_t *indices = xcalloc (profile->functions.count, sizeof *indices);
   for (uint32_t i = 0; i < profile->functions.count; i++)
@@ -35,23 +34,19 @@ match_functions (struct difference *difference, int side)
       const struct function *function = &profile->functions.items[i];
       const struct object *object = profile_object_of (profile, i);
       const char *id = object->build_id;
-      char *name = function->is_nameless && id != NULL
-			   && intern_find (&other_ids, id, strlen (id))
-				  == INTERN_ABSENT
-		       ? xasprintf (_ ("<unnamed code in %s>"),
-				    text_base_name (object->path))
-		       : xstrdup (function->name);
-      indices[i] = intern_add (&difference->names, name, strlen (name));
-      struct change change
-	  = { .name = difference->names.entries.items[indices[i]].bytes };
+      AUTO_FREE char *name
+	  = function->is_nameless && id != NULL && !intern_has (&other_ids, id)
+		? xasprintf (_ ("<unnamed code in %s>"),
+			     basename (object->path))
+		: xstrdup (function->name);
+      indices[i] = intern_number (&difference->names, name);
       if (difference->changes.items == NULL
 	  || indices[i] == difference->changes.count)
-	VECTOR_PUSH (&difference->changes, change);
+	VECTOR_ADD (&difference->changes,
+		    .name = difference->names.entries.items[indices[i]].bytes);
       difference->changes.items[indices[i]].is_chosen
 	  |= difference->chosen[side][i];
-      free (name);
     }
-  intern_clear (&other_ids);
   return indices;
 }
 
@@ -59,30 +54,27 @@ static void
 add_side (struct difference *difference, int side)
 {
   const struct profile *profile = difference->profiles[side];
-  uint32_t *indices = match_functions (difference, side);
+  AUTO_FREE uint32_t *indices = match_functions (difference, side);
   struct change *changes = difference->changes.items;
   if (difference->is_inclusive)
     {
       struct calltree tree = calltree_make (
 	  profile,
 	  (struct calltree_options){ .inlines = difference->inlines });
-      struct calltree_sum *sums
+      AUTO_FREE struct calltree_sum *sums
 	  = xcalloc (difference->changes.count, sizeof *sums);
       calltree_sum (&tree, 0, indices, sums);
       for (size_t i = 0; i < difference->changes.count; i++)
 	changes[i].weights[side] = sums[i].total;
-      free (sums);
       free (tree.nodes);
     }
   else
     {
-      struct figure *self = self_figures (
+      AUTO_FREE struct figure *self = self_figures (
 	  profile, difference->inlines ? SELF_BY_INLINED : SELF_BY_FUNCTION);
       for (size_t i = 0; i < profile->functions.count; i++)
 	changes[indices[i]].weights[side] += self[i].weight;
-      free (self);
     }
-  free (indices);
 }
 
 static int
@@ -90,8 +82,8 @@ compare_changes (const void *first, const void *second)
 {
   const struct change *a = first;
   const struct change *b = second;
-  int order = COMPARE (fabs (difference_of (b)), fabs (difference_of (a)));
-  return order != 0 ? order : strcmp (a->name, b->name);
+  return COMPARE (fabs (difference_of (b)), fabs (difference_of (a)))
+	     ?: strcmp (a->name, b->name);
 }
 
 void

@@ -34,7 +34,7 @@ edge_between (struct edges *edges, uint32_t from, uint32_t to)
   uint32_t index
       = map_intern (&edges->by_ends, map_pair (from, to), edges->all.count);
   if (edges->all.items == NULL || index == edges->all.count)
-    VECTOR_PUSH (&edges->all, ((struct edge){ .from = from, .to = to }));
+    VECTOR_ADD (&edges->all, .from = from, .to = to);
   return index;
 }
 
@@ -83,42 +83,37 @@ compare_arcs (const void *first, const void *second)
 {
   const struct flat_arc *a = first;
   const struct flat_arc *b = second;
-  return a->from_vaddr != b->from_vaddr
-	     ? COMPARE (a->from_vaddr, b->from_vaddr)
-	     : COMPARE (a->to_vaddr, b->to_vaddr);
+  return COMPARE (a->from_vaddr, b->from_vaddr)
+	     ?: COMPARE (a->to_vaddr, b->to_vaddr);
 }
 
 static void
 add_arcs (const struct profile *profile, struct flat_object *flat)
 {
-  struct edges edges = { 0 };
-  for (size_t i = 0; i < profile->totals.count; i++)
+  AUTO (edges_clear) struct edges edges = { 0 };
+  VECTOR_FOREACH (total, &profile->totals)
     {
-      const struct total *total = &profile->totals.items[i];
       flat[profile->locations.items[profile_leaf (profile, total)].object]
 	  .foreign_arcs
 	  += total->figure.samples * walk (profile, total->stack, &edges);
-      for (size_t j = 0; j < edges.met.count; j++)
-	edges.all.items[edges.met.items[j]].weight += total->figure.weight;
+      VECTOR_FOREACH (met, &edges.met)
+	edges.all.items[*met].weight += total->figure.weight;
     }
 
   /* Those of all tasks are summed.  */
-  for (size_t i = 0; i < profile->arcs.count; i++)
+  VECTOR_FOREACH (arc, &profile->arcs)
     {
-      const struct arc *arc = &profile->arcs.items[i];
       uint32_t edge = edge_between (&edges, arc->from, arc->to);
       edges.all.items[edge].weight += arc->count;
     }
 
-  for (size_t i = 0; i < edges.all.count; i++)
+  VECTOR_FOREACH (edge, &edges.all)
     {
-      const struct edge *edge = &edges.all.items[i];
       const struct location *to = &profile->locations.items[edge->to];
-      struct flat_arc arc = { profile->locations.items[edge->from].vaddr,
-			      to->vaddr, edge->weight };
-      VECTOR_PUSH (&flat[to->object].arcs, arc);
+      VECTOR_ADD (&flat[to->object].arcs,
+		  profile->locations.items[edge->from].vaddr, to->vaddr,
+		  edge->weight);
     }
-  edges_clear (&edges);
 }
 
 struct flat_object *
@@ -131,26 +126,21 @@ flat_begin (const struct profile *profile)
       const struct location *at = &profile->locations.items[i];
       if (self[i].samples == 0 && self[i].weight == 0)
 	continue;
-      VECTOR_PUSH (&flat[at->object].bins,
-		   ((struct flat_bin){ at->vaddr, self[i].weight }));
+      VECTOR_ADD (&flat[at->object].bins, at->vaddr, self[i].weight);
       figure_add (&flat[at->object].sum, self[i]);
     }
   free (self);
   add_arcs (profile, flat);
-  for (size_t i = 0; i < profile->blocks.count; i++)
+  VECTOR_FOREACH (block, &profile->blocks)
     {
-      const struct block *block = &profile->blocks.items[i];
       const struct location *at = &profile->locations.items[block->location];
-      struct flat_block copy = { at->vaddr, block->count };
-      VECTOR_PUSH (&flat[at->object].blocks, copy);
+      VECTOR_ADD (&flat[at->object].blocks, at->vaddr, block->count);
     }
 
   for (size_t i = 0; i < profile->objects.count; i++)
     {
-      sort_by_key (flat[i].bins.items, flat[i].bins.count,
-		   sizeof (struct flat_bin));
-      sort_by_key (flat[i].blocks.items, flat[i].blocks.count,
-		   sizeof (struct flat_block));
+      SORT_VECTOR (&flat[i].bins);
+      SORT_VECTOR (&flat[i].blocks);
       VECTOR_SORT (&flat[i].arcs, compare_arcs);
     }
   return flat;
@@ -172,8 +162,8 @@ void
 flat_drop_stacks (struct profile *profile, bool keep_pids)
 {
   /* The bins wait here, each with its location in place of a stack.  */
-  VECTOR (struct total) bins = { 0 };
-  struct edges edges = { 0 };
+  AUTO_FREE VECTOR (struct total) bins = { 0 };
+  AUTO (edges_clear) struct edges edges = { 0 };
   for (uint32_t stack = 0; stack < profile->stacks.count; stack++)
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
       {
@@ -189,9 +179,9 @@ flat_drop_stacks (struct profile *profile, bool keep_pids)
 	bin.stack = profile_leaf (profile, total);
 	VECTOR_PUSH (&bins, bin);
 	walk (profile, stack, &edges);
-	for (size_t i = 0; i < edges.met.count; i++)
+	VECTOR_FOREACH (met, &edges.met)
 	  {
-	    const struct edge *edge = &edges.all.items[edges.met.items[i]];
+	    const struct edge *edge = &edges.all.items[*met];
 	    profile_add_arc (profile,
 			     (struct arc){ bin.task, metric, edge->from,
 					   edge->to, bin.figure.weight });
@@ -201,6 +191,4 @@ flat_drop_stacks (struct profile *profile, bool keep_pids)
   profile_clear_stacks (profile);
   for (const struct total *bin = bins.items; bins.count-- > 0; bin++)
     profile_add_bin (profile, bin->task, bin->metric, bin->stack, bin->figure);
-  free (bins.items);
-  edges_clear (&edges);
 }

@@ -10,6 +10,7 @@
 /* The most samples that one count in a gmon file should stand for.  */
 #define FLAT_SAMPLES_PER_COUNT 10
 
+/* The weight at an address, or how often the basic block there ran.  */
 struct flat_bin
 {
   uint64_t vaddr;
@@ -26,18 +27,12 @@ struct flat_arc
   uint64_t weight;
 };
 
-struct flat_block
-{
-  uint64_t vaddr;
-  uint64_t count;
-};
-
 struct flat_object
 {
   /* All in rising order of addresses.  */
   VECTOR (struct flat_bin) bins;
   VECTOR (struct flat_arc) arcs;
-  VECTOR (struct flat_block) blocks;
+  VECTOR (struct flat_bin) blocks;
   /* Of BINS.  */
   struct figure sum;
   /* Edges from a caller elsewhere into this object, once per sample.  */

@@ -105,8 +105,8 @@ add_cycles (const struct search *search)
     uint32_t size;
     uint32_t entry;
   } *components = xcalloc (search->components + 1, sizeof *components);
-  for (size_t i = 0; i < search->order.count; i++)
-    components[search->vertices[search->order.items[i]].component].size++;
+  VECTOR_FOREACH (function, &search->order)
+    components[search->vertices[*function].component].size++;
 
   for (uint32_t i = 0; i < graph->profile->functions.count; i++)
     {
@@ -138,9 +138,8 @@ add_cycles (const struct search *search)
 static void
 count_cycle_calls (struct graph *graph)
 {
-  for (size_t i = 0; i < graph->edges.count; i++)
+  VECTOR_FOREACH (edge, &graph->edges)
     {
-      const struct graph_edge *edge = &graph->edges.items[i];
       uint32_t cycle = graph->entries.items[edge->callee].cycle;
       if (cycle == PROFILE_NONE || edge->caller == edge->callee)
 	continue;

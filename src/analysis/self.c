@@ -16,16 +16,16 @@ self_figures (const struct profile *profile, enum self_key key)
 		 : key == SELF_BY_OBJECT ? profile->objects.count
 					 : profile->functions.count,
 		 sizeof *figures);
-  for (size_t i = 0; i < profile->totals.count; i++)
+  VECTOR_FOREACH (total, &profile->totals)
     {
-      uint32_t leaf = profile_leaf (profile, &profile->totals.items[i]);
+      uint32_t leaf = profile_leaf (profile, total);
       const struct location *at = &profile->locations.items[leaf];
       uint32_t index = key == SELF_BY_LOCATION ? leaf
 		       : key == SELF_BY_OBJECT ? at->object
 		       : key == SELF_BY_FUNCTION
 			   ? profile_real_function (profile, leaf)
 			   : profile_frames (profile, at)->function;
-      figure_add (&figures[index], profile->totals.items[i].figure);
+      figure_add (&figures[index], total->figure);
     }
   return figures;
 }

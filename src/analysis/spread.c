@@ -13,9 +13,9 @@ static bool
 has_several_ranks (const struct profile *profile)
 {
   int32_t first = RANK_NONE;
-  for (size_t i = 0; i < profile->totals.count; i++)
+  VECTOR_FOREACH (total, &profile->totals)
     {
-      int32_t rank = profile->tasks.items[profile->totals.items[i].task].rank;
+      int32_t rank = profile->tasks.items[total->task].rank;
       if (rank != RANK_NONE && first != RANK_NONE && rank != first)
 	return true;
       first = first != RANK_NONE ? first : rank;
@@ -68,7 +68,7 @@ spread_begin (struct spreads *spreads, const struct profile *profile,
   struct calltree tree = calltree_make (
       profile,
       (struct calltree_options){ CALLTREE_RANKS, .inlines = inlines });
-  struct calltree_sum *sums = xcalloc (count, sizeof *sums);
+  AUTO_FREE struct calltree_sum *sums = xcalloc (count, sizeof *sums);
   for (uint32_t root = 1; root < tree.count; root = tree.nodes[root].end)
     {
       int32_t rank = profile->tasks.items[tree.nodes[root].label].rank;
@@ -95,7 +95,6 @@ spread_begin (struct spreads *spreads, const struct profile *profile,
       finish (spreads, &spreads->self[i]);
       finish (spreads, &spreads->total[i]);
     }
-  free (sums);
   free (tree.nodes);
   return true;
 }

@@ -11,7 +11,6 @@
 
 #include "annotate/print_assembly.h"
 #include "annotate/print_source.h"
-#include "output/symspec.h"
 #include "store/lines.h"
 #include "util/alloc.h"
 #include "util/i18n.h"
@@ -37,9 +36,9 @@ annotate_check (const struct output_job *job, struct failure *why)
   if (options->kernel_dir != NULL && stat (options->kernel_dir, &status) != 0)
     return fail (why, errno, _ ("cannot use '%s' for --kernel-dir"),
 		 options->kernel_dir);
-  for (size_t i = 0; i < options->source_dirs.all.count; i++)
+  VECTOR_FOREACH (source_dir, &options->source_dirs)
     {
-      const char *folder = options->source_dirs.all.items[i];
+      const char *folder = *source_dir;
       int error = stat (folder, &status) != 0 ? errno
 		  : S_ISDIR (status.st_mode)  ? 0
 					      : ENOTDIR;
@@ -113,9 +112,8 @@ compare_sections (const void *left, const void *right)
 {
   const struct body *a = ((const struct section *) left)->body;
   const struct body *b = ((const struct section *) right)->body;
-  return a->tally.self.weight != b->tally.self.weight
-	     ? COMPARE (b->tally.self.weight, a->tally.self.weight)
-	     : COMPARE (a, b);
+  return COMPARE (b->tally.self.weight, a->tally.self.weight)
+	     ?: COMPARE (a, b);
 }
 
 /* Return a section for each body of LISTING: its own, and then the others,
@@ -144,8 +142,9 @@ print_function (struct page *page, enum annotate_style style,
 		double least_weight, bool with_calls)
 {
   const struct listing *listing = page->listing;
-  struct body_line *lines = xcalloc (listing->lines.count + 1, sizeof *lines);
-  struct section *sections = make_sections (listing, lines);
+  AUTO_FREE struct body_line *lines
+      = xcalloc (listing->lines.count + 1, sizeof *lines);
+  AUTO_FREE struct section *sections = make_sections (listing, lines);
 
   /* DWARF declares no functions for code from the assembler.  */
   const struct body_line *hottest = hottest_line (sections);
@@ -173,8 +172,6 @@ print_function (struct page *page, enum annotate_style style,
 		      section->line_count);
       putc ('\n', page->stream);
     }
-  free (sections);
-  free (lines);
 }
 
 static bool
@@ -200,9 +197,10 @@ print_choice (const struct output_job *job, const struct choice *choice)
 	  wants_colour (job->stream),
 	  { .folders = &options->source_dirs, .run = &profile->run },
 	  .listing = &listing };
+  AUTO (vmlinux_search_end)
   struct vmlinux_search search
       = { job->binaries, .folder = options->kernel_dir };
-  struct subject *subjects
+  AUTO_FREE struct subject *subjects
       = xcalloc (profile->objects.count + 1, sizeof *subjects);
 
   for (size_t i = 0; i < choice->all.count && !ferror (job->stream); i++)
@@ -225,18 +223,16 @@ print_choice (const struct output_job *job, const struct choice *choice)
 
   for (size_t i = 0; i < profile->objects.count; i++)
     subject_close (&subjects[i]);
-  free (subjects);
   source_clear (&page.sources);
-  vmlinux_search_end (&search);
 }
 
 static bool
 annotate_write (const struct output_job *job, struct failure *why)
 {
-  struct choice choice;
+  AUTO (choice_clear) struct choice choice;
   bool ok = choice_make (job, &choice, why);
   bool has_filter
-      = job->options->only.all.count + job->options->exclude.all.count != 0;
+      = job->options->only.count + job->options->exclude.count != 0;
   log_trace (TRACE_ANNOTATION, "%zu of %zu functions are chosen",
 	     choice.all.count, job->profile->functions.count);
   if (choice.all.count != 0)
@@ -257,7 +253,6 @@ annotate_write (const struct output_job *job, struct failure *why)
     log_warning (_ ("nothing to annotate: no function has %g%% of the "
 		    "samples; lower --level"),
 		 job->options->level);
-  choice_clear (&choice);
   return ok;
 }
 

@@ -31,9 +31,7 @@ name_with_lines (const struct profile *profile, const bool *asked)
       const struct location *at = &profile->locations.items[i];
       profile_location (copy, at->object, at->vaddr);
       if (copy->objects.items[at->object].binary == NULL)
-	profile_name_plainly (
-	    copy, i,
-	    profile->functions.items[profile_real_function (profile, i)].name);
+	profile_name_plainly (copy, i, profile_function_at (profile, i)->name);
     }
   symbolize (copy, true);
   return copy;
@@ -45,7 +43,8 @@ static bool
 mark_matches (const struct profile *profile, const struct profile *named,
 	      const char *spec, bool *wanted)
 {
-  bool *matched = xcalloc (named->functions.count + 1, sizeof *matched);
+  AUTO_FREE bool *matched
+      = xcalloc (named->functions.count + 1, sizeof *matched);
   bool any = symspec_match (named, spec, matched) != 0;
   for (uint32_t i = 0; i < named->locations.count; i++)
     {
@@ -54,7 +53,6 @@ mark_matches (const struct profile *profile, const struct profile *named,
 	if (matched[profile_frames (named, at)[j].function])
 	  wanted[profile_real_function (profile, i)] = true;
     }
-  free (matched);
   return any;
 }
 
@@ -66,13 +64,12 @@ mark_spec (const struct profile *profile, const char *spec, bool *wanted,
 	   struct failure *why)
 {
   bool any = mark_matches (profile, profile, spec, wanted);
-  bool *asked = xcalloc (profile->objects.count + 1, sizeof *asked);
+  AUTO_FREE bool *asked = xcalloc (profile->objects.count + 1, sizeof *asked);
   for (size_t i = 0; i < profile->functions.count; i++)
     asked[profile->functions.items[i].object] |= wanted[i];
 
   struct profile *named = name_with_lines (
       profile, any && !symspec_needs_lines (spec) ? asked : NULL);
-  free (asked);
   any |= mark_matches (profile, named, spec, wanted);
   if (!any)
     symspec_explain (named, spec, why);
@@ -85,13 +82,12 @@ gather (const struct profile *profile, const bool *wanted,
 	struct choice *choice)
 {
   choice->charges = charges_make (profile, wanted);
-  const struct charge *all = choice->charges.all.items;
-  for (size_t i = 0; i < choice->charges.all.count;)
+  const struct charge *all = choice->charges.items;
+  for (size_t i = 0; i < choice->charges.count;)
     {
       struct chosen chosen
 	  = { .function = (uint32_t) (all[i].key >> 32), .charges = &all[i] };
-      for (; i < choice->charges.all.count
-	     && all[i].key >> 32 == chosen.function;
+      for (; i < choice->charges.count && all[i].key >> 32 == chosen.function;
 	   i++, chosen.charge_count++)
 	charges_add (&chosen.tally, &all[i]);
       VECTOR_PUSH (&choice->all, chosen);
@@ -104,12 +100,12 @@ static void
 drop_cold (struct choice *choice)
 {
   size_t kept = 0;
-  for (size_t i = 0; i < choice->all.count; i++)
+  VECTOR_FOREACH (chosen, &choice->all)
     {
-      const struct tally *tally = &choice->all.items[i].tally;
+      const struct tally *tally = &chosen->tally;
       if ((double) tally->self.weight + (double) tally->calls.weight
 	  >= choice->least_weight)
-	choice->all.items[kept++] = choice->all.items[i];
+	choice->all.items[kept++] = *chosen;
     }
   if (kept != 0)
     choice->all.count = kept;
@@ -122,11 +118,7 @@ compare_heat (const void *left, const void *right)
 {
   const struct chosen *a = left;
   const struct chosen *b = right;
-  if (a->tally.self.weight != b->tally.self.weight)
-    return COMPARE (b->tally.self.weight, a->tally.self.weight);
-  if (a->tally.calls.weight != b->tally.calls.weight)
-    return COMPARE (b->tally.calls.weight, a->tally.calls.weight);
-  return COMPARE (a->function, b->function);
+  return COMPARE (b->tally.self.weight, a->tally.self.weight) ?: COMPARE (b->tally.calls.weight, a->tally.calls.weight) ?: COMPARE (a->function, b->function);
 }
 
 /* As in pmcannotate, LEVEL is rounded down to whole samples.  The factors
@@ -147,14 +139,16 @@ choice_make (const struct output_job *job, struct choice *choice,
 	     struct failure *why)
 {
   const struct profile *profile = job->profile;
-  bool *wanted = xcalloc (profile->functions.count + 1, sizeof *wanted);
+  AUTO_FREE bool *wanted
+      = xcalloc (profile->functions.count + 1, sizeof *wanted);
   bool ok = true;
   *choice = (struct choice){ .least_weight = weight_of_level (
 				 profile, job->options->level) };
   if (job->argument != NULL)
     ok = mark_spec (profile, job->argument, wanted, why);
-  bool *allowed = ok ? symspec_select (profile, job->options, why) : NULL;
-  struct figure *self = self_figures (profile, SELF_BY_FUNCTION);
+  AUTO_FREE bool *allowed
+      = ok ? symspec_select (profile, job->options, why) : NULL;
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_FUNCTION);
   ok = allowed != NULL;
   for (size_t i = 0; i < profile->functions.count; i++)
     {
@@ -164,14 +158,11 @@ choice_make (const struct output_job *job, struct choice *choice,
       wanted[i] = may_be_hot ? (double) self[i].weight >= choice->least_weight
 			     : ok && wanted[i] && allowed[i];
     }
-  free (self);
-  free (allowed);
 
   gather (profile, wanted, choice);
   if (job->argument != NULL)
     drop_cold (choice);
   VECTOR_SORT (&choice->all, compare_heat);
-  free (wanted);
   return ok;
 }
 
@@ -179,5 +170,5 @@ void
 choice_clear (struct choice *choice)
 {
   free (choice->all.items);
-  free (choice->charges.all.items);
+  free (choice->charges.items);
 }

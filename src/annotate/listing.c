@@ -58,12 +58,9 @@ part_of (struct listing *listing, struct spots *spots,
   if (is_lone && part.disasm.all.count > 1)
     part.disasm.all.count = 1;
 
-  for (size_t i = 0; i < part.disasm.all.count; i++)
-    {
-      struct row row = { part.disasm.all.items[i].vaddr,
-			 .location = PROFILE_NONE, .loop = PROFILE_NONE };
-      VECTOR_PUSH (&part.rows, row);
-    }
+  VECTOR_FOREACH (instruction, &part.disasm.all)
+    VECTOR_ADD (&part.rows, instruction->vaddr, .location = PROFILE_NONE,
+		.loop = PROFILE_NONE);
   log_trace (TRACE_ANNOTATION,
 	     "part %s at %#" PRIx64 ": %" PRIu64 " bytes, %zu instructions",
 	     part.label, part.vaddr, part.size, part.rows.count);
@@ -85,11 +82,10 @@ add_kin (struct listing *listing, struct spots *spots,
 	&& (strstr (kin->name, ".cold") == NULL)
 	       != (strstr (own->name, ".cold") == NULL))
       {
-	struct symbol_name other;
+	AUTO (symbols_name_free) struct symbol_name other;
 	symbols_name (subject->code, kin->vaddr, &other);
 	if (other.symbol == kin)
 	  part_of (listing, spots, &other);
-	symbols_name_free (&other);
       }
 }
 
@@ -102,7 +98,7 @@ find_part (struct listing *listing, struct spots *spots, uint64_t *vaddr)
       if (spots->loose_part == PROFILE_NONE)
 	{
 	  spots->loose_part = (uint32_t) listing->parts.count;
-	  VECTOR_PUSH (&listing->parts, (struct part){ 0 });
+	  VECTOR_ADD (&listing->parts, 0);
 	}
       return spots->loose_part;
     }
@@ -114,12 +110,11 @@ find_part (struct listing *listing, struct spots *spots, uint64_t *vaddr)
   if (known != PROFILE_NONE)
     return known;
 
-  struct symbol_name name;
+  AUTO (symbols_name_free) struct symbol_name name;
   symbols_name (subject->code, *vaddr, &name);
   uint32_t part = part_of (listing, spots, &name);
   if (symbol != NULL && symbols_of (subject->code)->is_complete)
     add_kin (listing, spots, &name);
-  symbols_name_free (&name);
   return part;
 }
 
@@ -140,16 +135,12 @@ find_spots (struct listing *listing, const struct chosen *chosen,
       VECTOR_PUSH (&spots->all, spot);
 
       struct part *part = &listing->parts.items[spot.part];
-      struct row row
-	  = { spot.vaddr, .location = location, .loop = PROFILE_NONE };
       if (part->disasm.all.count == 0)
-	VECTOR_PUSH (&part->rows, row);
+	VECTOR_ADD (&part->rows, spot.vaddr, .location = location,
+		    .loop = PROFILE_NONE);
     }
-  for (size_t i = 0; i < listing->parts.count; i++)
-    {
-      struct part *part = &listing->parts.items[i];
-      sort_by_key (part->rows.items, part->rows.count, sizeof (struct row));
-    }
+  VECTOR_FOREACH (part, &listing->parts)
+    SORT_VECTOR (&part->rows);
 }
 
 /* Return the row that CHARGE belongs to.  A call is known by its last byte,
@@ -164,8 +155,7 @@ find_row (const struct listing *listing, const struct spots *spots,
       = &spots->all
 	     .items[map_get_index (&spots->by_location, charge->location)];
   const struct part *part = &listing->parts.items[spot->part];
-  size_t rank = sort_rank (part->rows.items, part->rows.count,
-			   sizeof (struct row), spot->vaddr);
+  size_t rank = SORT_RANK_IN (&part->rows, spot->vaddr);
   struct row *row = &part->rows.items[rank != 0 ? rank - 1 : 0];
   if (!charges_is_call (charge) && row->vaddr != spot->vaddr
       && rank < part->rows.count && rank != 0
@@ -263,8 +253,7 @@ compare_parts (const void *left, const void *right)
   const struct part *b = right;
   bool a_last = a->label == NULL || strstr (a->label, ".cold") != NULL;
   bool b_last = b->label == NULL || strstr (b->label, ".cold") != NULL;
-  return a_last != b_last ? COMPARE (a_last, b_last)
-			  : COMPARE (a->vaddr, b->vaddr);
+  return COMPARE (a_last, b_last) ?: COMPARE (a->vaddr, b->vaddr);
 }
 
 void
@@ -275,9 +264,8 @@ listing_make (struct listing *listing, const struct profile *profile,
   *listing
       = (struct listing){ profile, &profile->functions.items[chosen->function],
 			  .subject = subject };
-  VECTOR_PUSH (&listing->bodies,
-	       (struct body){ .name = listing->function->name });
-  struct spots spots = { .loose_part = PROFILE_NONE };
+  VECTOR_ADD (&listing->bodies, .name = listing->function->name);
+  AUTO_FREE struct spots spots = { .loose_part = PROFILE_NONE };
   find_spots (listing, chosen, &spots);
 
   for (size_t i = 0; i < chosen->charge_count; i++)
@@ -292,19 +280,15 @@ listing_make (struct listing *listing, const struct profile *profile,
 		   profile->locations.items[charge->location].vaddr,
 		   row->vaddr);
     }
-  for (size_t i = 0; i < listing->parts.count; i++)
-    {
-      struct part *part = &listing->parts.items[i];
-      for (size_t j = 0; j < part->rows.count; j++)
-	if (with_all_lines || part->rows.items[j].location != PROFILE_NONE)
-	  link_lines (listing, part, &part->rows.items[j]);
-    }
+  VECTOR_FOREACH (part, &listing->parts)
+    VECTOR_FOREACH (each, &part->rows)
+      if (with_all_lines || each->location != PROFILE_NONE)
+	link_lines (listing, part, each);
   for (size_t i = 0; i < chosen->charge_count; i++)
     charge_row (listing, find_row (listing, &spots, &chosen->charges[i]),
 		&chosen->charges[i]);
 
   VECTOR_SORT (&listing->parts, compare_parts);
-  free (spots.all.items);
   map_clear (&spots.by_location);
   map_clear (&spots.parts);
 }
@@ -312,10 +296,10 @@ listing_make (struct listing *listing, const struct profile *profile,
 void
 listing_clear (struct listing *listing)
 {
-  for (size_t i = 0; i < listing->parts.count; i++)
+  VECTOR_FOREACH (part, &listing->parts)
     {
-      disasm_clear (&listing->parts.items[i].disasm);
-      free (listing->parts.items[i].rows.items);
+      disasm_clear (&part->disasm);
+      free (part->rows.items);
     }
   free (listing->parts.items);
   free (listing->bodies.items);

@@ -10,6 +10,7 @@
 
 #include "util/alloc.h"
 #include "util/sort.h"
+#include "util/text.h"
 
 /* This is the single depth-first search of Wei, Mao, Zou and Chen, "A New
    Algorithm for Identifying Loops in Decompilation" (2007), over rows.  */
@@ -52,14 +53,11 @@ never_returns (struct subject *subject, const struct instruction *call)
   const char *name = subject_target (subject, call, &offset);
   if (name == NULL)
     return false;
-  size_t length = strcspn (name, "@");
-  for (size_t i = 0; i < COUNT_OF (names); i++)
-    if (strlen (names[i]) == length && memcmp (names[i], name, length) == 0)
-      return true;
   for (size_t i = 0; i < COUNT_OF (prefixes); i++)
-    if (strncmp (prefixes[i], name, strlen (prefixes[i])) == 0)
+    if (startswith (name, prefixes[i]))
       return true;
-  return false;
+  return text_find_word (name, strcspn (name, "@"), names, COUNT_OF (names))
+	 < COUNT_OF (names);
 }
 
 /* Return the row that may run after row INDEX, by a jump if IS_JUMP, or

@@ -10,7 +10,6 @@
 
 #include "profile/metric.h"
 #include "util/i18n.h"
-#include "util/percent.h"
 #include "util/text.h"
 
 /* As in pmcannotate.  */
@@ -129,8 +128,7 @@ print_amount (const struct page *page, struct figure self)
   fprintf (page->stream, "%s%" PRIu64 " %s (", has_counts ? ", " : "",
 	   self.weight,
 	   metric_is_time (metric)     ? _ ("nanoseconds")
-	   : metric->unit_name != NULL ? metric->unit_name
-				       : _ ("events"));
+	   : metric->unit_name ?: _ ("events"));
   text_print (page->stream, metric->name);
   putc (')', page->stream);
 }

@@ -118,7 +118,7 @@ print_lines (struct page *page, const struct row *row,
 	fputs (_ ("(code that the compiler gave no line)"), page->stream);
       else
 	{
-	  text_print (page->stream, text_base_name (line->file));
+	  text_print (page->stream, basename (line->file));
 	  struct source *source = page_source (page, line);
 	  fprintf (page->stream, ":%" PRIu32 "%s", line->number,
 		   source->path != NULL ? "  " : "");
@@ -134,7 +134,7 @@ print_lines (struct page *page, const struct row *row,
 static void
 print_gutter (FILE *stream, const struct row *row, uint32_t width)
 {
-  uint32_t bars = row->depth < width ? row->depth : width;
+  uint32_t bars = MIN (row->depth, width);
   for (uint32_t i = 1; i <= width; i++)
     putc (i > bars ? ' ' : i == bars && row->is_head ? '>' : '|', stream);
   putc (' ', stream);

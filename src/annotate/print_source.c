@@ -97,8 +97,7 @@ print_file (struct page *page, const struct body *body,
       fputs (source->path != NULL ? _ ("From") : _ ("No source file"),
 	     page->stream);
       putc (' ', page->stream);
-      text_print (page->stream,
-		  source->path != NULL ? source->path : lines->file);
+      text_print (page->stream, source->path ?: lines->file);
       page_end_row (page, NULL);
     }
 

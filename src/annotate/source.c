@@ -101,7 +101,7 @@ try_path (struct hunt *hunt, char *path, bool any_age)
 
   struct stat status;
   char **keeper = NULL;
-  int fd = file_open_regular (AT_FDCWD, path, 0, &status);
+  AUTO_CLOSE int fd = file_open_regular (AT_FDCWD, path, 0, &status);
   if (fd >= 0 && !any_age && hunt->built != NULL
       && is_newer (&status.st_mtim, hunt->built))
     keeper = &hunt->newer;
@@ -113,7 +113,6 @@ try_path (struct hunt *hunt, char *path, bool any_age)
       keeper = &hunt->refused;
       hunt->error = errno;
     }
-  file_close (fd);
 
   log_trace (TRACE_ANNOTATION, "source %s: %s", path,
 	     hunt->source->path != NULL ? "read"
@@ -155,23 +154,22 @@ static void
 try_places (struct hunt *hunt, const struct string_list *folders,
 	    const char *file, const char *folder)
 {
-  const char *const *given = folders->all.items;
+  const char *const *given = folders->items;
   size_t length = folder != NULL ? strlen (folder) : 0;
   if (length != 0 && strncmp (file, folder, length) == 0
       && file[length] == '/')
-    for (size_t i = 0; i < folders->all.count; i++)
+    for (size_t i = 0; i < folders->count; i++)
       try_path (hunt, xasprintf ("%s%s", given[i], file + length), true);
   try_path (hunt, xstrdup (file), false);
 
-  char *whole = plain_tail (file);
+  AUTO_FREE char *whole = plain_tail (file);
   for (const char *tail = whole; *tail != '\0';)
     {
-      for (size_t i = 0; i < folders->all.count; i++)
+      for (size_t i = 0; i < folders->count; i++)
 	try_path (hunt, xasprintf ("%s/%s", given[i], tail), true);
       tail += strcspn (tail, "/");
       tail += *tail == '/';
     }
-  free (whole);
 }
 
 static void
@@ -232,7 +230,7 @@ hunt_source (struct source *source, const struct sources *sources,
   if (binary != NULL && file[0] != '/')
     try_path (&hunt,
 	      xasprintf ("%.*s%s",
-			 (int) (text_base_name (binary->path) - binary->path),
+			 (int) (basename (binary->path) - binary->path),
 			 binary->path, file),
 	      false);
 
@@ -262,9 +260,8 @@ struct source *
 source_find (struct sources *sources, const struct subject *subject,
 	     const char *file, const char *folder)
 {
-  char *key = xasprintf ("%p%s", (const void *) subject, file);
-  uint32_t index = intern_add (&sources->keys, key, strlen (key));
-  free (key);
+  AUTO_FREE char *key = xasprintf ("%p%s", (const void *) subject, file);
+  uint32_t index = intern_number (&sources->keys, key);
   if (index == sources->all.count)
     {
       struct source *source = xcalloc (1, sizeof *source);
@@ -279,11 +276,10 @@ source_clear (struct sources *sources)
 {
   for (size_t i = 0; i < sources->all.count; i++)
     {
-      struct source *source = sources->all.items[i];
+      AUTO_FREE struct source *source = sources->all.items[i];
       free (source->path);
       free (source->text);
       free (source->starts.items);
-      free (source);
     }
   free (sources->all.items);
   intern_clear (&sources->keys);
@@ -376,7 +372,7 @@ source_print (FILE *stream, struct source *source, uint32_t number)
 
   size_t length;
   const char *text = line_text (source, number, &length);
-  size_t shown = length < SOURCE_LINE_LIMIT ? length : SOURCE_LINE_LIMIT;
+  size_t shown = MIN (length, SOURCE_LINE_LIMIT);
   for (int i = 0; i < 3 && shown < length && (text[shown] & 0xc0) == 0x80; i++)
     shown--;
   char copy[SOURCE_LINE_LIMIT + 1] = "";

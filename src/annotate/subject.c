@@ -82,10 +82,9 @@ stem_length (const char *name)
 }
 
 static uint64_t
-name_key (struct symtab *symbols __attribute__ ((unused)),
-	  const struct symbol *symbol)
+name_key (struct symtab *symbols UNUSED, const struct symbol *symbol)
 {
-  return hash_bytes (symbol->name, strlen (symbol->name), 0);
+  return hash_text (symbol->name, 0);
 }
 
 static uint64_t
@@ -189,10 +188,9 @@ translate_by_layout (struct subject *subject, const struct function *function,
     offset -= arch->kernel_text_vaddr;
   uint64_t moved = subject->code->segments.items[0].vaddr + offset;
 
-  struct symbol_name name;
+  AUTO (symbols_name_free) struct symbol_name name;
   symbols_name (subject->code, moved, &name);
   bool same = strcmp (name.name, function->name) == 0;
-  symbols_name_free (&name);
   if (same)
     *vaddr = moved;
   return same;
@@ -246,7 +244,7 @@ subject_label (struct subject *subject, uint64_t vaddr, uint64_t *start_vaddr)
       return label;
     }
 
-  struct symbol_name name;
+  AUTO (symbols_name_free) struct symbol_name name;
   symbols_name (subject->code, vaddr, &name);
   const char *suffix = symbol != NULL && symbol->kind == SYMBOL_PLAIN
 			   ? symbol->name + strlen (name.linkage_name)
@@ -256,7 +254,6 @@ subject_label (struct subject *subject, uint64_t vaddr, uint64_t *start_vaddr)
 		    xasprintf ("%s%.*s", name.name,
 			       (int) demangle_unversioned_length (suffix),
 			       suffix));
-  symbols_name_free (&name);
   return label;
 }
 
@@ -271,8 +268,7 @@ name_slots (struct subject *subject, const struct elffile *file,
     return;
   Elf_Data *relocations = elffile_data (file, section);
   Elf_Data *symbols = elffile_data (file, table);
-  Elf_Data *names
-      = elffile_data (file, elf_getscn (file->elf, table_header.sh_link));
+  Elf_Data *names = elffile_linked (file, &table_header);
 
   GElf_Rela entry;
   for (int i = 0; gelf_getrela (relocations, i, &entry) != NULL; i++)
@@ -296,18 +292,15 @@ name_slots (struct subject *subject, const struct elffile *file,
 static void
 read_slots (struct subject *subject)
 {
-  struct elffile file;
+  AUTO (elffile_close) struct elffile file;
   GElf_Shdr got;
-  GElf_Shdr header;
-  const char *name;
   subject->has_slots = true;
   if (elffile_open (&file, binary_fd (subject->code))
       && elffile_section (&file, ".got", &got) != NULL)
-    for (Elf_Scn *section = NULL;
-	 (section = elffile_next (&file, section, &header, &name)) != NULL;)
-      if (header.sh_type == SHT_RELA && (header.sh_flags & SHF_ALLOC) != 0)
-	name_slots (subject, &file, section, &header, &got);
-  elffile_close (&file);
+    ELFFILE_FOREACH (at, &file)
+      if (at.header.sh_type == SHT_RELA
+	  && (at.header.sh_flags & SHF_ALLOC) != 0)
+	name_slots (subject, &file, at.scn, &at.header, &got);
 }
 
 const char *

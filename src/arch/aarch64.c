@@ -30,6 +30,14 @@ extend (uint64_t value, unsigned bits)
   return ((value & (2 * sign - 1)) ^ sign) - sign;
 }
 
+/* Code is little-endian even where data are not.  */
+static uint32_t
+word_at (const unsigned char *code)
+{
+  struct cursor cursor = cursor_over (code, 4, false);
+  return cursor_u32 (&cursor);
+}
+
 static struct instruction
 decode (const unsigned char *code, size_t size, uint64_t vaddr)
 {
@@ -52,10 +60,8 @@ decode (const unsigned char *code, size_t size, uint64_t vaddr)
     { 0xfffff000, 0xd65f0000, FLOW_RETURN, 0, 0 },  /* ret, retaa  */
   };
 
-  /* Code is little-endian even where data are not.  */
-  struct cursor cursor = cursor_over (code, size, false);
-  uint32_t word = cursor_u32 (&cursor);
-  struct instruction result = { .vaddr = vaddr, .size = (uint8_t) cursor.at };
+  uint32_t word = size >= 4 ? word_at (code) : 0;
+  struct instruction result = { vaddr, .size = (uint8_t) MIN (size, 4) };
   result.is_system_call = (word & 0xffe0001f) == 0xd4000001;
   for (size_t i = 0; i < COUNT_OF (kinds); i++)
     if ((word & kinds[i].mask) == kinds[i].value)
@@ -143,8 +149,7 @@ follow (struct search *search, struct path path, int64_t *offset)
   while (path.at < search->size && !search->seen[path.at / 4])
     {
       search->seen[path.at / 4] = true;
-      struct cursor cursor = cursor_over (search->code + path.at, 4, false);
-      uint32_t word = cursor_u32 (&cursor);
+      uint32_t word = word_at (search->code + path.at);
       *offset = path.popped;
       if (word == RET || (word & ~0x400U) == RETAA)
 	return true;
@@ -196,8 +201,7 @@ has_set_fp (const unsigned char *code, size_t size, bool is_past_call)
   bool may_be_in_epilogue = !is_past_call;
   for (size_t back = 4; back <= size; back += 4)
     {
-      struct cursor cursor = cursor_over (code + size - back, 4, false);
-      uint32_t word = cursor_u32 (&cursor);
+      uint32_t word = word_at (code + size - back);
       int64_t popped = 0;
       if (sets_fp (word))
 	return true;
@@ -217,14 +221,12 @@ has_set_fp (const unsigned char *code, size_t size, bool is_past_call)
 static bool
 ends_context (const unsigned char *code)
 {
-  struct cursor cursor = cursor_over (code, ARCH_CODE_WINDOW, false);
-  uint32_t word = cursor_u32 (&cursor);
-  return (word == BTI_C ? cursor_u32 (&cursor) : word) == 0xaa1303e0;
+  return word_at (word_at (code) == BTI_C ? code + 4 : code) == 0xaa1303e0;
 }
 
 static size_t
 plt_stub (const unsigned char *code, size_t size, uint64_t vaddr,
-	  uint64_t got_vaddr __attribute__ ((unused)), uint64_t *slot_vaddr)
+	  uint64_t got_vaddr UNUSED, uint64_t *slot_vaddr)
 {
   /* adrp x16, PAGE; ldr x17, [x16, OFFSET]; add; br x17.  */
   struct cursor cursor = cursor_over (code, size, false);

@@ -56,9 +56,7 @@ start (struct mnemonics *mnemonics, void *library, unsigned machine)
   mnemonics->is_x86 = arch == CS_ARCH_X86;
   if (mnemonics->is_x86)
     set_option (mnemonics->handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
-  mnemonics->text = allocate (mnemonics->handle);
-  if (mnemonics->text == NULL)
-    alloc_failed ();
+  mnemonics->text = alloc_checked (allocate (mnemonics->handle));
   return true;
 }
 
@@ -110,7 +108,7 @@ mnemonic_text (struct mnemonics *mnemonics,
     return false;
 
   /* After fwait, fnstcw is called fstcw.  */
-  if (waits && strncmp (*name, "fn", 2) == 0)
+  if (waits && startswith (*name, "fn"))
     {
       mnemonics->text->mnemonic[1] = 'f';
       ++*name;

@@ -165,7 +165,7 @@ stub_prefix (const unsigned char *code, size_t size)
 
 static size_t
 plt_stub_64 (const unsigned char *code, size_t size, uint64_t vaddr,
-	     uint64_t got_vaddr __attribute__ ((unused)), uint64_t *slot_vaddr)
+	     uint64_t got_vaddr UNUSED, uint64_t *slot_vaddr)
 {
   size_t at = stub_prefix (code, size);
   if (size < at + 6 || code[at] != GROUP_5 || code[at + 1] != 0x25)
@@ -175,9 +175,8 @@ plt_stub_64 (const unsigned char *code, size_t size, uint64_t vaddr,
 }
 
 static size_t
-plt_stub_32 (const unsigned char *code, size_t size,
-	     uint64_t vaddr __attribute__ ((unused)), uint64_t got_vaddr,
-	     uint64_t *slot_vaddr)
+plt_stub_32 (const unsigned char *code, size_t size, uint64_t vaddr UNUSED,
+	     uint64_t got_vaddr, uint64_t *slot_vaddr)
 {
   /* The jump is absolute, or relative to the GOT in %ebx.  */
   size_t at = stub_prefix (code, size);

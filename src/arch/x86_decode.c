@@ -272,8 +272,7 @@ struct instruction
 x86_decode (bool is_64, const unsigned char *code, size_t size, uint64_t vaddr)
 {
   struct decoder decoder
-      = { .cursor = cursor_over (
-	      code, size < LENGTH_LIMIT ? size : LENGTH_LIMIT, false),
+      = { .cursor = cursor_over (code, MIN (size, LENGTH_LIMIT), false),
 	  .is_64 = is_64 };
   char form = read_opcode (&decoder);
   if (form == 'r')

@@ -175,16 +175,13 @@ make_image (struct cfi *cfi, const struct elffile *file, uint64_t end_vaddr)
 struct cfi *
 cfi_begin (int fd, const struct arch *arch, uint64_t end_vaddr)
 {
-  struct elffile file;
+  AUTO (elffile_close) struct elffile file;
   struct cfi *cfi = xcalloc (1, sizeof *cfi);
   cfi->arch = arch;
   if (elffile_open (&file, fd) && file.arch == arch)
     make_image (cfi, &file, end_vaddr);
-  elffile_close (&file);
   return cfi;
 }
-
-#define UNUSED __attribute__ ((unused))
 
 static int
 find_no_debuginfo (Dwfl_Module *module UNUSED, void **userdata UNUSED,

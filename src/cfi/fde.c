@@ -331,8 +331,7 @@ fde_index (struct fde_section *section)
   if (count != 0 && index_table (section, count))
     section->table_count = count;
   else if (list_entries (section))
-    sort_by_key (section->starts.items, section->starts.count,
-		 sizeof (struct fde_start));
+    SORT_VECTOR (&section->starts);
   else
     section->starts.count = 0;
   forget_cies (section);
@@ -351,8 +350,7 @@ search (const struct fde_section *section, uint64_t vaddr, uint64_t *offset)
 {
   if (section->table_count == 0)
     {
-      size_t rank = sort_rank (section->starts.items, section->starts.count,
-			       sizeof (struct fde_start), vaddr);
+      size_t rank = SORT_RANK_IN (&section->starts, vaddr);
       *offset = rank != 0 ? section->starts.items[rank - 1].offset : 0;
       return rank != 0;
     }

@@ -11,25 +11,11 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sysexits.h>
 
 #include "util/clock.h"
 #include "util/i18n.h"
-#include "util/log.h"
 
 #define DIGITS "0123456789"
-
-void
-argument_error (const char *format, ...)
-{
-  char message[1024];
-  va_list arguments;
-  va_start (arguments, format);
-  vsnprintf (message, sizeof message, format, arguments);
-  va_end (arguments);
-  log_error ("%s", message);
-  exit (EX_USAGE);
-}
 
 uint64_t
 argument_number (const char *option, const char *text, uint64_t least,

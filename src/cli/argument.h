@@ -8,10 +8,12 @@
 #include <argp.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sysexits.h>
+
+#include "util/log.h"
 
 /* Print one line about wrong usage, and exit with status 64.  */
-extern void argument_error (const char *format, ...)
-    __attribute__ ((format (printf, 1, 2), noreturn));
+#define argument_error(...) (log_error (__VA_ARGS__), exit (EX_USAGE))
 
 /* Each of these returns the value of TEXT, which was given for OPTION, or calls
    argument_error.  */

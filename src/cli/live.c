@@ -188,9 +188,8 @@ live_conclude (struct results *results, const struct run_report *report)
 
   struct findings findings = { 0 };
   findings_make (report, results->profile, &findings);
-  for (size_t i = 0; i < findings.count; i++)
+  VECTOR_FOREACH (finding, &findings)
     {
-      const struct finding *finding = &findings.items[i];
       if (finding->cure != NULL)
 	log_line (finding->level, "%s; %s", finding->cause, finding->cure);
       else

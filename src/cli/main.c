@@ -65,9 +65,9 @@ main (int argc, char **argv)
   binaries->debug_path = options.debug_path;
   struct results results
       = { .options = &options, .profile = profile, .binaries = binaries };
-  int status = options.list_events	       ? list_events ()
-	       : options.inputs.all.count != 0 ? profile_saved (&results)
-					       : live_run (&results);
+  int status = options.list_events	   ? list_events ()
+	       : options.inputs.count != 0 ? profile_saved (&results)
+					   : live_run (&results);
 
   results_close (&results);
   binaries_end (binaries);

@@ -86,7 +86,7 @@ static const struct argp_option rows[] = {
 };
 
 static void
-print_version (FILE *stream, struct argp_state *state __attribute__ ((unused)))
+print_version (FILE *stream, struct argp_state *state UNUSED)
 {
   fprintf (stream, "%s %s\n", PACKAGE_NAME, PACKAGE_VERSION);
   fputs (_ ("An independent implementation of the eu-stackprof interface, not "
@@ -98,11 +98,10 @@ print_version (FILE *stream, struct argp_state *state __attribute__ ((unused)))
 static void
 add_pids (struct run_settings *run, const char *argument)
 {
-  char *list = xstrdup (argument);
+  AUTO_FREE char *list = xstrdup (argument);
   for (char *rest = list, *item; (item = strsep (&rest, ", \n")) != NULL;)
     VECTOR_PUSH (&run->pids,
 		 (uint32_t) argument_number ("--pid", item, 1, INT32_MAX));
-  free (list);
 }
 
 static uint32_t
@@ -120,7 +119,7 @@ check_combinations (const struct options *options)
     argument_error (_ ("both -p and the command '%s' were given; profile one "
 		       "or the other"),
 		    run->command[0]);
-  if (options->inputs.all.count != 0
+  if (options->inputs.count != 0
       && (has_pids || run->cgroup != NULL || run->event != NULL
 	  || run->frequency != 0 || run->duration_ns != 0
 	  || run->interval_ns != 0 || run->with_kernel || run->short_tasks
@@ -135,8 +134,8 @@ check_combinations (const struct options *options)
 		       "is always sampled that way"));
 
   bool has_files = false;
-  for (size_t i = 0; i < options->plan.destinations.count; i++)
-    has_files |= !destination_is_stdout (&options->plan.destinations.items[i]);
+  VECTOR_FOREACH (destination, &options->plan.destinations)
+    has_files |= !destination_is_stdout (destination);
   if (run->interval_ns != 0 && !has_files)
     argument_error (_ ("--interval has no files to keep up to date; add "
 		       "--gmon, or another output to a file"));
@@ -199,8 +198,7 @@ parse_sampling (int key, const char *argument, struct run_settings *run)
 	  = ((uint32_t) argument_number ("--stack-size", argument, 1, 65536)
 	     + 7)
 	    / 8 * 8;
-      if (run->stack_size > SAMPLER_STACK_LIMIT)
-	run->stack_size = SAMPLER_STACK_LIMIT;
+      run->stack_size = MIN (run->stack_size, SAMPLER_STACK_LIMIT);
       break;
     case KEY_KERNEL:
       run->with_kernel = true;
@@ -238,7 +236,7 @@ parse (int key, char *argument, struct argp_state *state)
       options->list_events = true;
       break;
     case 'i':
-      VECTOR_PUSH (&options->inputs.all, argument);
+      VECTOR_PUSH (&options->inputs, argument);
       break;
     case 'x':
       options->plan.options.executable = argument;
@@ -262,7 +260,7 @@ parse (int key, char *argument, struct argp_state *state)
       log_settings.level = LOG_QUIET;
       break;
     case ARGP_KEY_ARG:
-      if (options->inputs.all.count != 0)
+      if (options->inputs.count != 0)
 	return parse ('i', argument, state);
       /* All that follows is the command's.  */
       run->command = state->argv + state->next - 1;
@@ -301,12 +299,12 @@ options_parse (int argc, char **argv, struct options *options)
 void
 options_free (struct options *options)
 {
-  for (size_t i = 0; i < options->plan.destinations.count; i++)
-    destination_close (&options->plan.destinations.items[i]);
+  VECTOR_FOREACH (destination, &options->plan.destinations)
+    destination_close (destination);
   free (options->plan.destinations.items);
   free (options->run.pids.items);
-  free (options->inputs.all.items);
-  free (options->plan.options.only.all.items);
-  free (options->plan.options.exclude.all.items);
-  free (options->plan.options.source_dirs.all.items);
+  free (options->inputs.items);
+  free (options->plan.options.only.items);
+  free (options->plan.options.exclude.items);
+  free (options->plan.options.source_dirs.items);
 }

@@ -96,22 +96,20 @@ static const struct argp_option details[] = {
 static int
 key_of (size_t format)
 {
-  return output_formats[format]->key != 0 ? output_formats[format]->key
-					  : KEY_FORMATS + (int) format;
+  return output_formats[format]->key ?: KEY_FORMATS + (int) format;
 }
 
-/* Return the destination for FORMAT, adding it if it has not been chosen.  */
+/* Choose the format at INDEX in the table, and return its destination.  Until
+   the options end, each has that index, and those not chosen have no format.  */
 static struct destination *
-choose (struct plan *plan, const struct output_format *format)
+choose (struct plan *plan, size_t index)
 {
-  for (size_t i = 0; i < plan->destinations.count; i++)
-    if (plan->destinations.items[i].format == format)
-      return &plan->destinations.items[i];
-  struct destination destination
-      = { .format = format,
-	  .argument = format->target == TO_FOLDER ? "." : NULL };
-  VECTOR_PUSH (&plan->destinations, destination);
-  return &plan->destinations.items[plan->destinations.count - 1];
+  struct destination *destination = &plan->destinations.items[index];
+  if (destination->format == NULL
+      && output_formats[index]->target == TO_FOLDER)
+    destination->argument = ".";
+  destination->format = output_formats[index];
+  return destination;
 }
 
 /* Return a destination that SERVES an option, adding one if none has been
@@ -119,28 +117,14 @@ choose (struct plan *plan, const struct output_format *format)
 static struct destination *
 imply (struct plan *plan, enum output_serves serves)
 {
-  for (size_t i = 0; i < plan->destinations.count; i++)
-    if ((plan->destinations.items[i].format->serves & serves) != 0)
-      return &plan->destinations.items[i];
+  VECTOR_FOREACH (destination, &plan->destinations)
+    if (destination->format != NULL
+	&& (destination->format->serves & serves) != 0)
+      return destination;
   size_t format = 0;
   while ((output_formats[format]->serves & serves) == 0)
     format++;
-  return choose (plan, output_formats[format]);
-}
-
-static size_t
-place_in_table (const struct destination *destination)
-{
-  size_t place = 0;
-  while (output_formats[place] != destination->format)
-    place++;
-  return place;
-}
-
-static int
-compare_destinations (const void *first, const void *second)
-{
-  return COMPARE (place_in_table (first), place_in_table (second));
+  return choose (plan, format);
 }
 
 static void
@@ -151,13 +135,16 @@ finish (struct plan *plan)
     imply (plan, SERVES_CODE);
   if (plan->baseline != NULL)
     imply (plan, SERVES_BASELINE);
-  if (output->only.all.count + output->exclude.all.count != 0)
+  if (output->only.count + output->exclude.count != 0)
     imply (plan, SERVES_SYMSPECS);
-  VECTOR_SORT (&plan->destinations, compare_destinations);
+  plan->destinations.count = 0;
+  for (size_t i = 0; i < output_format_count; i++)
+    if (plan->destinations.items[i].format != NULL)
+      plan->destinations.items[plan->destinations.count++]
+	  = plan->destinations.items[i];
   const struct destination *on_stdout = NULL;
-  for (size_t i = 0; i < plan->destinations.count; i++)
+  VECTOR_FOREACH (destination, &plan->destinations)
     {
-      const struct destination *destination = &plan->destinations.items[i];
       plan->needs |= destination->format->needs;
 
       if (!destination_is_stdout (destination))
@@ -188,7 +175,7 @@ parse_format (int key, const char *argument, struct plan *plan)
     if (key_of (i) == key)
       {
 	const struct output_format *format = output_formats[i];
-	struct destination *destination = choose (plan, format);
+	struct destination *destination = choose (plan, i);
 	struct failure why;
 	if (argument != NULL && format->check_argument != NULL
 	    && !format->check_argument (argument, &why))
@@ -226,7 +213,7 @@ parse_annotation (int key, const char *argument, struct plan *plan)
       output->kernel_dir = argument;
       break;
     case KEY_SOURCE_DIR:
-      VECTOR_PUSH (&output->source_dirs.all, argument);
+      VECTOR_PUSH (&output->source_dirs, argument);
       break;
     default:
       return parse_format (key, argument, plan);
@@ -267,10 +254,10 @@ parse (int key, char *argument, struct argp_state *state)
       output->gprof_symbols = true;
       break;
     case KEY_ONLY:
-      VECTOR_PUSH (&output->only.all, argument);
+      VECTOR_PUSH (&output->only, argument);
       break;
     case KEY_EXCLUDE:
-      VECTOR_PUSH (&output->exclude.all, argument);
+      VECTOR_PUSH (&output->exclude, argument);
       break;
     case KEY_STATIC_CALL_GRAPH:
       output->static_call_graph = true;
@@ -283,6 +270,8 @@ parse (int key, char *argument, struct argp_state *state)
       break;
     case ARGP_KEY_INIT:
       output->level = DEFAULT_LEVEL;
+      for (size_t i = 0; i < output_format_count; i++)
+	VECTOR_ADD (&plan->destinations, 0);
       break;
     case ARGP_KEY_END:
       finish (plan);

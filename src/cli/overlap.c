@@ -24,14 +24,6 @@ struct identity
   char *rest;
 };
 
-/* Return the folder of PATH, which does not end in a slash.  The caller frees it.  */
-static char *
-folder_of (const char *path)
-{
-  size_t length = (size_t) (text_base_name (path) - path);
-  return length != 0 ? xstrndup (path, length) : xstrdup (".");
-}
-
 static struct identity
 identify (const char *path)
 {
@@ -43,7 +35,7 @@ identify (const char *path)
     {
       for (size_t end = strlen (part); end > 1 && part[end - 1] == '/'; end--)
 	part[end - 1] = '\0';
-      const char *name = text_base_name (part);
+      const char *name = basename (part);
       if (strcmp (name, "..") == 0)
 	ups++;
       else if (strcmp (name, ".") != 0 && ups != 0)
@@ -54,7 +46,7 @@ identify (const char *path)
 	  free (identity.rest);
 	  identity.rest = rest;
 	}
-      char *folder = folder_of (part);
+      char *folder = text_folder (part);
       free (part);
       part = folder;
     }
@@ -79,20 +71,17 @@ is_same (const char *first, const char *second)
 static bool
 lies_in (const char *path, const char *folder)
 {
-  char *parent = folder_of (path);
-  bool same = is_same (parent, folder);
-  free (parent);
-  return same;
+  AUTO_FREE char *parent = text_folder (path);
+  return is_same (parent, folder);
 }
 
 static bool
 has_gmon_name (const char *path)
 {
   struct gmon_name parts;
-  const char *name = text_base_name (path);
+  const char *name = basename (path);
   if (!gmon_name_parse (name, &parts))
-    return strncmp (name, "gmon.out", 8) == 0
-	   || strcmp (name, "gmon.sum") == 0;
+    return startswith (name, "gmon.out") || strcmp (name, "gmon.sum") == 0;
   return strcmp (parts.extension, "out") == 0
 	 || strcmp (parts.extension, "json") == 0
 	 || strcmp (parts.extension, "exe") == 0
@@ -108,10 +97,9 @@ is_part_of (const char *path, const char *input)
     return input != NULL;
   if (!has_gmon_name (path) || access (path, F_OK) != 0)
     return false;
-  char *folder = has_gmon_name (input) ? folder_of (input) : xstrdup (input);
-  bool found = lies_in (path, folder);
-  free (folder);
-  return found;
+  AUTO_FREE char *folder
+      = has_gmon_name (input) ? text_folder (input) : xstrdup (input);
+  return lies_in (path, folder);
 }
 
 static const char *
@@ -171,8 +159,8 @@ overlap_refuse (const struct plan *plan, const struct string_list *inputs)
 	      path_of (&all[destination_is_stdout (&all[i]) ? j : i]));
       if (!is_file (&all[i]))
 	continue;
-      for (size_t j = 0; j < inputs->all.count; j++)
-	refuse_input (&all[i], inputs->all.items[j]);
+      for (size_t j = 0; j < inputs->count; j++)
+	refuse_input (&all[i], inputs->items[j]);
       refuse_input (&all[i], plan->baseline);
     }
 }
@@ -182,12 +170,10 @@ static bool
 is_in_gmon_folder (const struct plan *plan, const char *path)
 {
   const char *folder = plan_argument (plan, TO_FOLDER);
-  char *real = folder != NULL ? realpath (path, NULL) : NULL;
+  AUTO_FREE char *real = folder != NULL ? realpath (path, NULL) : NULL;
   struct gmon_name name;
-  bool found = real != NULL && gmon_name_parse (text_base_name (real), &name)
-	       && lies_in (real, folder);
-  free (real);
-  return found;
+  return real != NULL && gmon_name_parse (basename (real), &name)
+	 && lies_in (real, folder);
 }
 
 /* Fail if PATH, after any links, is in a tree that PLAN replaces.  */
@@ -195,12 +181,11 @@ static bool
 check_tree (const struct plan *plan, const char *path, struct failure *why)
 {
   const char *tree = plan_argument (plan, TO_TREE);
-  char *real
+  AUTO_FREE char *real
       = tree != NULL && plan->options.force ? realpath (path, NULL) : NULL;
   while (real != NULL && real[0] != '\0' && !is_same (real, tree))
-    real[text_base_name (real) - real - 1] = '\0';
+    real[basename (real) - real - 1] = '\0';
   bool is_outside = real == NULL || real[0] == '\0';
-  free (real);
   return is_outside
 	 || fail (why, 0,
 		  _ ("--force would remove '%s' with the experiment '%s'; "
@@ -237,9 +222,9 @@ overlap_check_baseline (const void *context, const char *path,
 bool
 overlap_check_outputs (const struct plan *plan, struct failure *why)
 {
-  for (size_t i = 0; i < plan->destinations.count; i++)
+  VECTOR_FOREACH (destination, &plan->destinations)
     {
-      const char *folder = plan->destinations.items[i].folder.path;
+      const char *folder = destination->folder.path;
       if (folder != NULL && !check_tree (plan, folder, why))
 	return false;
     }

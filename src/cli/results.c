@@ -35,12 +35,12 @@ check_baseline (const struct results *results, struct failure *why)
 		 "kind"),
 	metric_label (before).text, metric_label (after).text);
   if (metric_name (before).text[0] == '\0')
-    log_warning ("%s", _ ("neither profile says which event it counts, so "
-			  "they may not be comparable; record both again"));
+    log_warning (_ ("neither profile says which event it counts, so "
+		    "they may not be comparable; record both again"));
   else if (metric_modes_differ (before, after))
-    log_warning ("%s", _ ("the baseline does not cover the same of user and "
-			  "kernel code, which will show as a change; record "
-			  "both with the same -e and --kernel"));
+    log_warning (_ ("the baseline does not cover the same of user and "
+		    "kernel code, which will show as a change; record "
+		    "both with the same -e and --kernel"));
   return true;
 }
 
@@ -66,9 +66,8 @@ results_open (struct results *results, struct failure *why)
       results->baseline = select_begin (results->whole_baseline, &selection);
       results->binaries->debuginfod.is_allowed = false;
     }
-  for (size_t i = 0; i < plan->destinations.count; i++)
+  VECTOR_FOREACH (destination, &plan->destinations)
     {
-      struct destination *destination = &plan->destinations.items[i];
       if (!destination_open (destination, &plan->options, results->baseline,
 			     why))
 	return false;
@@ -76,7 +75,7 @@ results_open (struct results *results, struct failure *why)
       /* A sum may replace its inputs, so it must be on the disk first.  */
       destination->folder.durable
 	  = options->run.interval_ns != 0
-	    || (plan->options.force && options->inputs.all.count != 0
+	    || (plan->options.force && options->inputs.count != 0
 		&& destination->format->target == TO_FOLDER);
     }
   return overlap_check_outputs (plan, why);
@@ -103,13 +102,13 @@ results_load (struct results *results, struct failure *why)
 	  .check_file = overlap_check_input,
 	  .context = plan };
   results->binaries->debuginfod.is_allowed = true;
-  if (!input_load (inputs->all.items, inputs->all.count, &settings,
-		   results->profile, results->binaries, why))
+  if (!input_load (inputs->items, inputs->count, &settings, results->profile,
+		   results->binaries, why))
     return false;
 
-  for (size_t i = 0; i < plan->destinations.count; i++)
+  VECTOR_FOREACH (destination, &plan->destinations)
     {
-      const struct output_format *format = plan->destinations.items[i].format;
+      const struct output_format *format = destination->format;
       if ((format->needs & NEED_STACKS) != 0 && results->profile->is_flat)
 	return fail (why, 0,
 		     _ ("--%s needs whole stacks, which gmon files do not "
@@ -147,10 +146,10 @@ write_outputs (const struct results *results, bool to_streams)
 			    .baseline = results->baseline,
 			    .binaries = results->binaries };
   bool ok = true;
-  for (size_t i = 0; i < plan->destinations.count; i++)
+  VECTOR_FOREACH (chosen, &plan->destinations)
     {
       struct failure why;
-      struct destination *destination = &plan->destinations.items[i];
+      struct destination *destination = chosen;
       if (to_streams
 	  != (destination->is_special || destination_is_stdout (destination)))
 	continue;

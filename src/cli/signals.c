@@ -150,7 +150,7 @@ static void __attribute__ ((noreturn)) die_of (int number)
 }
 
 static void
-interrupt (int number, siginfo_t *info, void *context __attribute__ ((unused)))
+interrupt (int number, siginfo_t *info, void *context UNUSED)
 {
   int saved = errno;
   uint64_t now = clock_ns (CLOCK_MONOTONIC);

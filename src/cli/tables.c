@@ -16,9 +16,7 @@
 #include "util/clock.h"
 #include "util/i18n.h"
 #include "util/log.h"
-#include "util/percent.h"
 #include "util/sort.h"
-#include "util/text.h"
 
 /* Without -v.  */
 #define SUM_ROWS 8
@@ -54,10 +52,10 @@ tables_processes (const struct account *account)
 {
   char who[32];
   log_line (LOG_NORMAL, "=== pid / sample counts ===");
-  for (size_t i = 0; i < account->rows.count; i++)
+  VECTOR_FOREACH (each, &account->rows)
     {
-      snprintf (who, sizeof who, "%" PRIu32, account->rows.items[i].pid);
-      print_row (who, &account->rows.items[i]);
+      snprintf (who, sizeof who, "%" PRIu32, each->pid);
+      print_row (who, each);
     }
 
   struct account_row rest = { .name = "others" };
@@ -86,7 +84,8 @@ void
 tables_build_ids (const struct profile *profile)
 {
   struct flat_object *flat = flat_begin (profile);
-  struct ranked *order = xcalloc (profile->objects.count, sizeof *order);
+  AUTO_FREE struct ranked *order
+      = xcalloc (profile->objects.count, sizeof *order);
   size_t count = 0;
   for (size_t i = 0; i < profile->objects.count; i++)
     if (gmon_is_possible (&profile->objects.items[i])
@@ -118,7 +117,6 @@ tables_build_ids (const struct profile *profile)
 	      "(%zu more) -- received %zu distinct pcs, %zu callgraph arcs",
 	      count - shown, other_pcs, other_arcs);
   log_line (LOG_NORMAL, "TOTAL -- received %zu buildids", count);
-  free (order);
   flat_end (flat, profile);
 }
 
@@ -129,9 +127,11 @@ tables_hottest (const struct profile *profile, bool inlines)
     return;
   struct calltree tree = calltree_make (
       profile, (struct calltree_options){ .inlines = inlines });
-  struct calltree_sum *sums = xcalloc (profile->functions.count, sizeof *sums);
+  AUTO_FREE struct calltree_sum *sums
+      = xcalloc (profile->functions.count, sizeof *sums);
   calltree_sum (&tree, 0, NULL, sums);
-  struct ranked *order = xcalloc (profile->functions.count, sizeof *order);
+  AUTO_FREE struct ranked *order
+      = xcalloc (profile->functions.count, sizeof *order);
   for (size_t i = 0; i < profile->functions.count; i++)
     order[i] = (struct ranked){ ~sums[i].self, i };
   sort_by_key (order, profile->functions.count, sizeof *order);
@@ -143,9 +143,8 @@ tables_hottest (const struct profile *profile, bool inlines)
 	      event->name);
   else
     log_line (LOG_NORMAL, "=== %s ===", _ ("hottest functions"));
-  log_line (LOG_NORMAL, "%7s %12s %7s  %s", _ ("self"),
-	    unit != NULL ? unit : event->name, _ ("total"),
-	    _ ("function (object)"));
+  log_line (LOG_NORMAL, "%7s %12s %7s  %s", _ ("self"), unit ?: event->name,
+	    _ ("total"), _ ("function (object)"));
   for (size_t i = 0;
        i < HOTTEST_ROWS && i < profile->functions.count && ~order[i].key != 0;
        i++)
@@ -163,13 +162,10 @@ tables_hottest (const struct profile *profile, bool inlines)
 	snprintf (amount, sizeof amount, "%.3f", clock_seconds (weight));
       else
 	snprintf (amount, sizeof amount, "%" PRIu64, weight);
-      log_line (
-	  LOG_NORMAL, "%6.1f%% %12s %7s  %s (%s)",
-	  percent_of (weight, profile->metric->weight), amount, total,
-	  function->name,
-	  text_base_name (profile->objects.items[function->object].path));
+      log_line (LOG_NORMAL, "%6.1f%% %12s %7s  %s (%s)",
+		percent_of (weight, profile->metric->weight), amount, total,
+		function->name,
+		basename (profile->objects.items[function->object].path));
     }
-  free (order);
-  free (sums);
   free (tree.nodes);
 }

@@ -16,8 +16,7 @@ account_add_to (struct account_row *sum, const struct account_row *row)
   sum->processes += row->processes;
   sum->samples += row->samples;
   sum->unplaced_samples += row->unplaced_samples;
-  if (row->max_frames > sum->max_frames)
-    sum->max_frames = row->max_frames;
+  sum->max_frames = MAX (sum->max_frames, row->max_frames);
 }
 
 static int
@@ -25,8 +24,7 @@ compare_rows (const void *first, const void *second)
 {
   const struct account_row *a = first;
   const struct account_row *b = second;
-  return a->samples != b->samples ? COMPARE (b->samples, a->samples)
-				  : COMPARE (a->pid, b->pid);
+  return COMPARE (b->samples, a->samples) ?: COMPARE (a->pid, b->pid);
 }
 
 /* Move the rows past the limit into the sums.  */
@@ -38,11 +36,9 @@ trim (struct account *account)
     {
       struct account_row row = account->rows.items[account->rows.count - 1];
       if (account->sums.count >= SUM_LIMIT
-	  && intern_find (&account->sum_names, row.name, strlen (row.name))
-		 == INTERN_ABSENT)
+	  && !intern_has (&account->sum_names, row.name))
 	memcpy (row.name, "...", sizeof "...");
-      uint32_t index
-	  = intern_add (&account->sum_names, row.name, strlen (row.name));
+      uint32_t index = intern_number (&account->sum_names, row.name);
       if (index == account->sums.count)
 	VECTOR_PUSH (&account->sums, row);
       else

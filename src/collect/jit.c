@@ -11,7 +11,6 @@
 #include "store/perfmap.h"
 #include "util/alloc.h"
 #include "util/sort.h"
-#include "util/text.h"
 
 struct jit
 {
@@ -50,7 +49,7 @@ runtime_of_binary (const struct binary *binary)
     { "libruby*", RUNTIME_RUBY },    { "*luajit*", RUNTIME_LUAJIT },
   };
   for (size_t i = 0; i < COUNT_OF (files); i++)
-    if (fnmatch (files[i].pattern, text_base_name (binary->path), 0) == 0)
+    if (fnmatch (files[i].pattern, basename (binary->path), 0) == 0)
       return files[i].runtime;
   return RUNTIME_NATIVE;
 }
@@ -112,7 +111,8 @@ give_names (struct profile *profile, const struct process *process,
 {
   const struct jit *jit = process->jit;
   const struct map *locations = &profile->objects.items[jit->object].locations;
-  struct perfmap_query *queries = xcalloc (locations->count, sizeof *queries);
+  AUTO_FREE struct perfmap_query *queries
+      = xcalloc (locations->count, sizeof *queries);
   size_t count = 0;
   MAP_FOREACH (slot, locations)
     queries[count++]
@@ -131,7 +131,6 @@ give_names (struct profile *profile, const struct process *process,
 	nameless += map_get (&jit->samples, queries[i].tag);
       free (queries[i].name);
     }
-  free (queries);
 
   struct account_runtime *runtime = &account->runtimes[jit->runtime];
   account->distrusted_maps += is_distrusted;

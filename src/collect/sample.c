@@ -126,7 +126,7 @@ intern_frames (struct collector *collector, struct process *process,
       if (frame->method == FRAME_PAST_GAP)
 	{
 	  *next++ = profile_mark (collector->profile, MARK_UNWIND_FAILED);
-	  *before_gap = *before_gap != NULL ? *before_gap : frame - 1;
+	  *before_gap = *before_gap ?: frame - 1;
 	}
       *next++ = frame->tag != FRAME_NO_TAG ? frame->tag
 					   : locate (collector, process, frame,
@@ -185,8 +185,7 @@ count_in_profile (struct collector *collector, struct thread *thread,
 		  const struct event_sample *sample, size_t depth)
 {
   struct profile *profile = collector->profile;
-  uint64_t weight = profile->metric->period != 0 ? profile->metric->period
-						 : sample->period;
+  uint64_t weight = profile->metric->period ?: sample->period;
   uint64_t folded = profile->folded_samples;
   profile_add_stack (profile, task_of (collector, thread), 0,
 		     collector->locations, depth,
@@ -231,8 +230,7 @@ sample_add (struct collector *collector, struct thread *thread,
     jit_count (process, collector->locations[0]);
   if (before_gap != NULL)
     chain.end = UNWIND_NO_CFI;
-  blame (collector, process,
-	 before_gap != NULL ? before_gap : &chain.frames[chain.count - 1],
+  blame (collector, process, before_gap ?: &chain.frames[chain.count - 1],
 	 chain.end);
   count_in_account (&collector->account, process, &chain, was_folded);
   if (log_wants (LOG_SAMPLES))

@@ -28,7 +28,7 @@ trace_frame (size_t index, const struct frame *frame, bool is_kernel)
 		       : is_kernel		  ? "[kernel]"
 		       : frame->kind == FRAME_JIT ? "[jit]"
 						  : "[unknown]";
-  struct symbol_name name = { 0 };
+  AUTO (symbols_name_free) struct symbol_name name = { 0 };
   uint64_t vaddr = 0;
   if (frame->kind == FRAME_FILE)
     {
@@ -41,9 +41,8 @@ trace_frame (size_t index, const struct frame *frame, bool is_kernel)
 	    "* frame %zu: rel_pc=%" PRIx64 " raw_pc=%" PRIx64 " sp=%" PRIx64
 	    " %s %s (%s)",
 	    index, vaddr, is_kernel ? vaddr : frame->pc, frame->sp, object,
-	    name.name != NULL ? name.name : "?",
+	    name.name ?: "?",
 	    is_kernel && index != 0 ? "kernel" : methods[frame->method]);
-  symbols_name_free (&name);
 }
 
 void

@@ -17,6 +17,7 @@
 # include <demangle.h>
 #endif
 
+#include "util/text.h"
 #include "util/vector.h"
 
 /* libiberty.h declares these differently from util/alloc.h.  */
@@ -24,7 +25,7 @@
 # include "util/alloc.h"
 
 char *
-demangle (const char *name, bool with_parameters __attribute__ ((unused)))
+demangle (const char *name, bool with_parameters UNUSED)
 {
   return xstrdup (name);
 }
@@ -99,7 +100,7 @@ size_t
 demangle_unversioned_length (const char *name)
 {
   size_t length = strcspn (name, "@");
-  return length != 0 ? length : strlen (name);
+  return length ?: strlen (name);
 }
 
 /* Return whether TEXT, up to END, is one clone suffix after another.  */
@@ -113,12 +114,11 @@ is_clone_suffix (const char *text, const char *end)
     {
       text++;
       size_t length = strcspn (text, ".@");
-      bool known = !is_first && length != 0
-		   && strspn (text, "0123456789ABCDEF") == length;
-      for (size_t i = 0; !known && i < COUNT_OF (words); i++)
-	known = strlen (words[i]) == length
-		&& memcmp (text, words[i], length) == 0;
-      if (!known)
+      bool is_number
+	  = length != 0 && strspn (text, "0123456789ABCDEF") == length;
+      if ((is_first || !is_number)
+	  && text_find_word (text, length, words, COUNT_OF (words))
+		 == COUNT_OF (words))
 	return false;
       text += length;
     }

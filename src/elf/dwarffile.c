@@ -8,15 +8,16 @@
 
 #include <string.h>
 
+#include "util/text.h"
 #include "util/vector.h"
 
 /* Return the part of a DWARF section's NAME that says which it is, or "".  */
 static const char *
 dwarf_part (const char *name)
 {
-  if (strncmp (name, ".debug_", 7) == 0)
+  if (startswith (name, ".debug_"))
     return name + 7;
-  return strncmp (name, ".zdebug_", 8) == 0 ? name + 8 : "";
+  return startswith (name, ".zdebug_") ? name + 8 : "";
 }
 
 /* libdw reads and inflates every section that it knows, and opens whatever file
@@ -33,10 +34,9 @@ choose_sections (const struct elffile *file)
   ELFFILE_FOREACH (at, file)
     {
       const char *part = dwarf_part (at.name);
-      bool wanted = false;
-      for (size_t i = 0; !wanted && i < COUNT_OF (needed); i++)
-	wanted = strcmp (part, needed[i]) == 0;
-      if (wanted && elffile_is_sane (file, at.scn))
+      if (text_find_word (part, strlen (part), needed, COUNT_OF (needed))
+	      < COUNT_OF (needed)
+	  && elffile_is_sane (file, at.scn))
 	has_units |= strcmp (part, "info") == 0;
       else
 	{

@@ -106,10 +106,7 @@ elffile_open (struct elffile *file, int fd)
 bool
 elffile_open_path (struct elffile *file, const char *path)
 {
-  struct stat status;
-  return elffile_adopt (
-      file,
-      path != NULL ? file_open_regular (AT_FDCWD, path, 0, &status) : -1);
+  return elffile_adopt (file, file_open_regular (AT_FDCWD, path, 0, NULL));
 }
 
 void
@@ -160,7 +157,7 @@ has_gnu_compression (const struct elffile *file, const GElf_Shdr *header)
 {
   const char *name
       = elf_strptr (file->elf, file->names_index, header->sh_name);
-  return name != NULL && strncmp (name, ".zdebug", 7) == 0;
+  return name != NULL && startswith (name, ".zdebug");
 }
 
 /* Return what the section with HEADER takes in memory.  gelf_getchdr would read
@@ -178,7 +175,7 @@ inflated_size (const struct elffile *file, const GElf_Shdr *header)
       = cursor_over (bytes, sizeof bytes, is_gnu || file->big_endian);
   cursor_seek (&cursor, is_gnu ? 4 : file->word_size);
   uint64_t size = cursor_uint (&cursor, is_gnu ? 8 : file->word_size);
-  return size > header->sh_size ? size : header->sh_size;
+  return MAX (size, header->sh_size);
 }
 
 bool
@@ -344,10 +341,8 @@ elffile_package (const struct elffile *file)
 bool
 elffile_has_build_id (int fd, const char *build_id)
 {
-  struct elffile file;
-  char *found = elffile_open (&file, fd) ? elffile_build_id (&file) : NULL;
-  bool same = found != NULL && strcmp (found, build_id) == 0;
-  free (found);
-  elffile_close (&file);
-  return same;
+  AUTO (elffile_close) struct elffile file;
+  AUTO_FREE char *found
+      = elffile_open (&file, fd) ? elffile_build_id (&file) : NULL;
+  return found != NULL && strcmp (found, build_id) == 0;
 }

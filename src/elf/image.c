@@ -85,15 +85,12 @@ image_finish (struct image *image, uint64_t vaddr, uint64_t size)
 
   buffer_align (&image->bytes, 8);
   size_t table = image->bytes.size;
-  for (size_t i = 0; i < image->sections.count; i++)
-    {
-      const GElf_Shdr *at = &image->sections.items[i];
-      PUT (&image->bytes, image, Shdr, at->sh_name, at->sh_type, at->sh_flags,
-	   at->sh_addr, at->sh_offset, at->sh_size, at->sh_link, at->sh_info,
-	   at->sh_addralign, at->sh_entsize);
-    }
+  VECTOR_FOREACH (at, &image->sections)
+    PUT (&image->bytes, image, Shdr, at->sh_name, at->sh_type, at->sh_flags,
+	 at->sh_addr, at->sh_offset, at->sh_size, at->sh_link, at->sh_info,
+	 at->sh_addralign, at->sh_entsize);
 
-  struct buffer headers = { 0 };
+  AUTO_FREE struct buffer headers = { 0 };
   bool is_64 = image->word_size == 8;
   size_t header_size = is_64 ? sizeof (Elf64_Ehdr) : sizeof (Elf32_Ehdr);
   PUT (&headers, image, Ehdr,
@@ -113,7 +110,6 @@ image_finish (struct image *image, uint64_t vaddr, uint64_t size)
        .p_align = 1);
   memcpy (image->bytes.data, headers.data, headers.size);
 
-  free (headers.data);
   free (image->names.data);
   free (image->sections.items);
 }

@@ -28,7 +28,7 @@ struct search
 bool
 plt_is_section (const char *name)
 {
-  return strcmp (name, ".plt") == 0 || strncmp (name, ".plt.", 5) == 0
+  return strcmp (name, ".plt") == 0 || startswith (name, ".plt.")
 	 || strcmp (name, ".iplt") == 0;
 }
 
@@ -42,10 +42,9 @@ find_stubs (struct search *search, const struct elffile_section *section,
     {
       uint64_t slot;
       size_t left = code->d_size - at;
-      struct symbol stub
-	  = { .vaddr = section->header.sh_addr + at,
-	      .size = left < STUB_SIZE_LIMIT ? left : STUB_SIZE_LIMIT,
-	      .kind = SYMBOL_STUB };
+      struct symbol stub = { .vaddr = section->header.sh_addr + at,
+			     .size = MIN (left, STUB_SIZE_LIMIT),
+			     .kind = SYMBOL_STUB };
       size_t length = search->file->arch->plt_stub (
 	  (const unsigned char *) code->d_buf + at, left, stub.vaddr,
 	  got_vaddr, &slot);
@@ -137,12 +136,9 @@ plt_read (const struct elffile *file, struct symtab *symtab)
       read_relocations (&search, &at);
   name_indirect (&search, symtab);
 
-  for (size_t i = 0; i < search.stubs.count; i++)
-    {
-      const struct symbol *stub = &search.stubs.items[i];
-      if (stub->name != NULL && stub->name[0] != '\0')
-	VECTOR_PUSH (&symtab->all, *stub);
-    }
+  VECTOR_FOREACH (stub, &search.stubs)
+    if (stub->name != NULL && stub->name[0] != '\0')
+      VECTOR_PUSH (&symtab->all, *stub);
   free (search.stubs.items);
   map_clear (&search.by_slot);
   map_clear (&search.by_resolver);

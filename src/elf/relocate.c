@@ -96,7 +96,7 @@ place_symbol (const struct linker *linker, size_t index, GElf_Sym *symbol)
 static void
 add_symbols (struct linker *linker)
 {
-  struct buffer table = { 0 };
+  AUTO_FREE struct buffer table = { 0 };
   for (size_t i = 0; i < linker->symbol_count; i++)
     {
       GElf_Sym symbol;
@@ -106,7 +106,6 @@ add_symbols (struct linker *linker)
     }
   image_add_symbols (&linker->image, &table, linker->names->d_buf,
 		     linker->names->d_size);
-  free (table.data);
 }
 
 /* Copy any code to TEXT_OFFSET, and add the DWARF.  */
@@ -117,7 +116,7 @@ copy_sections (struct linker *linker, size_t text_offset)
   ELFFILE_FOREACH (at, linker->file)
     {
       struct piece *piece = &linker->pieces[elf_ndxscn (at.scn)];
-      Elf_Data *data = piece->is_code || strncmp (at.name, ".debug_", 7) == 0
+      Elf_Data *data = piece->is_code || startswith (at.name, ".debug_")
 			   ? elffile_data (linker->file, at.scn)
 			   : NULL;
       if (data == NULL

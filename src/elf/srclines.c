@@ -13,6 +13,7 @@
 #include "util/alloc.h"
 #include "util/intern.h"
 #include "util/sort.h"
+#include "util/text.h"
 
 #define NESTING_LIMIT 128
 
@@ -37,7 +38,7 @@ struct span
 
 struct spans
 {
-  VECTOR (struct span) all;
+  VECTOR (struct span);
 };
 
 struct srclines
@@ -67,19 +68,18 @@ add_spans (struct spans *spans, Dwarf_Die *die)
        (next = dwarf_ranges (die, next, &base, &span.start, &span.end)) > 0;)
     /* The linker moves discarded code to address 0 or 1.  */
     if (span.start > 1 && span.end > span.start)
-      VECTOR_PUSH (&spans->all, span);
+      VECTOR_PUSH (spans, span);
 }
 
 static void
 sort_spans (struct spans *spans)
 {
-  sort_by_key (spans->all.items, spans->all.count, sizeof (struct span));
+  SORT_VECTOR (spans);
   uint64_t reach = 0;
-  for (size_t i = 0; i < spans->all.count; i++)
+  for (size_t i = 0; i < spans->count; i++)
     {
-      struct span *span = &spans->all.items[i];
-      if (span->end > reach)
-	reach = span->end;
+      struct span *span = &spans->items[i];
+      reach = MAX (reach, span->end);
       span->reach = reach;
     }
 }
@@ -87,13 +87,12 @@ sort_spans (struct spans *spans)
 static Dwarf_Die *
 find_span (const struct spans *spans, uint64_t address)
 {
-  size_t rank = sort_rank (spans->all.items, spans->all.count,
-			   sizeof (struct span), address);
+  size_t rank = SORT_RANK_IN (spans, address);
   for (unsigned tries = 0; tries < OVERLAP_LIMIT && rank != 0
-			   && address < spans->all.items[rank - 1].reach;
+			   && address < spans->items[rank - 1].reach;
        tries++, rank--)
-    if (address < spans->all.items[rank - 1].end)
-      return &spans->all.items[rank - 1].die;
+    if (address < spans->items[rank - 1].end)
+      return &spans->items[rank - 1].die;
   return NULL;
 }
 
@@ -119,7 +118,7 @@ srclines_begin (const struct dwarffile *file, const struct dwarffile *shared)
 bool
 srclines_is_empty (const struct srclines *lines)
 {
-  return lines->units.all.count == 0;
+  return lines->units.count == 0;
 }
 
 /* Add every function with code below PARENT.  They may be anywhere: the body
@@ -162,8 +161,7 @@ add_inlined (struct spans *spans, Dwarf_Die *scope, unsigned depth)
 
 /* Add the children of PARENT that have any, each with the bytes of those.  */
 static void
-add_children (struct spans *spans, Dwarf_Die *parent,
-	      unsigned depth __attribute__ ((unused)))
+add_children (struct spans *spans, Dwarf_Die *parent, unsigned depth UNUSED)
 {
   Dwarf_Die die;
   for (bool is_more = dwarf_child (parent, &die) == 0; is_more;)
@@ -172,7 +170,7 @@ add_children (struct spans *spans, Dwarf_Die *parent,
       is_more = dwarf_siblingof (&die, &die) == 0;
       span.end = is_more ? (uintptr_t) die.addr : UINT64_MAX;
       if (dwarf_haschildren (&span.die) > 0)
-	VECTOR_PUSH (&spans->all, span);
+	VECTOR_PUSH (spans, span);
     }
 }
 
@@ -199,9 +197,8 @@ clear_cache (struct map *cache)
 {
   MAP_FOREACH (slot, cache)
     {
-      struct spans *spans = map_pointer_in (slot);
-      free (spans->all.items);
-      free (spans);
+      AUTO_FREE struct spans *spans = map_pointer_in (slot);
+      free (spans->items);
     }
   map_clear (cache);
 }
@@ -271,9 +268,8 @@ whole_path (struct srclines *lines, Dwarf_Die *unit, const char *name)
   uint64_t *known = map_at (&lines->paths, (uintptr_t) name);
   if (*known == 0)
     {
-      char *path = xasprintf ("%s/%s", folder, name);
+      AUTO_FREE char *path = xasprintf ("%s/%s", folder, name);
       *known = (uintptr_t) intern_string (&lines->strings, path);
-      free (path);
     }
   return (const char *) (uintptr_t) *known;
 }
@@ -307,7 +303,7 @@ qualify (struct srclines *lines, Dwarf_Die die, const char *name)
   for (int hops = 0; hops < ORIGIN_LIMIT && follow_origin (&die); hops++)
     continue;
 
-  char *prefix = xstrdup ("");
+  char *whole = NULL;
   Dwarf_Die unit;
   Dwarf_Die *scope = dwarf_diecu (&die, &unit, NULL, NULL);
   for (int depth = 0;
@@ -320,13 +316,10 @@ qualify (struct srclines *lines, Dwarf_Die die, const char *name)
       const char *part = string_of (scope, DW_AT_name);
       if (part == NULL && dwarf_tag (scope) == DW_TAG_namespace)
 	part = "(anonymous namespace)";
-      char *longer = part != NULL ? xasprintf ("%s%s::", prefix, part)
-				  : xstrdup (prefix);
-      free (prefix);
-      prefix = longer;
+      if (part != NULL)
+	text_append (&whole, "::", xstrdup (part));
     }
-  char *whole = xasprintf ("%s%s", prefix, name);
-  free (prefix);
+  text_append (&whole, "::", xstrdup (name));
   return whole;
 }
 
@@ -334,9 +327,8 @@ static void
 describe_function (struct srclines *lines, Dwarf_Die *die,
 		   struct line_frame *frame)
 {
-  const char *linkage_name = string_of (die, DW_AT_linkage_name);
-  if (linkage_name == NULL)
-    linkage_name = string_of (die, DW_AT_MIPS_linkage_name);
+  const char *linkage_name = string_of (die, DW_AT_linkage_name)
+				 ?: string_of (die, DW_AT_MIPS_linkage_name);
   const char *plain = string_of (die, DW_AT_name);
 
   /* Inlined copies share the string that names them, but not its scope.  */
@@ -345,15 +337,15 @@ describe_function (struct srclines *lines, Dwarf_Die *die,
   frame->name = map_get_pointer (&lines->names, (uintptr_t) origin.addr);
   if (frame->name == NULL && (linkage_name != NULL || plain != NULL))
     {
-      char *name = linkage_name != NULL ? demangle (linkage_name, false)
-					: qualify (lines, origin, plain);
+      AUTO_FREE char *name = linkage_name != NULL
+				 ? demangle (linkage_name, false)
+				 : qualify (lines, origin, plain);
       frame->name = intern_string (&lines->strings, name);
       *map_at (&lines->names, (uintptr_t) origin.addr)
 	  = (uintptr_t) frame->name;
-      free (name);
     }
-  frame->linkage_name = linkage_name != NULL ? linkage_name : frame->name;
-  frame->dwarf_name = linkage_name != NULL ? linkage_name : plain;
+  frame->linkage_name = linkage_name ?: frame->name;
+  frame->dwarf_name = linkage_name ?: plain;
   frame->function_file = file_of (lines, die, DW_AT_decl_file);
   frame->function_line = number_of (die, DW_AT_decl_line);
 }
@@ -422,7 +414,7 @@ srclines_end (struct srclines *lines)
   map_clear (&lines->names);
   map_clear (&lines->paths);
   intern_clear (&lines->strings);
-  free (lines->units.all.items);
+  free (lines->units.items);
   dwarffile_close (&lines->file);
   dwarffile_close (&lines->shared);
   free (lines);

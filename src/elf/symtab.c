@@ -186,8 +186,7 @@ symtab_end (struct symtab *symtab)
 const struct symbol *
 symtab_find (const struct symtab *symtab, uint64_t vaddr)
 {
-  size_t rank = sort_rank (symtab->all.items, symtab->all.count,
-			   sizeof (struct symbol), vaddr);
+  size_t rank = SORT_RANK_IN (&symtab->all, vaddr);
   if (rank == 0)
     return NULL;
   const struct symbol *symbol = &symtab->all.items[rank - 1];
@@ -217,9 +216,7 @@ file_key (const struct symbol *symbol)
   const char *number = strstr (symbol->name, ".lto_priv.");
   if (number != NULL)
     return 1 + strtoul (number + strlen (".lto_priv."), NULL, 10);
-  return symbol->file != NULL
-	     ? hash_bytes (symbol->file, strlen (symbol->file), 0) | 1
-	     : 0;
+  return symbol->file != NULL ? hash_text (symbol->file, 0) | 1 : 0;
 }
 
 static void
@@ -244,7 +241,7 @@ compare_namesakes (struct symtab *symtab, uint32_t first)
   bool has_global = false;
   bool has_several_files = false;
   uint64_t first_key = file_key (&all[first]);
-  struct map originals = { 0 };
+  AUTO (map_clear) struct map originals = { 0 };
   for (uint32_t at = first; at != MAP_ABSENT; at = symtab->next_of_name[at])
     {
       uint64_t key = file_key (&all[at]);
@@ -258,7 +255,6 @@ compare_namesakes (struct symtab *symtab, uint32_t first)
        at = symtab->next_of_name[at])
     if (!has_global || map_get (&originals, file_key (&all[at])) != 0)
       *map_at (&symtab->apart, at) = true;
-  map_clear (&originals);
 }
 
 uint64_t

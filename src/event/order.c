@@ -84,13 +84,9 @@ void
 order_add_ring (struct order *order, struct perf_event_mmap_page *control,
 		const unsigned char *data, size_t size, size_t record_limit)
 {
-  struct ring ring = { .control = control,
-		       .data = data,
-		       .size = size,
-		       .record_limit = record_limit,
-		       .scanned = control->data_tail,
-		       .tail = control->data_tail };
-  VECTOR_PUSH (&order->rings, ring);
+  VECTOR_ADD (&order->rings, .control = control, .data = data, .size = size,
+	      .record_limit = record_limit, .scanned = control->data_tail,
+	      .tail = control->data_tail);
 }
 
 /* Return the SIZE bytes at POSITION in one piece.  */
@@ -155,8 +151,7 @@ scan (struct order *order, uint32_t index)
   if (ring->full_at != 0 || is_full (ring, head))
     {
       ring->full_at = 0;
-      struct pending sign = { ring->last_time, head, index, 0, false };
-      VECTOR_PUSH (&order->queue, sign);
+      VECTOR_ADD (&order->queue, ring->last_time, head, index, 0, false);
     }
 }
 
@@ -171,9 +166,8 @@ scan_all (struct order *order)
 static void
 release (struct order *order, size_t first)
 {
-  for (size_t i = 0; i < order->rings.count; i++)
+  VECTOR_FOREACH (ring, &order->rings)
     {
-      struct ring *ring = &order->rings.items[i];
       uint64_t head
 	  = __atomic_load_n (&ring->control->data_head, __ATOMIC_ACQUIRE);
       if (head != ring->scanned && is_full (ring, head))
@@ -186,13 +180,10 @@ release (struct order *order, size_t first)
       struct ring *ring = &order->rings.items[pending->ring];
       ring->tail = MIN (ring->tail, pending->position);
     }
-  for (size_t i = 0; i < order->rings.count; i++)
-    {
-      struct ring *ring = &order->rings.items[i];
-      if (ring->control->data_tail != ring->tail)
-	__atomic_store_n (&ring->control->data_tail, ring->tail,
-			  __ATOMIC_RELEASE);
-    }
+  VECTOR_FOREACH (ring, &order->rings)
+    if (ring->control->data_tail != ring->tail)
+      __atomic_store_n (&ring->control->data_tail, ring->tail,
+			__ATOMIC_RELEASE);
 }
 
 /* Ask for what unwinding will read of PENDING, which the kernel wrote from
@@ -241,8 +232,7 @@ order_deliver (struct order *order, bool is_last,
   scan_all (order);
   uint64_t horizon = is_last ? UINT64_MAX : order->newest_time;
   scan_all (order);
-  sort_by_key (order->queue.items, order->queue.count,
-	       sizeof (struct pending));
+  SORT_VECTOR (&order->queue);
 
   /* Releasing walks the queue, so do it only a few times.  */
   size_t done = 0;
@@ -274,8 +264,8 @@ bool
 order_has_only_samples (struct order *order)
 {
   scan_all (order);
-  for (size_t i = 0; i < order->queue.count; i++)
-    if (!order->queue.items[i].is_sample)
+  VECTOR_FOREACH (pending, &order->queue)
+    if (!pending->is_sample)
       return false;
   return true;
 }

@@ -13,14 +13,8 @@
 #include "util/i18n.h"
 #include "util/text.h"
 
-struct label
-{
-  char *text;
-  size_t length;
-};
-
 /* Return NAME as a frame that no reader can misparse.  */
-static struct label
+static char *
 make_label (const char *name, bool is_kernel)
 {
   char *safe = text_escape (name[0] != '\0' ? name : "[unnamed]");
@@ -37,43 +31,29 @@ make_label (const char *name, bool is_kernel)
   if (safe[0] == ' ' || safe[0] == '#')
     safe[0] = '_';
 
-  char *text = is_kernel ? xasprintf ("%s_[k]", safe) : safe;
   if (is_kernel)
-    free (safe);
-  return (struct label){ text, strlen (text) };
+    text_append (&safe, "_", xstrdup ("[k]"));
+  return safe;
 }
 
 static void
 add_frame (struct buffer *line, const struct calltree *tree,
-	   const struct call_node *node, struct label *labels)
+	   const struct call_node *node, char **labels)
 {
   if (node->depth == CALLTREE_ROOT_DEPTH)
     {
-      struct label task = make_label (calltree_name (tree, node), false);
-      buffer_add (line, task.text, task.length);
-      free (task.text);
+      AUTO_FREE char *task = make_label (calltree_name (tree, node), false);
+      buffer_add (line, task, strlen (task));
       return;
     }
 
-  struct label *label = &labels[node->label];
-  if (label->text == NULL)
+  char **label = &labels[node->label];
+  if (*label == NULL)
     *label = make_label (
 	calltree_name (tree, node),
 	object_is_kernel (profile_object_of (tree->profile, node->label)));
   *buffer_extend (line, 1) = ';';
-  buffer_add (line, label->text, label->length);
-}
-
-static void
-add_count (struct buffer *line, uint64_t count)
-{
-  char digits[24];
-  char *start = digits + sizeof digits;
-  *--start = '\n';
-  for (; count != 0; count /= 10)
-    *--start = (char) ('0' + count % 10);
-  *--start = ' ';
-  buffer_add (line, start, (size_t) (digits + sizeof digits - start));
+  buffer_add (line, *label, strlen (*label));
 }
 
 /* Time is counted in samples: the shortest, if runs of several rates were summed.
@@ -91,12 +71,11 @@ weight_of_count (const struct profile *profile)
       if (length != 0 && (shortest == 0 || length < shortest))
 	shortest = length;
     }
-  return shortest != 0 ? shortest : 1;
+  return shortest ?: 1;
 }
 
 static bool
-folded_write (const struct output_job *job,
-	      struct failure *why __attribute__ ((unused)))
+folded_write (const struct output_job *job, struct failure *why UNUSED)
 {
   const struct profile *profile = job->profile;
   struct calltree tree = calltree_make (
@@ -105,11 +84,11 @@ folded_write (const struct output_job *job,
 					 : CALLTREE_PROCESS_NAMES,
 		   job->options->inlines, .by_name = true });
 
-  struct label *labels = xcalloc (profile->functions.count, sizeof *labels);
-  struct buffer line = { 0 };
+  AUTO_FREE char **labels = xcalloc (profile->functions.count, sizeof *labels);
+  AUTO_FREE struct buffer line = { 0 };
   uint64_t step = weight_of_count (profile);
   /* The length of the line at each depth.  */
-  VECTOR (size_t) lengths = { 0 };
+  AUTO_FREE VECTOR (size_t) lengths = { 0 };
   VECTOR_PUSH (&lengths, 0);
   for (const struct call_node *node = tree.nodes + 1;
        node < tree.nodes + tree.count; node++)
@@ -121,16 +100,17 @@ folded_write (const struct output_job *job,
       if (node->self.weight != 0)
 	{
 	  uint64_t count = (node->self.weight + step / 2) / step;
-	  add_count (&line, count != 0 ? count : 1);
+	  char digits[24] = " ";
+	  buffer_add (
+	      &line, digits,
+	      (size_t) (stpcpy (text_digits (digits + 1, count ?: 1, 1), "\n")
+			- digits));
 	  fwrite (line.data, 1, line.size, job->stream);
 	}
     }
 
   for (size_t i = 0; i < profile->functions.count; i++)
-    free (labels[i].text);
-  free (labels);
-  free (lengths.items);
-  free (line.data);
+    free (labels[i]);
   free (tree.nodes);
   return true;
 }

@@ -122,11 +122,9 @@ describe_plain (const unsigned char *bytes, size_t size)
       return _ (formats[i].text);
   if (!is_text (bytes, size))
     return NULL;
-  char *text
-      = xstrndup ((const char *) bytes, size < PEEK_SIZE ? size : PEEK_SIZE);
-  const char *found = describe_text (text);
-  free (text);
-  return found;
+  AUTO_FREE char *text
+      = xstrndup ((const char *) bytes, MIN (size, PEEK_SIZE));
+  return describe_text (text);
 }
 
 const char *

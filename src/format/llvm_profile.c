@@ -16,7 +16,6 @@
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/log.h"
-#include "util/percent.h"
 
 /* Code is searched for lines without samples at this step, which meets nearly
    every basic block, and for so long at most in one function.  */
@@ -123,8 +122,8 @@ add_frames (struct writer *writer, const struct line_frame *frames,
   key.name = NULL;
   key.type = ENTRY_LINE;
   uint32_t line = find (writer, key, true);
-  if (weight > writer->entries.items[line].weight)
-    writer->entries.items[line].weight = weight;
+  writer->entries.items[line].weight
+      = MAX (writer->entries.items[line].weight, weight);
   return line;
 }
 
@@ -231,13 +230,11 @@ estimate_heads (struct writer *writer)
 static void
 add_calls (struct writer *writer, const struct flat_object *flat)
 {
-  for (size_t i = 0; i < flat->arcs.count; i++)
-    writer->entries.items[function_at (writer, flat->arcs.items[i].to_vaddr)]
-	.arcs
-	+= flat->arcs.items[i].weight;
-  for (size_t i = 0; i < flat->arcs.count; i++)
+  VECTOR_FOREACH (each, &flat->arcs)
+    writer->entries.items[function_at (writer, each->to_vaddr)].arcs
+	+= each->weight;
+  VECTOR_FOREACH (arc, &flat->arcs)
     {
-      const struct flat_arc *arc = &flat->arcs.items[i];
       uint32_t line = add_address (writer, arc->from_vaddr, 0);
       uint32_t function = function_at (writer, arc->to_vaddr);
       struct entry callee = writer->entries.items[function];
@@ -273,13 +270,7 @@ compare_entries (const void *first, const void *second, void *entries)
       = (const struct entry *) entries + *(const uint32_t *) first;
   const struct entry *b
       = (const struct entry *) entries + *(const uint32_t *) second;
-  int result = COMPARE (a->type, b->type);
-  if (result == 0)
-    result = COMPARE (map_pair (a->offset, a->discriminator),
-		      map_pair (b->offset, b->discriminator));
-  if (result == 0)
-    result = COMPARE (b->weight, a->weight);
-  return result != 0 || a->name == NULL ? result : strcmp (a->name, b->name);
+  return COMPARE (a->type, b->type) ?: COMPARE (a->offset, b->offset) ?: COMPARE (a->discriminator, b->discriminator) ?: COMPARE (b->weight, a->weight) ?: strcmp (a->name ?: "", b->name ?: "");
 }
 
 static void
@@ -287,7 +278,7 @@ link_entries (struct writer *writer)
 {
   struct entry *entries = writer->entries.items;
   size_t count = writer->entries.count - 1;
-  uint32_t *order = xcalloc (count, sizeof *order);
+  AUTO_FREE uint32_t *order = xcalloc (count, sizeof *order);
   for (uint32_t i = 0; i < count; i++)
     order[i] = i + 1;
   qsort_r (order, count, sizeof *order, compare_entries, entries);
@@ -297,7 +288,6 @@ link_entries (struct writer *writer)
       entry->next_sibling = entries[entry->parent].first_child;
       entries[entry->parent].first_child = order[count];
     }
-  free (order);
 }
 
 /* What was seen at all must not round to zero, which means "never runs".  */
@@ -327,8 +317,7 @@ put_children (const struct writer *writer, uint32_t parent, int depth)
 	  putc (':', stream);
 	}
       fprintf (stream, "%s%s%s%" PRIu64, depth != 0 ? " " : "",
-	       entry->name != NULL ? entry->name : "",
-	       entry->name != NULL ? ":" : "",
+	       entry->name ?: "", entry->name != NULL ? ":" : "",
 	       count_of (writer, entry->weight));
       if (depth == 0)
 	fprintf (stream, ":%" PRIu64, count_of (writer, entry->head));
@@ -391,9 +380,8 @@ llvm_profile_write (const struct output_job *job, struct failure *why)
   struct flat_object *all = flat_begin (profile);
   const struct flat_object *flat = &all[object];
   uint64_t placed = 0;
-  for (size_t i = 0; i < flat->bins.count; i++)
+  VECTOR_FOREACH (bin, &flat->bins)
     {
-      const struct flat_bin *bin = &flat->bins.items[i];
       add_address (&writer, bin->vaddr, bin->weight);
       if (function_at (&writer, bin->vaddr) != 0)
 	placed += bin->weight;

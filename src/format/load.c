@@ -18,13 +18,13 @@
 #include "format/gmon/name.h"
 #include "format/gmon/read.h"
 #include "format/pprof/read.h"
+#include "format/pprof/stream.h"
 #include "input/locate.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/hash.h"
 #include "util/i18n.h"
 #include "util/log.h"
-#include "util/text.h"
 
 #define PPROF_LIMIT_MIB 1024
 #define FEW_COUNTS 1000000
@@ -39,9 +39,8 @@ check_repeat (struct sum *sum, const struct records_file *file,
 				.run = &part->run,
 				.samples = part->metric->samples };
   clues.digest = hash_bytes (&clues.samples, sizeof clues.samples, 0);
-  for (size_t i = 0; i < part->totals.count; i++)
+  VECTOR_FOREACH (total, &part->totals)
     {
-      const struct total *total = &part->totals.items[i];
       uint64_t vaddr = part->locations.items[profile_leaf (part, total)].vaddr;
       clues.digest
 	  += total->figure.weight * hash_bytes (&vaddr, sizeof vaddr, 0);
@@ -96,8 +95,7 @@ load_open_file (struct sum *sum, struct records_file *file,
   const char *foreign = foreign_describe (start, size);
   if (foreign != NULL)
     return fail (why, 0, _ ("'%s' is %s"), file->path, foreign);
-  bool is_gzip = size >= 2 && start[0] == 0x1f && start[1] == 0x8b;
-  if (!is_gzip && records_recognize (file))
+  if (!pprof_stream_is_zipped (start, size) && records_recognize (file))
     return gmon_read (sum, file, why);
   if (pprof_is_likely (start, size))
     return load_pprof (sum, file, why);
@@ -115,7 +113,7 @@ load_file (struct sum *sum, const char *path, struct failure *why)
       && !options->check_file (options->context, path, why))
     return false;
   struct stat status;
-  int fd = file_open_regular (AT_FDCWD, path, 0, &status);
+  AUTO_CLOSE int fd = file_open_regular (AT_FDCWD, path, 0, &status);
   if (fd < 0 && (errno == EINVAL || errno == EISDIR))
     return fail (why, 0,
 		 _ ("'%s' is not a regular file; save the profile in one"),
@@ -125,9 +123,7 @@ load_file (struct sum *sum, const char *path, struct failure *why)
   log_line (LOG_BINARIES, _ ("reading %s"), path);
   struct records_file file
       = { .fd = fd, .size = (uint64_t) status.st_size, .path = path };
-  bool ok = load_open_file (sum, &file, why);
-  file_close (fd);
-  return ok;
+  return load_open_file (sum, &file, why);
 }
 
 /* Of the files in a folder, only the best kind is read, as the others may well
@@ -148,8 +144,7 @@ kind_of (const char *name)
   if (gmon_name_parse (name, &parts) && strcmp (parts.extension, "out") == 0)
     return KIND_NAMED;
   if (strcmp (name, "gmon.out") == 0
-      || (strncmp (name, "gmon.out.", 9) == 0
-	  && gmon_name_number (name + 9, &pid)))
+      || (startswith (name, "gmon.out.") && gmon_name_number (name + 9, &pid)))
     return KIND_PLAIN;
   return strcmp (name, "gmon.sum") == 0 ? KIND_SUM : KIND_OTHER;
 }
@@ -164,16 +159,14 @@ static int
 compare_entries (const struct dirent **a, const struct dirent **b)
 {
   int order = COMPARE (kind_of ((*b)->d_name), kind_of ((*a)->d_name));
-  return order != 0 ? order : strcmp ((*a)->d_name, (*b)->d_name);
+  return order ?: strcmp ((*a)->d_name, (*b)->d_name);
 }
 
 static bool
 refuse_folder (const char *folder, struct failure *why)
 {
-  char *log = xasprintf ("%s/log.xml", folder);
-  bool is_experiment = access (log, F_OK) == 0;
-  free (log);
-  if (is_experiment)
+  AUTO_FREE char *log = xasprintf ("%s/log.xml", folder);
+  if (access (log, F_OK) == 0)
     return fail (
 	why, 0,
 	_ ("'%s' is a gprofng experiment; read it with 'gprofng display text "
@@ -195,17 +188,17 @@ load_folder (struct sum *sum, const char *folder, struct failure *why)
   bool ok = count != 0 || refuse_folder (folder, why);
 
   enum kind best = ok ? kind_of (entries[0]->d_name) : KIND_OTHER;
-  const char *slash = text_base_name (folder)[0] != '\0' ? "/" : "";
+  const char *slash = basename (folder)[0] != '\0' ? "/" : "";
   for (int i = 0; i < count; i++)
     {
-      char *path = xasprintf ("%s%s%s", folder, slash, entries[i]->d_name);
+      AUTO_FREE char *path
+	  = xasprintf ("%s%s%s", folder, slash, entries[i]->d_name);
       if (kind_of (entries[i]->d_name) == best)
 	ok = ok && load_file (sum, path, why);
       else if (ok)
 	log_warning (_ ("leaving out '%s', which may repeat the other files; "
 			"name it to read it"),
 		     path);
-      free (path);
       free (entries[i]);
     }
   free (entries);
@@ -217,7 +210,7 @@ static bool
 is_companion (const char *path)
 {
   struct gmon_name name;
-  return gmon_name_parse (text_base_name (path), &name)
+  return gmon_name_parse (basename (path), &name)
 	 && (strcmp (name.extension, "json") == 0
 	     || strcmp (name.extension, "exe") == 0
 	     || strcmp (name.extension, "syms") == 0);

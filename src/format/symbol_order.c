@@ -54,12 +54,10 @@ struct order
 static uint32_t
 section_at (struct order *order, uint64_t vaddr)
 {
-  const struct profile *profile = order->profile;
   uint32_t location = profile_find_location (order->object, vaddr);
   const struct function *function
       = location != PROFILE_NONE
-	    ? &profile->functions
-		   .items[profile_real_function (profile, location)]
+	    ? profile_function_at (order->profile, location)
 	    : NULL;
   if (function == NULL || function->is_nameless
       || !program_is_symbol (function->linkage_name)
@@ -70,42 +68,36 @@ section_at (struct order *order, uint64_t vaddr)
       = order->object->binary != NULL
 	    ? symbols_find (order->object->binary, vaddr)
 	    : NULL;
-  char *name = symbol != NULL ? xstrndup (
-		   symbol->name, demangle_unversioned_length (symbol->name))
-			      : xstrdup (function->linkage_name);
+  AUTO_FREE char *name
+      = symbol != NULL ? xstrndup (symbol->name,
+				   demangle_unversioned_length (symbol->name))
+		       : xstrdup (function->linkage_name);
   uint32_t index = program_is_symbol (name)
-		       ? intern_add (&order->names, name, strlen (name))
+		       ? intern_number (&order->names, name)
 		       : PROFILE_NONE;
-  free (name);
   if (index == order->sections.count)
-    {
-      struct section section
-	  = { .name = order->names.entries.items[index].bytes,
-	      .size = symbol != NULL && symbol->size != 0 ? symbol->size
-							  : ASSUMED_SIZE,
-	      .last = index,
-	      .leader = index,
-	      .next = PROFILE_NONE,
-	      .caller = PROFILE_NONE };
-      VECTOR_PUSH (&order->sections, section);
-    }
+    VECTOR_ADD (&order->sections,
+		.name = order->names.entries.items[index].bytes,
+		.size = symbol != NULL && symbol->size != 0 ? symbol->size
+							    : ASSUMED_SIZE,
+		.last = index, .leader = index, .next = PROFILE_NONE,
+		.caller = PROFILE_NONE);
   return index;
 }
 
 static void
 add_sections (struct order *order, const struct flat_object *flat)
 {
-  for (size_t i = 0; i < flat->bins.count; i++)
+  VECTOR_FOREACH (bin, &flat->bins)
     {
-      uint32_t section = section_at (order, flat->bins.items[i].vaddr);
+      uint32_t section = section_at (order, bin->vaddr);
       if (section != PROFILE_NONE)
-	order->sections.items[section].weight += flat->bins.items[i].weight;
+	order->sections.items[section].weight += bin->weight;
     }
 
-  struct map sums = { 0 };
-  for (size_t i = 0; i < flat->arcs.count; i++)
+  AUTO (map_clear) struct map sums = { 0 };
+  VECTOR_FOREACH (arc, &flat->arcs)
     {
-      const struct flat_arc *arc = &flat->arcs.items[i];
       uint32_t from = section_at (order, arc->from_vaddr);
       uint32_t to = section_at (order, arc->to_vaddr);
       if (from == PROFILE_NONE || to == PROFILE_NONE || from == to
@@ -119,7 +111,6 @@ add_sections (struct order *order, const struct flat_object *flat)
 	  callee->caller_weight = sum;
 	}
     }
-  map_clear (&sums);
 }
 
 static double
@@ -133,9 +124,8 @@ compare_sections (const void *first, const void *second)
 {
   const struct section *a = first;
   const struct section *b = second;
-  int result
-      = COMPARE (density (b->weight, b->size), density (a->weight, a->size));
-  return result != 0 ? result : strcmp (a->name, b->name);
+  return COMPARE (density (b->weight, b->size), density (a->weight, a->size))
+	     ?: strcmp (a->name, b->name);
 }
 
 /* Return copies of the leaders, densest first, and set *COUNT.  The caller frees

@@ -20,7 +20,6 @@
 #include "util/file.h"
 #include "util/i18n.h"
 #include "util/log.h"
-#include "util/text.h"
 
 /* Without -v, how many missing binaries get a warning each.  */
 #define WARNING_LIMIT 5
@@ -52,12 +51,10 @@ has_offsets (const struct profile *profile, uint32_t object,
 	     struct binary *binary)
 {
   const struct object *at = &profile->objects.items[object];
-  struct elffile file = { 0 };
-  bool is_movable = at->segments.count == 0 && at->locations.count != 0
-		    && elffile_open (&file, binary_fd (binary))
-		    && file.header.e_type == ET_DYN;
-  elffile_close (&file);
-  return is_movable;
+  AUTO (elffile_close) struct elffile file = { 0 };
+  return at->segments.count == 0 && at->locations.count != 0
+	 && elffile_open (&file, binary_fd (binary))
+	 && file.header.e_type == ET_DYN;
 }
 
 /* A separate debug file may not tell where the code was in its binary.  */
@@ -109,17 +106,17 @@ try_path (struct sum *sum, uint32_t index, const char *path, bool *is_other)
 {
   const struct object *object = &sum->profile->objects.items[index];
   struct stat status;
-  int fd = path != NULL ? file_open_regular (AT_FDCWD, path, 0, &status) : -1;
+  int fd = file_open_regular (AT_FDCWD, path, 0, &status);
   if (fd < 0)
     return false;
 
-  struct elffile file;
-  char *id = NULL;
-  if (elffile_open (&file, fd) && (id = elffile_build_id (&file)) == NULL)
-    id = binary_make_id (fd, (uint64_t) status.st_size);
-  elffile_close (&file);
+  AUTO (elffile_close) struct elffile file;
+  AUTO_FREE char *id
+      = elffile_open (&file, fd)
+	    ? elffile_build_id (&file)
+		  ?: binary_make_id (fd, (uint64_t) status.st_size)
+	    : NULL;
   bool is_right = id != NULL && strcmp (id, object->build_id) == 0;
-  free (id);
   log_trace (TRACE_LOOKUPS, "build-id %s: %s is %s", object->build_id, path,
 	     is_right ? "that build" : "another build");
   if (!is_right)
@@ -213,11 +210,9 @@ has_same_names (const struct profile *part, uint32_t object,
       if (is_offset)
 	binary_vaddr (binary, vaddr, &vaddr);
       const struct symbol *symbol = symbols_find (binary, vaddr);
-      const char *name
-	  = at->frame_count != 0
-		? part->functions.items[profile_real_function (part, i)]
-		      .linkage_name
-		: "";
+      const char *name = at->frame_count != 0
+			     ? profile_function_at (part, i)->linkage_name
+			     : "";
 
       /* A symbol may have a suffix, and Go puts "[...]" for type arguments.  */
       count++;
@@ -240,8 +235,7 @@ find_candidate (const struct profile *part, const struct binary *binary)
       const struct object *object = &part->objects.items[i];
       if (object->kind != OBJECT_FILE || object->build_id != NULL)
 	continue;
-      if (strcmp (text_base_name (object->path), text_base_name (binary->path))
-	  == 0)
+      if (strcmp (basename (object->path), basename (binary->path)) == 0)
 	return i;
       if (object->is_program)
 	found = i;
@@ -343,8 +337,9 @@ bool
 locate_finish (struct sum *sum, struct failure *why)
 {
   struct profile *profile = sum->profile;
-  struct need *needs = xcalloc (profile->objects.count, sizeof *needs);
-  struct figure *self = self_figures (profile, SELF_BY_LOCATION);
+  AUTO_FREE struct need *needs
+      = xcalloc (profile->objects.count, sizeof *needs);
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
   for (size_t i = 0; i < profile->locations.count; i++)
     {
       const struct location *at = &profile->locations.items[i];
@@ -352,7 +347,6 @@ locate_finish (struct sum *sum, struct failure *why)
       needs[at->object].unnamed_weight
 	  += at->frame_count == 0 ? self[i].weight : 0;
     }
-  free (self);
   for (uint32_t i = 0; i < profile->objects.count; i++)
     if (profile->objects.items[i].build_id != NULL)
       locate_object (sum, i, NULL,
@@ -376,6 +370,5 @@ locate_finish (struct sum *sum, struct failure *why)
   if (missing > WARNING_LIMIT && !log_wants (LOG_BINARIES))
     log_warning (_ ("%zu binaries are missing in all; -v lists them"),
 		 missing);
-  free (needs);
   return ok;
 }

@@ -8,7 +8,6 @@
 
 #include <sys/stat.h>
 
-#include "util/alloc.h"
 #include "util/clock.h"
 #include "util/hash.h"
 #include "util/i18n.h"
@@ -77,11 +76,9 @@ is_same_file (struct repeats *repeats, const char *path, int fd)
 static uint64_t
 folder_of (const char *path)
 {
-  char *folder
-      = xasprintf ("%.*s.", (int) (text_base_name (path) - path), path);
+  AUTO_FREE char *folder = text_folder (path);
   struct stat status = { 0 };
   stat (folder, &status);
-  free (folder);
   return hash_of (CLUE_INODE, status.st_dev, status.st_ino) | 1;
 }
 

@@ -69,8 +69,7 @@ sum_event (struct sum *sum, const char *path, const struct metric *event,
     own->period = 0;
   if (own->frequency != event->frequency)
     own->frequency = 0;
-  if (own->gmon_unit > event->gmon_unit)
-    own->gmon_unit = event->gmon_unit;
+  own->gmon_unit = MIN (own->gmon_unit, event->gmon_unit);
   return true;
 }
 
@@ -129,8 +128,7 @@ sum_run (struct sum *sum, const struct profile_run *run, uint64_t key)
   if (own->start_ns == 0
       || (run->start_ns != 0 && run->start_ns < own->start_ns))
     own->start_ns = run->start_ns;
-  if (run->max_frames < own->max_frames)
-    own->max_frames = run->max_frames;
+  own->max_frames = MIN (own->max_frames, run->max_frames);
   if (run->rank != own->rank)
     own->rank = RANK_NONE;
   own->duration_ns += run->duration_ns;
@@ -153,9 +151,8 @@ sum_profile (struct sum *sum, const char *path, struct profile *part,
 	     struct failure *why)
 {
   uint64_t arc_count = 0;
-  for (size_t i = 0; i < part->arcs.count; i++)
-    if (__builtin_add_overflow (arc_count, part->arcs.items[i].count,
-				&arc_count))
+  VECTOR_FOREACH (arc, &part->arcs)
+    if (__builtin_add_overflow (arc_count, arc->count, &arc_count))
       arc_count = UINT64_MAX;
   if (!sum_has_room (sum, path, part->metric->weight, arc_count, why)
       || ((part->is_flat ? part->arcs.count : part->totals.count) != 0

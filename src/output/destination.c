@@ -16,7 +16,6 @@
 #include "util/file.h"
 #include "util/i18n.h"
 #include "util/log.h"
-#include "util/text.h"
 
 #define STREAM_BUFFER_SIZE 65536
 
@@ -34,8 +33,7 @@ destination_is_stdout (const struct destination *destination)
 static bool
 is_descriptor_name (const char *path)
 {
-  return strncmp (path, "/dev/fd/", 8) == 0
-	 || strncmp (path, "/proc/self/fd/", 14) == 0
+  return startswith (path, "/dev/fd/") || startswith (path, "/proc/self/fd/")
 	 || strcmp (path, "/dev/stderr") == 0
 	 || strcmp (path, "/dev/stdin") == 0;
 }
@@ -68,20 +66,17 @@ static bool
 is_program (const char *path)
 {
   char start[SELFMAG];
-  struct stat status;
-  int fd = file_open_regular (AT_FDCWD, path, O_NOFOLLOW, &status);
-  bool found = fd >= 0 && file_read_at (fd, start, sizeof start, 0)
-	       && (memcmp (start, ELFMAG, SELFMAG) == 0
-		   || memcmp (start, "#!", 2) == 0);
-  file_close (fd);
-  return found;
+  AUTO_CLOSE int fd = file_open_regular (AT_FDCWD, path, O_NOFOLLOW, NULL);
+  return fd >= 0 && file_read_at (fd, start, sizeof start, 0)
+	 && (memcmp (start, ELFMAG, SELFMAG) == 0
+	     || memcmp (start, "#!", 2) == 0);
 }
 
 static bool
 open_parent (struct destination *destination, struct failure *why)
 {
   const char *path = destination->argument;
-  const char *name = text_base_name (path);
+  const char *name = basename (path);
   struct stat status;
   bool exists = lstat (path, &status) == 0;
   int error = exists ? 0 : errno;
@@ -170,8 +165,7 @@ write_special (struct destination *destination, struct output_job job,
 	       struct failure *why)
 {
   const char *path = destination->argument;
-  job.stream = destination->stream != NULL ? destination->stream
-					   : open_special (path, 0);
+  job.stream = destination->stream ?: open_special (path, 0);
   destination->stream = NULL;
   if (job.stream == NULL)
     return fail (why, errno, _ ("cannot write '%s'"), path);
@@ -195,8 +189,8 @@ static bool
 write_file (const struct destination *destination, struct output_job job,
 	    struct failure *why)
 {
-  const char *name = text_base_name (destination->argument);
-  char *room = xmalloc (STREAM_BUFFER_SIZE);
+  const char *name = basename (destination->argument);
+  AUTO_FREE char *room = xmalloc (STREAM_BUFFER_SIZE);
   struct atomic_file file;
   sigset_t usual;
   hold_signals (&usual);
@@ -214,7 +208,6 @@ write_file (const struct destination *destination, struct output_job job,
     }
   atomic_file_discard (&file);
   sigprocmask (SIG_SETMASK, &usual, NULL);
-  free (room);
   return ok;
 }
 

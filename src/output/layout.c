@@ -17,30 +17,28 @@
 #define GRID ((uint64_t) 1 << 24)
 
 static void
-add_mapping (struct layout *layout, uint32_t object,
-	     struct object_segment segment)
+add_mapping (struct layout *layout, uint32_t object, struct segment segment)
 {
   uint64_t lead
       = segment.offset >= segment.vaddr % PAGE ? segment.vaddr % PAGE : 0;
-  struct layout_mapping mapping
-      = { segment.vaddr - lead, (lead + segment.size + PAGE - 1) / PAGE * PAGE,
-	  segment.offset - lead, object };
-  VECTOR_PUSH (&layout->mappings, mapping);
+  VECTOR_ADD (&layout->mappings, segment.vaddr - lead,
+	      (lead + segment.size + PAGE - 1) / PAGE * PAGE,
+	      segment.offset - lead, object);
 }
 
 /* Return one segment that spans the locations of OBJECT, which has some.  */
-static struct object_segment
+static struct segment
 span_of (const struct object *object)
 {
   uint64_t low = UINT64_MAX;
   uint64_t high = 0;
   MAP_FOREACH (slot, &object->locations)
     {
-      low = slot->key < low ? slot->key : low;
-      high = slot->key > high ? slot->key : high;
+      low = MIN (slot->key, low);
+      high = MAX (slot->key, high);
     }
   low -= low % PAGE;
-  return (struct object_segment){ low, high - low + 1, 0 };
+  return (struct segment){ low, high - low + 1, 0 };
 }
 
 /* Map the object INDEX at *FREE_ADDRESS, and advance that.  */
@@ -53,8 +51,8 @@ place (struct layout *layout, const struct profile *profile, uint32_t index,
       || object->locations.count == 0)
     return;
   size_t first = layout->mappings.count;
-  for (size_t i = 0; i < object->segments.count; i++)
-    add_mapping (layout, index, object->segments.items[i]);
+  VECTOR_FOREACH (segment, &object->segments)
+    add_mapping (layout, index, *segment);
   if (object->segments.count == 0)
     add_mapping (layout, index, span_of (object));
 

@@ -35,7 +35,7 @@ enum annotate_mode
 /* The values of an option that may be repeated.  */
 struct string_list
 {
-  VECTOR (const char *) all;
+  VECTOR (const char *);
 };
 
 /* The options that shape outputs.  Strings are borrowed from the command

@@ -22,9 +22,9 @@ struct plan
 static inline const char *
 plan_argument (const struct plan *plan, enum output_target target)
 {
-  for (size_t i = 0; i < plan->destinations.count; i++)
-    if (plan->destinations.items[i].format->target == target)
-      return plan->destinations.items[i].argument;
+  VECTOR_FOREACH (destination, &plan->destinations)
+    if (destination->format->target == target)
+      return destination->argument;
   return NULL;
 }
 

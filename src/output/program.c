@@ -16,23 +16,13 @@
 uint32_t
 program_main (const struct profile *profile)
 {
-  struct figure *self = self_figures (profile, SELF_BY_OBJECT);
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_OBJECT);
   uint32_t best = PROFILE_NONE;
   for (uint32_t i = 0; i < profile->objects.count; i++)
     if (profile->objects.items[i].is_program
 	&& (best == PROFILE_NONE || self[i].weight > self[best].weight))
       best = i;
-  free (self);
   return best;
-}
-
-static bool
-has_weight (const struct profile *profile, uint32_t object)
-{
-  struct figure *self = self_figures (profile, SELF_BY_OBJECT);
-  bool has_any = object != PROFILE_NONE && self[object].weight != 0;
-  free (self);
-  return has_any;
 }
 
 static bool
@@ -41,8 +31,7 @@ is_build_of (const struct object *object, const struct binary *binary)
   if (object->build_id != NULL)
     return binary->build_id != NULL
 	   && strcmp (object->build_id, binary->build_id) == 0;
-  return strcmp (text_base_name (object->path), text_base_name (binary->path))
-	 == 0;
+  return strcmp (basename (object->path), basename (binary->path)) == 0;
 }
 
 bool
@@ -51,10 +40,11 @@ program_choose (const struct output_job *job, uint32_t *object,
 {
   const struct profile *profile = job->profile;
   const char *path = job->options->executable;
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_OBJECT);
   if (path == NULL)
     {
       *object = program_main (profile);
-      return has_weight (profile, *object)
+      return (*object != PROFILE_NONE && self[*object].weight != 0)
 	     || fail (why, 0,
 		      _ ("cannot write '%s': no samples fell in a main "
 			 "program, or the profile does not say which that is; "
@@ -68,7 +58,7 @@ program_choose (const struct output_job *job, uint32_t *object,
     return false;
   for (*object = 0; *object < profile->objects.count; ++*object)
     if (is_build_of (&profile->objects.items[*object], binary)
-	&& has_weight (profile, *object))
+	&& self[*object].weight != 0)
       return true;
   return fail (why, 0,
 	       _ ("cannot write '%s': no samples fell in this build of '%s'; "

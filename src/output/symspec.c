@@ -16,6 +16,7 @@
 #include "util/alloc.h"
 #include "util/i18n.h"
 #include "util/log.h"
+#include "util/text.h"
 
 /* How many near names are offered, and how much of each is compared.  */
 #define NEAR_COUNT 5
@@ -48,10 +49,10 @@ bool
 symspec_options_need_lines (const struct output_options *options)
 {
   bool needs = false;
-  for (size_t i = 0; i < options->only.all.count; i++)
-    needs |= symspec_needs_lines (options->only.all.items[i]);
-  for (size_t i = 0; i < options->exclude.all.count; i++)
-    needs |= symspec_needs_lines (options->exclude.all.items[i]);
+  VECTOR_FOREACH (spec, &options->only)
+    needs |= symspec_needs_lines (*spec);
+  VECTOR_FOREACH (spec, &options->exclude)
+    needs |= symspec_needs_lines (*spec);
   return needs;
 }
 
@@ -76,16 +77,14 @@ fits_name (const char *pattern, const struct function *function)
     return true;
   if (strchr (pattern, '(') == NULL)
     return false;
-  char *full = demangle (function->linkage_name, true);
-  bool result = fits (pattern, full, 0);
-  free (full);
-  return result;
+  AUTO_FREE char *full = demangle (function->linkage_name, true);
+  return fits (pattern, full, 0);
 }
 
 static bool
 fits_path (const char *pattern, const char *path)
 {
-  while (strncmp (pattern, "./", 2) == 0)
+  while (startswith (pattern, "./"))
     pattern += 2;
   for (const char *tail = path; tail != NULL;)
     {
@@ -137,12 +136,9 @@ match_line (const struct profile *profile, const char *file, uint32_t line,
 	    bool *hits)
 {
   bool is_found = false;
-  for (size_t i = 0; i < profile->frames.count; i++)
-    {
-      const struct source_frame *frame = &profile->frames.items[i];
-      if (frame->line == line && fits_path (file, frame->file))
-	is_found = hits[frame->function] = true;
-    }
+  VECTOR_FOREACH (frame, &profile->frames)
+    if (frame->line == line && fits_path (file, frame->file))
+      is_found = hits[frame->function] = true;
   if (is_found)
     return;
 
@@ -157,21 +153,18 @@ match_line (const struct profile *profile, const char *file, uint32_t line,
     return;
 
   /* They are many if they come from one template.  */
-  bool *is_open = xcalloc (profile->functions.count, sizeof *is_open);
+  AUTO_FREE bool *is_open
+      = xcalloc (profile->functions.count, sizeof *is_open);
   for (size_t i = 0; i < profile->functions.count; i++)
     {
       is_open[i]
 	  = functions[i].line == start && fits_path (file, functions[i].file);
       hits[i] = is_open[i] && start == line;
     }
-  for (size_t i = 0; i < profile->frames.count; i++)
-    {
-      const struct source_frame *frame = &profile->frames.items[i];
-      hits[frame->function]
-	  |= is_open[frame->function]
-	     && frame->file == functions[frame->function].file
-	     && frame->line >= line;
-    }
+  VECTOR_FOREACH (frame, &profile->frames)
+    hits[frame->function] |= is_open[frame->function]
+			     && frame->file == functions[frame->function].file
+			     && frame->line >= line;
   for (uint32_t i = 0; i < profile->locations.count; i++)
     {
       uint32_t function = profile_real_function (profile, i);
@@ -180,7 +173,6 @@ match_line (const struct profile *profile, const char *file, uint32_t line,
 	    profile, function, profile->locations.items[i].vaddr, line);
       is_open[function] = false;
     }
-  free (is_open);
 }
 
 /* Return the LINE that follows COLON, or zero.  */
@@ -205,23 +197,20 @@ fits_spec (const struct profile *profile, const char *spec,
   const char *colon = find_colon (spec);
   if (colon == NULL || line_after (colon) != 0)
     return false;
-  char *file = xstrndup (spec, (size_t) (colon - spec));
-  bool result = (colon[1] == '\0' || fits_name (colon + 1, function))
-		&& (file[0] == '\0' || fits_file (profile, file, function));
-  free (file);
-  return result;
+  AUTO_FREE char *file = xstrndup (spec, (size_t) (colon - spec));
+  return (colon[1] == '\0' || fits_name (colon + 1, function))
+	 && (file[0] == '\0' || fits_file (profile, file, function));
 }
 
 size_t
 symspec_match (const struct profile *profile, const char *spec, bool *matched)
 {
-  bool *hits = xcalloc (profile->functions.count, sizeof *hits);
+  AUTO_FREE bool *hits = xcalloc (profile->functions.count, sizeof *hits);
   const char *colon = find_colon (spec);
   if (colon != NULL && line_after (colon) != 0)
     {
-      char *file = xstrndup (spec, (size_t) (colon - spec));
+      AUTO_FREE char *file = xstrndup (spec, (size_t) (colon - spec));
       match_line (profile, file, line_after (colon), hits);
-      free (file);
     }
 
   size_t count = 0;
@@ -238,7 +227,6 @@ symspec_match (const struct profile *profile, const char *spec, bool *matched)
     }
   log_trace (TRACE_SYMSPECS, "'%s' matches %zu of %zu functions", spec, count,
 	     profile->functions.count);
-  free (hits);
   return count;
 }
 
@@ -278,15 +266,14 @@ compare_near (const void *first, const void *second)
 {
   const struct near_name *a = first;
   const struct near_name *b = second;
-  return a->distance != b->distance ? COMPARE (a->distance, b->distance)
-				    : strcmp (a->name, b->name);
+  return COMPARE (a->distance, b->distance) ?: strcmp (a->name, b->name);
 }
 
 /* Return a list of the names that are nearest to NAME, or NULL.  */
 static char *
 list_near (const struct profile *profile, const char *name)
 {
-  VECTOR (struct near_name) all = { 0 };
+  AUTO_FREE VECTOR (struct near_name) all = { 0 };
   size_t reach = 1 + strnlen (name, NEAR_LENGTH) / 3;
   for (size_t i = 0; name[0] != '\0' && i < profile->functions.count; i++)
     {
@@ -301,12 +288,9 @@ list_near (const struct profile *profile, const char *name)
   for (size_t i = 0, shown = 0; i < all.count && shown < NEAR_COUNT; i++)
     if (i == 0 || all.items[i].name != all.items[i - 1].name)
       {
-	char *longer = xasprintf ("%s%s%.200s", list != NULL ? list : "",
-				  shown++ != 0 ? ", " : "", all.items[i].name);
-	free (list);
-	list = longer;
+	text_append (&list, ", ", xstrndup (all.items[i].name, 200));
+	shown++;
       }
-  free (all.items);
   return list;
 }
 
@@ -315,10 +299,10 @@ symspec_explain (const struct profile *profile, const char *spec,
 		 struct failure *why)
 {
   bool has_files = false;
-  for (size_t i = 0; i < profile->functions.count; i++)
-    has_files |= profile->functions.items[i].file != NULL;
+  VECTOR_FOREACH (function, &profile->functions)
+    has_files |= function->file != NULL;
   const char *colon = find_colon (spec);
-  char *list = list_near (profile, colon != NULL ? colon + 1 : spec);
+  AUTO_FREE char *list = list_near (profile, colon != NULL ? colon + 1 : spec);
 
   failure_set (why, 0, _ ("no function in the profile matches '%s'"), spec);
   if (symspec_needs_lines (spec) && !has_files)
@@ -330,18 +314,17 @@ symspec_explain (const struct profile *profile, const char *spec,
   else
     failure_advise (why, "%s",
 		    _ ("--report=flat lists those that were sampled"));
-  free (list);
 }
 
 static void
 match_list (const struct profile *profile, const struct string_list *specs,
 	    bool *matched, bool warn)
 {
-  for (size_t i = 0; i < specs->all.count; i++)
-    if (symspec_match (profile, specs->all.items[i], matched) == 0 && warn)
+  for (size_t i = 0; i < specs->count; i++)
+    if (symspec_match (profile, specs->items[i], matched) == 0 && warn)
       {
 	struct failure why;
-	symspec_explain (profile, specs->all.items[i], &why);
+	symspec_explain (profile, specs->items[i], &why);
 	log_warning ("%s", why.message);
       }
 }
@@ -354,21 +337,20 @@ symspec_select (const struct profile *profile,
   const struct string_list *only = &options->only;
   bool *chosen = xcalloc (count, sizeof *chosen);
   size_t useful = 0;
-  for (size_t i = 0; i < only->all.count; i++)
-    useful += symspec_match (profile, only->all.items[i], chosen) != 0;
-  if (why != NULL && useful == 0 && only->all.count != 0)
+  for (size_t i = 0; i < only->count; i++)
+    useful += symspec_match (profile, only->items[i], chosen) != 0;
+  if (why != NULL && useful == 0 && only->count != 0)
     {
-      symspec_explain (profile, only->all.items[0], why);
+      symspec_explain (profile, only->items[0], why);
       free (chosen);
       return NULL;
     }
-  if (why != NULL && useful < only->all.count)
+  if (why != NULL && useful < only->count)
     match_list (profile, only, chosen, true);
 
-  bool *excluded = xcalloc (count, sizeof *excluded);
+  AUTO_FREE bool *excluded = xcalloc (count, sizeof *excluded);
   match_list (profile, &options->exclude, excluded, why != NULL);
   for (size_t i = 0; i < count; i++)
-    chosen[i] = (chosen[i] || only->all.count == 0) && !excluded[i];
-  free (excluded);
+    chosen[i] = (chosen[i] || only->count == 0) && !excluded[i];
   return chosen;
 }

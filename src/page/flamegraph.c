@@ -37,7 +37,7 @@ struct writer
 static void
 put_string (FILE *stream, const char *text)
 {
-  char *safe = text_escape (text);
+  AUTO_FREE char *safe = text_escape (text);
   putc ('"', stream);
   for (const char *at = safe; *at != '\0'; at++)
     if (strchr ("\"\\<", *at) != NULL)
@@ -45,7 +45,6 @@ put_string (FILE *stream, const char *text)
     else
       putc (*at, stream);
   putc ('"', stream);
-  free (safe);
 }
 
 static const char *
@@ -91,15 +90,12 @@ put_function (struct writer *writer, const struct call_node *node)
       *object = writer->objects.count;
     }
   fprintf (stream, ",%" PRIu64 ",", *object);
-  char *source
+  AUTO_FREE char *source
       = function->file != NULL && function->line != 0
 	    ? xasprintf ("%s:%" PRIu32, function->file, function->line)
 	    : NULL;
-  put_string (stream, source != NULL	       ? source
-		      : function->file != NULL ? function->file
-					       : "");
+  put_string (stream, source ?: function->file ?: "");
   putc (']', stream);
-  free (source);
 }
 
 static void
@@ -142,7 +138,7 @@ common_divisor (const struct calltree *tree)
 	divisor = other;
 	other = rest;
       }
-  return divisor != 0 ? divisor : 1;
+  return divisor ?: 1;
 }
 
 static void
@@ -198,8 +194,7 @@ flamegraph_check (const struct output_job *job, struct failure *why)
 }
 
 static bool
-flamegraph_write (const struct output_job *job,
-		  struct failure *why __attribute__ ((unused)))
+flamegraph_write (const struct output_job *job, struct failure *why UNUSED)
 {
   const struct profile *profile = job->profile;
 
@@ -209,9 +204,7 @@ flamegraph_write (const struct output_job *job,
   fputs ("{\"event\":", job->stream);
   put_string (job->stream, profile->metric->name);
   fputs (",\"eventUnit\":", job->stream);
-  put_string (job->stream, profile->metric->unit_name != NULL
-			       ? profile->metric->unit_name
-			       : "");
+  put_string (job->stream, profile->metric->unit_name ?: "");
   fprintf (job->stream, ",\"isTime\":%s,\"runs\":[",
 	   metric_is_time (profile->metric) ? "true" : "false");
   put_run (job, profile);

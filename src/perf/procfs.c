@@ -58,10 +58,8 @@ procfs_parse_cpus (const char *text, struct id_list *list)
 void
 procfs_cpus (const char *name, struct id_list *list)
 {
-  char *text = file_read_text ("/sys/devices/system/cpu/%s", name);
-  if (text != NULL)
-    procfs_parse_cpus (text, list);
-  free (text);
+  AUTO_FREE char *text = file_read_text ("/sys/devices/system/cpu/%s", name);
+  procfs_parse_cpus (text ?: "", list);
 
   /* A chroot may lack /sys.  */
   if (list->count == 0)
@@ -77,17 +75,16 @@ procfs_core_pmus (struct map *types)
     return;
   for (struct dirent *entry; (entry = readdir (folder)) != NULL;)
     {
-      struct id_list cpus = { 0 };
-      char *list = file_read_text (PMU_FOLDER "/%s/cpus", entry->d_name);
-      char *type = file_read_text (PMU_FOLDER "/%s/type", entry->d_name);
+      AUTO_FREE struct id_list cpus = { 0 };
+      AUTO_FREE char *list
+	  = file_read_text (PMU_FOLDER "/%s/cpus", entry->d_name);
+      AUTO_FREE char *type
+	  = file_read_text (PMU_FOLDER "/%s/type", entry->d_name);
       uint64_t number = type != NULL ? strtoull (type, NULL, 10) : 0;
       if (list != NULL && number != 0)
 	procfs_parse_cpus (list, &cpus);
-      for (size_t i = 0; i < cpus.count; i++)
-	*map_at (types, cpus.items[i]) = number;
-      free (cpus.items);
-      free (type);
-      free (list);
+      VECTOR_FOREACH (cpu, &cpus)
+	*map_at (types, *cpu) = number;
     }
   closedir (folder);
 }
@@ -95,13 +92,11 @@ procfs_core_pmus (struct map *types)
 uint32_t
 procfs_process_of (uint32_t tid)
 {
-  char *text = file_read_text ("/proc/%" PRIu32 "/status", tid);
+  AUTO_FREE char *text = file_read_text ("/proc/%" PRIu32 "/status", tid);
   const char *line = text != NULL ? strstr (text, "\nTgid:") : NULL;
-  uint32_t pid = line != NULL
-		     ? (uint32_t) strtoul (line + strlen ("\nTgid:"), NULL, 10)
-		     : 0;
-  free (text);
-  return pid;
+  return line != NULL
+	     ? (uint32_t) strtoul (line + strlen ("\nTgid:"), NULL, 10)
+	     : 0;
 }
 
 /* Copy the name of thread TID to NAME.  Return whether it is alive.  */
@@ -109,7 +104,7 @@ static bool
 read_thread (uint32_t tid, char name[EVENT_NAME_SIZE])
 {
   /* The name may hold anything, parentheses included.  */
-  char *text
+  AUTO_FREE char *text
       = file_read_text ("/proc/%" PRIu32 "/task/%" PRIu32 "/stat", tid, tid);
   const char *open = text != NULL ? strchr (text, '(') : NULL;
   const char *close = open != NULL ? strrchr (open, ')') : NULL;
@@ -118,7 +113,6 @@ read_thread (uint32_t tid, char name[EVENT_NAME_SIZE])
   snprintf (name, EVENT_NAME_SIZE, "%.*s",
 	    close != NULL ? (int) (close - open - 1) : 0,
 	    close != NULL ? open + 1 : "");
-  free (text);
   return is_alive;
 }
 
@@ -132,13 +126,12 @@ procfs_thread_is_alive (uint32_t tid)
 bool
 procfs_process_is_alive (uint32_t pid)
 {
-  struct id_list threads = { 0 };
+  AUTO_FREE struct id_list threads = { 0 };
   bool is_alive = procfs_thread_is_alive (pid);
   if (!is_alive)
     procfs_list (pid, &threads);
   for (size_t i = 0; !is_alive && i < threads.count; i++)
     is_alive = procfs_thread_is_alive (threads.items[i]);
-  free (threads.items);
   return is_alive;
 }
 
@@ -157,7 +150,7 @@ unescape (char *path)
 static bool
 describe_maps (uint32_t pid, uint32_t tid, const struct event_sink *sink)
 {
-  char *text = file_read_text ("/proc/%" PRIu32 "/maps", tid);
+  AUTO_FREE char *text = file_read_text ("/proc/%" PRIu32 "/maps", tid);
   bool ok = text != NULL && text[0] != '\0';
   for (char *rest = text, *line; (line = strsep (&rest, "\n")) != NULL;)
     {
@@ -178,7 +171,6 @@ describe_maps (uint32_t pid, uint32_t tid, const struct event_sink *sink)
       map->path = line[0] != '\0' ? line : "//anon";
       sink->take (sink->context, &event);
     }
-  free (text);
   return ok;
 }
 
@@ -196,16 +188,16 @@ void
 procfs_describe (uint32_t pid, const struct event_sink *sink)
 {
   char process_name[EVENT_NAME_SIZE];
-  struct id_list threads = { 0 };
+  AUTO_FREE struct id_list threads = { 0 };
   read_thread (pid, process_name);
   procfs_list (pid, &threads);
 
   bool is_known = false;
   bool has_maps = false;
-  for (size_t i = 0; i < threads.count; i++)
+  VECTOR_FOREACH (thread, &threads)
     {
       char name[EVENT_NAME_SIZE];
-      uint32_t tid = threads.items[i];
+      uint32_t tid = *thread;
       if (!read_thread (tid, name))
 	continue;
       if (!is_known)
@@ -214,7 +206,6 @@ procfs_describe (uint32_t pid, const struct event_sink *sink)
       describe_name (pid, tid, name, false, sink);
       has_maps = has_maps || describe_maps (pid, tid, sink);
     }
-  free (threads.items);
 }
 
 bool
@@ -273,21 +264,20 @@ procfs_add_thread_time (uint32_t tid, struct cpu_time *time)
 bool
 procfs_schedstat (uint32_t tid, struct schedstat *times)
 {
-  char *text = file_read_text ("/proc/%" PRIu32 "/schedstat", tid);
+  AUTO_FREE char *text = file_read_text ("/proc/%" PRIu32 "/schedstat", tid);
   if (text == NULL)
     return false;
   char *rest;
   times->running_ns = strtoull (text, &rest, 10);
   times->queued_ns = strtoull (rest, &rest, 10);
   times->timeslices = strtoull (rest, NULL, 10);
-  free (text);
   return true;
 }
 
 bool
 procfs_add_cgroup_time (int fd, struct cpu_time *time)
 {
-  char *text = file_read_text ("/proc/self/fd/%d/cpu.stat", fd);
+  AUTO_FREE char *text = file_read_text ("/proc/self/fd/%d/cpu.stat", fd);
   const char *user = text != NULL ? strstr (text, "user_usec ") : NULL;
   const char *kernel = user != NULL ? strstr (text, "system_usec ") : NULL;
   if (kernel != NULL)
@@ -295,6 +285,5 @@ procfs_add_cgroup_time (int fd, struct cpu_time *time)
       time->user_ns += 1000 * strtoull (strchr (user, ' '), NULL, 10);
       time->kernel_ns += 1000 * strtoull (strchr (kernel, ' '), NULL, 10);
     }
-  free (text);
   return kernel != NULL;
 }

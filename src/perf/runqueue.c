@@ -52,8 +52,7 @@ look (struct runqueue *runqueue, struct runqueue_watch *watch, uint64_t now)
       watch->seen.queued_ns += queued_ns;
       watch->seen.timeslices += times.timeslices - reading->last.timeslices;
       reading->ready_ns += running_ns + queued_ns;
-      if (reading->ready_ns > runqueue->longest_ns)
-	runqueue->longest_ns = reading->ready_ns;
+      runqueue->longest_ns = MAX (runqueue->longest_ns, reading->ready_ns);
     }
   reading->last = times;
 }
@@ -116,7 +115,7 @@ runqueue_estimate (const struct runqueue *runqueue, uint64_t running_ns)
   uint64_t ready_ns = ready_in_window (runqueue->window_samples, sample_ns);
   MAP_FOREACH (slot, &runqueue->windows)
     ready_ns += slot->value * ready_in_window (slot->key, sample_ns);
-  return ready_ns > runqueue->longest_ns ? ready_ns : runqueue->longest_ns;
+  return MAX (ready_ns, runqueue->longest_ns);
 }
 
 uint64_t

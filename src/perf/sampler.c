@@ -155,12 +155,12 @@ wanted_ring_size (const struct sampler *sampler, const struct spec *spec)
 static void
 close_all (struct sampler *sampler)
 {
-  for (size_t i = 0; i < sampler->rings.count; i++)
-    munmap (sampler->rings.items[i], PAGE_BYTES + sampler->ring_size);
-  for (size_t i = 0; i < sampler->events.count; i++)
-    file_close (sampler->events.items[i].fd);
-  for (size_t i = 0; i < sampler->dummies.count; i++)
-    file_close (sampler->dummies.items[i]);
+  VECTOR_FOREACH (ring, &sampler->rings)
+    munmap (*ring, PAGE_BYTES + sampler->ring_size);
+  VECTOR_FOREACH (event, &sampler->events)
+    file_close (event->fd);
+  VECTOR_FOREACH (dummy, &sampler->dummies)
+    file_close (*dummy);
   sampler->rings.count = sampler->polls.count = sampler->events.count
       = sampler->dummies.count = 0;
 }
@@ -224,8 +224,8 @@ static bool
 attach_process (struct sampler *sampler, const struct sampler_request *request,
 		uint32_t pid, struct failure *why)
 {
-  struct map seen = { 0 };
-  struct id_list threads = { 0 };
+  AUTO (map_clear) struct map seen = { 0 };
+  AUTO_FREE struct id_list threads = { 0 };
   size_t before = sampler->events.count;
   int error = 0;
   bool found_new = true;
@@ -251,8 +251,6 @@ attach_process (struct sampler *sampler, const struct sampler_request *request,
 		  before + (threads.count + 1) * sampler->cpus.count
 		      + SPARE_DESCRIPTORS,
 		  error, why);
-  free (threads.items);
-  map_clear (&seen);
   return error == 0;
 }
 
@@ -311,18 +309,18 @@ sampler_begin (const struct sampler_request *request, struct failure *why)
   size_t record_limit = MAX (sample_size (&sampler->attr), OTHER_RECORD_LIMIT);
   struct decode_layout layout = attr_layout (&sampler->attr);
   sampler->order = order_begin (&layout);
-  for (size_t i = 0; i < sampler->rings.count; i++)
-    order_add_ring (sampler->order, sampler->rings.items[i],
-		    (unsigned char *) sampler->rings.items[i] + PAGE_BYTES,
-		    sampler->ring_size, record_limit);
+  VECTOR_FOREACH (ring, &sampler->rings)
+    order_add_ring (sampler->order, *ring,
+		    (unsigned char *) *ring + PAGE_BYTES, sampler->ring_size,
+		    record_limit);
   return sampler;
 }
 
 void
 sampler_stop (struct sampler *sampler)
 {
-  for (size_t i = 0; i < sampler->events.count; i++)
-    ioctl (sampler->events.items[i].fd, PERF_EVENT_IOC_DISABLE, 0);
+  VECTOR_FOREACH (event, &sampler->events)
+    ioctl (event->fd, PERF_EVENT_IOC_DISABLE, 0);
 }
 
 struct sampler_totals

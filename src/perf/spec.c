@@ -137,7 +137,7 @@ spec_parse (const char *text, uint64_t frequency, bool with_kernel,
   if (!spec->has_own_rate)
     {
       attr->freq = 1;
-      attr->sample_freq = frequency != 0 ? frequency : SPEC_DEFAULT_FREQUENCY;
+      attr->sample_freq = frequency ?: SPEC_DEFAULT_FREQUENCY;
     }
 
   spec->is_time = attr->type == PERF_TYPE_SOFTWARE

@@ -34,8 +34,7 @@ object_for (struct copier *copier, uint32_t index)
 			 is_shared ? 0 : copier->to->objects.count + 1);
   struct object *to = &copier->to->objects.items[copy];
   to->is_program |= from->is_program;
-  if (from->bin_size > to->bin_size)
-    to->bin_size = from->bin_size;
+  to->bin_size = MAX (to->bin_size, from->bin_size);
   if (to->segments.count == 0)
     {
       to->id_is_made = from->id_is_made;
@@ -43,8 +42,8 @@ object_for (struct copier *copier, uint32_t index)
       to->word_size = from->word_size;
       to->big_endian = from->big_endian;
       to->binary = from->binary;
-      for (size_t i = 0; i < from->segments.count; i++)
-	VECTOR_PUSH (&to->segments, from->segments.items[i]);
+      VECTOR_FOREACH (segment, &from->segments)
+	VECTOR_PUSH (&to->segments, *segment);
     }
   map_put_index (&copier->objects, index, copy);
   return copy;
@@ -107,14 +106,13 @@ static void
 copy_totals (struct copier *copier, bool of_anyone)
 {
   const struct profile *from = copier->from;
-  for (size_t i = 0; i < from->totals.count; i++)
+  VECTOR_FOREACH (total, &from->totals)
     {
-      const struct total *total = &from->totals.items[i];
       if (profile_is_anyone (from, total->task) != of_anyone)
 	continue;
       profile_unfold (from, total->stack, &copier->stack);
-      uint32_t *stack = copier->stack.all.items;
-      for (size_t j = 0; j < copier->stack.all.count; j++)
+      uint32_t *stack = copier->stack.items;
+      for (size_t j = 0; j < copier->stack.count; j++)
 	stack[j] = location_for (copier, stack[j]);
       uint32_t task = task_for (copier, total->task);
       if (from->is_flat)
@@ -122,7 +120,7 @@ copy_totals (struct copier *copier, bool of_anyone)
 			 total->figure);
       else
 	profile_add_stack (copier->to, task, copier->metric, stack,
-			   copier->stack.all.count, total->figure);
+			   copier->stack.count, total->figure);
     }
 }
 
@@ -147,9 +145,9 @@ copy (struct copier copier, bool with_all_code)
   to->node_limit = limit;
   to->folded_samples += from->folded_samples;
 
-  for (size_t i = 0; i < from->arcs.count; i++)
+  VECTOR_FOREACH (each, &from->arcs)
     {
-      struct arc arc = from->arcs.items[i];
+      struct arc arc = *each;
       arc.task = task_for (&copier, arc.task);
       arc.metric = copier.metric;
       arc.from = location_for (&copier, arc.from);
@@ -157,17 +155,16 @@ copy (struct copier copier, bool with_all_code)
       profile_add_arc (to, arc);
     }
   copy_totals (&copier, true);
-  for (size_t i = 0; i < from->blocks.count; i++)
-    profile_add_block (
-	to,
-	(struct block){ location_for (&copier, from->blocks.items[i].location),
-			from->blocks.items[i].count });
+  VECTOR_FOREACH (block, &from->blocks)
+    profile_add_block (to,
+		       (struct block){ location_for (&copier, block->location),
+				       block->count });
 
   map_clear (&copier.objects);
   map_clear (&copier.functions);
   map_clear (&copier.locations);
   map_clear (&copier.tasks);
-  free (copier.stack.all.items);
+  free (copier.stack.items);
   free (copier.frames.items);
 }
 

@@ -26,10 +26,9 @@ metric_set_unit (struct metric *metric, bool is_time, const char *text,
     metric->unit = UNIT_EVENTS;
   else
     {
-      char *safe = text_escape (text);
+      AUTO_FREE char *safe = text_escape (text);
       metric->unit = UNIT_NAMED;
       metric->unit_name = intern_string (strings, safe);
-      free (safe);
     }
 }
 
@@ -52,7 +51,7 @@ is_selective (const char *word, size_t length)
   for (size_t i = 0; i < COUNT_OF (others); i++)
     if (strncmp (word, others[i], strlen (others[i])) == 0)
       return false;
-  return length < 2 || strncmp (word + length - 2, "=0", 2) != 0;
+  return length < 2 || !startswith (word + length - 2, "=0");
 }
 
 struct metric_name
@@ -80,7 +79,7 @@ metric_name (const struct metric *metric)
 
   /* The kernel's generic events have short names, unless they have unit masks.  */
   if (colons == NULL || metric->given == NULL || metric_is_time (metric)
-      || (strncmp (metric->decoded, "perf::PERF_COUNT_", 17) == 0
+      || (startswith (metric->decoded, "perf::PERF_COUNT_")
 	  && strchr (metric_encoding (colons + 2).text, ':') == NULL))
     {
       append (&name, metric->name, strlen (metric->name));
@@ -90,7 +89,7 @@ metric_name (const struct metric *metric)
   /* libpfm4 leaves the code out of its reading of a raw event.  */
   const char *code = strstr (metric->given, "::");
   code = code != NULL ? code + 2 : metric->given;
-  if (strncmp (metric->decoded, "perf_raw::", 10) == 0 && code[0] == 'r')
+  if (startswith (metric->decoded, "perf_raw::") && code[0] == 'r')
     snprintf (name.text, sizeof name.text, "r%llx",
 	      strtoull (code + 1, NULL, 16));
   else

@@ -24,10 +24,10 @@ profile_end (struct profile *profile)
 {
   if (profile == NULL)
     return;
-  for (size_t i = 0; i < profile->objects.count; i++)
+  VECTOR_FOREACH (object, &profile->objects)
     {
-      free (profile->objects.items[i].segments.items);
-      map_clear (&profile->objects.items[i].locations);
+      free (object->segments.items);
+      map_clear (&object->locations);
     }
   free (profile->objects.items);
   free (profile->locations.items);
@@ -92,11 +92,10 @@ profile_object (struct profile *profile, enum object_kind kind,
 uint32_t
 profile_location (struct profile *profile, uint32_t object, uint64_t vaddr)
 {
-  struct location location = { .vaddr = vaddr, .object = object };
   uint32_t index = map_intern (&profile->objects.items[object].locations,
 			       vaddr, profile->locations.count);
   if (index == profile->locations.count)
-    VECTOR_PUSH (&profile->locations, location);
+    VECTOR_ADD (&profile->locations, .vaddr = vaddr, .object = object);
   return index;
 }
 
@@ -149,15 +148,10 @@ profile_function (struct profile *profile, const struct function *function)
       = { function->object, (uintptr_t) linkage_name, function->scope };
   uint32_t index = intern_add (&profile->function_keys, key, sizeof key);
   if (index == profile->functions.count)
-    {
-      struct function copy
-	  = { .object = function->object,
-	      .name = profile_string (profile, function->name),
-	      .linkage_name = linkage_name,
-	      .scope = function->scope,
-	      .is_nameless = function->is_nameless };
-      VECTOR_PUSH (&profile->functions, copy);
-    }
+    VECTOR_ADD (&profile->functions, .object = function->object,
+		.name = profile_string (profile, function->name),
+		.linkage_name = linkage_name, .scope = function->scope,
+		.is_nameless = function->is_nameless);
 
   struct function *known = &profile->functions.items[index];
   if (known->file == NULL)

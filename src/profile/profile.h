@@ -12,6 +12,7 @@
 
 #include "profile/metric.h"
 #include "profile/rank.h"
+
 #include "util/intern.h"
 #include "util/map.h"
 #include "util/vector.h"
@@ -49,7 +50,7 @@ enum profile_mark
 };
 
 /* An executable segment.  */
-struct object_segment
+struct segment
 {
   uint64_t vaddr;
   uint64_t size;
@@ -74,7 +75,7 @@ struct object
   unsigned word_size;
   bool big_endian;
   /* In rising order, without overlaps.  */
-  VECTOR (struct object_segment) segments;
+  VECTOR (struct segment) segments;
   /* The bytes in the widest bin that its samples were read from, rounded up, or
      zero.  A bin's location is its start, or that of a function within it.  */
   unsigned bin_size;
@@ -311,6 +312,12 @@ extern void profile_add_bin (struct profile *profile, uint32_t task,
 extern void profile_add_arc (struct profile *profile, struct arc arc);
 extern void profile_add_block (struct profile *profile, struct block block);
 
+/* Multiply the weights of METRIC in PROFILE, which has no arcs, by FACTOR if that
+   is above one, as for an event that was counted only some of the time.  The
+   numbers of samples stay, so it no longer has a fixed period.  */
+extern void profile_scale (struct profile *profile, uint32_t metric,
+			   double factor);
+
 /* Forget all stacks and totals.  */
 extern void profile_clear_stacks (struct profile *profile);
 
@@ -320,7 +327,7 @@ extern struct total *profile_find_total (const struct profile *profile,
 
 struct locations
 {
-  VECTOR (uint32_t) all;
+  VECTOR (uint32_t);
 };
 
 /* Make *OUT the locations of STACK, innermost first.  */
@@ -343,6 +350,13 @@ figure_add (struct figure *sum, struct figure figure)
 {
   sum->samples += figure.samples;
   sum->weight += figure.weight;
+}
+
+/* Return what to call OBJECT in short.  */
+static inline const char *
+object_name (const struct object *object)
+{
+  return object->path[0] == '[' ? object->path : basename (object->path);
 }
 
 /* Return whether OBJECT is code of the kernel, known or not.  */
@@ -395,6 +409,12 @@ profile_real_function (const struct profile *profile, uint32_t location)
 {
   const struct location *at = &profile->locations.items[location];
   return profile_frames (profile, at)[at->frame_count - 1].function;
+}
+
+static inline const struct function *
+profile_function_at (const struct profile *profile, uint32_t location)
+{
+  return &profile->functions.items[profile_real_function (profile, location)];
 }
 
 #endif

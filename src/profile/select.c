@@ -38,17 +38,16 @@ select_begin (const struct profile *whole, const struct selection *selection)
       const struct total *total
 	  = profile_find_total (whole, stack, selection->metric);
       if (total != NULL)
-	VECTOR_PUSH (
-	    &part->totals,
-	    ((struct total){ total->task, stack, .figure = total->figure }));
+	VECTOR_ADD (&part->totals, total->task, stack,
+		    .figure = total->figure);
     }
   if (part->is_flat && part->totals.count != 0)
     qsort_r (part->totals.items, part->totals.count, sizeof (struct total),
 	     compare_bins, part);
-  for (size_t i = 0; i < whole->arcs.count; i++)
-    if (whole->arcs.items[i].metric == selection->metric)
+  VECTOR_FOREACH (arc, &whole->arcs)
+    if (arc->metric == selection->metric)
       {
-	VECTOR_PUSH (&part->arcs, whole->arcs.items[i]);
+	VECTOR_PUSH (&part->arcs, *arc);
 	part->arcs.items[part->arcs.count - 1].metric = 0;
       }
   return part;

@@ -40,7 +40,8 @@ split_totals (struct splitter *splitter)
 {
   const struct profile *profile = splitter->split->profile;
   const struct total *totals = profile->totals.items;
-  uint64_t *weights = xcalloc (profile->tasks.count, sizeof *weights);
+  AUTO_FREE uint64_t *weights
+      = xcalloc (profile->tasks.count, sizeof *weights);
   for (size_t i = 0; i < profile->totals.count; i++)
     weights[totals[i].task] += totals[i].figure.weight;
 
@@ -49,7 +50,7 @@ split_totals (struct splitter *splitter)
       const struct task *task = &profile->tasks.items[totals[i].task];
       struct split_part *part = part_for (splitter, task);
       part->weight += totals[i].figure.weight;
-      VECTOR_PUSH (&part->totals, i);
+      VECTOR_PUSH (&part->totals, totals[i]);
 
       uint64_t weight = weights[totals[i].task];
       if (splitter->by_process && task->process_name != NULL
@@ -61,7 +62,6 @@ split_totals (struct splitter *splitter)
 	  part->name_weight = weight;
 	}
     }
-  free (weights);
 }
 
 static int
@@ -69,15 +69,7 @@ compare_parts (const void *first, const void *second)
 {
   const struct split_part *a = first;
   const struct split_part *b = second;
-  if (a->rank != b->rank)
-    return COMPARE (a->rank, b->rank);
-  if (a->weight != b->weight)
-    return COMPARE (b->weight, a->weight);
-  if (a->pid != b->pid)
-    return COMPARE (a->pid, b->pid);
-  return a->thread_name != NULL && b->thread_name != NULL
-	     ? strcmp (a->thread_name, b->thread_name)
-	     : 0;
+  return COMPARE (a->rank, b->rank) ?: COMPARE (b->weight, a->weight) ?: COMPARE (a->pid, b->pid) ?: strcmp (a->thread_name ?: "", b->thread_name ?: "");
 }
 
 void
@@ -87,11 +79,11 @@ split_begin (struct split *split, const struct profile *profile,
   struct splitter splitter = { split, by_process, .by_thread = by_thread };
   *split = (struct split){ .profile = profile };
   split_totals (&splitter);
-  for (uint32_t i = 0; i < profile->arcs.count; i++)
+  VECTOR_FOREACH (arc, &profile->arcs)
     {
-      struct split_part *part = part_for (
-	  &splitter, &profile->tasks.items[profile->arcs.items[i].task]);
-      VECTOR_PUSH (&part->arcs, i);
+      struct split_part *part
+	  = part_for (&splitter, &profile->tasks.items[arc->task]);
+      VECTOR_PUSH (&part->arcs, *arc);
     }
   if (profile->blocks.count != 0)
     part_for (&splitter, &(struct task){ .rank = RANK_NONE });
@@ -102,10 +94,10 @@ split_begin (struct split *split, const struct profile *profile,
 void
 split_end (struct split *split)
 {
-  for (size_t i = 0; i < split->parts.count; i++)
+  VECTOR_FOREACH (part, &split->parts)
     {
-      free (split->parts.items[i].totals.items);
-      free (split->parts.items[i].arcs.items);
+      free (part->totals.items);
+      free (part->arcs.items);
     }
   free (split->parts.items);
 }
@@ -114,22 +106,15 @@ struct profile *
 split_extract (const struct split *split, const struct split_part *part)
 {
   struct profile selected = *split->profile;
-  memset (&selected.totals, 0, sizeof selected.totals);
-  memset (&selected.arcs, 0, sizeof selected.arcs);
-  for (size_t i = 0; i < part->totals.count; i++)
-    VECTOR_PUSH (&selected.totals,
-		 split->profile->totals.items[part->totals.items[i]]);
-  for (size_t i = 0; i < part->arcs.count; i++)
-    VECTOR_PUSH (&selected.arcs,
-		 split->profile->arcs.items[part->arcs.items[i]]);
+  selected.totals.items = part->totals.items;
+  selected.totals.count = part->totals.count;
+  selected.arcs.items = part->arcs.items;
+  selected.arcs.count = part->arcs.count;
 
   /* Blocks are of no one process.  */
   if (part->pid != 0 || part->rank != RANK_NONE)
     selected.blocks.count = 0;
   if (part->rank != RANK_NONE)
     selected.run.rank = part->rank;
-  struct profile *copy = copy_profile (&selected, false);
-  free (selected.totals.items);
-  free (selected.arcs.items);
-  return copy;
+  return copy_profile (&selected, false);
 }

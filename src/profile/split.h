@@ -18,9 +18,8 @@ struct split_part
   const char *thread_name;
   uint64_t weight;
   uint64_t name_weight;
-  /* Indices of those of the profile.  */
-  VECTOR (uint32_t) totals;
-  VECTOR (uint32_t) arcs;
+  VECTOR (struct total) totals;
+  VECTOR (struct arc) arcs;
 };
 
 struct split

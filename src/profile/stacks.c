@@ -25,8 +25,7 @@ profile_task (struct profile *profile, const struct task *task)
 static uint32_t
 add_node (struct profile *profile, uint32_t parent, uint32_t location)
 {
-  struct stack_node node = { parent, location, PROFILE_NONE, PROFILE_NONE };
-  VECTOR_PUSH (&profile->stacks, node);
+  VECTOR_ADD (&profile->stacks, parent, location, PROFILE_NONE, PROFILE_NONE);
   return (uint32_t) (profile->stacks.count - 1);
 }
 
@@ -162,12 +161,35 @@ profile_add_block (struct profile *profile, struct block block)
 }
 
 void
+profile_scale (struct profile *profile, uint32_t metric, double factor)
+{
+  if (factor <= 1)
+    return;
+
+  /* Rounding the running total keeps small weights from all falling one way.  */
+  uint64_t unscaled = 0;
+  uint64_t scaled = 0;
+  for (uint32_t stack = 0; stack < profile->stacks.count; stack++)
+    {
+      struct total *total = profile_find_total (profile, stack, metric);
+      if (total == NULL)
+	continue;
+      unscaled += total->figure.weight;
+      total->figure.weight
+	  = (uint64_t) ((double) unscaled * factor + 0.5) - scaled;
+      scaled += total->figure.weight;
+    }
+  profile->metrics.items[metric].weight = scaled;
+  profile->metrics.items[metric].period = 0;
+}
+
+void
 profile_clear_stacks (struct profile *profile)
 {
-  for (size_t i = 0; i < profile->tasks.count; i++)
-    profile->tasks.items[i].root = PROFILE_NONE;
-  for (size_t i = 0; i < profile->metrics.count; i++)
-    profile->metrics.items[i].samples = profile->metrics.items[i].weight = 0;
+  VECTOR_FOREACH (task, &profile->tasks)
+    task->root = PROFILE_NONE;
+  VECTOR_FOREACH (metric, &profile->metrics)
+    metric->samples = metric->weight = 0;
   map_clear (&profile->later_children);
   profile->stacks.count = profile->totals.count = 0;
 }
@@ -177,7 +199,7 @@ profile_unfold (const struct profile *profile, uint32_t stack,
 		struct locations *out)
 {
   const struct stack_node *nodes = profile->stacks.items;
-  for (out->all.count = 0; nodes[stack].parent != PROFILE_NONE;
+  for (out->count = 0; nodes[stack].parent != PROFILE_NONE;
        stack = nodes[stack].parent)
-    VECTOR_PUSH (&out->all, nodes[stack].location);
+    VECTOR_PUSH (out, nodes[stack].location);
 }

@@ -14,7 +14,6 @@
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/i18n.h"
-#include "util/percent.h"
 
 /* /proc counts CPU time in steps of this.  */
 #define ACCOUNT_STEP_NS (10 * NS_PER_MS)
@@ -29,16 +28,10 @@
 #define LARGE 10.0
 
 /* Translators get whole sentences.  If one HAS_CURE, that is its last clause.  */
-static void __attribute__ ((format (printf, 4, 5)))
-add (struct findings *out, enum log_level level, bool has_cure,
-     const char *format, ...)
+static void
+add (struct findings *out, enum log_level level, bool has_cure, char *sentence)
 {
-  struct finding finding = { .level = level };
-  va_list arguments;
-  va_start (arguments, format);
-  if (vasprintf (&finding.cause, format, arguments) < 0)
-    alloc_failed ();
-  va_end (arguments);
+  struct finding finding = { level, .cause = sentence };
 
   char *end = has_cure ? strrchr (finding.cause, ';') : NULL;
   if (end != NULL && end[1] == ' ')
@@ -49,9 +42,9 @@ add (struct findings *out, enum log_level level, bool has_cure,
   VECTOR_PUSH (out, finding);
 }
 
-#define state(out, ...) add (out, LOG_NORMAL, false, __VA_ARGS__)
-#define advise(out, ...) add (out, LOG_NORMAL, true, __VA_ARGS__)
-#define warn(out, ...) add (out, LOG_WARNING, true, __VA_ARGS__)
+#define state(out, ...) add (out, LOG_NORMAL, false, xasprintf (__VA_ARGS__))
+#define advise(out, ...) add (out, LOG_NORMAL, true, xasprintf (__VA_ARGS__))
+#define warn(out, ...) add (out, LOG_WARNING, true, xasprintf (__VA_ARGS__))
 
 /* A task takes the rest of its last period to the grave.  Return whether that
    may add up to more than LEAST_NS.  */
@@ -219,8 +212,7 @@ explain_excess (struct findings *out, const struct run_report *report)
   uint64_t excess = report->weight - report->cpu_ns;
   uint64_t stolen
       = (uint64_t) ((double) report->weight * report->stolen_share);
-  if (excess > stolen)
-    excess = stolen;
+  excess = MIN (excess, stolen);
   if (excess > report->cpu_ns / 50 + 5 * report->spec.period
       && excess > 2 * ACCOUNT_STEP_NS)
     advise (out,
@@ -312,11 +304,11 @@ explain_coverage (struct findings *out, const struct run_report *report)
 	 totals->lacking_ns > totals->enabled_ns / 100 ? LOG_QUIET
 						       : LOG_NORMAL,
 	 true,
-	 _ ("%zu of the CPUs lack the event, so %.1f%% of the time was not "
-	    "sampled; keep the program on the others with taskset, or "
-	    "sample an event that all have."),
-	 report->lacking_cpus,
-	 percent_of (totals->lacking_ns, totals->enabled_ns));
+	 xasprintf (_ ("%zu of the CPUs lack the event, so %.1f%% of the time "
+		       "was not sampled; keep the program on the others with "
+		       "taskset, or sample an event that all have."),
+		    report->lacking_cpus,
+		    percent_of (totals->lacking_ns, totals->enabled_ns)));
   if (report->scale > 1)
     warn (out,
 	  _ ("the event had a counter for only %.0f%% of the time, so its "
@@ -358,8 +350,8 @@ explain_losses (struct findings *out, const struct run_report *report)
 	fewer_samples (report));
   if (!report->totals.knows_lost && report->account.unconfirmed_losses != 0)
     add (out, LOG_WARNING, false,
-	 _ ("more records may have been lost at the end; only Linux "
-	    "6.0 and later count those"));
+	 xstrdup (_ ("more records may have been lost at the end; only Linux "
+		     "6.0 and later count those")));
   if (report->account.doubtful_samples != 0 && run->lost != 0)
     warn (out,
 	  _ ("%" PRIu64 " samples are from processes that ended before their "
@@ -560,15 +552,13 @@ static uint64_t *
 count_by_object (const struct profile *profile)
 {
   uint64_t *counts = xcalloc (2 * profile->objects.count, sizeof *counts);
-  for (size_t i = 0; i < profile->totals.count; i++)
+  VECTOR_FOREACH (total, &profile->totals)
     {
-      const struct total *total = &profile->totals.items[i];
       uint32_t leaf = profile_leaf (profile, total);
       const struct location *at = &profile->locations.items[leaf];
       counts[at->object] += total->figure.samples;
       if (at->frame_count != 0
-	  && profile->functions.items[profile_real_function (profile, leaf)]
-		 .is_nameless)
+	  && profile_function_at (profile, leaf)->is_nameless)
 	counts[profile->objects.count + at->object] += total->figure.samples;
     }
   return counts;
@@ -578,7 +568,7 @@ static void
 explain_code (struct findings *out, const struct run_report *report,
 	      const struct profile *profile)
 {
-  uint64_t *counts = count_by_object (profile);
+  AUTO_FREE uint64_t *counts = count_by_object (profile);
   uint64_t jit = 0;
   uint64_t unknown = 0;
   const struct object *missing = NULL;
@@ -605,7 +595,6 @@ explain_code (struct findings *out, const struct run_report *report,
 			 "DEBUGINFOD_URLS."),
 		percent_of (nameless, report->samples), object->path);
     }
-  free (counts);
 
   if (missing != NULL)
     warn (out,

@@ -15,7 +15,6 @@
 #include "event/order.h"
 #include "perf/unclone.h"
 #include "profile/rank.h"
-#include "profile/scale.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -174,7 +173,7 @@ static void
 describe_running (struct recorder *recorder)
 {
   struct event_sink sink = collect_sink (recorder->collector);
-  struct id_list all = { 0 };
+  AUTO_FREE struct id_list all = { 0 };
   const struct id_list *pids = &recorder->target.pids;
   if (pids->count == 0)
     {
@@ -183,7 +182,6 @@ describe_running (struct recorder *recorder)
     }
   for (size_t i = 0; i < pids->count; i++)
     procfs_describe (pids->items[i], &sink);
-  free (all.items);
 }
 
 static void
@@ -250,7 +248,7 @@ recorder_fork (struct recorder *recorder)
   priority_end (&recorder->priority);
   recorder->profile->run.duration_ns = elapsed;
   collect_finish (recorder->collector);
-  scale_profile (recorder->profile, 0, multiplexing_factor (&totals));
+  profile_scale (recorder->profile, 0, multiplexing_factor (&totals));
   return 0;
 }
 
@@ -278,12 +276,10 @@ collect_until_over (struct recorder *recorder)
   const struct run_settings *settings = &recorder->report.settings;
   const struct collector *collector = recorder->collector;
   size_t poll_count;
-  struct pollfd *polls = make_polls (recorder, &poll_count);
+  AUTO_FREE struct pollfd *polls = make_polls (recorder, &poll_count);
   struct pollfd *ends = polls + 1 + recorder->sampler->polls.count;
-  uint64_t duration
-      = settings->duration_ns != 0 ? settings->duration_ns : UINT64_MAX;
-  uint64_t interval
-      = settings->interval_ns != 0 ? settings->interval_ns : UINT64_MAX;
+  uint64_t duration = settings->duration_ns ?: UINT64_MAX;
+  uint64_t interval = settings->interval_ns ?: UINT64_MAX;
   uint64_t due = interval;
   uint64_t wait_ms = FIRST_WAIT_MS;
   uint64_t alert_until = 0;
@@ -326,7 +322,6 @@ collect_until_over (struct recorder *recorder)
       bool is_busy = collector->changes != changes || elapsed < alert_until;
       wait_ms = MIN (2 * wait_ms, is_busy ? BUSY_WAIT_MS : IDLE_WAIT_MS);
     }
-  free (polls);
 }
 
 /* The kernel's two accounts each miss something: that of the events, what tasks
@@ -378,7 +373,7 @@ finish_profile (struct recorder *recorder)
     report->survivors = tracker_running (recorder->collector->tracker);
   collect_finish (recorder->collector);
   report->scale = multiplexing_factor (&report->totals);
-  scale_profile (recorder->profile, 0, report->scale);
+  profile_scale (recorder->profile, 0, report->scale);
 }
 
 static void

@@ -28,8 +28,8 @@ add_process (struct target *target, uint32_t id, struct failure *why)
   if (pid == 0 || !procfs_process_is_alive (pid))
     return explain_process (
 	id, pid == 0 && kill ((pid_t) id, 0) != 0 && errno == EPERM, why);
-  for (size_t i = 0; i < target->pids.count; i++)
-    if (target->pids.items[i] == pid)
+  VECTOR_FOREACH (known, &target->pids)
+    if (*known == pid)
       return true;
 
   int fd = -1;
@@ -44,22 +44,19 @@ add_process (struct target *target, uint32_t id, struct failure *why)
 static void
 add_children (uint32_t pid, struct id_list *family, struct map *known)
 {
-  struct id_list threads = { 0 };
+  AUTO_FREE struct id_list threads = { 0 };
   procfs_list (pid, &threads);
-  for (size_t i = 0; i < threads.count; i++)
+  VECTOR_FOREACH (thread, &threads)
     {
-      char *text
-	  = file_read_text ("/proc/%" PRIu32 "/task/%" PRIu32 "/children", pid,
-			    threads.items[i]);
+      AUTO_FREE char *text = file_read_text (
+	  "/proc/%" PRIu32 "/task/%" PRIu32 "/children", pid, *thread);
       uint32_t child;
       for (char *rest = text;
 	   rest != NULL
 	   && (child = (uint32_t) strtoul (rest, &rest, 10)) != 0;)
 	if ((*map_at (known, child))++ == 0 && procfs_process_is_alive (child))
 	  VECTOR_PUSH (family, child);
-      free (text);
     }
-  free (threads.items);
 }
 
 /* PATH may be as /proc/PID/cgroup and systemd show it, below the root.  */
@@ -72,7 +69,7 @@ open_cgroup (struct target *target, const char *path, struct failure *why)
   for (size_t i = 0; i < COUNT_OF (roots) && target->cgroup < 0; i++)
     {
       struct statfs system;
-      char *whole = xasprintf ("%s%s", roots[i], path);
+      AUTO_FREE char *whole = xasprintf ("%s%s", roots[i], path);
       int fd = open (whole, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
       if (fd >= 0 && fstatfs (fd, &system) == 0
 	  && (system.f_type == CGROUP2_SUPER_MAGIC
@@ -80,7 +77,6 @@ open_cgroup (struct target *target, const char *path, struct failure *why)
 	target->cgroup = fd;
       else
 	file_close (fd);
-      free (whole);
     }
   return target->cgroup >= 0
 	 || fail (why, 0,
@@ -97,8 +93,8 @@ add_time (const struct target *target, struct cpu_time *time)
   bool with_children
       = target->settings->short_tasks || target->settings->command != NULL;
   bool ok = target->pids.count != 0 || procfs_add_cpu_time (0, false, time);
-  for (size_t i = 0; i < target->pids.count; i++)
-    ok &= procfs_add_cpu_time (target->pids.items[i], with_children, time);
+  VECTOR_FOREACH (pid, &target->pids)
+    ok &= procfs_add_cpu_time (*pid, with_children, time);
   return ok;
 }
 
@@ -121,8 +117,8 @@ target_begin (struct target *target, void (*prepare) (void),
 		    "mount it, as 'unshare --mount-proc' does"));
   if (settings->cgroup != NULL && !open_cgroup (target, settings->cgroup, why))
     return false;
-  for (size_t i = 0; i < settings->pids.count; i++)
-    if (!add_process (target, settings->pids.items[i], why))
+  VECTOR_FOREACH (pid, &settings->pids)
+    if (!add_process (target, *pid, why))
       return false;
   return true;
 }
@@ -134,17 +130,16 @@ target_start (struct target *target)
     return;
   add_time (target, &target->start_time);
 
-  struct map known = { 0 };
+  AUTO (map_clear) struct map known = { 0 };
   *map_at (&known, (uint64_t) getpid ()) = 1;
   *map_at (&known, (uint64_t) getppid ()) = 1;
-  for (size_t i = 0; i < target->pids.count; i++)
+  VECTOR_FOREACH (pid, &target->pids)
     {
-      VECTOR_PUSH (&target->family, target->pids.items[i]);
-      *map_at (&known, target->pids.items[i]) = 1;
+      VECTOR_PUSH (&target->family, *pid);
+      *map_at (&known, *pid) = 1;
     }
   for (size_t i = 0; i < target->family.count; i++)
     add_children (target->family.items[i], &target->family, &known);
-  map_clear (&known);
 }
 
 void
@@ -152,8 +147,8 @@ target_end (struct target *target)
 {
   launch_cancel (&target->launch);
   file_close (target->cgroup);
-  for (size_t i = 0; i < target->pidfds.count; i++)
-    file_close (target->pidfds.items[i]);
+  VECTOR_FOREACH (pidfd, &target->pidfds)
+    file_close (*pidfd);
   free (target->pidfds.items);
   free (target->family.items);
   free (target->pids.items);

@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cfi/cfi.h"
 #include "output/symspec.h"
 #include "profile/copy.h"
 #include "store/disasm.h"
@@ -31,17 +30,6 @@ struct scan
   struct failure why;
 };
 
-/* Fill *RANGE for the function, named or not, whose code holds VADDR.  */
-static bool
-find_function (struct binary *binary, uint64_t vaddr, struct fde_range *range)
-{
-  const struct symbol *symbol = symbols_find (binary, vaddr);
-  if (symbol == NULL)
-    return cfi_range (binary_cfi (binary), vaddr, range);
-  *range = (struct fde_range){ symbol->vaddr, symbol->size };
-  return true;
-}
-
 /* A jump to the start of another function is a call in tail position.  */
 static bool
 is_call (const struct scan *scan, const struct fde_range *caller,
@@ -52,7 +40,7 @@ is_call (const struct scan *scan, const struct fde_range *caller,
   if (!instruction->is_direct
       || (instruction->flow != FLOW_CALL
 	  && target - caller->vaddr < caller->size)
-      || !find_function (scan->binary, target, &callee)
+      || !symbols_range (scan->binary, target, &callee)
       || callee.vaddr != target)
     return false;
   const struct symbol *symbol = symbols_find (scan->binary, target);
@@ -67,7 +55,7 @@ scan_function (struct scan *scan, uint64_t vaddr)
   struct fde_range range;
   const struct symbol *symbol = symbols_find (scan->binary, vaddr);
   if ((symbol != NULL && symbol->kind == SYMBOL_STUB)
-      || !find_function (scan->binary, vaddr, &range)
+      || !symbols_range (scan->binary, vaddr, &range)
       || (*map_at (&scan->done, range.vaddr))++ != 0)
     return;
   if (!disasm_range (&scan->disasm, scan->binary, range.vaddr, range.size,
@@ -75,9 +63,8 @@ scan_function (struct scan *scan, uint64_t vaddr)
     scan->has_failed = true;
 
   struct profile *profile = scan->code->profile;
-  for (size_t i = 0; i < scan->disasm.all.count; i++)
+  VECTOR_FOREACH (instruction, &scan->disasm.all)
     {
-      const struct instruction *instruction = &scan->disasm.all.items[i];
       if (!is_call (scan, &range, instruction))
 	continue;
       log_trace (TRACE_STATIC_CALLS, "0x%" PRIx64 " leads to 0x%" PRIx64,
@@ -95,8 +82,8 @@ is_system_library (const struct object *object)
 {
   return !object->is_program
 	 && (object->kind == OBJECT_KERNEL || object->path[0] == '['
-	     || strncmp (object->path, "/lib", 4) == 0
-	     || strncmp (object->path, "/usr/lib", 8) == 0);
+	     || startswith (object->path, "/lib")
+	     || startswith (object->path, "/usr/lib"));
 }
 
 static void
@@ -104,24 +91,22 @@ add_object (struct scan *scan, const struct output_options *options)
 {
   struct profile *profile = scan->code->profile;
   const struct object *object = &profile->objects.items[scan->object];
-  VECTOR (uint64_t) vaddrs = { 0 };
+  AUTO_FREE VECTOR (uint64_t) vaddrs = { 0 };
   MAP_FOREACH (slot, &object->locations)
     VECTOR_PUSH (&vaddrs, slot->key);
 
   const struct symtab *symbols = symbols_of (scan->binary);
-  if (!is_system_library (object) || options->only.all.count != 0)
-    for (size_t i = 0; i < symbols->all.count; i++)
-      if (symbols->all.items[i].kind != SYMBOL_STUB)
+  if (!is_system_library (object) || options->only.count != 0)
+    VECTOR_FOREACH (symbol, &symbols->all)
+      if (symbol->kind != SYMBOL_STUB)
 	{
-	  VECTOR_PUSH (&vaddrs, symbols->all.items[i].vaddr);
+	  VECTOR_PUSH (&vaddrs, symbol->vaddr);
 	  if (options->unused)
-	    profile_location (profile, scan->object,
-			      symbols->all.items[i].vaddr);
+	    profile_location (profile, scan->object, symbol->vaddr);
 	}
 
   for (size_t i = 0; options->static_call_graph && i < vaddrs.count; i++)
     scan_function (scan, vaddrs.items[i]);
-  free (vaddrs.items);
 }
 
 void

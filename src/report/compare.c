@@ -45,22 +45,21 @@ print_row (const struct sheet *sheet, const struct change *row,
   if (row->weights[BEFORE] == 0)
     used += sheet_cell (sheet, PERCENT_WIDTH, _ ("new"));
   else
-    used += sheet_figure (
-	sheet, PERCENT_WIDTH, "%+.1f%%",
-	sheet_percent (change, (double) row->weights[BEFORE]));
+    used += sheet_figure (sheet, PERCENT_WIDTH, "%+.1f%%",
+			  percent_of (change, row->weights[BEFORE]));
   used += sheet_cell (sheet, VERDICT_WIDTH, verdict_name (sheet, verdict));
   used += sheet_cell (sheet, 1, "");
-  char *name = text_escape (row->name);
+  AUTO_FREE char *name = text_escape (row->name);
   sheet_name (sheet, used, name, NULL, "");
-  free (name);
 }
 
 static void
 print_table (const struct sheet *sheet, const struct output_job *job,
 	     bool is_inclusive)
 {
-  bool *before = symspec_select (job->baseline, job->options, NULL);
-  bool *after = symspec_select (job->profile, job->options, NULL);
+  AUTO_FREE bool *before = symspec_select (job->baseline, job->options, NULL);
+  AUTO_FREE bool *after = symspec_select (job->profile, job->options, NULL);
+  AUTO (difference_end)
   struct difference difference = { .profiles = { job->baseline, job->profile },
 				   .chosen = { before, after },
 				   .inlines = job->options->inlines,
@@ -77,30 +76,21 @@ print_table (const struct sheet *sheet, const struct output_job *job,
   sheet_cell (sheet, PERCENT_WIDTH, "%");
   sheet_cell (sheet, VERDICT_WIDTH, "");
   fprintf (sheet->stream, "  %s\n", _ ("name"));
-  for (size_t i = 0; i < difference.changes.count; i++)
-    {
-      const struct change *row = &difference.changes.items[i];
-      if (row->is_chosen && (row->weights[BEFORE] | row->weights[AFTER]) != 0)
-	print_row (sheet, row, difference_verdict (&difference, row));
-    }
+  VECTOR_FOREACH (row, &difference.changes)
+    if (row->is_chosen && (row->weights[BEFORE] | row->weights[AFTER]) != 0)
+      print_row (sheet, row, difference_verdict (&difference, row));
   fputc ('\n', sheet->stream);
-  difference_end (&difference);
-  free (before);
-  free (after);
 }
 
 /* A function that is gone may still be asked for.  */
 static bool
 check_choice (const struct output_job *job, struct failure *why)
 {
-  const struct string_list *only = &job->options->only;
-  bool *matched = xcalloc (job->baseline->functions.count, sizeof *matched);
-  size_t count = 0;
-  for (size_t i = 0; i < only->all.count; i++)
-    count += symspec_match (job->baseline, only->all.items[i], matched);
-  free (matched);
-  if (count != 0)
-    return true;
+  AUTO_FREE bool *matched
+      = xcalloc (job->baseline->functions.count, sizeof *matched);
+  VECTOR_FOREACH (spec, &job->options->only)
+    if (symspec_match (job->baseline, *spec, matched) != 0)
+      return true;
   bool *chosen = symspec_select (job->profile, job->options, why);
   if (chosen == NULL)
     return false;
@@ -130,7 +120,7 @@ print_caveats (const struct sheet *sheet, const struct output_job *job)
 	sheet_amount (sheet, profile_lost_weight (after)).text);
   if (!metric_has_counts (before->metric)
       || !metric_has_counts (after->metric))
-    sheet_note (sheet, "%s",
+    sheet_note (sheet,
 		_ ("A profile does not say how many samples it has, so noise "
 		   "may show as a change."));
 }
@@ -158,9 +148,9 @@ compare_print (struct sheet *sheet, const struct output_job *job,
   const struct output_options *options = job->options;
   if (options->per_process || options->threads || options->unused
       || options->static_call_graph)
-    log_warning ("%s", _ ("a report with --baseline ignores --per-process, "
-			  "--threads, --unused and --static-call-graph; for "
-			  "those, report on each profile by itself"));
+    log_warning (_ ("a report with --baseline ignores --per-process, "
+		    "--threads, --unused and --static-call-graph; for "
+		    "those, report on each profile by itself"));
 
   sheet_widen (sheet, job->baseline);
   sheet_note (
@@ -174,7 +164,7 @@ compare_print (struct sheet *sheet, const struct output_job *job,
   if (with_totals)
     print_table (sheet, job, true);
   sheet_note (
-      sheet, "%s",
+      sheet,
       _ ("Functions are matched by name. A change marked ~noise is within "
 	 "three standard deviations of what sampling alone gives, and one "
 	 "marked ~lost within that and the samples that a run lacks. Less is "

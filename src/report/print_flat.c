@@ -47,12 +47,11 @@ choose_rows (struct table *table)
   for (uint32_t i = 0; i < graph->profile->functions.count; i++)
     {
       const struct graph_entry *entry = &graph->entries.items[i];
-      const struct function *function = &graph->profile->functions.items[i];
+
       uint64_t calls = graph->kind == GRAPH_CALLS ? entry->count : 0;
       bool is_asked_for
-	  = (view->options->unused || view->options->only.all.count != 0)
-	    && graph->profile->objects.items[function->object].kind
-		   != OBJECT_MARKS;
+	  = (view->options->unused || view->options->only.count != 0)
+	    && profile_object_of (graph->profile, i)->kind != OBJECT_MARKS;
       if (view->entries[i].is_chosen
 	  && (entry->own != 0 || calls != 0 || is_asked_for))
 	view_add_key (view, &table->rows, i, i, (double) entry->own,
@@ -68,9 +67,9 @@ measure_columns (struct table *table)
   const struct view *view = table->view;
   double longest_call = 0;
   uint64_t most_calls = 0;
-  for (size_t i = 0; i < table->rows.all.count; i++)
+  VECTOR_FOREACH (row, &table->rows)
     {
-      uint32_t index = table->rows.all.items[i].index;
+      uint32_t index = row->index;
       uint64_t calls = view->graph.entries.items[index].count;
       const char *object = view->entries[index].object;
       if (object != NULL && sheet_columns (object) > table->object_width)
@@ -78,7 +77,7 @@ measure_columns (struct table *table)
       if (calls != 0
 	  && graph_total (&view->graph, index) / (double) calls > longest_call)
 	longest_call = graph_total (&view->graph, index) / (double) calls;
-      most_calls = calls > most_calls ? calls : most_calls;
+      most_calls = MAX (calls, most_calls);
     }
   if (table->object_width != 0
       && table->object_width < sheet_columns (_ ("object")))
@@ -86,14 +85,11 @@ measure_columns (struct table *table)
   int most = table->sheet->width != 0 && table->sheet->width < WIDE_TERMINAL
 		 ? OBJECT_WIDTH
 		 : PIPED_OBJECT_WIDTH;
-  if (table->object_width > most)
-    table->object_width = most;
+  table->object_width = MIN (table->object_width, most);
   table->calls_width = 8;
   for (; most_calls >= 100000000; most_calls /= 10)
     table->calls_width++;
-  table->cumulative_width = table->sheet->amount_width > CUMULATIVE_WIDTH
-				? table->sheet->amount_width
-				: CUMULATIVE_WIDTH;
+  table->cumulative_width = MAX (table->sheet->amount_width, CUMULATIVE_WIDTH);
 
   static const char *const units[]
       = { N_ ("ns/call"), N_ ("us/call"), N_ ("ms/call"), N_ ("s/call") };
@@ -149,14 +145,10 @@ print_calls (const struct table *table, const struct graph_entry *entry)
   double scale = (double) entry->count * table->per_call_weight;
   int used = sheet_cell (sheet, table->calls_width,
 			 sheet_count ("", entry->count, "").text);
-  used += sheet_cell (sheet, PER_CALL_WIDTH,
-		      sheet_decimal (sheet, entry->self / scale, 2, "").text);
+  used += sheet_number (sheet, PER_CALL_WIDTH, entry->self / scale, 2, "");
   return used
-	 + sheet_cell (sheet, PER_CALL_WIDTH,
-		       sheet_decimal (sheet,
-				      (entry->self + entry->children) / scale,
-				      2, "")
-			   .text);
+	 + sheet_number (sheet, PER_CALL_WIDTH,
+			 (entry->self + entry->children) / scale, 2, "");
 }
 
 /* Where a library's name is too long for the terminal, its version goes first.  */
@@ -166,14 +158,11 @@ print_object (const struct table *table, const char *name)
   const char *suffix = strstr (name, ".so");
   if (table->sheet->width == 0 || sheet_columns (name) <= table->object_width)
     return sheet_cell (table->sheet, -table->object_width, name);
-  char *stem = xstrndup (name, suffix != NULL && suffix != name
-				   ? (size_t) (suffix - name)
-				   : strlen (name));
-  char *shorter = sheet_shorten (stem, table->object_width);
-  int used = sheet_cell (table->sheet, -table->object_width, shorter);
-  free (shorter);
-  free (stem);
-  return used;
+  AUTO_FREE char *stem = xstrndup (name, suffix != NULL && suffix != name
+					     ? (size_t) (suffix - name)
+					     : strlen (name));
+  AUTO_FREE char *shorter = sheet_shorten (stem, table->object_width);
+  return sheet_cell (table->sheet, -table->object_width, shorter);
 }
 
 static void
@@ -183,13 +172,9 @@ print_row (const struct table *table, uint32_t index, uint64_t cumulative)
   const struct graph *graph = &table->view->graph;
   const struct graph_entry *entry = &graph->entries.items[index];
   const struct view_entry *shown = &table->view->entries[index];
-  int used = sheet_cell (
+  int used = sheet_number (
       sheet, PERCENT_WIDTH,
-      sheet_decimal (sheet,
-		     sheet_percent ((double) entry->own,
-				    (double) graph->profile->metric->weight),
-		     2, "")
-	  .text);
+      percent_of (entry->own, graph->profile->metric->weight), 2, "");
   used += sheet_cell (sheet, table->cumulative_width,
 		      sheet_amount (sheet, (double) cumulative).text);
   used += sheet_weight (sheet, (double) entry->own);
@@ -199,42 +184,39 @@ print_row (const struct table *table, uint32_t index, uint64_t cumulative)
     used += sheet_weight (sheet, graph_total (graph, index));
   used += sheet_cell (sheet, 0, "");
   if (table->object_width != 0)
-    used += print_object (table, shown->object != NULL ? shown->object : "-");
+    used += print_object (table, shown->object ?: "-");
   used += sheet_cell (sheet, 0, "");
   sheet_name (sheet, used, shown->name, NULL, "");
 }
 
 static void
-print_scale (const struct sheet *sheet, const struct profile *profile)
+print_scale (const struct sheet *sheet, const struct metric *metric)
 {
-  const struct metric *metric = sheet->metric;
-  if (profile->metric->weight == 0)
+  if (metric->weight == 0)
     {
-      sheet_note (sheet, "%s", _ ("There are no samples."));
+      sheet_note (sheet, _ ("There are no samples."));
       return;
     }
-  char *scale = !metric_is_time (metric)
-		    ? xasprintf (_ ("The event is %s."), metric->name)
-		: metric->unit != UNIT_CPU_NANOSECONDS
-		    ? xasprintf (_ ("The time is that of %s, not CPU time."),
-				 metric->name)
-		: metric->period != 0
-		    ? xasprintf (_ ("Each sample counts as %.4g seconds."),
-				 (double) metric->period / 1e9)
-		    : xstrdup (_ ("Samples differ in length."));
-  if (!metric_has_counts (profile->metric))
+  AUTO_FREE char *scale
+      = !metric_is_time (metric)
+	    ? xasprintf (_ ("The event is %s."), metric->name)
+	: metric->unit != UNIT_CPU_NANOSECONDS ? xasprintf (
+	      _ ("The time is that of %s, not CPU time."), metric->name)
+	: metric->period != 0
+	    ? xasprintf (_ ("Each sample counts as %.4g seconds."),
+			 (double) metric->period / 1e9)
+	    : xstrdup (_ ("Samples differ in length."));
+  if (!metric_has_counts (metric))
     sheet_note (sheet, _ ("%s In all: %s %s."), scale,
-		sheet_amount (sheet, (double) profile->metric->weight).text,
+		sheet_amount (sheet, (double) metric->weight).text,
 		sheet_unit (sheet));
   else
     sheet_note (sheet,
 		ngettext ("%s In all: %s %s, %" PRIu64 " sample.",
 			  "%s In all: %s %s, %" PRIu64 " samples.",
-			  (unsigned long) profile->metric->samples),
-		scale,
-		sheet_amount (sheet, (double) profile->metric->weight).text,
-		sheet_unit (sheet), profile->metric->samples);
-  free (scale);
+			  (unsigned long) metric->samples),
+		scale, sheet_amount (sheet, (double) metric->weight).text,
+		sheet_unit (sheet), metric->samples);
 }
 
 static void
@@ -251,7 +233,7 @@ print_legend (const struct sheet *sheet, const struct view *view)
 	  ? _ ("Calls leaves out those from the function itself; total "
 	       "includes its share of what it called.")
 	  : "",
-      view->options->only.all.count + view->options->exclude.all.count != 0
+      view->options->only.count + view->options->exclude.count != 0
 	  ? _ (" Functions that are left out still count in the shares.")
 	  : "");
 }
@@ -260,13 +242,13 @@ static void
 print_blocks (const struct sheet *sheet, const struct view *view)
 {
   const struct profile *profile = view->graph.profile;
-  struct view_keys rows = { 0 };
+  AUTO_FREE struct view_keys rows = { 0 };
   for (uint32_t i = 0; i < profile->blocks.count; i++)
     {
       const struct block *block = &profile->blocks.items[i];
       uint32_t function = profile_real_function (profile, block->location);
       if (!view->entries[function].is_excluded
-	  && (view->options->only.all.count == 0
+	  && (view->options->only.count == 0
 	      || view->entries[function].is_chosen))
 	view_add_key (view, &rows, i, function, (double) block->count,
 		      ~profile->locations.items[block->location].vaddr);
@@ -277,10 +259,9 @@ print_blocks (const struct sheet *sheet, const struct view *view)
   sheet_cell (sheet, 16, _ ("executions"));
   sheet_cell (sheet, 12, _ ("address"));
   fprintf (sheet->stream, "  %s\n", _ ("name"));
-  for (size_t i = 0; i < rows.all.count; i++)
+  VECTOR_FOREACH (row, &rows)
     {
-      const struct block *block
-	  = &profile->blocks.items[rows.all.items[i].index];
+      const struct block *block = &profile->blocks.items[row->index];
       uint32_t function = profile_real_function (profile, block->location);
       int used = sheet_figure (sheet, 16, "%" PRIu64, block->count);
       used += sheet_figure (sheet, 12, "0x%" PRIx64,
@@ -290,7 +271,6 @@ print_blocks (const struct sheet *sheet, const struct view *view)
 		  view_object (view, function), "");
     }
   fputc ('\n', sheet->stream);
-  free (rows.all.items);
 }
 
 void
@@ -303,14 +283,14 @@ print_flat (struct sheet *sheet, const struct view *view)
 
   /* Scripts search for the headings of sections, so they are not translated.  */
   fputs ("Flat profile:\n\n", sheet->stream);
-  print_scale (sheet, profile);
-  if (table.rows.all.count != 0)
+  print_scale (sheet, profile->metric);
+  if (table.rows.count != 0)
     {
       print_heads (&table);
       uint64_t cumulative = 0;
-      for (size_t i = 0; i < table.rows.all.count; i++)
+      VECTOR_FOREACH (row, &table.rows)
 	{
-	  uint32_t index = table.rows.all.items[i].index;
+	  uint32_t index = row->index;
 	  cumulative += view->graph.entries.items[index].own;
 	  print_row (&table, index, cumulative);
 	}
@@ -318,13 +298,13 @@ print_flat (struct sheet *sheet, const struct view *view)
       if (sheet_wants_legend (sheet, LEGEND_FLAT))
 	print_legend (sheet, view);
       if (view->graph.cut_weight != 0)
-	sheet_note (sheet,
-		    _ ("Totals may be too low: %.1f%% of the stacks lack "
-		       "outer frames."),
-		    sheet_percent ((double) view->graph.cut_weight,
-				   (double) profile->metric->weight));
+	sheet_note (
+	    sheet,
+	    _ ("Totals may be too low: %.1f%% of the stacks lack "
+	       "outer frames."),
+	    percent_of (view->graph.cut_weight, profile->metric->weight));
     }
-  free (table.rows.all.items);
+  free (table.rows.items);
 
   log_trace (TRACE_BLOCKS, "the profile has %zu basic blocks",
 	     profile->blocks.count);

@@ -65,13 +65,9 @@ print_figures (const struct printer *printer, const struct figures *figures)
     return used + sheet_cell (sheet, SHARE_WIDTH, figures->remark);
   if (printer->graph->kind != GRAPH_CALLS)
     return used
-	   + sheet_cell (
+	   + sheet_number (
 	       sheet, SHARE_WIDTH,
-	       sheet_decimal (
-		   sheet,
-		   sheet_percent (figures->self + figures->children, total), 1,
-		   "%")
-		   .text);
+	       percent_of (figures->self + figures->children, total), 1, "%");
 
   int width = printer->calls_width;
   if (!figures->has_count)
@@ -102,15 +98,15 @@ print_name (const struct printer *printer, int used, uint32_t index,
   if (shown->number != 0)
     stpcpy (end, sheet_count (" [", shown->number, "]").text);
 
-  char *whole = graph_is_cycle (printer->graph, index)
-		    ? xasprintf (_ ("<cycle %" PRIu32 " as a whole>"),
-				 graph_cycle_number (printer->graph, index))
-		    : NULL;
+  AUTO_FREE char *whole
+      = graph_is_cycle (printer->graph, index)
+	    ? xasprintf (_ ("<cycle %" PRIu32 " as a whole>"),
+			 graph_cycle_number (printer->graph, index))
+	    : NULL;
   bool names_object
       = is_own_line || shown->object != view->entries[printer->entry].object;
-  sheet_name (printer->sheet, used, whole != NULL ? whole : shown->name,
+  sheet_name (printer->sheet, used, whole ?: shown->name,
 	      names_object ? view_object (view, index) : NULL, tail);
-  free (whole);
 }
 
 /* Print a line above or below the entry's own, up to its name.  */
@@ -171,14 +167,14 @@ static void
 print_edges (struct printer *printer, bool callers)
 {
   const struct graph *graph = printer->graph;
-  printer->lines.all.count = 0;
+  printer->lines.count = 0;
   gather_edges (printer, printer->entry, callers);
   view_sort (&printer->lines);
-  size_t count = printer->lines.all.count;
+  size_t count = printer->lines.count;
   for (size_t i = 0; i < count; i++)
     {
       const struct view_key *key
-	  = &printer->lines.all.items[callers ? count - 1 - i : i];
+	  = &printer->lines.items[callers ? count - 1 - i : i];
       const struct graph_edge *edge = &graph->edges.items[key->index];
       if (log_traces (TRACE_ARC_ORDER))
 	log_trace (TRACE_ARC_ORDER,
@@ -195,11 +191,10 @@ print_edges (struct printer *printer, bool callers)
       struct sheet_text share;
       if (callers && cycle != PROFILE_NONE && figures.remark == NULL)
 	{
-	  share
-	      = sheet_decimal (printer->sheet,
-			       sheet_percent (figures.self + figures.children,
-					      graph_total (graph, cycle)),
-			       1, "%");
+	  share = sheet_decimal (printer->sheet,
+				 percent_of (figures.self + figures.children,
+					     graph_total (graph, cycle)),
+				 1, "%");
 	  figures.remark = share.text;
 	}
       print_name (printer, start_line (printer, &figures),
@@ -223,16 +218,16 @@ static void
 print_members (struct printer *printer)
 {
   const struct graph_entry *entries = printer->graph->entries.items;
-  printer->lines.all.count = 0;
+  printer->lines.count = 0;
   for (uint32_t i = entries[printer->entry].next_member; i != PROFILE_NONE;
        i = entries[i].next_member)
     if (!printer->view->entries[i].is_excluded)
       view_add_key (printer->view, &printer->lines, i, i,
 		    graph_total (printer->graph, i), entries[i].count);
   view_sort (&printer->lines);
-  for (size_t i = 0; i < printer->lines.all.count; i++)
+  VECTOR_FOREACH (line, &printer->lines)
     {
-      uint32_t member = printer->lines.all.items[i].index;
+      uint32_t member = line->index;
       struct figures figures = figures_of_entry (&entries[member]);
       print_name (printer, start_line (printer, &figures), member, false);
     }
@@ -243,20 +238,17 @@ print_missing_callers (const struct printer *printer)
 {
   const struct graph_entry *entry
       = &printer->graph->entries.items[printer->entry];
-  struct figures figures = { .remark = "" };
+  struct figures figures
+      = { true, entry->self * entry->unexplained,
+	  .children = entry->children * entry->unexplained };
   if (entry->first_from_caller == PROFILE_NONE
       && !graph_is_cycle (printer->graph, printer->entry))
-    sheet_name (printer->sheet, start_line (printer, &figures),
+    sheet_name (printer->sheet,
+		start_line (printer, &(struct figures){ .remark = "" }),
 		_ ("<spontaneous>"), NULL, "");
   else if (entry->unexplained != 0)
-    {
-      figures = (struct figures){ .has_times = true,
-				  .self = entry->self * entry->unexplained,
-				  .children
-				  = entry->children * entry->unexplained };
-      sheet_name (printer->sheet, start_line (printer, &figures),
-		  _ ("<unknown callers>"), NULL, "");
-    }
+    sheet_name (printer->sheet, start_line (printer, &figures),
+		_ ("<unknown callers>"), NULL, "");
 }
 
 static void
@@ -269,12 +261,12 @@ print_entry (struct printer *printer)
 
   struct sheet_text number
       = sheet_count ("[", printer->view->entries[printer->entry].number, "]");
-  double percent = sheet_percent (graph_total (graph, printer->entry),
-				  (double) graph->profile->metric->weight);
+  double percent = percent_of (graph_total (graph, printer->entry),
+			       graph->profile->metric->weight);
   int used = (int) strlen (number.text);
   fputs (number.text, sheet->stream);
-  used += sheet_cell (sheet, printer->index_width - used + PERCENT_WIDTH,
-		      sheet_decimal (sheet, percent, 1, "").text);
+  used += sheet_number (sheet, printer->index_width - used + PERCENT_WIDTH,
+			percent, 1, "");
   struct figures figures
       = figures_of_entry (&graph->entries.items[printer->entry]);
   figures.remark = "";
@@ -300,22 +292,20 @@ print_basis (const struct sheet *sheet, const struct graph *graph,
 	_ ("The stacks of %.1f%% of the samples lack outer frames, so the "
 	   "totals of those are too low by up to that much. An entry in "
 	   "brackets stands for them."),
-	sheet_percent ((double) graph->cut_weight,
-		       (double) graph->profile->metric->weight));
+	percent_of (graph->cut_weight, graph->profile->metric->weight));
   if (!is_first)
     return;
   if (graph->kind == GRAPH_CALLS)
     sheet_note (
-	sheet, "%s",
+	sheet,
 	_ ("Time is shared among callers by their number of calls, as if "
 	   "all calls of a function cost the same."));
   else if (graph->kind == GRAPH_ARCS && graph->profile->arcs.count == 0)
-    sheet_note (sheet, "%s",
-		_ ("No callers were recorded. Profile with --report or "
-		   "--pprof to get them."));
+    sheet_note (sheet, _ ("No callers were recorded. Profile with --report or "
+			  "--pprof to get them."));
   else if (graph->profile->run.max_frames == 1)
     sheet_note (
-	sheet, "%s",
+	sheet,
 	_ ("Only the top two frames of each sample were recorded. They tell "
 	   "on whose behalf a function's own code ran, but not who called "
 	   "that caller: children and totals are guesses and can be far off, "
@@ -323,7 +313,7 @@ print_basis (const struct sheet *sheet, const struct graph *graph,
 	   "--report, --pprof or -n 256 to measure them."));
   else if (graph->kind == GRAPH_ARCS)
     sheet_note (
-	sheet, "%s",
+	sheet,
 	_ ("This graph is made from sampled arcs, which stay within one "
 	   "object. Totals leave out what was spent in other objects, and how "
 	   "a caller's part divides into self and children is an estimate. "
@@ -400,34 +390,29 @@ print_graph (struct sheet *sheet, const struct view *view)
 			     .graph = graph,
 			     .calls_width = 5,
 			     .index_width = INDEX_WIDTH };
-  for (size_t i = 0; i < graph->entries.count; i++)
+  VECTOR_FOREACH (entry, &graph->entries)
     {
-      const struct graph_entry *entry = &graph->entries.items[i];
-      int digits = count_digits (entry->count > entry->inner_count
-				     ? entry->count
-				     : entry->inner_count);
-      printer.calls_width
-	  = digits > printer.calls_width ? digits : printer.calls_width;
+      int digits = count_digits (MAX (entry->count, entry->inner_count));
+      printer.calls_width = MAX (digits, printer.calls_width);
     }
-  if (count_digits (view->numbered.all.count) + 2 > INDEX_WIDTH)
-    printer.index_width = count_digits (view->numbered.all.count) + 2;
+  if (count_digits (view->numbered.count) + 2 > INDEX_WIDTH)
+    printer.index_width = count_digits (view->numbered.count) + 2;
 
   fputs ("Call graph:\n\n", sheet->stream);
-  if (view->numbered.all.count == 0)
+  if (view->numbered.count == 0)
     return;
   bool is_first = sheet_wants_legend (sheet, LEGEND_GRAPH);
   print_basis (sheet, graph, is_first);
   print_heads (&printer);
-  for (size_t i = 0; i < view->numbered.all.count && !ferror (sheet->stream);
-       i++)
+  for (size_t i = 0; i < view->numbered.count && !ferror (sheet->stream); i++)
     {
-      printer.entry = view->numbered.all.items[i].index;
+      printer.entry = view->numbered.items[i].index;
       print_entry (&printer);
     }
   fputc ('\n', sheet->stream);
   if (is_first)
     print_legend (sheet, view);
-  free (printer.lines.all.items);
+  free (printer.lines.items);
 }
 
 /* Return the columns that the index takes for the name of ENTRY.  */
@@ -442,33 +427,33 @@ index_columns (const struct view *view, uint32_t entry)
 void
 print_index (const struct sheet *sheet, const struct view *view)
 {
-  struct view_keys names = { 0 };
+  AUTO_FREE struct view_keys names = { 0 };
   int longest = 0;
-  for (size_t i = 0; i < view->numbered.all.count; i++)
+  VECTOR_FOREACH (key, &view->numbered)
     {
-      uint32_t entry = view->numbered.all.items[i].index;
+      uint32_t entry = key->index;
       view_add_key (view, &names, entry, entry, 0, 0);
       if (index_columns (view, entry) > longest)
 	longest = index_columns (view, entry);
     }
   view_sort (&names);
 
-  int number_width = count_digits (names.all.count) + 3;
-  size_t columns = (size_t) ((sheet->width != 0 ? sheet->width : PIPE_WIDTH)
-			     / (number_width + longest + 2));
-  size_t rows = columns > 1 ? (names.all.count + columns - 1) / columns
-			    : names.all.count;
+  int number_width = count_digits (names.count) + 3;
+  size_t columns
+      = (size_t) ((sheet->width ?: PIPE_WIDTH) / (number_width + longest + 2));
+  size_t rows
+      = columns > 1 ? (names.count + columns - 1) / columns : names.count;
   fputs ("Index by function name:\n\n", sheet->stream);
   for (size_t row = 0; row < rows; row++)
-    for (size_t i = row; i < names.all.count; i += rows)
+    for (size_t i = row; i < names.count; i += rows)
       {
-	uint32_t entry = names.all.items[i].index;
+	uint32_t entry = names.items[i].index;
 	const struct view_entry *shown = &view->entries[entry];
 	const char *object = view_object (view, entry);
 	int used = sheet_cell (sheet, number_width,
 			       sheet_count ("[", shown->number, "]").text);
 	used += sheet_cell (sheet, 0, "");
-	if (i + rows >= names.all.count)
+	if (i + rows >= names.count)
 	  {
 	    sheet_name (sheet, used, shown->name, object, "");
 	    continue;
@@ -481,5 +466,4 @@ print_index (const struct sheet *sheet, const struct view *view)
       }
   if (rows != 0)
     fputc ('\n', sheet->stream);
-  free (names.all.items);
 }

@@ -31,7 +31,7 @@ print_table (const struct sheet *sheet, const struct view *view,
 	     const struct spread *spreads, size_t rank_count)
 {
   uint32_t count = (uint32_t) view->graph.profile->functions.count;
-  struct view_keys rows = { 0 };
+  AUTO_FREE struct view_keys rows = { 0 };
   for (uint32_t i = 0; i < count; i++)
     if (spreads[i].sum != 0 && view->entries[i].is_chosen)
       view_add_key (view, &rows, i, i, (double) spreads[i].greatest,
@@ -45,14 +45,13 @@ print_table (const struct sheet *sheet, const struct view *view,
   sheet_cell (sheet, RANK_WIDTH, _ ("high"));
   fprintf (sheet->stream, "  %s\n", _ ("name"));
   print_row (sheet, &spreads[count], rank_count, _ ("<all functions>"), NULL);
-  for (size_t i = 0; i < rows.all.count; i++)
+  VECTOR_FOREACH (row, &rows)
     {
-      uint32_t function = rows.all.items[i].index;
+      uint32_t function = row->index;
       print_row (sheet, &spreads[function], rank_count,
 		 view->entries[function].name, view_object (view, function));
     }
   fputc ('\n', sheet->stream);
-  free (rows.all.items);
 }
 
 void
@@ -64,7 +63,7 @@ ranks_print (const struct sheet *sheet, const struct view *view)
   size_t count = spreads.ranks.count;
   sheet_note (sheet, _ ("Self %s over %zu ranks:"), sheet_unit (sheet), count);
   print_table (sheet, view, spreads.self, count);
-  sheet_note (sheet, "%s",
+  sheet_note (sheet,
 	      _ ("Low and high are the ranks that spent least and most."));
   if (spreads.rankless_weight != 0)
     sheet_note (sheet, _ ("%s %s of no known rank are left out."),

@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "output/symspec.h"
 #include "profile/split.h"
 #include "report/compare.h"
 #include "report/print_flat.h"
@@ -17,6 +16,7 @@
 #include "util/clock.h"
 #include "util/i18n.h"
 #include "util/log.h"
+#include "util/text.h"
 
 enum report_section
 {
@@ -34,11 +34,7 @@ report_sections (const char *list)
   for (;; list++)
     {
       size_t length = strcspn (list, ",");
-      size_t i = 0;
-      while (i < COUNT_OF (names)
-	     && (strlen (names[i]) != length
-		 || strncmp (list, names[i], length) != 0))
-	i++;
+      size_t i = text_find_word (list, length, names, COUNT_OF (names));
       if (i == COUNT_OF (names))
 	return 0;
       sections |= 1U << i;
@@ -81,38 +77,26 @@ print_sections (struct sheet *sheet, const struct view *view,
     print_index (sheet, view);
 }
 
-/* Add TEXT, which this frees, to the list *TITLE.  */
-static void
-extend_title (char **title, char *text)
-{
-  char *longer
-      = *title != NULL ? xasprintf ("%s, %s", *title, text) : xstrdup (text);
-  free (*title);
-  free (text);
-  *title = longer;
-}
-
 static void
 print_title (const struct sheet *sheet, const struct split *split,
 	     const struct split_part *part)
 {
-  char *title = NULL;
+  AUTO_FREE char *title = NULL;
   if (part->rank != RANK_NONE)
-    extend_title (&title, xasprintf (_ ("rank %" PRId32), part->rank));
+    text_append (&title, ", ", xasprintf (_ ("rank %" PRId32), part->rank));
   if (part->pid != 0 && part->process_name != NULL)
-    extend_title (&title, xasprintf (_ ("process %" PRIu32 " (%s)"), part->pid,
-				     part->process_name));
+    text_append (&title, ", ",
+		 xasprintf (_ ("process %" PRIu32 " (%s)"), part->pid,
+			    part->process_name));
   else if (part->pid != 0)
-    extend_title (&title, xasprintf (_ ("process %" PRIu32), part->pid));
+    text_append (&title, ", ", xasprintf (_ ("process %" PRIu32), part->pid));
   if (part->thread_name != NULL)
-    extend_title (&title, xasprintf (_ ("thread %s"), part->thread_name));
+    text_append (&title, ", ", xasprintf (_ ("thread %s"), part->thread_name));
   sheet_note (sheet, _ ("=== %s: %s %s, %.1f%% of all ==="),
-	      title != NULL ? title : _ ("other processes"),
+	      title ?: _ ("other processes"),
 	      sheet_amount (sheet, (double) part->weight).text,
 	      sheet_unit (sheet),
-	      sheet_percent ((double) part->weight,
-			     (double) split->profile->metric->weight));
-  free (title);
+	      percent_of (part->weight, split->profile->metric->weight));
 }
 
 /* Print the parts of PROFILE that the options ask for, unless it cannot be split
@@ -122,23 +106,21 @@ print_parts (struct sheet *sheet, const struct profile *profile,
 	     const struct view *whole, unsigned sections)
 {
   const struct output_options *options = whole->options;
-  struct split split;
+  AUTO (split_end) struct split split;
   split_begin (&split, profile, options->per_process, options->threads);
   bool has_processes = false;
   bool has_threads = false;
-  for (size_t i = 0; i < split.parts.count; i++)
+  VECTOR_FOREACH (part, &split.parts)
     {
-      const struct split_part *part = &split.parts.items[i];
       has_processes |= part->pid != 0 || part->rank != RANK_NONE;
       has_threads |= part->thread_name != NULL;
     }
   if (options->per_process && !has_processes && profile->metric->weight != 0)
-    log_warning ("%s",
-		 _ ("the inputs do not tell processes apart; save the run "
+    log_warning (_ ("the inputs do not tell processes apart; save the run "
 		    "with --per-process or --pprof"));
   if (options->threads && !has_threads && profile->metric->weight != 0)
-    log_warning ("%s", _ ("gmon files do not tell threads apart; save the run "
-			  "with --pprof"));
+    log_warning (_ ("gmon files do not tell threads apart; save the run "
+		    "with --pprof"));
 
   bool is_split = has_processes || has_threads;
   if (is_split && (sections & REPORT_FLAT) != 0)
@@ -154,7 +136,6 @@ print_parts (struct sheet *sheet, const struct profile *profile,
       view_end (&view);
       profile_end (part);
     }
-  split_end (&split);
   return is_split;
 }
 
@@ -189,8 +170,8 @@ print_losses (const struct sheet *sheet, const struct profile *profile,
 	_ ("%s %.1f%% of the samples taken, which are in gmon files that were "
 	   "not read, or in code that gets none, such as JIT code."),
 	label,
-	sheet_percent ((double) (run->received - profile->metric->samples),
-		       (double) run->received));
+	percent_of ((run->received - profile->metric->samples),
+		    run->received));
 }
 
 static bool
@@ -212,13 +193,12 @@ report_write (const struct output_job *job, struct failure *why)
 			(sections & REPORT_GRAPH) != 0, why);
   else
     {
-      struct view view;
+      AUTO (view_end) struct view view;
       ok = view_begin (&view, job->profile, options, why);
       if (ok
 	  && !((options->per_process || options->threads)
 	       && print_parts (&sheet, job->profile, &view, sections)))
 	print_sections (&sheet, &view, sections);
-      view_end (&view);
     }
   if (ok)
     print_losses (&sheet, job->profile, _ ("Not counted:"));

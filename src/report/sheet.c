@@ -13,7 +13,6 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#include "util/alloc.h"
 #include "util/clock.h"
 #include "util/i18n.h"
 #include "util/text.h"
@@ -60,44 +59,27 @@ void
 sheet_widen (struct sheet *sheet, const struct profile *profile)
 {
   /* One sample, or else a thousandth of all, must not print as zero.  */
-  uint64_t period = profile->metric->period != 0   ? profile->metric->period
-		    : profile->metric->weight == 0 ? NS_PER_MS
-		    : profile->metric->samples != 0
-			? profile->metric->weight / profile->metric->samples
-			: profile->metric->weight / 1000;
+  uint64_t period = profile->metric->period
+			?: profile->metric->weight == 0 ? NS_PER_MS
+		       : profile->metric->samples != 0
+			   ? profile->metric->weight / profile->metric->samples
+			   : profile->metric->weight / 1000;
   int decimals = 2;
   for (uint64_t step = 10 * NS_PER_MS; decimals < 6 && period <= step / 2;
        step /= 10)
     decimals++;
-  if (decimals > sheet->decimals)
-    sheet->decimals = decimals;
+  sheet->decimals = MAX (sheet->decimals, decimals);
   int width = 1
 	      + (int) strlen (
 		  sheet_amount (sheet, (double) profile->metric->weight).text);
-  if (width > sheet->amount_width)
-    sheet->amount_width = width;
-}
-
-/* Numbers are spelled by hand, since printf would take most of a report's time.  */
-
-/* Put NUMBER at OUT, in at least LEAST digits, and return its end.  */
-static char *
-put_digits (char *out, uint64_t number, int least)
-{
-  char digits[20];
-  int count = 0;
-  for (; number != 0 || count < least; number /= 10)
-    digits[count++] = (char) ('0' + number % 10);
-  while (count != 0)
-    *out++ = digits[--count];
-  return out;
+  sheet->amount_width = MAX (sheet->amount_width, width);
 }
 
 struct sheet_text
 sheet_count (const char *prefix, uint64_t count, const char *suffix)
 {
   struct sheet_text figure;
-  stpcpy (put_digits (stpcpy (figure.text, prefix), count, 1), suffix);
+  stpcpy (text_digits (stpcpy (figure.text, prefix), count, 1), suffix);
   return figure;
 }
 
@@ -120,11 +102,11 @@ sheet_decimal (const struct sheet *sheet, double value, int decimals,
 		suffix);
       return figure;
     }
-  char *out = put_digits (figure.text, whole / scale, 1);
+  char *out = text_digits (figure.text, whole / scale, 1);
   if (decimals != 0)
     {
       *out++ = sheet->decimal_point;
-      out = put_digits (out, whole % scale, decimals);
+      out = text_digits (out, whole % scale, decimals);
     }
   stpcpy (out, suffix);
   return figure;
@@ -142,8 +124,7 @@ const char *
 sheet_unit (const struct sheet *sheet)
 {
   return metric_is_time (sheet->metric)	    ? _ ("seconds")
-	 : sheet->metric->unit_name != NULL ? sheet->metric->unit_name
-					    : _ ("events");
+	 : sheet->metric->unit_name ?: _ ("events");
 }
 
 static bool
@@ -193,21 +174,26 @@ sheet_cell (const struct sheet *sheet, int width, const char *text)
 }
 
 int
-sheet_weight (const struct sheet *sheet, double weight)
+sheet_number (const struct sheet *sheet, int width, double value, int decimals,
+	      const char *suffix)
 {
-  return sheet_cell (sheet, sheet->amount_width,
-		     sheet_amount (sheet, weight).text);
+  return sheet_cell (sheet, width,
+		     sheet_decimal (sheet, value, decimals, suffix).text);
 }
 
 int
 sheet_figure (const struct sheet *sheet, int width, const char *format, ...)
 {
   struct sheet_text figure;
-  va_list arguments;
-  va_start (arguments, format);
-  vsnprintf (figure.text, sizeof figure.text, format, arguments);
-  va_end (arguments);
+  FORMAT_ARGUMENTS (figure.text, sizeof figure.text, format);
   return sheet_cell (sheet, width, figure.text);
+}
+
+int
+sheet_weight (const struct sheet *sheet, double weight)
+{
+  return sheet_cell (sheet, sheet->amount_width,
+		     sheet_amount (sheet, weight).text);
 }
 
 /* Return how many bytes at AT in NAME are the sign of an operator.  */
@@ -216,9 +202,8 @@ operator_length (const char *name, const char *at)
 {
   if (at[0] == '-' && at[1] == '>')
     return 2;
-  return at - name >= 8 && strncmp (at - 8, "operator", 8) == 0
-	     ? strspn (at, "<>=")
-	     : 0;
+  return at - name >= 8 && startswith (at - 8, "operator") ? strspn (at, "<>=")
+							   : 0;
 }
 
 /* Copy NAME to OUT, with dots for what lies in more than LIMIT brackets.  */
@@ -229,7 +214,7 @@ fold_brackets (const char *name, unsigned limit, char *out)
   for (const char *at = name; *at != '\0';)
     {
       size_t plain = operator_length (name, at);
-      size_t size = plain != 0 ? plain : 1;
+      size_t size = plain ?: 1;
       if (plain == 0 && depth != 0 && (*at == '>' || *at == ')'))
 	depth--;
       if (depth <= limit)
@@ -266,7 +251,7 @@ cut_middle (const char *name, int room)
 char *
 sheet_shorten (const char *name, int room)
 {
-  room = room > SHORTEST_NAME ? room : SHORTEST_NAME;
+  room = MAX (room, SHORTEST_NAME);
   if (sheet_columns (name) <= room)
     return xstrdup (name);
   char *folded = xmalloc (3 * strlen (name) + 1);
@@ -292,7 +277,7 @@ void
 sheet_name (const struct sheet *sheet, int used, const char *name,
 	    const char *object, const char *tail)
 {
-  char *shorter = NULL;
+  AUTO_FREE char *shorter = NULL;
   if (sheet->width != 0)
     {
       int room = sheet->width - used - sheet_columns (tail);
@@ -306,19 +291,12 @@ sheet_name (const struct sheet *sheet, int used, const char *name,
     fprintf (sheet->stream, " (%s)", object);
   fputs (tail, sheet->stream);
   fputc ('\n', sheet->stream);
-  free (shorter);
 }
 
 void
-sheet_note (const struct sheet *sheet, const char *format, ...)
+sheet_paragraph (const struct sheet *sheet, char *raw)
 {
-  char *raw;
-  va_list arguments;
-  va_start (arguments, format);
-  if (vasprintf (&raw, format, arguments) < 0)
-    alloc_failed ();
-  va_end (arguments);
-  char *text = text_escape (raw);
+  AUTO_FREE char *text = text_escape (raw);
   free (raw);
 
   int width = sheet->width != 0 && sheet->width < USUAL_WIDTH ? sheet->width
@@ -335,7 +313,6 @@ sheet_note (const struct sheet *sheet, const char *format, ...)
       fputs (word, sheet->stream);
     }
   fputs ("\n\n", sheet->stream);
-  free (text);
 }
 
 bool

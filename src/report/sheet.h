@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #include "profile/profile.h"
+#include "util/alloc.h"
 
 struct sheet
 {
@@ -55,12 +56,6 @@ extern struct sheet_text sheet_amount (const struct sheet *sheet,
 				       double weight);
 extern const char *sheet_unit (const struct sheet *sheet);
 
-static inline double
-sheet_percent (double part, double whole)
-{
-  return whole != 0 ? 100 * part / whole : 0;
-}
-
 /* Return the columns that the valid UTF-8 TEXT takes.  */
 extern int sheet_columns (const char *text);
 
@@ -68,7 +63,9 @@ extern int sheet_columns (const char *text);
    left.  Return the columns used.  */
 extern int sheet_cell (const struct sheet *sheet, int width, const char *text);
 
-/* The same for an amount, and for other figures by FORMAT.  */
+/* The same for what sheet_decimal gives, an amount, and other figures by FORMAT.  */
+extern int sheet_number (const struct sheet *sheet, int width, double value,
+			 int decimals, const char *suffix);
 extern int sheet_weight (const struct sheet *sheet, double weight);
 extern int sheet_figure (const struct sheet *sheet, int width,
 			 const char *format, ...)
@@ -83,9 +80,9 @@ extern char *sheet_shorten (const char *name, int room);
 extern void sheet_name (const struct sheet *sheet, int used, const char *name,
 			const char *object, const char *tail);
 
-/* Print a paragraph, escaped and wrapped, and an empty line.  */
-extern void sheet_note (const struct sheet *sheet, const char *format, ...)
-    __attribute__ ((format (printf, 2, 3)));
+/* Print RAW, which this frees, escaped and wrapped, and an empty line.  */
+extern void sheet_paragraph (const struct sheet *sheet, char *raw);
+#define sheet_note(sheet, ...) sheet_paragraph (sheet, xasprintf (__VA_ARGS__))
 
 /* Return whether LEGEND is yet to be printed; from now on it is not.  */
 extern bool sheet_wants_legend (struct sheet *sheet, enum sheet_legend legend);

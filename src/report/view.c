@@ -22,23 +22,20 @@ compare_keys (const void *first, const void *second)
 {
   const struct view_key *a = first;
   const struct view_key *b = second;
-  return a->weight != b->weight ? COMPARE (b->weight, a->weight)
-	 : a->count != b->count ? COMPARE (b->count, a->count)
-				: COMPARE (a->order, b->order);
+  return COMPARE (b->weight, a->weight) ?: COMPARE (b->count, a->count) ?: COMPARE (a->order, b->order);
 }
 
 void
 view_add_key (const struct view *view, struct view_keys *keys, uint32_t index,
 	      uint32_t entry, double weight, uint64_t count)
 {
-  struct view_key key = { weight, count, view->entries[entry].order, index };
-  VECTOR_PUSH (&keys->all, key);
+  VECTOR_ADD (keys, weight, count, view->entries[entry].order, index);
 }
 
 void
 view_sort (struct view_keys *keys)
 {
-  VECTOR_SORT (&keys->all, compare_keys);
+  VECTOR_SORT (keys, compare_keys);
 }
 
 const char *
@@ -57,24 +54,22 @@ static void
 name_objects (struct view *view)
 {
   const struct profile *profile = view->graph.profile;
-  bool *is_used = xcalloc (profile->objects.count, sizeof *is_used);
+  AUTO_FREE bool *is_used = xcalloc (profile->objects.count, sizeof *is_used);
   for (size_t i = 0; i < profile->functions.count; i++)
     is_used[profile->functions.items[i].object]
 	|= view->graph.entries.items[i].is_active;
 
-  struct intern names = { 0 };
-  struct map uses = { 0 };
+  AUTO (intern_clear) struct intern names = { 0 };
+  AUTO (map_clear) struct map uses = { 0 };
   size_t count = 0;
   for (int round = 0; round < 2; round++)
     for (size_t i = 0; i < profile->objects.count; i++)
       {
 	const struct object *object = &profile->objects.items[i];
-	const char *base = object->path[0] == '['
-			       ? object->path
-			       : text_base_name (object->path);
+	const char *base = object_name (object);
 	if (!is_used[i] || object->kind == OBJECT_MARKS)
 	  continue;
-	uint64_t key = intern_add (&names, base, strlen (base));
+	uint64_t key = intern_number (&names, base);
 	if (round == 0)
 	  {
 	    ++*map_at (&uses, key);
@@ -82,16 +77,13 @@ name_objects (struct view *view)
 	  }
 	else if (count > 1)
 	  {
-	    char *name = map_get (&uses, key) > 1 && object->build_id != NULL
-			     ? xasprintf ("%s@%.6s", base, object->build_id)
-			     : xstrdup (base);
+	    AUTO_FREE char *name
+		= map_get (&uses, key) > 1 && object->build_id != NULL
+		      ? xasprintf ("%s@%.6s", base, object->build_id)
+		      : xstrdup (base);
 	    view->objects[i] = text_escape (name);
-	    free (name);
 	  }
       }
-  intern_clear (&names);
-  map_clear (&uses);
-  free (is_used);
 }
 
 static int
@@ -110,7 +102,7 @@ compare_functions (const void *first, const void *second, void *context)
       int order = a_object != NULL && b_object != NULL
 		      ? strcmp (a_object, b_object)
 		      : COMPARE (a_object != NULL, b_object != NULL);
-      return order != 0 ? order : COMPARE (a->object, b->object);
+      return order ?: COMPARE (a->object, b->object);
     }
   return a->linkage_name != b->linkage_name
 	     ? strcmp (a->linkage_name, b->linkage_name)
@@ -124,9 +116,9 @@ longer_name (const struct function *function)
   if (function->linkage_name != function->name && function->scope == 0
       && strchr (function->linkage_name, '@') == NULL)
     return demangle (function->linkage_name, true);
-  return function->file != NULL ? xasprintf ("%s (%s)", function->name,
-					     text_base_name (function->file))
-				: xstrdup (function->name);
+  return function->file != NULL
+	     ? xasprintf ("%s (%s)", function->name, basename (function->file))
+	     : xstrdup (function->name);
 }
 
 static bool
@@ -140,7 +132,7 @@ name_entries (struct view *view)
 {
   const struct graph *graph = &view->graph;
   const struct function *functions = graph->profile->functions.items;
-  uint32_t *order = xcalloc (graph->entries.count, sizeof *order);
+  AUTO_FREE uint32_t *order = xcalloc (graph->entries.count, sizeof *order);
   uint32_t count = 0;
   for (uint32_t i = 0; i < graph->entries.count; i++)
     {
@@ -159,20 +151,18 @@ name_entries (struct view *view)
   for (uint32_t i = 0; i < count; i++)
     {
       const struct function *function = &functions[order[i]];
-      char *longer
+      AUTO_FREE char *longer
 	  = (i != 0 && are_namesakes (function, &functions[order[i - 1]]))
 		    || (i + 1 < count
 			&& are_namesakes (function, &functions[order[i + 1]]))
 		? longer_name (function)
 		: NULL;
-      view->entries[order[i]] = (struct view_entry){
-	.name = text_escape (longer != NULL ? longer : function->name),
-	.object = view->objects[function->object],
-	.order = i
-      };
-      free (longer);
+      view->entries[order[i]]
+	  = (struct view_entry){ .name
+				 = text_escape (longer ?: function->name),
+				 .object = view->objects[function->object],
+				 .order = i };
     }
-  free (order);
 }
 
 static bool
@@ -180,13 +170,14 @@ choose (struct view *view, struct failure *why)
 {
   const struct graph *graph = &view->graph;
   struct output_options without_only = *view->options;
-  without_only.only.all.count = 0;
-  bool *chosen = symspec_select (graph->profile, view->options, why);
+  without_only.only.count = 0;
+  AUTO_FREE bool *chosen = symspec_select (graph->profile, view->options, why);
   if (chosen == NULL)
     return false;
-  bool *kept = view->options->only.all.count != 0
-		   ? symspec_select (graph->profile, &without_only, NULL)
-		   : NULL;
+  AUTO_FREE bool *kept
+      = view->options->only.count != 0
+	    ? symspec_select (graph->profile, &without_only, NULL)
+	    : NULL;
 
   bool has_inlined = false;
   bool has_shown = false;
@@ -204,10 +195,9 @@ choose (struct view *view, struct failure *why)
       has_shown |= shown->is_chosen;
     }
   if (why != NULL && has_inlined && !has_shown && !view->options->inlines)
-    log_warning ("%s", _ ("--only matches inlined functions alone; add "
-			  "--inlines to see them"));
-  free (chosen);
-  free (kept);
+    log_warning (_ ("--only matches inlined functions alone; add "
+		    "--inlines to see them"));
+
   return true;
 }
 
@@ -232,8 +222,8 @@ number_entries (struct view *view)
 			  : (uint64_t) entry->children + entry->count);
     }
   view_sort (&view->numbered);
-  for (uint32_t i = 0; i < view->numbered.all.count; i++)
-    view->entries[view->numbered.all.items[i].index].number = i + 1;
+  for (uint32_t i = 0; i < view->numbered.count; i++)
+    view->entries[view->numbered.items[i].index].number = i + 1;
 }
 
 bool
@@ -247,13 +237,10 @@ view_begin (struct view *view, const struct profile *profile,
       profile = view->code.profile;
     }
   callgraph_begin (&view->graph, profile, options->inlines);
-  for (size_t i = 0; i < view->code.calls.count; i++)
-    {
-      const struct code_call *call = &view->code.calls.items[i];
-      callgraph_add_static (&view->graph,
-			    profile_real_function (profile, call->from),
-			    profile_real_function (profile, call->to));
-    }
+  VECTOR_FOREACH (call, &view->code.calls)
+    callgraph_add_static (&view->graph,
+			  profile_real_function (profile, call->from),
+			  profile_real_function (profile, call->to));
 
   view->entries = xcalloc (view->graph.entries.count, sizeof *view->entries);
   view->objects = xcalloc (profile->objects.count, sizeof *view->objects);
@@ -274,7 +261,7 @@ view_end (struct view *view)
     free (view->objects[i]);
   free (view->entries);
   free (view->objects);
-  free (view->numbered.all.items);
+  free (view->numbered.items);
   callgraph_end (&view->graph);
   code_end (&view->code);
 }

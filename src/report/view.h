@@ -37,7 +37,7 @@ struct view_key
 
 struct view_keys
 {
-  VECTOR (struct view_key) all;
+  VECTOR (struct view_key);
 };
 
 struct view

@@ -41,7 +41,7 @@ open_vdso (const struct mapped_file *mapped)
   if (mapped->size > VDSO_LIMIT)
     return -1;
   size_t size = (size_t) mapped->size;
-  void *bytes = xmalloc (size);
+  AUTO_FREE void *bytes = xmalloc (size);
   bool is_like_ours
       = (mapped->start_pc > UINT32_MAX) == (sizeof (void *) == 8);
   bool ok = is_like_ours
@@ -49,9 +49,7 @@ open_vdso (const struct mapped_file *mapped)
 			    bytes, size);
   if (!ok)
     ok = read_memory (mapped->pid, mapped->start_pc, bytes, size);
-  int fd = ok ? file_from_memory (bytes, size) : -1;
-  free (bytes);
-  return fd;
+  return ok ? file_from_memory (bytes, size) : -1;
 }
 
 int
@@ -87,12 +85,11 @@ open_descriptor (const struct mapped_file *mapped)
 			   && (entry = readdir (folder)) != NULL;
        tries++)
     {
-      struct stat status;
       ssize_t length
 	  = readlinkat (dirfd (folder), entry->d_name, path, sizeof path);
       if (length == (ssize_t) strlen (mapped->path)
 	  && memcmp (path, mapped->path, (size_t) length) == 0)
-	fd = file_open_regular (dirfd (folder), entry->d_name, 0, &status);
+	fd = file_open_regular (dirfd (folder), entry->d_name, 0, NULL);
     }
   closedir (folder);
   return fd;

@@ -39,8 +39,8 @@ binaries_end (struct binaries *binaries)
 {
   if (binaries == NULL)
     return;
-  for (size_t i = 0; i < binaries->all.count; i++)
-    binary_free (binaries->all.items[i]);
+  VECTOR_FOREACH (binary, &binaries->all)
+    binary_free (*binary);
   debuginfod_close (&binaries->debuginfod);
   free (binaries->all.items);
   free (binaries->pool.open.items);
@@ -55,7 +55,7 @@ content_key (const struct binary *binary)
   uint64_t layout
       = hash_bytes (binary->segments.items,
 		    binary->segments.count * sizeof (struct segment), 0);
-  return hash_bytes (binary->build_id, strlen (binary->build_id), layout);
+  return hash_text (binary->build_id, layout);
 }
 
 static uint64_t
@@ -77,7 +77,7 @@ mapped_key (const struct mapped_file *mapped)
   uint64_t seed = mapped->build_id_size != 0
 		      ? hash_bytes (mapped->build_id, mapped->build_id_size, 0)
 		      : hash_bytes (fields, sizeof fields, 0);
-  return hash_bytes (mapped->path, strlen (mapped->path), seed);
+  return hash_text (mapped->path, seed);
 }
 
 static void
@@ -122,7 +122,7 @@ enter (struct binaries *binaries, struct binary *binary, int fd)
     map_put_pointer (&binaries->aliases, content_key (binary), binary);
   pool_adopt (&binary->file, fd);
   log_line (LOG_BINARIES, _ ("new binary %s, build-id %s"), binary->path,
-	    binary->build_id != NULL ? binary->build_id : _ ("none"));
+	    binary->build_id ?: _ ("none"));
   return binary;
 }
 
@@ -185,7 +185,8 @@ try_file (struct binaries *binaries, const struct mapped_file *mapped, int fd,
   struct binary *binary = NULL;
   if (mapped->build_id_size != 0)
     {
-      char *wanted = text_hex (mapped->build_id, mapped->build_id_size);
+      AUTO_FREE char *wanted
+	  = text_hex (mapped->build_id, mapped->build_id_size);
       binary = binary_read (fd, mapped->path);
       if (binary != NULL
 	  && (binary->build_id == NULL
@@ -194,7 +195,6 @@ try_file (struct binaries *binaries, const struct mapped_file *mapped, int fd,
 	  binary_free (binary);
 	  binary = NULL;
 	}
-      free (wanted);
       if (binary != NULL)
 	return enter (binaries, binary, fd);
     }
@@ -287,9 +287,8 @@ identify (struct binary *binary)
 static bool
 is_system_file (const char *path)
 {
-  return (strncmp (path, "/usr/", 5) == 0
-	  && strncmp (path, "/usr/local/", 11) != 0)
-	 || strncmp (path, "/lib", 4) == 0;
+  return (startswith (path, "/usr/") && !startswith (path, "/usr/local/"))
+	 || startswith (path, "/lib");
 }
 
 bool
@@ -323,8 +322,7 @@ struct binary *
 binaries_open (struct binaries *binaries, const char *path,
 	       struct failure *why)
 {
-  struct stat status;
-  int fd = file_open_regular (AT_FDCWD, path, 0, &status);
+  int fd = file_open_regular (AT_FDCWD, path, 0, NULL);
   struct binary *binary = fd >= 0 ? binaries_add (binaries, fd, path) : NULL;
   if (fd < 0 && errno != EINVAL)
     failure_set (why, errno, _ ("cannot open '%s'"), path);

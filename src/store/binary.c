@@ -32,8 +32,7 @@ read_segments (struct binary *binary, const struct elffile *file)
     {
       /* A file of debugging information has segments but not their bytes.  */
       struct segment segment
-	  = { header.p_vaddr,
-	      header.p_filesz != 0 ? header.p_filesz : header.p_memsz,
+	  = { header.p_vaddr, header.p_filesz ?: header.p_memsz,
 	      header.p_offset };
       if (header.p_type == PT_LOAD && (header.p_flags & PF_X) != 0
 	  && segment.size != 0 && segment.vaddr <= top
@@ -56,7 +55,7 @@ read_segments (struct binary *binary, const struct elffile *file)
 struct binary *
 binary_read (int fd, const char *path)
 {
-  struct elffile file;
+  AUTO (elffile_close) struct elffile file;
   if (!elffile_open (&file, fd))
     return NULL;
 
@@ -75,7 +74,6 @@ binary_read (int fd, const char *path)
   GElf_Shdr header;
   if (elffile_section (&file, BINARY_KERNEL_SECTION, &header) != NULL)
     binary->kind = BINARY_KERNEL;
-  elffile_close (&file);
 
   if (binary->segments.count != 0)
     return binary;
@@ -129,10 +127,9 @@ binary_free (struct binary *binary)
 const struct segment *
 binary_segment (const struct binary *binary, uint64_t vaddr)
 {
-  for (size_t i = 0; i < binary->segments.count; i++)
-    if (vaddr - binary->segments.items[i].vaddr
-	< binary->segments.items[i].size)
-      return &binary->segments.items[i];
+  VECTOR_FOREACH (segment, &binary->segments)
+    if (vaddr - segment->vaddr < segment->size)
+      return segment;
   return NULL;
 }
 
@@ -191,10 +188,8 @@ binary_is_in (const struct binary *binary, int fd)
   if (binary->build_id == NULL
       || status.st_size != binary->file.status.st_size)
     return false;
-  char *id = binary_make_id (fd, (uint64_t) status.st_size);
-  bool same = id != NULL && strcmp (id, binary->build_id) == 0;
-  free (id);
-  return same;
+  AUTO_FREE char *id = binary_make_id (fd, (uint64_t) status.st_size);
+  return id != NULL && strcmp (id, binary->build_id) == 0;
 }
 
 void
@@ -229,13 +224,10 @@ binary_fd (struct binary *binary)
 static bool
 leads_to (const struct binary *binary, const char *path)
 {
-  struct stat status;
   if (path == NULL || path[0] != '/')
     return false;
-  int fd = file_open_regular (AT_FDCWD, path, 0, &status);
-  bool same = fd >= 0 && binary_is_in (binary, fd);
-  file_close (fd);
-  return same;
+  AUTO_CLOSE int fd = file_open_regular (AT_FDCWD, path, 0, NULL);
+  return fd >= 0 && binary_is_in (binary, fd);
 }
 
 char *

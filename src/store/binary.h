@@ -6,6 +6,7 @@
 #define STORE_BINARY_H 1
 
 #include "elf/elffile.h"
+#include "profile/profile.h"
 #include "store/pool.h"
 
 enum binary_kind
@@ -21,14 +22,6 @@ enum binary_kind
 
 /* The name of an empty section that marks a BINARY_KERNEL file.  */
 #define BINARY_KERNEL_SECTION ".stackprof.kallsyms"
-
-/* An executable segment.  */
-struct segment
-{
-  uint64_t vaddr;
-  uint64_t size;
-  uint64_t offset;
-};
 
 /* The search for what a binary has been stripped of.  */
 struct binary_debug
@@ -107,15 +100,12 @@ extern void binary_unload (struct binary *binary);
 static inline bool
 binary_vaddr (const struct binary *binary, uint64_t offset, uint64_t *vaddr)
 {
-  for (size_t i = 0; i < binary->segments.count; i++)
-    {
-      const struct segment *segment = &binary->segments.items[i];
-      if (offset - segment->offset < segment->size)
-	{
-	  *vaddr = segment->vaddr + (offset - segment->offset);
-	  return true;
-	}
-    }
+  VECTOR_FOREACH (segment, &binary->segments)
+    if (offset - segment->offset < segment->size)
+      {
+	*vaddr = segment->vaddr + (offset - segment->offset);
+	return true;
+      }
   return false;
 }
 
@@ -139,7 +129,7 @@ extern char *binary_live_path (struct binary *binary);
 static inline const char *
 binary_last_path (const struct binary *binary)
 {
-  return binary->file.path != NULL ? binary->file.path : binary->path;
+  return binary->file.path ?: binary->path;
 }
 
 /* Return the build-id that we give the SIZE bytes of FD if they have none,

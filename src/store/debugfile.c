@@ -75,7 +75,7 @@ static bool
 has_crc (const struct elffile *file, uint32_t wanted)
 {
   uint64_t size = (uint64_t) file->status.st_size;
-  unsigned char *chunk = xmalloc (CHUNK_SIZE);
+  AUTO_FREE unsigned char *chunk = xmalloc (CHUNK_SIZE);
   uLong crc = 0;
   bool ok = size <= 2 * ELFFILE_SECTION_LIMIT;
   for (uint64_t at = 0; ok && at < size; at += CHUNK_SIZE)
@@ -84,7 +84,6 @@ has_crc (const struct elffile *file, uint32_t wanted)
       ok = file_read_at (file->fd, chunk, length, at);
       crc = crc32 (crc, chunk, length);
     }
-  free (chunk);
   return ok && crc == wanted;
 }
 
@@ -92,13 +91,11 @@ has_crc (const struct elffile *file, uint32_t wanted)
 static char *
 check (char *path, const struct proof *proof)
 {
-  struct elffile file;
-  bool ok = open_with_id (&file, path, proof->build_id)
-	    && (proof->other_than == NULL
-		|| !pool_same_file (&file.status, proof->other_than))
-	    && (proof->build_id != NULL || has_crc (&file, proof->crc));
-  elffile_close (&file);
-  if (ok)
+  AUTO (elffile_close) struct elffile file;
+  if (open_with_id (&file, path, proof->build_id)
+      && (proof->other_than == NULL
+	  || !pool_same_file (&file.status, proof->other_than))
+      && (proof->build_id != NULL || has_crc (&file, proof->crc)))
     return path;
   free (path);
   return NULL;
@@ -128,12 +125,10 @@ debugfile_by_id (const struct binaries *binaries, const char *build_id,
 {
   if (strlen (build_id) < 2)
     return NULL;
-  char *name
+  AUTO_FREE char *name
       = xasprintf ("/.build-id/%.2s/%s%s", build_id, build_id + 2, suffix);
-  char *found = search_folders (binaries, name,
-				&(struct proof){ .build_id = build_id });
-  free (name);
-  return found;
+  return search_folders (binaries, name,
+			 &(struct proof){ .build_id = build_id });
 }
 
 /* Return the build-id that BINARY's debug file must have, or NULL.  */
@@ -146,29 +141,27 @@ real_build_id (const struct binary *binary)
 static char *
 search_by_link (struct binary *binary)
 {
-  struct elffile file;
+  AUTO (elffile_close) struct elffile file;
   elffile_open (&file, binary_fd (binary));
   struct cursor cursor = elffile_cursor (&file, ".gnu_debuglink");
   char *found = NULL;
   if (cursor_left (&cursor) != 0)
     {
-      const char *link = text_base_name (cursor_string (&cursor));
+      const char *link = basename (cursor_string (&cursor));
       cursor_take (&cursor, -cursor.at & 3);
       struct proof proof = { real_build_id (binary), cursor_u32 (&cursor),
 			     &binary->file.status };
 
       const char *path = binary_last_path (binary);
-      int length = (int) (text_base_name (path) - path);
-      char *beside = xasprintf ("%.*s%s", length, path, link);
+      int length = (int) (basename (path) - path);
+      AUTO_FREE char *beside = xasprintf ("%.*s%s", length, path, link);
       found = check (xstrdup (beside), &proof);
       if (found == NULL)
 	found
 	    = check (xasprintf ("%.*s.debug/%s", length, path, link), &proof);
       if (found == NULL)
 	found = search_folders (binary->table, beside, &proof);
-      free (beside);
     }
-  elffile_close (&file);
   return found;
 }
 
@@ -207,19 +200,16 @@ debugfile_open_shared (struct binaries *binaries, const char *owner_path,
 		       const struct debugfile_link *link, struct elffile *file)
 {
   struct proof proof = { .build_id = link->id };
-  char *real = realpath (owner_path, NULL);
-  const char *owner = real != NULL ? real : owner_path;
-  int length
-      = link->path[0] == '/' ? 0 : (int) (text_base_name (owner) - owner);
-  char *path = check (xasprintf ("%.*s%s", length, owner, link->path), &proof);
+  AUTO_FREE char *real = realpath (owner_path, NULL);
+  const char *owner = real ?: owner_path;
+  int length = link->path[0] == '/' ? 0 : (int) (basename (owner) - owner);
+  AUTO_FREE char *path
+      = check (xasprintf ("%.*s%s", length, owner, link->path), &proof);
   if (path == NULL)
     path = debugfile_by_id (binaries, link->id, ".debug");
   if (path == NULL)
     path = debuginfod_fetch (&binaries->debuginfod, DEBUGINFOD_DEBUGINFO,
 			     link->id, link->path);
 
-  bool ok = open_with_id (file, path, link->id);
-  free (path);
-  free (real);
-  return ok;
+  return open_with_id (file, path, link->id);
 }

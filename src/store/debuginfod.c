@@ -17,7 +17,6 @@
 #include "util/file.h"
 #include "util/i18n.h"
 #include "util/log.h"
-#include "util/text.h"
 
 /* How long a server may send nothing, unless DEBUGINFOD_TIMEOUT says.  */
 #define SILENCE_SECONDS 10
@@ -156,7 +155,7 @@ debuginfod_fetch (struct debuginfod *servers, enum debuginfod_kind kind,
 
   struct debuginfod_state *state = servers->state;
   uint64_t start = clock_ns (CLOCK_MONOTONIC);
-  state->name = text_base_name (name);
+  state->name = basename (name);
   state->received = 0;
   state->last_progress = start;
   state->was_announced = false;

@@ -13,14 +13,13 @@
 bool
 disasm_has_code (struct binary *binary, uint64_t vaddr)
 {
-  struct elffile file;
+  AUTO (elffile_close) struct elffile file;
   GElf_Phdr header;
   bool found = false;
   if (elffile_open (&file, binary_fd (binary)))
     for (int i = 0; !found && gelf_getphdr (file.elf, i, &header) != NULL; i++)
       found = header.p_type == PT_LOAD
 	      && vaddr - header.p_vaddr < header.p_filesz;
-  elffile_close (&file);
   return found;
 }
 

@@ -58,9 +58,9 @@ struct kallsyms
 static uint32_t
 part_called (struct kallsyms *kallsyms, const char *name)
 {
-  uint32_t index = intern_add (&kallsyms->part_names, name, strlen (name));
+  uint32_t index = intern_number (&kallsyms->part_names, name);
   if (index == kallsyms->parts.count)
-    VECTOR_PUSH (&kallsyms->parts, (struct part){ 0 });
+    VECTOR_ADD (&kallsyms->parts, 0);
   return index;
 }
 
@@ -96,8 +96,7 @@ parse (struct kallsyms *kallsyms)
       if (entry.part == 0 && strcmp (entry.name, "_text") == 0)
 	kallsyms->parts.items[0].first_pc = entry.pc;
     }
-  sort_by_key (kallsyms->entries.items, kallsyms->entries.count,
-	       sizeof (struct entry));
+  SORT_VECTOR (&kallsyms->entries);
 }
 
 /* Keep the functions, and give them sizes and public addresses.  */
@@ -123,10 +122,9 @@ lay_out (struct kallsyms *kallsyms)
       uint64_t limit = gap <= SIZE_LIMIT && all[next].part == entry.part
 			   ? SIZE_LIMIT
 			   : LAST_SIZE_LIMIT;
-      entry.size = (uint32_t) (gap < limit ? gap : limit);
+      entry.size = (uint32_t) (MIN (gap, limit));
       const char *name = name_of_part (kallsyms, entry.part);
-      if (strcmp (name, "[bpf]") == 0
-	  || strncmp (name, "[__builtin__", 12) == 0)
+      if (strcmp (name, "[bpf]") == 0 || startswith (name, "[__builtin__"))
 	entry.vaddr = part->end_vaddr;
       else
 	entry.vaddr
@@ -175,13 +173,13 @@ add_build_id (struct image *image, const struct kallsyms *kallsyms,
 	      uint32_t part)
 {
   const char *name = name_of_part (kallsyms, part);
-  char *path = part == 0
-		   ? xasprintf ("%s/kernel/notes", kallsyms->sysfs)
-		   : xasprintf ("%s/module/%.*s/notes/.note.gnu.build-id",
-				kallsyms->sysfs, (int) strcspn (name + 1, "]"),
-				name + 1);
-  int fd = open (path, O_RDONLY | O_CLOEXEC);
-  struct buffer notes = { 0 };
+  AUTO_FREE char *path
+      = part == 0 ? xasprintf ("%s/kernel/notes", kallsyms->sysfs)
+		  : xasprintf ("%s/module/%.*s/notes/.note.gnu.build-id",
+			       kallsyms->sysfs, (int) strcspn (name + 1, "]"),
+			       name + 1);
+  AUTO_CLOSE int fd = open (path, O_RDONLY | O_CLOEXEC);
+  AUTO_FREE struct buffer notes = { 0 };
   bool ok = fd >= 0 && file_read_all (fd, NOTES_LIMIT, &notes);
   struct cursor rest
       = cursor_over (notes.data, ok ? notes.size : 0, HOST_BIG_ENDIAN);
@@ -194,16 +192,13 @@ add_build_id (struct image *image, const struct kallsyms *kallsyms,
 			   .sh_addralign = 4 };
       image_add (image, ".note.gnu.build-id", header, note);
     }
-  file_close (fd);
-  free (notes.data);
-  free (path);
 }
 
 static struct binary *
 make_binary (const struct kallsyms *kallsyms, uint32_t part)
 {
-  struct buffer table = { 0 };
-  struct buffer names = { 0 };
+  AUTO_FREE struct buffer table = { 0 };
+  AUTO_FREE struct buffer names = { 0 };
   buffer_zeros (&table, sizeof (Elf64_Sym));
   buffer_zeros (&names, 1);
   uint64_t start = UINT64_MAX;
@@ -221,8 +216,7 @@ make_binary (const struct kallsyms *kallsyms, uint32_t part)
 			   entry->size };
       buffer_add (&table, &symbol, sizeof symbol);
       buffer_add (&names, entry->name, strlen (entry->name) + 1);
-      if (entry->vaddr < start)
-	start = entry->vaddr;
+      start = MIN (start, entry->vaddr);
     }
 
   struct image image;
@@ -241,8 +235,6 @@ make_binary (const struct kallsyms *kallsyms, uint32_t part)
   add_build_id (&image, kallsyms, part);
 
   int fd = image_finish_file (&image, start, size);
-  free (table.data);
-  free (names.data);
   return fd >= 0 ? binaries_add (kallsyms->binaries, fd,
 				 name_of_part (kallsyms, part))
 		 : NULL;
@@ -251,8 +243,7 @@ make_binary (const struct kallsyms *kallsyms, uint32_t part)
 struct binary *
 kallsyms_find (struct kallsyms *kallsyms, uint64_t pc, uint64_t *vaddr)
 {
-  size_t rank = sort_rank (kallsyms->entries.items, kallsyms->entries.count,
-			   sizeof (struct entry), pc);
+  size_t rank = SORT_RANK_IN (&kallsyms->entries, pc);
   const struct entry *entry
       = rank != 0 ? &kallsyms->entries.items[rank - 1] : NULL;
   if (entry == NULL || pc - entry->pc >= entry->size)

@@ -23,12 +23,7 @@ object_of_binary (struct profile *profile, struct binary *binary)
   object->word_size = binary->word_size;
   object->big_endian = binary->big_endian;
   object->segments.count = 0;
-  for (size_t i = 0; i < binary->segments.count; i++)
-    {
-      const struct segment *from = &binary->segments.items[i];
-      struct object_segment segment
-	  = { from->vaddr, from->size, from->offset };
-      VECTOR_PUSH (&object->segments, segment);
-    }
+  VECTOR_FOREACH (segment, &binary->segments)
+    VECTOR_PUSH (&object->segments, *segment);
   return index;
 }

@@ -38,7 +38,7 @@ last_field (const char *status, const char *key, unsigned long fallback)
 static time_t
 start_time (uint32_t pid)
 {
-  char *text = file_read_text ("/proc/%" PRIu32 "/stat", pid);
+  AUTO_FREE char *text = file_read_text ("/proc/%" PRIu32 "/stat", pid);
   const char *field = text != NULL ? strrchr (text, ')') : NULL;
   for (int i = 2; field != NULL && i < 22; i++)
     field = strchr (field + 1, ' ');
@@ -48,7 +48,6 @@ start_time (uint32_t pid)
 			  / NS_PER_SECOND
 		      + strtoull (field, NULL, 10)
 			    / (uint64_t) sysconf (_SC_CLK_TCK));
-  free (text);
   return start;
 }
 
@@ -57,7 +56,7 @@ perfmap_open (struct perfmap *map, uint32_t pid, uint32_t live_id)
 {
   char path[64];
   snprintf (path, sizeof path, "/proc/%" PRIu32 "/root/tmp", live_id);
-  char *status = file_read_text ("/proc/%" PRIu32 "/status", pid);
+  AUTO_FREE char *status = file_read_text ("/proc/%" PRIu32 "/status", pid);
   *map = (struct perfmap){ .folder
 			   = open (path, O_PATH | O_DIRECTORY | O_CLOEXEC),
 			   .pid = pid,
@@ -68,7 +67,6 @@ perfmap_open (struct perfmap *map, uint32_t pid, uint32_t live_id)
       map->pid = (uint32_t) last_field (status, "\nNSpid:", pid);
       map->user = (uid_t) last_field (status, "\nUid:", map->user);
     }
-  free (status);
 
   /* A process that has gone already was most likely like us.  */
   if (map->folder < 0 && map->pid == pid)
@@ -162,9 +160,7 @@ perfmap_read (const struct perfmap *map, struct perfmap_query *queries,
 						   : PERFMAP_ABSENT;
     }
 
-  FILE *stream = fdopen (fd, "r");
-  if (stream == NULL)
-    alloc_failed ();
+  FILE *stream = alloc_checked (fdopen (fd, "r"));
   perfmap_parse (stream, queries, count);
   fclose (stream);
   return PERFMAP_READ;

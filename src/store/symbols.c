@@ -16,7 +16,6 @@
 #include "util/alloc.h"
 #include "util/buffer.h"
 #include "util/file.h"
-#include "util/text.h"
 
 #define MINI_DEBUG_LIMIT ((size_t) 256 << 20)
 #define CHUNK_SIZE 65536
@@ -31,7 +30,7 @@ open_mini_debug (const struct elffile *file, struct elffile *mini)
       || lzma_stream_decoder (&stream, MINI_DEBUG_LIMIT, 0) != LZMA_OK)
     return false;
 
-  struct buffer image = { 0 };
+  AUTO_FREE struct buffer image = { 0 };
   lzma_ret status = LZMA_OK;
   stream.next_in = packed.data;
   stream.avail_in = packed.size;
@@ -44,10 +43,8 @@ open_mini_debug (const struct elffile *file, struct elffile *mini)
     }
   lzma_end (&stream);
 
-  bool ok = status == LZMA_STREAM_END
-	    && elffile_adopt (mini, file_from_memory (image.data, image.size));
-  free (image.data);
-  return ok;
+  return status == LZMA_STREAM_END
+	 && elffile_adopt (mini, file_from_memory (image.data, image.size));
 }
 
 static void
@@ -58,13 +55,8 @@ read_go_table (struct binary *binary, struct symtab *symtab)
   for (size_t i = 0; i < golang_count (golang); i++)
     if (golang_function (golang, i, &function)
 	&& binary_segment (binary, function.vaddr) != NULL)
-      {
-	struct symbol symbol = { .vaddr = function.vaddr,
-				 .size = function.size,
-				 .name = function.name,
-				 .kind = SYMBOL_GO };
-	VECTOR_PUSH (&symtab->all, symbol);
-      }
+      VECTOR_ADD (&symtab->all, .vaddr = function.vaddr, .size = function.size,
+		  .name = function.name, .kind = SYMBOL_GO);
 }
 
 static struct symtab *
@@ -125,6 +117,16 @@ symbols_find (struct binary *binary, uint64_t vaddr)
   return symtab->is_complete ? symbol : NULL;
 }
 
+bool
+symbols_range (struct binary *binary, uint64_t vaddr, struct fde_range *range)
+{
+  const struct symbol *symbol = symbols_find (binary, vaddr);
+  if (symbol == NULL)
+    return cfi_range (binary_cfi (binary), vaddr, range);
+  *range = (struct fde_range){ symbol->vaddr, symbol->size };
+  return true;
+}
+
 void
 symbols_name (struct binary *binary, uint64_t vaddr, struct symbol_name *name)
 {
@@ -135,8 +137,8 @@ symbols_name (struct binary *binary, uint64_t vaddr, struct symbol_name *name)
       if (!cfi_range (binary_cfi (binary), vaddr, &range))
 	range = (struct fde_range){ vaddr, 1 };
       *name = (struct symbol_name){ .vaddr = range.vaddr, .size = range.size };
-      name->name = xasprintf ("%s+0x%" PRIx64, text_base_name (binary->path),
-			      range.vaddr);
+      name->name
+	  = xasprintf ("%s+0x%" PRIx64, basename (binary->path), range.vaddr);
       name->linkage_name = xstrdup (name->name);
       return;
     }
@@ -150,10 +152,9 @@ symbols_name (struct binary *binary, uint64_t vaddr, struct symbol_name *name)
   name->name = demangle (name->linkage_name, false);
   if (symbol->kind == SYMBOL_STUB)
     {
-      struct symbol_name target = *name;
+      AUTO (symbols_name_free) struct symbol_name target = *name;
       name->linkage_name = xasprintf ("%s@plt", target.linkage_name);
       name->name = xasprintf ("%s@plt", target.name);
-      symbols_name_free (&target);
     }
 }
 

@@ -5,6 +5,7 @@
 #ifndef STORE_SYMBOLS_H
 #define STORE_SYMBOLS_H 1
 
+#include "cfi/fde.h"
 #include "elf/symtab.h"
 #include "store/binary.h"
 
@@ -30,6 +31,10 @@ extern struct symtab *symbols_of (struct binary *binary);
 /* Return the symbol whose code holds VADDR, or NULL; never a neighbour.  */
 extern const struct symbol *symbols_find (struct binary *binary,
 					  uint64_t vaddr);
+
+/* Fill *RANGE for the function, named or not, whose code holds VADDR.  */
+extern bool symbols_range (struct binary *binary, uint64_t vaddr,
+			   struct fde_range *range);
 
 /* Fill *NAME for the code at VADDR.  Code without a symbol is called
    FILE+0xSTART, after the start of its FDE.  */

@@ -20,7 +20,6 @@
 #include "util/file.h"
 #include "util/i18n.h"
 #include "util/log.h"
-#include "util/text.h"
 
 #define DEPTH_LIMIT 16
 
@@ -53,7 +52,7 @@ walk (struct vmlinux_search *search, const char *folder, unsigned depth)
       const char *name = entry->d_name;
       if (name[0] == '.')
 	continue;
-      char *path = xasprintf ("%s/%s", folder, name);
+      AUTO_FREE char *path = xasprintf ("%s/%s", folder, name);
       struct stat status;
 
       /* Links are not followed, but "build" leads to a kernel's own tree.  */
@@ -63,10 +62,8 @@ walk (struct vmlinux_search *search, const char *folder, unsigned depth)
 	walk (search, path, depth + 1);
       else if (strcmp (name, "build") == 0)
 	VECTOR_PUSH (&search->paths, xasprintf ("%s/vmlinux", path));
-      else if (strncmp (name, "vmlinux", 7) == 0
-	       || strstr (name, ".ko") != NULL)
+      else if (startswith (name, "vmlinux") || strstr (name, ".ko") != NULL)
 	VECTOR_PUSH (&search->paths, xstrdup (path));
-      free (path);
     }
   closedir (stream);
 }
@@ -84,15 +81,13 @@ walk_further (struct vmlinux_search *search)
   if (search->walked > 2)
     return false;
 
-  char *roots = xasprintf ("%s:", search->binaries->debug_path);
+  AUTO_FREE char *roots = xasprintf ("%s:", search->binaries->debug_path);
   for (char *rest = roots, *root; (root = strsep (&rest, ":")) != NULL;)
     for (size_t i = 0; i < COUNT_OF (usual_places); i++)
       {
-	char *folder = xasprintf ("%s%s", root, usual_places[i]);
+	AUTO_FREE char *folder = xasprintf ("%s%s", root, usual_places[i]);
 	walk (search, folder, 0);
-	free (folder);
       }
-  free (roots);
   return true;
 }
 
@@ -100,13 +95,13 @@ walk_further (struct vmlinux_search *search)
 static bool
 has_name (const char *path, const char *module)
 {
-  const char *name = text_base_name (path);
+  const char *name = basename (path);
   if (module == NULL)
-    return strncmp (name, "vmlinux", 7) == 0;
+    return startswith (name, "vmlinux");
   for (; *module != '\0'; module++, name++)
     if (*name != *module && !(*name == '-' && *module == '_'))
       return false;
-  return strncmp (name, ".ko", 3) == 0;
+  return startswith (name, ".ko");
 }
 
 /* Return a descriptor of the ELF file that is compressed in FD, or -1.  */
@@ -127,7 +122,7 @@ unpack (int fd)
 static struct binary *
 load (struct query *query, int fd, const char *path)
 {
-  struct elffile file;
+  AUTO (elffile_close) struct elffile file;
   if (!elffile_open (&file, fd) && query->module != NULL)
     {
       int packed = fd;
@@ -144,7 +139,6 @@ load (struct query *query, int fd, const char *path)
       file_close (fd);
       fd = is_ours ? relocate_file (&file) : -1;
     }
-  elffile_close (&file);
   return fd >= 0 ? binaries_add (query->binaries, fd, path) : NULL;
 }
 
@@ -153,8 +147,7 @@ load (struct query *query, int fd, const char *path)
 static bool
 consider (struct query *query, const char *path)
 {
-  struct stat status;
-  int fd = path != NULL ? file_open_regular (AT_FDCWD, path, 0, &status) : -1;
+  int fd = file_open_regular (AT_FDCWD, path, 0, NULL);
   if (fd < 0)
     return path == NULL || errno != EACCES;
   struct binary *binary = load (query, fd, path);
@@ -198,15 +191,14 @@ search_by_id (struct query *query, const char *name)
       bool for_code = step % 2 != 0;
       if ((for_code ? query->code : query->debug) != NULL)
 	continue;
-      char *path = step < 2
-		       ? debugfile_by_id (query->binaries, query->build_id,
-					  for_code ? "" : ".debug")
-		       : debuginfod_fetch (&query->binaries->debuginfod,
-					   for_code ? DEBUGINFOD_EXECUTABLE
-						    : DEBUGINFOD_DEBUGINFO,
-					   query->build_id, name);
+      AUTO_FREE char *path
+	  = step < 2 ? debugfile_by_id (query->binaries, query->build_id,
+					for_code ? "" : ".debug")
+		     : debuginfod_fetch (&query->binaries->debuginfod,
+					 for_code ? DEBUGINFOD_EXECUTABLE
+						  : DEBUGINFOD_DEBUGINFO,
+					 query->build_id, name);
       consider (query, path);
-      free (path);
     }
 }
 
@@ -215,9 +207,8 @@ static bool
 fail_for_file (const struct object *object, const char *path,
 	       struct failure *why)
 {
-  struct stat status;
   struct elffile file;
-  int fd = file_open_regular (AT_FDCWD, path, 0, &status);
+  int fd = file_open_regular (AT_FDCWD, path, 0, NULL);
   bool is_elf = elffile_adopt (&file, fd);
   elffile_close (&file);
   if (fd < 0)
@@ -225,7 +216,7 @@ fail_for_file (const struct object *object, const char *path,
 	why, 0,
 	_ ("no code for %s: no permission to read '%s'; run with sudo"),
 	object->path, path);
-  if (!is_elf && strstr (text_base_name (path), ".ko") == NULL)
+  if (!is_elf && strstr (basename (path), ".ko") == NULL)
     return fail (why, 0,
 		 _ ("no code for %s: '%s' is not an ELF file; give -k the "
 		    "vmlinux of the kernel's build or debug package, not a "
@@ -250,7 +241,7 @@ vmlinux_find (struct vmlinux_search *search, const struct object *object,
 		 name);
 
   struct query query = { search->binaries, .build_id = object->build_id };
-  if (name[0] == '[' && strncmp (name, "[kernel.kallsyms]", 17) != 0)
+  if (name[0] == '[' && !startswith (name, "[kernel.kallsyms]"))
     query.module = xstrndup (name + 1, strcspn (name + 1, "]"));
   else if (!consider (&query, search->folder))
     query.rejected = search->folder;
@@ -258,8 +249,8 @@ vmlinux_find (struct vmlinux_search *search, const struct object *object,
   search_by_id (&query, name);
   free (query.module);
 
-  found->code = query.code != NULL ? query.code : query.debug;
-  found->debug = query.debug != NULL ? query.debug : query.code;
+  found->code = query.code ?: query.debug;
+  found->debug = query.debug ?: query.code;
   if (found->code != NULL)
     return true;
   if (query.rejected != NULL)
@@ -273,7 +264,7 @@ vmlinux_find (struct vmlinux_search *search, const struct object *object,
 void
 vmlinux_search_end (struct vmlinux_search *search)
 {
-  for (size_t i = 0; i < search->paths.count; i++)
-    free (search->paths.items[i]);
+  VECTOR_FOREACH (path, &search->paths)
+    free (*path);
   free (search->paths.items);
 }

@@ -8,11 +8,9 @@
 
 #include <inttypes.h>
 
-#include "store/lines.h"
 #include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/sort.h"
-#include "util/text.h"
 
 struct unnamed
 {
@@ -26,14 +24,14 @@ name_without_file (struct profile *profile, uint32_t index,
 		   const struct unnamed *list, size_t count)
 {
   const struct object *object = &profile->objects.items[index];
-  const char *base
-      = object->path[0] == '[' ? object->path : text_base_name (object->path);
+  const char *base = object_name (object);
   for (size_t i = 0; i < count; i++)
     {
-      char *name = object->kind == OBJECT_FILE || object->kind == OBJECT_KERNEL
-		       ? xasprintf ("%s+0x%" PRIx64, base, list[i].vaddr)
-		   : base[0] == '[' ? xstrdup (base)
-				    : xasprintf ("[%s]", base);
+      AUTO_FREE char *name
+	  = object->kind == OBJECT_FILE || object->kind == OBJECT_KERNEL
+		? xasprintf ("%s+0x%" PRIx64, base, list[i].vaddr)
+	    : base[0] == '[' ? xstrdup (base)
+			     : xasprintf ("[%s]", base);
       struct function function = { .object = index,
 				   .name = name,
 				   .linkage_name = name,
@@ -41,7 +39,6 @@ name_without_file (struct profile *profile, uint32_t index,
       struct source_frame frame
 	  = { .function = profile_function (profile, &function) };
       profile_name (profile, list[i].location, &frame, 1);
-      free (name);
     }
 }
 
@@ -90,7 +87,7 @@ name_from_binary (struct profile *profile, uint32_t object,
       if (symbols_find (binary, list[i].vaddr) != symbol
 	  || (symbol == NULL && list[i].vaddr >= nameless_end))
 	{
-	  struct symbol_name name;
+	  AUTO (symbols_name_free) struct symbol_name name;
 	  symbols_name (binary, list[i].vaddr, &name);
 	  struct function function = { .object = object,
 				       .name = name.name,
@@ -100,7 +97,6 @@ name_from_binary (struct profile *profile, uint32_t object,
 	  frame.function = profile_function (profile, &function);
 	  symbol = name.symbol;
 	  nameless_end = name.vaddr + name.size;
-	  symbols_name_free (&name);
 	}
       if (!with_lines
 	  || !name_by_lines (profile, binary, &list[i], frame.function))
@@ -116,8 +112,7 @@ symbolize_recall (const struct profile *profile, uint32_t location,
 		  struct line_frame frames[LINES_DEPTH_LIMIT])
 {
   const struct location *at = &profile->locations.items[location];
-  size_t count = at->frame_count < LINES_DEPTH_LIMIT ? at->frame_count
-						     : LINES_DEPTH_LIMIT;
+  size_t count = MIN (at->frame_count, LINES_DEPTH_LIMIT);
   const struct source_frame *source
       = profile_frames (profile, at) + at->frame_count - count;
   for (size_t i = 0; i < count; i++, source++)
@@ -141,7 +136,7 @@ symbolize_recall (const struct profile *profile, uint32_t location,
 void
 symbolize (struct profile *profile, bool with_lines)
 {
-  VECTOR (struct unnamed) list = { 0 };
+  AUTO_FREE VECTOR (struct unnamed) list = { 0 };
   for (uint32_t index = 0; index < profile->objects.count; index++)
     {
       const struct object *object = &profile->objects.items[index];
@@ -152,12 +147,11 @@ symbolize (struct profile *profile, bool with_lines)
 	  if (profile->locations.items[entry.location].frame_count == 0)
 	    VECTOR_PUSH (&list, entry);
 	}
-      sort_by_key (list.items, list.count, sizeof *list.items);
+      SORT_VECTOR (&list);
 
       if (object->binary == NULL)
 	name_without_file (profile, index, list.items, list.count);
       else if (list.count != 0)
 	name_from_binary (profile, index, list.items, list.count, with_lines);
     }
-  free (list.items);
 }

@@ -10,7 +10,6 @@
 
 #include "store/symbols.h"
 #include "util/log.h"
-#include "util/text.h"
 
 static void
 trace_symbols (const struct object *object)
@@ -25,13 +24,10 @@ trace_symbols (const struct object *object)
   log_trace (
       TRACE_SYMBOLS, "%s: %zu symbols, %s", object->path, symbols->all.count,
       symbols->is_complete ? "static ones included" : "exported ones only");
-  for (size_t i = 0; i < symbols->all.count; i++)
-    {
-      const struct symbol *symbol = &symbols->all.items[i];
-      log_trace (TRACE_SYMBOLS, "0x%" PRIx64 "-0x%" PRIx64 " %s%s",
-		 symbol->vaddr, symbol->vaddr + symbol->size, symbol->name,
-		 symbol->kind == SYMBOL_STUB ? "@plt" : "");
-    }
+  VECTOR_FOREACH (symbol, &symbols->all)
+    log_trace (TRACE_SYMBOLS, "0x%" PRIx64 "-0x%" PRIx64 " %s%s",
+	       symbol->vaddr, symbol->vaddr + symbol->size, symbol->name,
+	       symbol->kind == SYMBOL_STUB ? "@plt" : "");
   binary_unload (object->binary);
 }
 
@@ -46,9 +42,8 @@ trace_names (const struct profile *profile)
        log_traces (TRACE_LOOKUPS) && i < profile->locations.count; i++)
     {
       const struct location *at = &profile->locations.items[i];
-      log_trace (
-	  TRACE_LOOKUPS, "0x%" PRIx64 " in %s is in %s", at->vaddr,
-	  text_base_name (profile->objects.items[at->object].path),
-	  profile->functions.items[profile_real_function (profile, i)].name);
+      log_trace (TRACE_LOOKUPS, "0x%" PRIx64 " in %s is in %s", at->vaddr,
+		 basename (profile->objects.items[at->object].path),
+		 profile_function_at (profile, i)->name);
     }
 }

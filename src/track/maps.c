@@ -84,7 +84,7 @@ static struct maps_node *
 join (struct maps_node *lower, struct maps_node *higher)
 {
   if (lower == NULL || higher == NULL)
-    return lower != NULL ? lower : higher;
+    return lower ?: higher;
   if (lower->priority > higher->priority)
     {
       lower = unshare_node (lower);

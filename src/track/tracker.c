@@ -232,9 +232,9 @@ has_file (const char *path)
   if (strcmp (path, "[vdso]") == 0)
     return true;
   return path[0] == '/' && strcmp (path, "//anon") != 0
-	 && strncmp (path, "/dev/zero", 9) != 0
-	 && strncmp (path, "/anon_hugepage", 14) != 0
-	 && strncmp (path, "/SYSV", 5) != 0;
+	 && !startswith (path, "/dev/zero")
+	 && !startswith (path, "/anon_hugepage")
+	 && !startswith (path, "/SYSV");
 }
 
 static void
@@ -353,7 +353,7 @@ void
 tracker_forget (struct tracker *tracker, uint64_t time,
 		bool (*is_alive) (uint32_t tid))
 {
-  VECTOR (uint32_t) gone = { 0 };
+  AUTO_FREE VECTOR (uint32_t) gone = { 0 };
   MAP_FOREACH (slot, &tracker->threads)
     {
       const struct thread *thread = map_pointer_in (slot);
@@ -363,7 +363,6 @@ tracker_forget (struct tracker *tracker, uint64_t time,
     }
   for (size_t i = 0; i < gone.count; i++)
     free_thread (tracker, gone.items[i]);
-  free (gone.items);
 }
 
 size_t

@@ -272,11 +272,10 @@ rule_make (struct binary *binary, uint64_t vaddr, bool is_return,
     rule->kind = RULE_SIMPLE;
   else
     {
-      Dwarf_Frame *frame = cfi_frame (binary_cfi (binary), vaddr);
+      AUTO_FREE Dwarf_Frame *frame = cfi_frame (binary_cfi (binary), vaddr);
       rule->kind
 	  = (uint8_t) (frame != NULL
 			   ? from_cfi (binary->arch, frame, for_libdwfl, rule)
 			   : from_code (binary, vaddr, is_return, rule));
-      free (frame);
     }
 }

@@ -8,8 +8,6 @@
 
 #include "cfi/cfi.h"
 
-#define UNUSED __attribute__ ((unused))
-
 /* A handle knows no process, so it is shown a thread whose pc is the address
    in the file, and is stopped at that thread's second frame.  */
 struct step
@@ -55,8 +53,7 @@ read_memory (Dwfl *dwfl UNUSED, Dwarf_Addr address, Dwarf_Word *value,
     return true;
   if (address < step->from->stack_start)
     step->missed_below = true;
-  if (address > step->missed)
-    step->missed = address;
+  step->missed = MAX (step->missed, address);
   return false;
 }
 

@@ -369,7 +369,7 @@ walk (struct unwinder *unwinder, const struct event *event,
 	      bool is_user = event->sample.mode == EVENT_IN_USER;
 	      *end
 		  = count != 0 || is_user ? UNWIND_BAD_FRAME : UNWIND_NO_STACK;
-	      return count != 0 ? count : is_user;
+	      return count ?: is_user;
 	    }
 	}
       locate_frame (unwinder, mapping, &state, frame);

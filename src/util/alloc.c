@@ -68,19 +68,19 @@ alloc_checked (void *block)
 void *
 xmalloc (size_t size)
 {
-  return alloc_checked (malloc (size != 0 ? size : 1));
+  return alloc_checked (malloc (size ?: 1));
 }
 
 void *
 xcalloc (size_t count, size_t size)
 {
-  return alloc_checked (calloc (count != 0 ? count : 1, size != 0 ? size : 1));
+  return alloc_checked (calloc (count ?: 1, size ?: 1));
 }
 
 void *
 xrealloc (void *block, size_t size)
 {
-  return alloc_checked (realloc (block, size != 0 ? size : 1));
+  return alloc_checked (realloc (block, size ?: 1));
 }
 
 char *

@@ -7,6 +7,8 @@
 
 #include <stddef.h>
 
+#include "util/system.h"
+
 /* These end the program when memory runs out, so check any size that was
    read from input before passing it.  The caller frees the result.  */
 extern void *xmalloc (size_t size) __attribute__ ((returns_nonnull));

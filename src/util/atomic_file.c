@@ -53,7 +53,7 @@ folder_fail (const struct folder *folder, const char *name, int error,
 static int
 make_folders (const char *path)
 {
-  char *part = xstrdup (path);
+  AUTO_FREE char *part = xstrdup (path);
   int error = 0;
   for (size_t end = 1; end <= strlen (path); end++)
     if (path[end] == '/' || path[end] == '\0')
@@ -63,7 +63,6 @@ make_folders (const char *path)
 	  error = errno;
 	part[end] = path[end];
       }
-  free (part);
   return error;
 }
 
@@ -104,11 +103,8 @@ bool
 folder_open_parent (struct folder *folder, const char *path,
 		    struct failure *why)
 {
-  size_t length = (size_t) (text_base_name (path) - path);
-  char *parent = length != 0 ? xstrndup (path, length) : xstrdup (".");
-  bool ok = folder_open (folder, parent, false, why);
-  free (parent);
-  return ok;
+  AUTO_FREE char *parent = text_folder (path);
+  return folder_open (folder, parent, false, why);
 }
 
 void
@@ -121,20 +117,17 @@ folder_revive (const struct folder *folder)
 
   /* Whoever could remove it could also have left a link in its place.  */
   int flags = O_PATH | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW;
-  char *parts = xstrdup (folder->real_path);
-  int fd = open ("/", flags);
+  AUTO_FREE char *parts = xstrdup (folder->real_path);
+  AUTO_CLOSE int fd = open ("/", flags);
   for (char *rest = parts + 1; fd >= 0 && rest != NULL;)
     {
       const char *name = strsep (&rest, "/");
-      int parent = fd;
+      AUTO_CLOSE int parent = fd;
       mkdirat (parent, name, 0777);
       fd = openat (parent, name, flags);
-      file_close (parent);
     }
   if (fd >= 0)
     dup3 (fd, folder->fd, O_CLOEXEC);
-  file_close (fd);
-  free (parts);
 }
 
 void
@@ -202,7 +195,7 @@ atomic_file_finish (struct atomic_file *file, const char *name,
   if (fflush (file->stream) != 0 || (folder->durable && fsync (fd) != 0))
     error = errno;
   else if (ferror (file->stream))
-    error = earlier != 0 ? earlier : EIO;
+    error = earlier ?: EIO;
   else if (file->temporary.text[0] == '\0')
     {
       char link[32];
@@ -266,11 +259,10 @@ keep_access (const struct atomic_file *file, const char *name)
 {
   /* Whoever can write in the folder can put another file under our name.  */
   struct stat own;
-  int fd = file_open_regular (file->folder->fd, file->temporary.text,
-			      O_NOFOLLOW, &own);
+  AUTO_CLOSE int fd = file_open_regular (
+      file->folder->fd, file->temporary.text, O_NOFOLLOW, &own);
   if (fd >= 0 && own.st_ino == file->inode)
     atomic_file_copy_access (file->folder->fd, name, fd);
-  file_close (fd);
 }
 
 bool

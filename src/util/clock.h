@@ -31,4 +31,11 @@ clock_seconds (uint64_t ns)
   return (double) ns / 1e9;
 }
 
+/* Return the nearest rate in Hz to a PERIOD in nanoseconds, or the reverse.  */
+static inline uint64_t
+clock_reciprocal (uint64_t period)
+{
+  return (NS_PER_SECOND + period / 2) / period;
+}
+
 #endif

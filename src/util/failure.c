@@ -13,10 +13,7 @@
 void
 failure_set (struct failure *why, int error, const char *format, ...)
 {
-  va_list arguments;
-  va_start (arguments, format);
-  vsnprintf (why->message, sizeof why->message, format, arguments);
-  va_end (arguments);
+  FORMAT_ARGUMENTS (why->message, sizeof why->message, format);
 
   why->error = error;
   size_t length = strlen (why->message);
@@ -34,9 +31,6 @@ failure_advise (struct failure *why, const char *format, ...)
   why->message[length++] = ';';
   why->message[length++] = ' ';
 
-  va_list arguments;
-  va_start (arguments, format);
-  vsnprintf (why->message + length, sizeof why->message - length, format,
-	     arguments);
-  va_end (arguments);
+  FORMAT_ARGUMENTS (why->message + length, sizeof why->message - length,
+		    format);
 }

@@ -7,6 +7,8 @@
 
 #include <stdbool.h>
 
+#include "util/system.h"
+
 struct failure
 {
   /* The errno value behind the failure, or zero.  */

@@ -45,31 +45,27 @@ int
 file_open_regular (int directory, const char *path, int flags,
 		   struct stat *status)
 {
-  int handle = openat (directory, path, O_PATH | O_CLOEXEC | flags);
-  if (handle < 0)
+  struct stat unwanted;
+  status = status ?: &unwanted;
+  AUTO_CLOSE int handle
+      = openat (directory, path ?: "", O_PATH | O_CLOEXEC | flags);
+  if (handle < 0 || !is_regular (handle, status))
     return -1;
 
-  int fd = -1;
-  if (is_regular (handle, status))
-    {
-      /* O_NONBLOCK keeps us from waiting for the holder of a lease.  */
-      int mode = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
-      char link[32];
-      snprintf (link, sizeof link, "/proc/self/fd/%d", handle);
-      fd = open (link, mode);
-      if (fd < 0 && errno == ENOENT)
-	{
-	  /* There is no /proc.  */
-	  fd = openat (directory, path, mode | flags);
-	  if (fd >= 0 && !is_regular (fd, status))
-	    {
-	      file_close (fd);
-	      fd = -1;
-	    }
-	}
-    }
-  file_close (handle);
-  return fd;
+  /* O_NONBLOCK keeps us from waiting for the holder of a lease.  */
+  int mode = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
+  char link[32];
+  snprintf (link, sizeof link, "/proc/self/fd/%d", handle);
+  int fd = open (link, mode);
+  if (fd >= 0 || errno != ENOENT)
+    return fd;
+
+  /* There is no /proc.  */
+  fd = openat (directory, path ?: "", mode | flags);
+  if (fd < 0 || is_regular (fd, status))
+    return fd;
+  file_close (fd);
+  return -1;
 }
 
 bool
@@ -113,18 +109,11 @@ char *
 file_read_text (const char *format, ...)
 {
   char path[PATH_MAX];
-  va_list arguments;
-  va_start (arguments, format);
-  vsnprintf (path, sizeof path, format, arguments);
-  va_end (arguments);
+  FORMAT_ARGUMENTS (path, sizeof path, format);
 
-  int fd = open (path, O_RDONLY | O_CLOEXEC);
-  if (fd < 0)
-    return NULL;
+  AUTO_CLOSE int fd = open (path, O_RDONLY | O_CLOEXEC);
   struct buffer contents = { 0 };
-  bool ok = file_read_all (fd, TEXT_LIMIT, &contents);
-  file_close (fd);
-  if (ok)
+  if (fd >= 0 && file_read_all (fd, TEXT_LIMIT, &contents))
     return (char *) contents.data;
   free (contents.data);
   return NULL;
@@ -133,15 +122,10 @@ file_read_text (const char *format, ...)
 long
 file_read_number (const char *path, long fallback)
 {
-  char *text = file_read_text ("%s", path);
-  if (text == NULL)
-    return fallback;
-  char *end;
-  long number = strtol (text, &end, 10);
-  if (end == text)
-    number = fallback;
-  free (text);
-  return number;
+  AUTO_FREE char *text = file_read_text ("%s", path);
+  char *end = text;
+  long number = text != NULL ? strtol (text, &end, 10) : 0;
+  return end != text ? number : fallback;
 }
 
 static bool
@@ -169,7 +153,7 @@ file_copy (int from, uint64_t size, int to)
 
   /* Some file systems lack sendfile.  This also finds the cause of any
      other failure above.  */
-  char *chunk = xmalloc (CHUNK_SIZE);
+  AUTO_FREE char *chunk = xmalloc (CHUNK_SIZE);
   bool ok = true;
   for (uint64_t at = (uint64_t) offset; ok && at < size; at += CHUNK_SIZE)
     {
@@ -177,7 +161,6 @@ file_copy (int from, uint64_t size, int to)
       ok = file_read_at (from, chunk, length, at)
 	   && write_all (to, chunk, length);
     }
-  free (chunk);
   return ok;
 }
 

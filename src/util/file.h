@@ -10,13 +10,14 @@
 #include <sys/stat.h>
 
 #include "util/buffer.h"
+#include "util/system.h"
 
 /* These set errno when they fail.  */
 
 /* Open PATH, relative to DIRECTORY as for openat, for reading, and fill
    *STATUS.  Only a regular file is ever opened, since opening a FIFO can
    hang and opening a device can act on it; the rest give EISDIR or EINVAL.
-   FLAGS is zero or O_NOFOLLOW.  Return the descriptor, or -1.  */
+   FLAGS is zero or O_NOFOLLOW.  STATUS may be NULL, and so may PATH, for no file.  Return the descriptor, or -1.  */
 extern int file_open_regular (int directory, const char *path, int flags,
 			      struct stat *status);
 
@@ -43,5 +44,14 @@ extern int file_from_memory (const void *bytes, size_t size);
 
 /* Close FD unless it is negative, leaving errno alone.  */
 extern void file_close (int fd);
+
+static inline void
+file_close_at (const int *fd)
+{
+  file_close (*fd);
+}
+
+/* Marks a variable whose descriptor is closed when its block is left.  */
+#define AUTO_CLOSE AUTO (file_close_at)
 
 #endif

@@ -35,7 +35,7 @@ hash_file (int fd, uint64_t size, unsigned char digest[HASH_FILE_SIZE])
   XXH3_INITSTATE (&state);
   XXH3_128bits_reset (&state);
 
-  unsigned char *chunk = xmalloc (CHUNK_SIZE);
+  AUTO_FREE unsigned char *chunk = xmalloc (CHUNK_SIZE);
   bool ok = true;
   for (uint64_t offset = 0; ok && offset < size; offset += CHUNK_SIZE)
     {
@@ -44,7 +44,6 @@ hash_file (int fd, uint64_t size, unsigned char digest[HASH_FILE_SIZE])
       if (ok)
 	XXH3_128bits_update (&state, chunk, length);
     }
-  free (chunk);
 
   XXH128_canonical_t canonical;
   XXH128_canonicalFromHash (&canonical, XXH3_128bits_digest (&state));

@@ -8,10 +8,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define HASH_FILE_SIZE 16
 
 extern uint64_t hash_bytes (const void *bytes, size_t size, uint64_t seed);
+
+static inline uint64_t
+hash_text (const char *text, uint64_t seed)
+{
+  return hash_bytes (text, strlen (text), seed);
+}
 
 /* Put the XXH3-128 digest of the first SIZE bytes of FD in DIGEST.  It names
    stored files, so the algorithm can never change.  Return false if they

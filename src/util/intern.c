@@ -34,7 +34,7 @@ allocate (struct intern *table, size_t size)
   size = (size + 7) & ~(size_t) 7;
   if (table->blocks.count == 0 || table->block_used + size > BLOCK_SIZE)
     {
-      char *block = xmalloc (size > BLOCK_SIZE ? size : BLOCK_SIZE);
+      char *block = xmalloc (MAX (size, BLOCK_SIZE));
       VECTOR_PUSH (&table->blocks, block);
       table->block_used = 0;
     }
@@ -55,7 +55,7 @@ intern_add (struct intern *table, const void *bytes, size_t size)
   char *copy = allocate (table, size + 1);
   memcpy (copy, bytes, size);
   copy[size] = '\0';
-  VECTOR_PUSH (&table->entries, ((struct intern_entry){ copy, size }));
+  VECTOR_ADD (&table->entries, copy, size);
   return map_intern (&table->by_hash, key, table->entries.count - 1);
 }
 
@@ -71,15 +71,15 @@ intern_string (struct intern *table, const char *text)
 {
   if (text == NULL)
     return NULL;
-  uint32_t number = intern_add (table, text, strlen (text));
+  uint32_t number = intern_number (table, text);
   return table->entries.items[number].bytes;
 }
 
 void
 intern_clear (struct intern *table)
 {
-  for (size_t i = 0; i < table->blocks.count; i++)
-    free (table->blocks.items[i]);
+  VECTOR_FOREACH (block, &table->blocks)
+    free (*block);
   free (table->blocks.items);
   free (table->entries.items);
   map_clear (&table->by_hash);

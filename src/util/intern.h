@@ -37,6 +37,19 @@ extern uint32_t intern_add (struct intern *table, const void *bytes,
 extern uint32_t intern_find (const struct intern *table, const void *bytes,
 			     size_t size);
 
+/* The same two for a TEXT.  */
+static inline uint32_t
+intern_number (struct intern *table, const char *text)
+{
+  return intern_add (table, text, strlen (text));
+}
+
+static inline bool
+intern_has (const struct intern *table, const char *text)
+{
+  return intern_find (table, text, strlen (text)) != INTERN_ABSENT;
+}
+
 /* Return TABLE's copy of TEXT, so that equal strings have equal addresses.
    NULL gives NULL.  */
 extern const char *intern_string (struct intern *table, const char *text);

@@ -37,11 +37,9 @@ log_clear_status (void)
 }
 
 /* Print a line, after the program's name and KIND unless that is NULL.  */
-static void __attribute__ ((format (printf, 2, 0)))
-print_line (const char *kind, const char *format, va_list arguments)
+static void
+print_line (const char *kind, const char *line)
 {
-  char line[LINE_LIMIT];
-  vsnprintf (line, sizeof line, format, arguments);
   log_clear_status ();
 
   /* Both streams may go to one place, where a line must not part another.  */
@@ -59,13 +57,12 @@ log_line (enum log_level level, const char *format, ...)
 {
   if (!log_wants (level))
     return;
-  va_list arguments;
-  va_start (arguments, format);
+  char line[LINE_LIMIT];
+  FORMAT_ARGUMENTS (line, sizeof line, format);
   print_line (level == LOG_ERROR     ? ""
 	      : level == LOG_WARNING ? _ ("warning: ")
 				     : NULL,
-	      format, arguments);
-  va_end (arguments);
+	      line);
   if (level <= LOG_NORMAL)
     log_flush ();
 }
@@ -90,10 +87,9 @@ log_trace (enum log_trace stage, const char *format, ...)
     return;
   log_clear_status ();
   fprintf (stderr, "[%s] ", names[__builtin_ctz (stage)]);
-  va_list arguments;
-  va_start (arguments, format);
-  print_line (NULL, format, arguments);
-  va_end (arguments);
+  char line[LINE_LIMIT];
+  FORMAT_ARGUMENTS (line, sizeof line, format);
+  print_line (NULL, line);
 }
 
 void
@@ -108,11 +104,8 @@ log_status (const char *format, ...)
 
   /* A line that wraps could not be erased.  */
   char line[256];
-  size_t room = window.ws_col != 0 ? window.ws_col : 80;
-  va_list arguments;
-  va_start (arguments, format);
-  vsnprintf (line, room < sizeof line ? room : sizeof line, format, arguments);
-  va_end (arguments);
+  size_t room = window.ws_col ?: 80;
+  FORMAT_ARGUMENTS (line, MIN (room, sizeof line), format);
 
   putc ('\r', stderr);
   text_print (stderr, line);

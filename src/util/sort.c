@@ -65,7 +65,8 @@ sort_by_key (void *items, size_t count, size_t size)
   if (sorted)
     return;
 
-  char *spare = alloc_populate (xmalloc (count * size), count * size);
+  AUTO_FREE char *spare
+      = alloc_populate (xmalloc (count * size), count * size);
   char *from = items;
   char *to = spare;
   for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS)
@@ -78,7 +79,6 @@ sort_by_key (void *items, size_t count, size_t size)
       }
   if (from != items)
     memcpy (items, from, count * size);
-  free (spare);
 }
 
 size_t

@@ -18,4 +18,10 @@ extern void sort_by_key (void *items, size_t count, size_t size);
 extern size_t sort_rank (const void *items, size_t count, size_t size,
 			 uint64_t key);
 
+/* The same two for a *VECTOR.  */
+#define SORT_VECTOR(vector) \
+ sort_by_key ((vector)->items, (vector)->count, sizeof *(vector)->items)
+#define SORT_RANK_IN(vector, key) \
+ sort_rank ((vector)->items, (vector)->count, sizeof *(vector)->items, key)
+
 #endif

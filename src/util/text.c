@@ -39,8 +39,42 @@ text_hex (const unsigned char *bytes, size_t size)
   return hex;
 }
 
-const char *
-text_base_name (const char *path)
+char *
+text_digits (char *out, uint64_t number, int least)
 {
-  return basename (path);
+  char digits[20];
+  int count = 0;
+  for (; number != 0 || count < least; number /= 10)
+    digits[count++] = (char) ('0' + number % 10);
+  while (count != 0)
+    *out++ = digits[--count];
+  return out;
+}
+
+void
+text_append (char **text, const char *separator, char *tail)
+{
+  AUTO_FREE char *head = *text;
+  *text
+      = xasprintf ("%s%s%s", head ?: "", head != NULL ? separator : "", tail);
+  free (tail);
+}
+
+size_t
+text_find_word (const char *word, size_t length, const char *const *words,
+		size_t count)
+{
+  size_t i = 0;
+  while (
+      i < count
+      && (strlen (words[i]) != length || memcmp (words[i], word, length) != 0))
+    i++;
+  return i;
+}
+
+char *
+text_folder (const char *path)
+{
+  size_t length = (size_t) (basename (path) - path);
+  return length != 0 ? xstrndup (path, length) : xstrdup (".");
 }

@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#include "util/system.h"
+
 #define COUNT_OF(array) (sizeof (array) / sizeof (array)[0])
 
 /* An array of TYPE.  All zeros is the empty one; free ITEMS to release it.
@@ -34,6 +36,15 @@
 #define VECTOR_PUSH(vector, item)               \
  (VECTOR_RESERVE (vector, (vector)->count + 1), \
   (void) ((vector)->items[(vector)->count++] = (item)))
+
+/* Append a structure with these initializers.  */
+#define VECTOR_ADD(vector, ...) \
+ VECTOR_PUSH (vector, ((__typeof__ (*(vector)->items)){ __VA_ARGS__ }))
+
+/* Point ITEM at each item of *VECTOR, which must not grow meanwhile.  */
+#define VECTOR_FOREACH(item, vector)                           \
+ for (__typeof__ (*(vector)->items) *(item) = (vector)->items; \
+      (item) != NULL && (item) < (vector)->items + (vector)->count; (item)++)
 
 /* Sort *VECTOR with a qsort comparison.  */
 #define VECTOR_SORT(vector, compare)                               \

@@ -26,7 +26,7 @@ static int
 open_here (const struct mapped_file *mapped,
 	   unsigned attempt __attribute__ ((unused)))
 {
-  return open (text_base_name (mapped->path), O_RDONLY);
+  return open (basename (mapped->path), O_RDONLY);
 }
 
 static bool

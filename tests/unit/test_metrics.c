@@ -67,7 +67,7 @@ make_profile (void)
   object->machine = EM_X86_64;
   object->word_size = 8;
   VECTOR_PUSH (&object->segments,
-	       ((struct object_segment){ FIRST_VADDR, 4096, FIRST_VADDR }));
+	       ((struct segment){ FIRST_VADDR, 4096, FIRST_VADDR }));
 
   uint32_t task = profile_task (
       profile, &(struct task){ "shop", "shop", .rank = RANK_NONE });

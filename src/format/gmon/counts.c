@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 
-#include "cfi/cfi.h"
 #include "store/symbols.h"
 #include "util/clock.h"
 #include "util/i18n.h"
@@ -66,8 +65,7 @@ find_neighbours (const struct counter *counter, uint64_t vaddr,
   if (counter->binary == NULL)
     return;
   const struct symtab *symbols = symbols_of (counter->binary);
-  size_t rank = sort_rank (symbols->all.items, symbols->all.count,
-			   sizeof (struct symbol), vaddr);
+  size_t rank = SORT_RANK_IN (&symbols->all, vaddr);
   if (rank != 0)
     *before = &symbols->all.items[rank - 1];
   if (rank < symbols->all.count)
@@ -82,8 +80,7 @@ is_padding (const struct counter *counter, const struct symbol *before,
   struct fde_range range;
   return before != NULL && vaddr - before->vaddr >= before->size
 	 && vaddr - before->vaddr - before->size < PADDING_LIMIT
-	 && symbols_find (counter->binary, vaddr) == NULL
-	 && !cfi_range (binary_cfi (counter->binary), vaddr, &range);
+	 && !symbols_range (counter->binary, vaddr, &range);
 }
 
 static void
@@ -137,7 +134,7 @@ static uint64_t
 weigh (const struct counts_meaning *meaning, uint64_t count, uint32_t rate)
 {
   uint64_t unit = meaning->is_time && rate != meaning->rate
-		      ? (NS_PER_SECOND + rate / 2) / rate
+		      ? clock_reciprocal (rate)
 		      : meaning->unit;
   uint64_t weight;
   return __builtin_mul_overflow (count, unit, &weight) ? UINT64_MAX : weight;
@@ -163,8 +160,7 @@ add_bin (void *context, const struct records_histogram *histogram,
   struct object *object
       = &counter->sum->profile->objects.items[meaning->object];
   unsigned size = (unsigned) ((span - 1) / histogram->bins + 1);
-  if (size > object->bin_size)
-    object->bin_size = size;
+  object->bin_size = MAX (object->bin_size, size);
   if (span / histogram->bins < UNIT)
     {
       double width = (double) span / histogram->bins;

@@ -9,7 +9,6 @@
 #include "analysis/self.h"
 #include "util/i18n.h"
 #include "util/log.h"
-#include "util/percent.h"
 
 /* In percent.  */
 #define NOTABLE_SHARE 1
@@ -23,16 +22,14 @@ static bool
 fits (const struct profile *profile, const struct gmon_scale *scale)
 {
   uint64_t counts = 0;
-  for (size_t i = 0; i < profile->arcs.count; i++)
-    counts
-	+= profile->arcs.items[i].count / (scale->has_calls ? 1 : scale->unit);
-  for (size_t i = 0; i < profile->blocks.count; i++)
-    counts += profile->blocks.items[i].count;
+  VECTOR_FOREACH (arc, &profile->arcs)
+    counts += arc->count / (scale->has_calls ? 1 : scale->unit);
+  VECTOR_FOREACH (block, &profile->blocks)
+    counts += block->count;
   bool is_small = counts <= ARC_COUNT_LIMIT;
-  struct figure *self = self_figures (profile, SELF_BY_LOCATION);
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
   for (size_t i = 0; i < profile->locations.count; i++)
     is_small &= self[i].weight / scale->unit <= BIN_COUNT_LIMIT;
-  free (self);
   return is_small;
 }
 
@@ -62,7 +59,7 @@ gmon_check_coverage (const struct output_job *job,
 		    "large for them; use --pprof"),
 		 job->folder->path);
 
-  struct figure *self = self_figures (profile, SELF_BY_OBJECT);
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_OBJECT);
   uint64_t left_out = 0;
   uint64_t most = 0;
   const struct object *object = NULL;
@@ -71,9 +68,8 @@ gmon_check_coverage (const struct output_job *job,
       {
 	left_out += self[i].weight;
 	object = self[i].weight > most ? &profile->objects.items[i] : object;
-	most = self[i].weight > most ? self[i].weight : most;
+	most = MAX (self[i].weight, most);
       }
-  free (self);
   if (object == NULL)
     return true;
   if (left_out == profile->metric->weight)

@@ -15,6 +15,8 @@
 /* The kernel's usual limit on a frequency, and a usual period for a clock.  */
 #define LOWEST_PERIOD 100000
 
+#define NAME_LIMIT 60
+
 /* Put the name in SPEC, such as perf::PAGE-FAULTS:u, at NAME in our spelling.  */
 static void
 simplify (const char *spec, char *name, size_t room)
@@ -41,32 +43,31 @@ has_period (const char *spec)
 }
 
 bool
-elfutils_read_event (const struct records_histogram *first,
-		     const struct metric *event, struct elfutils_event *result)
+elfutils_read_metric (const struct records_histogram *first,
+		      struct metric *metric, struct intern *strings)
 {
   if (first->bins == 0 || first->high - first->low != first->bins
       || strcmp (first->dimension, "seconds") == 0)
     return false;
 
-  /* Room is left for a suffix.  A dimension may have lost its last letter.  */
-  char name[sizeof result->name / 4 * 3];
-  simplify (event->given != NULL ? event->given : first->dimension, name,
-	    sizeof name);
-  result->is_time = strcmp (name, "ticks") == 0
-		    || strcmp (name, "cpu-clock") == 0
-		    || strncmp (name, "task-cloc", 9) == 0;
+  /* A dimension may have lost its last letter.  */
+  char name[NAME_LIMIT + sizeof METRIC_SAMPLES_SUFFIX];
+  simplify (metric->given ?: first->dimension, name, NAME_LIMIT);
+  bool is_time = strcmp (name, "ticks") == 0 || strcmp (name, "cpu-clock") == 0
+		 || startswith (name, "task-cloc");
   /* libpfm4's reading cannot tell: it has the rate as both a period and a frequency.  */
-  bool is_period = event->given != NULL
-		       ? has_period (event->given)
-		       : result->is_time && first->rate >= LOWEST_PERIOD;
-  result->unit = is_period ? first->rate
-		 : result->is_time
-		     ? (NS_PER_SECOND + first->rate / 2) / first->rate
-		     : 1;
+  bool is_period = metric->given != NULL
+		       ? has_period (metric->given)
+		       : is_time && first->rate >= LOWEST_PERIOD;
+  metric->period = is_period ? first->rate
+		   : is_time ? clock_reciprocal (first->rate)
+			     : 1;
+  metric->gmon_unit = 1;
 
   /* At a frequency, the file does not say how many events a sample stood for.  */
-  snprintf (result->name, sizeof result->name, "%s%s",
-	    result->is_time ? "cpu-clock" : name,
-	    result->is_time || is_period ? "" : METRIC_SAMPLES_SUFFIX);
+  if (!is_period)
+    stpcpy (strchr (name, '\0'), METRIC_SAMPLES_SUFFIX);
+  metric->name = is_time ? "cpu-clock" : intern_string (strings, name);
+  metric_set_unit (metric, is_time, metric->unit_name, strings);
   return true;
 }

@@ -8,21 +8,12 @@
 #include "format/gmon/records.h"
 #include "profile/profile.h"
 
-/* Such a file has the start of its -e, or "ticks", as its dimension, and either a
-   frequency or a period as its rate.  */
-struct elfutils_event
-{
-  bool is_time;
-  /* The weight of a count.  */
-  uint64_t unit;
-  /* As we would call the event.  */
-  char name[80];
-};
-
-/* Fill *RESULT if FIRST, the first histogram of a file that is not ours, is of
-   that kind.  EVENT is what its JSON file says, if anything.  */
-extern bool elfutils_read_event (const struct records_histogram *first,
-				 const struct metric *event,
-				 struct elfutils_event *result);
+/* Such a file has the start of its -e, or "ticks", as its dimension, and either
+   a frequency or a period as its rate.  If FIRST, the first histogram of a file
+   that is not ours, is of that kind, complete *METRIC, which has what any JSON
+   file says.  Its period is the weight of a count, and STRINGS keeps its name.  */
+extern bool elfutils_read_metric (const struct records_histogram *first,
+				  struct metric *metric,
+				  struct intern *strings);
 
 #endif

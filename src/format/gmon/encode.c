@@ -10,14 +10,10 @@
 #include <string.h>
 
 #include "analysis/self.h"
+#include "format/gmon/records.h"
 #include "util/buffer.h"
 #include "util/clock.h"
 #include "util/file.h"
-
-#define TAG_HISTOGRAM 0
-#define TAG_ARC 1
-#define TAG_BLOCKS 2
-#define DIMENSION_SIZE 15
 
 /* gprof works in units of two bytes, and is wrong about any other width.  */
 #define BIN_WIDTH 2
@@ -43,10 +39,9 @@ refine (const struct profile *profile, uint64_t wanted)
   uint64_t pieces = profile->metric->samples;
   if (pieces == 0)
     {
-      struct figure *self = self_figures (profile, SELF_BY_LOCATION);
+      AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
       for (size_t i = 0; i < profile->locations.count; i++)
 	pieces += self[i].weight != 0;
-      free (self);
     }
   uint64_t unit = 1;
   while (unit < LARGEST_UNIT && unit < wanted
@@ -67,7 +62,7 @@ gmon_choose_scale (const struct profile *profile)
       /* The rate is an integer.  If none is right to a thousandth, count
 	 milliseconds, or less, instead of samples.  */
       uint64_t period = metric->period;
-      uint64_t rate = period != 0 ? (NS_PER_SECOND + period / 2) / period : 0;
+      uint64_t rate = period != 0 ? clock_reciprocal (period) : 0;
       if (rate * period + NS_PER_MS < NS_PER_SECOND
 	  || rate * period > NS_PER_SECOND + NS_PER_MS)
 	{
@@ -116,11 +111,10 @@ fill_bins (struct encoder *encoder, const struct flat_object *flat)
 {
   uint64_t unit = encoder->scale->unit;
   uint64_t carried = unit / 2;
-  for (size_t i = 0; i < flat->bins.count; i++)
+  VECTOR_FOREACH (from, &flat->bins)
     {
-      carried += flat->bins.items[i].weight;
-      struct bin bin = { flat->bins.items[i].vaddr / BIN_WIDTH * BIN_WIDTH,
-			 carried / unit };
+      carried += from->weight;
+      struct bin bin = { from->vaddr / BIN_WIDTH * BIN_WIDTH, carried / unit };
       carried %= unit;
       if (encoder->bins.count != 0
 	  && encoder->bins.items[encoder->bins.count - 1].vaddr == bin.vaddr)
@@ -166,7 +160,7 @@ put_records (struct encoder *encoder, uint64_t low, uint64_t high,
       buffer_uint (out, high, encoder->object->word_size);
       buffer_uint (out, (high - low) / BIN_WIDTH, 4);
       buffer_uint (out, scale->rate, 4);
-      buffer_add (out, scale->dimension, DIMENSION_SIZE);
+      buffer_add (out, scale->dimension, RECORDS_DIMENSION_SIZE);
       buffer_add (out, scale->dimension, 1);
 
       has_more = false;
@@ -174,7 +168,7 @@ put_records (struct encoder *encoder, uint64_t low, uint64_t high,
       for (size_t i = first; i < end; i++)
 	{
 	  struct bin *bin = &encoder->bins.items[i];
-	  uint64_t part = bin->count < UINT16_MAX ? bin->count : UINT16_MAX;
+	  uint64_t part = MIN (bin->count, UINT16_MAX);
 	  put_empty_bins (encoder, bin->vaddr - next);
 	  buffer_uint (out, part, 2);
 	  next = bin->vaddr + BIN_WIDTH;
@@ -186,13 +180,13 @@ put_records (struct encoder *encoder, uint64_t low, uint64_t high,
 }
 
 static uint64_t
-segment_low (const struct object_segment *segment)
+segment_low (const struct segment *segment)
 {
   return segment->vaddr / BIN_WIDTH * BIN_WIDTH;
 }
 
 static uint64_t
-segment_high (const struct object_segment *segment)
+segment_high (const struct segment *segment)
 {
   return (segment->vaddr + segment->size + BIN_WIDTH - 1) / BIN_WIDTH
 	 * BIN_WIDTH;
@@ -204,10 +198,9 @@ static void
 clip (const struct object *object, uint64_t vaddr, uint64_t *low,
       uint64_t *high)
 {
-  for (size_t i = 0; i < object->segments.count; i++)
+  VECTOR_FOREACH (segment, &object->segments)
     {
-      uint64_t edges[] = { segment_low (&object->segments.items[i]),
-			   segment_high (&object->segments.items[i]) };
+      uint64_t edges[] = { segment_low (segment), segment_high (segment) };
       for (size_t j = 0; j < COUNT_OF (edges); j++)
 	if (edges[j] <= vaddr && edges[j] > *low)
 	  *low = edges[j];
@@ -281,7 +274,7 @@ put_histogram (struct encoder *encoder, enum gmon_split split)
       = segment_high (&object->segments.items[object->segments.count - 1]);
   uint64_t most = 1;
   for (size_t i = 0; i < count; i++)
-    most = bins[i].count > most ? bins[i].count : most;
+    most = MAX (bins[i].count, most);
   if (split == GMON_SPLIT_NONE
       && high - low <= SINGLE_RECORD_LIMIT / ((most - 1) / UINT16_MAX + 1)
       && (count == 0
@@ -292,9 +285,8 @@ put_histogram (struct encoder *encoder, enum gmon_split split)
     }
 
   /* Without a histogram gprof prints nan.  */
-  struct bin empty = { low, 0 };
   if (count == 0)
-    VECTOR_PUSH (&encoder->bins, empty);
+    VECTOR_ADD (&encoder->bins, low, 0);
   if (split == GMON_SPLIT_FLEX)
     put_flex (encoder);
   else
@@ -307,7 +299,7 @@ put_arc (struct encoder *encoder, uint64_t from_vaddr, uint64_t to_vaddr,
 {
   do
     {
-      uint64_t part = count < UINT32_MAX ? count : UINT32_MAX;
+      uint64_t part = MIN (count, UINT32_MAX);
       buffer_uint (&encoder->bytes, TAG_ARC, 1);
       buffer_uint (&encoder->bytes, from_vaddr, encoder->object->word_size);
       buffer_uint (&encoder->bytes, to_vaddr, encoder->object->word_size);
@@ -318,14 +310,14 @@ put_arc (struct encoder *encoder, uint64_t from_vaddr, uint64_t to_vaddr,
 }
 
 static void
-put_block (struct encoder *encoder, const struct flat_block *block)
+put_block (struct encoder *encoder, const struct flat_bin *block)
 {
   unsigned word_size = encoder->object->word_size;
   uint64_t most = word_size == 4 ? UINT32_MAX : UINT64_MAX;
-  uint64_t count = block->count;
+  uint64_t count = block->weight;
   do
     {
-      uint64_t part = count < most ? count : most;
+      uint64_t part = MIN (count, most);
       buffer_uint (&encoder->bytes, TAG_BLOCKS, 1);
       buffer_uint (&encoder->bytes, 1, 4);
       buffer_uint (&encoder->bytes, block->vaddr, word_size);
@@ -353,9 +345,8 @@ gmon_encode (FILE *stream, const struct object *object,
   uint64_t unit = scale->has_calls ? 1 : scale->unit;
   uint64_t carried = unit / 2;
   bool has_arcs = false;
-  for (size_t i = 0; i < flat->arcs.count; i++)
+  VECTOR_FOREACH (arc, &flat->arcs)
     {
-      const struct flat_arc *arc = &flat->arcs.items[i];
       carried += arc->weight;
       if (carried >= unit)
 	put_arc (&encoder, arc->from_vaddr, arc->to_vaddr, carried / unit);
@@ -366,8 +357,8 @@ gmon_encode (FILE *stream, const struct object *object,
   /* gprof drops this arc, but without any it refuses to print a call graph.  */
   if (!has_arcs)
     put_arc (&encoder, 0, 0, 0);
-  for (size_t i = 0; i < flat->blocks.count; i++)
-    put_block (&encoder, &flat->blocks.items[i]);
+  VECTOR_FOREACH (block, &flat->blocks)
+    put_block (&encoder, block);
   flush (&encoder);
   free (encoder.bytes.data);
   free (encoder.bins.items);

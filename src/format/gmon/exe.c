@@ -25,9 +25,8 @@ gmon_exe_is_needed (const struct folder *folder, const char *name,
     return true;
   if (!S_ISLNK (status.st_mode))
     return false;
-  int fd = file_open_regular (folder->fd, name, 0, &status);
+  AUTO_CLOSE int fd = file_open_regular (folder->fd, name, 0, &status);
   bool is_right = fd >= 0 && status.st_size != 0 && binary_is_in (binary, fd);
-  file_close (fd);
   return !is_right;
 }
 

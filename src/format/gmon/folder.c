@@ -20,7 +20,6 @@
 #include "util/file.h"
 #include "util/i18n.h"
 #include "util/log.h"
-#include "util/text.h"
 
 /* A rank that finds so many numbers taken goes on from its own, so that thousands
    of ranks do not each try the names of all the others.  */
@@ -96,7 +95,7 @@ lasting_path (const struct object *object)
   struct gmon_name name;
   char *path
       = object->binary != NULL ? binary_live_path (object->binary) : NULL;
-  if (path == NULL || !gmon_name_parse (text_base_name (path), &name)
+  if (path == NULL || !gmon_name_parse (basename (path), &name)
       || strcmp (name.extension, "exe") != 0)
     return path;
   free (path);
@@ -168,19 +167,16 @@ prepare (struct writer *writer, const struct output_job *job,
       || !atomic_file_begin (&set->json, job->folder, json.text, 0666, why))
     return false;
 
-  char *path = lasting_path (object);
-  gmon_describe (set->json.stream, job, object,
-		 path != NULL ? path : object->path, set->pid, flat,
-		 &writer->scale);
+  AUTO_FREE char *path = lasting_path (object);
+  gmon_describe (set->json.stream, job, object, path ?: object->path, set->pid,
+		 flat, &writer->scale);
   size_t known = writer->ids.entries.count;
   set->build_id = intern_string (&writer->ids, set->build_id);
   if (object->binary == NULL && writer->ids.entries.count != known)
     warn_of_no_exe (job, object, set);
-  bool ok = atomic_file_finish (&set->json, json.text, why)
-	    && (object->binary == NULL || writer->ids.entries.count == known
-		|| prepare_shared (job, object->binary, path, set, why));
-  free (path);
-  return ok;
+  return atomic_file_finish (&set->json, json.text, why)
+	 && (object->binary == NULL || writer->ids.entries.count == known
+	     || prepare_shared (job, object->binary, path, set, why));
 }
 
 static void
@@ -214,15 +210,14 @@ prepare_all (struct writer *writer, const struct profile *profile,
 static void
 prepare_processes (struct writer *writer)
 {
-  struct split split;
+  AUTO (split_end) struct split split;
   split_begin (&split, writer->job->profile, true, false);
-  for (size_t i = 0; i < split.parts.count; i++)
+  VECTOR_FOREACH (each, &split.parts)
     {
-      struct profile *part = split_extract (&split, &split.parts.items[i]);
-      prepare_all (writer, part, split.parts.items[i].pid);
+      struct profile *part = split_extract (&split, each);
+      prepare_all (writer, part, each->pid);
       profile_end (part);
     }
-  split_end (&split);
 }
 
 /* The JSON goes first, so that whoever finds the data finds that too.  */
@@ -235,12 +230,6 @@ replace (struct set *set, uint32_t number, struct failure *why)
 				 why);
 }
 
-static bool
-is_written (const struct writer *writer, const char *name)
-{
-  return intern_find (&writer->names, name, strlen (name)) != INTERN_ABSENT;
-}
-
 /* Give SET the number that this run had before, or the first of which both names
    are free.  With FORCE, only our own sets take a name: ranks may have equal pids.  */
 static bool
@@ -248,9 +237,8 @@ claim (struct writer *writer, struct set *set, bool force, struct failure *why)
 {
   const struct output_job *job = writer->job;
   struct gmon_name_text stem = name_of (set, 0, "");
-  uint64_t *next
-      = map_at (&writer->next_numbers,
-		intern_add (&writer->stems, stem.text, strlen (stem.text)));
+  uint64_t *next = map_at (&writer->next_numbers,
+			   intern_number (&writer->stems, stem.text));
   for (uint32_t number = (uint32_t) *next;; number++)
     {
       if (number == CROWD && job->profile->run.rank >= CROWD)
@@ -283,10 +271,8 @@ differs_from_first (const struct folder *folder, const struct set *set,
   struct gmon_scale_bytes scales[2];
   for (uint32_t i = 0; i < 2; i++)
     {
-      struct stat status;
-      int fd = file_open_regular (folder->fd,
-				  name_of (set, i * number, "out").text,
-				  O_NOFOLLOW, &status);
+      int fd = file_open_regular (
+	  folder->fd, name_of (set, i * number, "out").text, O_NOFOLLOW, NULL);
       bool ok = fd >= 0 && gmon_read_scale (fd, set->word_size, &scales[i]);
       file_close (fd);
       if (!ok)
@@ -347,9 +333,8 @@ commit_over_inputs (struct writer *writer)
 {
   if (!stage (writer))
     return false;
-  for (size_t i = 0; i < writer->sets.count; i++)
+  VECTOR_FOREACH (set, &writer->sets)
     {
-      struct set *set = &writer->sets.items[i];
       uint32_t staged = set->number;
       retract (set);
       if (commit (writer, set))
@@ -394,9 +379,8 @@ remove_older (const struct writer *writer, struct failure *why)
       if (gmon_name_parse (entry->d_name, &name)
 	  && (strcmp (name.extension, "out") == 0
 	      || strcmp (name.extension, "json") == 0)
-	  && intern_find (&writer->ids, name.build_id, strlen (name.build_id))
-		 != INTERN_ABSENT
-	  && !is_written (writer, entry->d_name)
+	  && intern_has (&writer->ids, name.build_id)
+	  && !intern_has (&writer->names, entry->d_name)
 	  && unlinkat (folder->fd, entry->d_name, 0) != 0 && errno != ENOENT)
 	ok = fail (why, errno, _ ("cannot remove the older '%s' from '%s'"),
 		   entry->d_name, folder->path);
@@ -434,13 +418,12 @@ advise (const struct writer *writer)
 	job->folder->path);
 
   bool has_pids = false;
-  for (size_t i = 0; i < writer->sets.count; i++)
-    has_pids |= writer->sets.items[i].pid != 0;
+  VECTOR_FOREACH (set, &writer->sets)
+    has_pids |= set->pid != 0;
   if (!is_live && job->options->per_process && !has_pids
       && writer->sets.count == writer->ids.entries.count
       && job->profile->run.rank == RANK_NONE)
-    log_warning ("%s",
-		 _ ("the inputs do not tell processes apart; save the run "
+    log_warning (_ ("the inputs do not tell processes apart; save the run "
 		    "with --per-process or --pprof"));
 
   if (writer->has_other_scale)
@@ -457,10 +440,9 @@ advise (const struct writer *writer)
 	_ ("with --force, ranks that share '%s' replace each other's "
 	   "files; leave it out, and empty the folder before the job"),
 	job->folder->path);
-  char *folder = quote (job->folder->path);
+  AUTO_FREE char *folder = quote (job->folder->path);
   log_line (LOG_NORMAL, _ ("to see the result: eu-stackprof --report%s -i %s"),
 	    job->options->per_process ? " --per-process" : "", folder);
-  free (folder);
 }
 
 static bool
@@ -483,8 +465,8 @@ gmon_write (const struct output_job *job, struct failure *why)
   else
     for (size_t i = 0; may_commit && i < writer.sets.count; i++)
       writer.has_failed |= !commit (&writer, &writer.sets.items[i]);
-  for (size_t i = 0; i < writer.sets.count; i++)
-    discard (&writer.sets.items[i]);
+  VECTOR_FOREACH (set, &writer.sets)
+    discard (set);
   bool ok = !writer.has_failed
 	    && (!job->options->force || remove_older (&writer, why));
   if (ok && writer.sets.count != 0 && !job->options->is_interim)

@@ -7,7 +7,6 @@
 #include "format/gmon/load_base.h"
 
 #include "arch/arch.h"
-#include "cfi/cfi.h"
 #include "store/disasm.h"
 #include "store/symbols.h"
 #include "util/i18n.h"
@@ -40,10 +39,9 @@ static bool
 is_instruction (const struct poll *poll, uint64_t vaddr)
 {
   struct binary *binary = poll->binary;
-  const struct symbol *symbol = symbols_find (binary, vaddr);
-  struct fde_range range = { .vaddr = symbol != NULL ? symbol->vaddr : 0 };
+  struct fde_range range;
   if (binary_segment (binary, vaddr) == NULL
-      || (symbol == NULL && !cfi_range (binary_cfi (binary), vaddr, &range)))
+      || !symbols_range (binary, vaddr, &range))
     return false;
 
   unsigned char code[DECODE_LIMIT + 16];
@@ -92,8 +90,8 @@ try_bin (void *context, const struct records_histogram *histogram,
 }
 
 static bool
-try_arc (void *context, uint64_t from_vaddr,
-	 uint64_t to_vaddr __attribute__ ((unused)), uint64_t count)
+try_arc (void *context, uint64_t from_vaddr, uint64_t to_vaddr UNUSED,
+	 uint64_t count)
 {
   struct poll *poll = context;
   if (poll->arcs++ < PROBE_LIMIT)
@@ -104,14 +102,13 @@ try_arc (void *context, uint64_t from_vaddr,
 static uint64_t
 first_page (struct binary *binary)
 {
-  struct elffile file;
+  AUTO (elffile_close) struct elffile file;
   GElf_Phdr header = { .p_type = PT_NULL };
   if (elffile_open (&file, binary_fd (binary)) && file.header.e_type == ET_DYN)
     for (int i = 0; header.p_type != PT_LOAD
 		    && gelf_getphdr (file.elf, i, &header) != NULL;
 	 i++)
       continue;
-  elffile_close (&file);
   return header.p_type == PT_LOAD ? header.p_vaddr & -(uint64_t) PAGE_BYTES
 				  : 0;
 }

@@ -26,10 +26,9 @@
 static void
 add_text (json_object *parent, const char *key, const char *text)
 {
-  char *safe = text != NULL ? text_escape (text) : NULL;
+  AUTO_FREE char *safe = text != NULL ? text_escape (text) : NULL;
   json_object_object_add (parent, key,
 			  safe != NULL ? json_object_new_string (safe) : NULL);
-  free (safe);
 }
 
 static void
@@ -57,10 +56,11 @@ add_seconds (json_object *parent, const char *key, uint64_t ns)
 static void
 add_package (json_object *root, struct binary *binary)
 {
-  struct elffile file = { 0 };
-  char *note = binary != NULL && elffile_open (&file, binary_fd (binary))
-		   ? elffile_package (&file)
-		   : NULL;
+  AUTO (elffile_close) struct elffile file = { 0 };
+  AUTO_FREE char *note
+      = binary != NULL && elffile_open (&file, binary_fd (binary))
+	    ? elffile_package (&file)
+	    : NULL;
   json_object *parsed = note != NULL ? json_tokener_parse (note) : NULL;
   json_object *package = NULL;
   if (json_object_is_type (parsed, json_type_object))
@@ -70,17 +70,14 @@ add_package (json_object *root, struct binary *binary)
       for (struct json_object_iterator at = json_object_iter_begin (parsed);
 	   !json_object_iter_equal (&at, &end); json_object_iter_next (&at))
 	{
-	  char *key = text_escape (json_object_iter_peek_name (&at));
+	  AUTO_FREE char *key = text_escape (json_object_iter_peek_name (&at));
 	  add_text (
 	      package, key,
 	      json_object_get_string (json_object_iter_peek_value (&at)));
-	  free (key);
 	}
     }
   json_object_object_add (root, "package", package);
   json_object_put (parsed);
-  free (note);
-  elffile_close (&file);
 }
 
 static void
@@ -158,16 +155,12 @@ run_id_text (const struct output_options *options)
 bool
 gmon_is_of_this_run (const struct output_job *job, const char *name)
 {
-  struct stat status;
-  struct buffer text = { 0 };
-  int fd = file_open_regular (job->folder->fd, name, O_NOFOLLOW, &status);
-  bool is_ours
-      = fd >= 0 && file_read_all (fd, JSON_LIMIT, &text)
-	&& strstr ((const char *) text.data, run_id_text (job->options).text)
-	       != NULL;
-  file_close (fd);
-  free (text.data);
-  return is_ours;
+  AUTO_FREE struct buffer text = { 0 };
+  AUTO_CLOSE int fd
+      = file_open_regular (job->folder->fd, name, O_NOFOLLOW, NULL);
+  return fd >= 0 && file_read_all (fd, JSON_LIMIT, &text)
+	 && strstr ((const char *) text.data, run_id_text (job->options).text)
+		!= NULL;
 }
 
 void
@@ -178,9 +171,7 @@ gmon_describe (FILE *stream, const struct output_job *job,
   static const char *const splits[] = { [GMON_SPLIT_EVEN] = "even",
 					[GMON_SPLIT_NONE] = "none",
 					[GMON_SPLIT_FLEX] = "flex" };
-  json_object *root = json_object_new_object ();
-  if (root == NULL)
-    alloc_failed ();
+  json_object *root = alloc_checked (json_object_new_object ());
   add_number (root, "format-version", GMON_FORMAT_VERSION);
   add_object (root, object, path);
   add_event (root, job->profile->metric, scale);

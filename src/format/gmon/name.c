@@ -6,6 +6,8 @@
 
 #include "format/gmon/name.h"
 
+#include "util/system.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,7 +39,7 @@ bool
 gmon_name_parse (const char *text, struct gmon_name *name)
 {
   *name = (struct gmon_name){ .extension = "" };
-  if (strncmp (text, "gmon.", 5) != 0)
+  if (!startswith (text, "gmon."))
     return false;
   const char *id = text + 5;
   size_t length = strspn (id, "0123456789abcdef");
@@ -45,7 +47,7 @@ gmon_name_parse (const char *text, struct gmon_name *name)
     return false;
 
   const char *at = id + length;
-  if (strncmp (at, ".pid-", 5) == 0)
+  if (startswith (at, ".pid-"))
     at = take_number (at + 5, &name->pid);
   if (at != NULL && at[0] == '.' && at[1] >= '0' && at[1] <= '9')
     at = take_number (at + 1, &name->number);

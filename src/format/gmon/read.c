@@ -22,7 +22,6 @@
 #include "util/hash.h"
 #include "util/i18n.h"
 #include "util/log.h"
-#include "util/text.h"
 
 /* Of glibc's -pg.  */
 #define PG_RATE 100
@@ -43,7 +42,6 @@ struct source
   struct counts_meaning meaning;
 
   bool is_of_elfutils;
-  struct elfutils_event elfutils;
 };
 
 /* Find and read what lies beside the file.  */
@@ -51,7 +49,7 @@ static bool
 read_companions (struct source *source, struct failure *why)
 {
   const char *path = source->file->path;
-  const char *base = text_base_name (path);
+  const char *base = basename (path);
   int stem = (int) strlen (path);
   if (stem > 4 && strcmp (path + stem - 4, ".out") == 0)
     stem -= 4;
@@ -113,14 +111,14 @@ scan (struct source *source, unsigned word_size, struct failure *why)
 static void
 guess_layout (const struct source *source, struct object *object)
 {
-  struct object_segment segment = { source->summary.low, 0, 0 };
+  struct segment segment = { source->summary.low, 0, 0 };
   uint64_t high = source->summary.high;
   if (object->segments.count > 1)
     return;
   if (object->segments.count == 1)
     {
-      const struct object_segment *old = object->segments.items;
-      segment.vaddr = old->vaddr < segment.vaddr ? old->vaddr : segment.vaddr;
+      const struct segment *old = object->segments.items;
+      segment.vaddr = MIN (old->vaddr, segment.vaddr);
       high = old->vaddr + old->size > high ? old->vaddr + old->size : high;
     }
   segment.size = high - segment.vaddr;
@@ -191,25 +189,21 @@ counts_calls (const struct source *source)
 
 /* Fill the meaning of the counts, and *EVENT.  */
 static void
-interpret (struct source *source, struct metric *event)
+interpret (struct source *source, struct metric *event, struct intern *strings)
 {
   const struct sidecar *sidecar = &source->sidecar;
   const struct records_histogram *first = &source->summary.first;
   struct counts_meaning *meaning = &source->meaning;
   meaning->has_calls = counts_calls (source);
-  meaning->rate = first->rate != 0 ? first->rate : PG_RATE;
+  meaning->rate = first->rate ?: PG_RATE;
+  *event = sidecar->event;
   source->is_of_elfutils
-      = sidecar->version == 0
-	&& elfutils_read_event (first, &sidecar->event, &source->elfutils);
+      = sidecar->version == 0 && elfutils_read_metric (first, event, strings);
   if (source->is_of_elfutils)
     {
-      meaning->is_time = source->elfutils.is_time;
-      meaning->unit = source->elfutils.unit;
+      meaning->is_time = metric_is_time (event);
+      meaning->unit = event->period;
       meaning->has_return_addresses = true;
-      *event = sidecar->event;
-      event->name = source->elfutils.name;
-      event->period = meaning->unit;
-      event->gmon_unit = 1;
       return;
     }
   meaning->is_time
@@ -219,14 +213,13 @@ interpret (struct source *source, struct metric *event)
   double ratio = (double) sidecar->unit * meaning->rate / 1e9;
   bool is_exact = sidecar->unit != 0
 		  && (!meaning->is_time || (ratio > 0.998 && ratio < 1.002));
-  meaning->unit = is_exact ? sidecar->unit
-		  : meaning->is_time
-		      ? (NS_PER_SECOND + meaning->rate / 2) / meaning->rate
-		      : 1;
-  *event = sidecar->event;
+  meaning->unit = is_exact	     ? sidecar->unit
+		  : meaning->is_time ? clock_reciprocal (meaning->rate)
+				     : 1;
   event->gmon_unit = meaning->is_time ? 1 : meaning->unit;
   if (event->name == NULL)
     event->name = meaning->is_time ? "cpu-clock" : first->dimension;
+  metric_set_unit (event, meaning->is_time, event->unit_name, strings);
   if (!is_exact)
     event->period = meaning->unit;
   else if ((event->period != meaning->unit || sidecar->samples == 0)
@@ -275,7 +268,7 @@ check_totals (const struct source *source, const struct object *object,
 
   /* The histogram of -pg ends where the code does.  A segment that holds the
      file's headers may have data after that.  */
-  const struct object_segment *last
+  const struct segment *last
       = &object->segments.items[object->segments.count - 1];
   uint64_t end = last->vaddr + last->size;
   if (source->meaning.has_calls && summary->histograms == 1
@@ -293,14 +286,14 @@ check_repeat (struct sum *sum, const struct source *source, bool *is_repeat,
 	      struct failure *why)
 {
   const struct sidecar *sidecar = &source->sidecar;
-  const char *id = source->build_id != NULL ? source->build_id : "";
+  const char *id = source->build_id ?: "";
   uint64_t counts[] = { sidecar->samples, sidecar->weight };
   struct repeats_file file
       = { .path = source->file->path,
 	  .fd = source->file->fd,
 	  .run = &sidecar->run,
 	  .run_id = sidecar->has_run_id ? sidecar->run_key : 0,
-	  .part = hash_bytes (id, strlen (id), sidecar->pid) | 1,
+	  .part = hash_text (id, sidecar->pid) | 1,
 	  .samples = sidecar->samples,
 	  .digest = hash_bytes (counts, sizeof counts, 0) };
   return repeats_check (&sum->repeats, &file, is_repeat, why);
@@ -325,9 +318,7 @@ add_source (struct sum *sum, struct source *source, struct failure *why)
 		      _ ("they differ in word size or byte order"), why);
 
   struct metric event;
-  interpret (source, &event);
-  metric_set_unit (&event, source->meaning.is_time, event.unit_name,
-		   &sum->profile->strings);
+  interpret (source, &event, &sum->profile->strings);
   bool is_repeat;
   if (!records_check_bins (file, &source->summary, why)
       || !sum_event (sum, file->path, &event, &source->sidecar.run, why)

@@ -15,7 +15,6 @@
 #include "util/log.h"
 
 #define HEADER_SIZE 20
-#define DIMENSION_SIZE 15
 #define WINDOW_SIZE 32768
 
 #define BSD_VERSION 0x51879
@@ -23,13 +22,6 @@
 #define BSD_EXTRA 20
 /* The older one does not say.  */
 #define BSD_RATE 100
-
-enum
-{
-  TAG_HISTOGRAM,
-  TAG_ARC,
-  TAG_BLOCKS
-};
 
 struct reader
 {
@@ -179,10 +171,8 @@ read_bins (struct reader *reader, const struct records_histogram *histogram)
   if (strcmp (histogram->dimension, summary->first.dimension) != 0)
     return refuse (reader, _ ("this histogram counts another event than the "
 			      "first, so they cannot be summed"));
-  if (histogram->low < summary->low)
-    summary->low = histogram->low;
-  if (histogram->high > summary->high)
-    summary->high = histogram->high;
+  summary->low = MIN (summary->low, histogram->low);
+  summary->high = MAX (summary->high, histogram->high);
 
   if (reader->visitor == NULL)
     {
@@ -205,10 +195,10 @@ read_histogram (struct reader *reader)
   histogram.high = take_word (reader);
   histogram.bins = (uint32_t) take_uint (reader, 4);
   histogram.rate = (uint32_t) take_uint (reader, 4);
-  struct cursor dimension = take (reader, DIMENSION_SIZE + 1);
+  struct cursor dimension = take (reader, RECORDS_DIMENSION_SIZE + 1);
   if (!is_whole (reader))
     return false;
-  memcpy (histogram.dimension, dimension.data, DIMENSION_SIZE);
+  memcpy (histogram.dimension, dimension.data, RECORDS_DIMENSION_SIZE);
 
   /* elfutils gives the address of the last bin, not the one after it.  */
   if (histogram.high - histogram.low + 1 == histogram.bins
@@ -419,10 +409,8 @@ records_read (const struct records_file *file,
 }
 
 static bool
-count_bin (void *context,
-	   const struct records_histogram *histogram __attribute__ ((unused)),
-	   uint32_t index __attribute__ ((unused)),
-	   unsigned count __attribute__ ((unused)))
+count_bin (void *context, const struct records_histogram *histogram UNUSED,
+	   uint32_t index UNUSED, unsigned count UNUSED)
 {
   uint64_t *used = context;
   return ++*used <= RECORDS_COUNT_LIMIT;

@@ -19,6 +19,16 @@
 /* The widest bin, in bytes.  Those of -pg have four.  */
 #define RECORDS_BIN_LIMIT 65536
 
+/* The bytes of a histogram's dimension, without its abbreviation.  */
+#define RECORDS_DIMENSION_SIZE 15
+
+enum
+{
+  TAG_HISTOGRAM,
+  TAG_ARC,
+  TAG_BLOCKS
+};
+
 /* A file is read through a small window, whatever its size.  */
 struct records_file
 {

@@ -85,8 +85,8 @@ read_run (json_object *root, struct sidecar *sidecar)
   sidecar->has_run_id = id != NULL;
   uint64_t key[] = { run->start_ns, run->duration_ns, run->received,
 		     (uint32_t) run->rank };
-  sidecar->run_key = id != NULL ? hash_bytes (id, strlen (id), 0)
-				: hash_bytes (key, sizeof key, 1);
+  sidecar->run_key
+      = id != NULL ? hash_text (id, 0) : hash_bytes (key, sizeof key, 1);
 }
 
 static void
@@ -145,9 +145,7 @@ parse (const char *path, struct buffer *text, struct sidecar *sidecar,
   recode (text);
   const char *start = (const char *) text->data;
   size_t mark = strncmp (start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-  json_tokener *tokener = json_tokener_new_ex (DEPTH_LIMIT);
-  if (tokener == NULL)
-    alloc_failed ();
+  json_tokener *tokener = alloc_checked (json_tokener_new_ex (DEPTH_LIMIT));
   sidecar->root = json_tokener_parse_ex (tokener, start + mark,
 					 (int) (text->size - mark + 1));
   /* json_tokener_get_parse_end is newer than the json-c of RHEL 8.  */
@@ -157,7 +155,7 @@ parse (const char *path, struct buffer *text, struct sidecar *sidecar,
     return fail (why, 0,
 		 _ ("'%s', offset %zu: not a whole JSON object; copy the file "
 		    "again, or remove it"),
-		 path, end < text->size ? end : text->size);
+		 path, MIN (end, text->size));
 
   read_members (sidecar->root, sidecar);
   return sidecar->version <= KNOWN_VERSION
@@ -171,27 +169,21 @@ bool
 sidecar_read (const char *path, struct sidecar *sidecar, struct failure *why)
 {
   *sidecar = (struct sidecar){ .run.rank = RANK_NONE };
-  struct stat status;
-  int fd = file_open_regular (AT_FDCWD, path, 0, &status);
+  AUTO_CLOSE int fd = file_open_regular (AT_FDCWD, path, 0, NULL);
   if (fd < 0 && (errno == ENOENT || errno == ENAMETOOLONG))
     return true;
   if (fd < 0 && errno == EINVAL)
     return fail (why, 0, _ ("'%s' is not a regular file; remove it"), path);
 
-  struct buffer text = { 0 };
-  bool ok = fd >= 0 && file_read_all (fd, SIZE_LIMIT_MIB << 20, &text);
-  if (ok)
-    ok = parse (path, &text, sidecar, why);
-  else if (errno == EFBIG)
-    failure_set (why, 0,
+  AUTO_FREE struct buffer text = { 0 };
+  if (fd >= 0 && file_read_all (fd, SIZE_LIMIT_MIB << 20, &text))
+    return parse (path, &text, sidecar, why);
+  if (errno == EFBIG)
+    return fail (why, 0,
 		 _ ("'%s' is larger than the %u MiB that the description of a "
 		    "gmon file may have; remove it"),
 		 path, SIZE_LIMIT_MIB);
-  else
-    failure_set (why, errno, _ ("cannot read '%s'"), path);
-  file_close (fd);
-  free (text.data);
-  return ok;
+  return fail (why, errno, _ ("cannot read '%s'"), path);
 }
 
 void

@@ -28,12 +28,11 @@ static void
 put_line (FILE *stream, const struct binary *binary, uint64_t vaddr, char type,
 	  char *name)
 {
-  char *safe = text_escape (name);
+  AUTO_FREE char *safe = text_escape (name);
   for (char *at = safe; (at = strchr (at, ' ')) != NULL;)
     *at = '_';
   fprintf (stream, "%0*" PRIx64 " %c %.*s\n", 2 * (int) binary->word_size,
 	   vaddr, type, NAME_LIMIT, safe);
-  free (safe);
   free (name);
 }
 
@@ -41,7 +40,7 @@ static void
 put_nameless (FILE *stream, const struct binary *binary, uint64_t vaddr)
 {
   put_line (stream, binary, vaddr, 'T',
-	    xasprintf ("%s+0x%" PRIx64, text_base_name (binary->path), vaddr));
+	    xasprintf ("%s+0x%" PRIx64, basename (binary->path), vaddr));
 }
 
 static void
@@ -70,7 +69,7 @@ put_between (FILE *stream, struct binary *binary, uint64_t low, uint64_t high)
 	  at += step < high - at ? step : high - at;
 	  continue;
 	}
-      uint64_t start = range.vaddr > gap ? range.vaddr : gap;
+      uint64_t start = MAX (range.vaddr, gap);
       uint64_t left = range.size - (at - range.vaddr);
       if (start - gap >= PADDING_LIMIT)
 	put_nameless (stream, binary, gap);
@@ -101,10 +100,10 @@ gmon_list_symbols (FILE *stream, struct binary *binary)
   const struct symtab *symbols = symbols_of (binary);
   size_t next = 0;
   uint64_t end = 0;
-  for (size_t i = 0; i < binary->segments.count; i++)
+  VECTOR_FOREACH (segment, &binary->segments)
     {
-      uint64_t covered = binary->segments.items[i].vaddr;
-      end = covered + binary->segments.items[i].size;
+      uint64_t covered = segment->vaddr;
+      end = covered + segment->size;
       for (; next < symbols->all.count && symbols->all.items[next].vaddr < end;
 	   next++)
 	{

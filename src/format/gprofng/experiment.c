@@ -68,7 +68,7 @@ put_attribute (FILE *stream, const char *key, const char *value)
   static const char special[] = "&<>\"'";
   static const char *const entities[]
       = { "&amp;", "&lt;", "&gt;", "&quot;", "&apos;" };
-  char *safe = text_escape (value);
+  AUTO_FREE char *safe = text_escape (value);
   fprintf (stream, " %s=\"", key);
   for (const char *at = safe; *at != '\0'; at++)
     {
@@ -79,7 +79,6 @@ put_attribute (FILE *stream, const char *key, const char *value)
 	putc (*at, stream);
     }
   putc ('"', stream);
-  free (safe);
 }
 
 /* gprofng calls all time of a clock CPU time, so any other is a counter.  */
@@ -98,10 +97,10 @@ put_event (FILE *log, const struct metric *metric)
       put_attribute (log, "hwcname", metric->name);
       put_attribute (log, "int_name", metric->name);
       const char *unit = metric_unit_word (metric);
-      char *title = unit != NULL ? xasprintf ("%s (%s)", metric->name, unit)
-				 : xstrdup (metric->name);
+      AUTO_FREE char *title = unit != NULL
+				  ? xasprintf ("%s (%s)", metric->name, unit)
+				  : xstrdup (metric->name);
       put_attribute (log, "metric", title);
-      free (title);
       fputs (" reg_num=\"0\" interval=\"1\" timecvt=\"0\" memop=\"0\" "
 	     "tag=\"0\">\n<profdata fname=\"hwcounters\"/>\n",
 	     log);
@@ -129,10 +128,10 @@ put_log (const struct output_job *job, FILE *log)
   bool is_arm = program != PROFILE_NONE
 		&& profile->objects.items[program].machine == EM_AARCH64;
   uint64_t duration
-      = profile->run.duration_ns != 0 ? profile->run.duration_ns
-	: metric_is_time (profile->metric) && profile->metric->weight != 0
-	    ? profile->metric->weight
-	    : NS_PER_SECOND;
+      = profile->run.duration_ns
+	    ?: metric_is_time (profile->metric) && profile->metric->weight != 0
+	       ? profile->metric->weight
+	       : NS_PER_SECOND;
   fprintf (
       log,
       "<experiment version=\"12.4\" " EXPERIMENT_RUN_FORMAT "></experiment>\n"
@@ -156,9 +155,9 @@ map_object (FILE *map, const struct profile *profile,
 {
   const struct object *object = &profile->objects.items[index];
   const struct layout_object *placed = &layout->objects[index];
-  char *path = object->kind == OBJECT_FILE && object->binary != NULL
-		   ? binary_live_path (object->binary)
-		   : NULL;
+  AUTO_FREE char *path = object->kind == OBJECT_FILE && object->binary != NULL
+			     ? binary_live_path (object->binary)
+			     : NULL;
   bool is_usable = path != NULL && path[text_safe_length (path)] == '\0';
   for (size_t i = 0; is_usable && i < placed->mapping_count; i++)
     is_usable
@@ -175,7 +174,6 @@ map_object (FILE *map, const struct profile *profile,
       put_attribute (map, "name", path);
       fputs ("/>\n", map);
     }
-  free (path);
   return is_usable;
 }
 
@@ -183,28 +181,23 @@ map_object (FILE *map, const struct profile *profile,
 static void
 find_own_symbols (struct binary *binary, struct map *starts)
 {
-  struct elffile file;
+  AUTO (elffile_close) struct elffile file;
   GElf_Shdr header;
-  const char *name;
   /* In a debug file, which has no code, gprofng would find the wrong ones.  */
-  bool has_code = elffile_open (&file, binary_fd (binary))
-		  && elffile_section (&file, ".text", &header) != NULL;
-  for (Elf_Scn *section = NULL;
-       has_code
-       && (section = elffile_next (&file, section, &header, &name)) != NULL;)
-    {
-      Elf_Data *table
-	  = header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM
-		? elffile_data (&file, section)
-		: NULL;
-      GElf_Sym entry;
-      for (int i = 1; table != NULL && gelf_getsym (table, i, &entry) != NULL;
-	   i++)
-	if (GELF_ST_TYPE (entry.st_info) == STT_FUNC
-	    && entry.st_shndx != SHN_UNDEF)
-	  *map_at (starts, entry.st_value) = true;
-    }
-  elffile_close (&file);
+  if (elffile_open (&file, binary_fd (binary))
+      && elffile_section (&file, ".text", &header) != NULL)
+    ELFFILE_FOREACH (at, &file)
+      {
+	Elf_Data *table = at.header.sh_type == SHT_SYMTAB
+				  || at.header.sh_type == SHT_DYNSYM
+			      ? elffile_data (&file, at.scn)
+			      : NULL;
+	GElf_Sym entry;
+	for (int i = 1; gelf_getsym (table, i, &entry) != NULL; i++)
+	  if (GELF_ST_TYPE (entry.st_info) == STT_FUNC
+	      && entry.st_shndx != SHN_UNDEF)
+	    *map_at (starts, entry.st_value) = true;
+      }
 }
 
 /* Give addresses in the mapped object INDEX to the locations that gprofng can
@@ -247,7 +240,8 @@ put_map (struct writer *writer, FILE *map)
     }
   layout_end (&layout);
 
-  bool *is_declared = xcalloc (profile->functions.count, sizeof *is_declared);
+  AUTO_FREE bool *is_declared
+      = xcalloc (profile->functions.count, sizeof *is_declared);
   for (uint32_t i = 0; i < profile->locations.count; i++)
     {
       if (writer->pcs[i] != 0)
@@ -264,7 +258,6 @@ put_map (struct writer *writer, FILE *map)
       put_attribute (map, "name", profile->functions.items[function].name);
       fputs ("/>\n", map);
     }
-  free (is_declared);
 }
 
 static void
@@ -281,7 +274,7 @@ put_stack (struct writer *writer, const uint32_t *locations, size_t depth)
 {
   struct buffer *packet = &writer->packet;
   uint64_t id = ++writer->stack_count;
-  size_t count = depth < DEPTH_LIMIT ? depth : DEPTH_LIMIT;
+  size_t count = MIN (depth, DEPTH_LIMIT);
   buffer_uint (packet, 32 + 8 * count, 2);
   buffer_uint (packet, PACKET_STACK, 2);
   buffer_uint (packet, 16, 4);
@@ -334,23 +327,21 @@ static void
 put_real_stacks (struct writer *writer)
 {
   const struct profile *profile = writer->profile;
-  struct locations stack = { 0 };
-  for (size_t i = 0; i < profile->totals.count; i++)
+  AUTO_FREE struct locations stack = { 0 };
+  VECTOR_FOREACH (total, &profile->totals)
     {
-      const struct total *total = &profile->totals.items[i];
       uint32_t tid = profile->tasks.items[total->task].tid;
       profile_unfold (profile, total->stack, &stack);
       if (total->figure.weight != 0)
-	put_sample (writer, tid != 0 ? tid : 1, stack.all.items,
-		    stack.all.count, total->figure.weight);
+	put_sample (writer, tid ?: 1, stack.items, stack.count,
+		    total->figure.weight);
     }
-  free (stack.all.items);
 }
 
 static void
 put_guessed_stacks (struct writer *writer)
 {
-  struct arc_stacks guess = { 0 };
+  AUTO (arc_stacks_clear) struct arc_stacks guess = { 0 };
   arc_stacks_make (writer->profile, &guess);
   for (size_t i = 0; i < guess.weights.count; i++)
     {
@@ -358,7 +349,6 @@ put_guessed_stacks (struct writer *writer)
       put_sample (writer, 1, stack->bytes, stack->size / sizeof (uint32_t),
 		  guess.weights.items[i]);
     }
-  arc_stacks_clear (&guess);
 }
 
 bool

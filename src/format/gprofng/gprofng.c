@@ -16,7 +16,6 @@
 #include "util/file.h"
 #include "util/i18n.h"
 #include "util/log.h"
-#include "util/text.h"
 
 #define SUFFIX ".er"
 
@@ -66,15 +65,11 @@ may_replace (const struct site *site, const struct output_options *options,
 	     struct failure *why)
 {
   char start[1024] = "";
-  struct stat status;
-  int folder = open_folder (site->parent.fd, site->name);
-  int log = folder >= 0 ? file_open_regular (folder, EXPERIMENT_LOG,
-					     O_NOFOLLOW, &status)
-			: -1;
+  AUTO_CLOSE int folder = open_folder (site->parent.fd, site->name);
+  AUTO_CLOSE int log
+      = file_open_regular (folder, EXPERIMENT_LOG, O_NOFOLLOW, NULL);
   bool is_experiment = log >= 0 && read (log, start, sizeof start - 1) > 0
 		       && strstr (start, "<experiment version=") != NULL;
-  file_close (log);
-  file_close (folder);
   if (!is_experiment)
     return fail (why, 0,
 		 _ ("'%s' exists and is no gprofng experiment, so not even "
@@ -100,7 +95,7 @@ site_open (struct site *site, const struct output_job *job,
   while (length > 1 && job->argument[length - 1] == '/')
     length--;
   *site = (struct site){ .path = xstrndup (job->argument, length) };
-  site->name = text_base_name (site->path);
+  site->name = basename (site->path);
   if (strlen (site->name) <= strlen (SUFFIX)
       || strcmp (site->path + length - strlen (SUFFIX), SUFFIX) != 0)
     return fail (why, 0,
@@ -130,10 +125,8 @@ site_close (struct site *site)
 static bool
 gprofng_check (const struct output_job *job, struct failure *why)
 {
-  struct site site;
-  bool ok = site_open (&site, job, why);
-  site_close (&site);
-  return ok;
+  AUTO (site_close) struct site site;
+  return site_open (&site, job, why);
 }
 
 /* Give the folder called HIDDEN the name of SITE.  */

@@ -59,12 +59,12 @@ is_defined (struct code *code, uint64_t index, size_t count)
 	 && index < count;
 }
 
-/* Return the index of the region of one of our objects, which FIELD of NUMBERS
+/* Return the index of the region of one of our objects, which FIELD of MESSAGE
    gives by its id.  */
 static uint64_t
-region_in (const struct pprof_numbers *numbers, uint32_t field)
+region_in (const struct pprof_message *message, uint32_t field)
 {
-  return pprof_get (numbers, field) - 1;
+  return pprof_get (message, field) - 1;
 }
 
 static uint32_t
@@ -83,40 +83,34 @@ if_hex (const char *id)
 }
 
 static void
-read_segments (struct pprof_reader *reader, struct cursor message,
-	       struct object *object)
+read_segments (struct pprof_reader *reader,
+	       const struct pprof_message *message, struct object *object)
 {
   uint64_t limit = object->word_size == 4 ? (uint64_t) 1 << 32 : UINT64_MAX;
   uint64_t end = 0;
-  struct protobuf_field field;
-  struct pprof_numbers numbers;
-  while (protobuf_next (&message, &field))
-    if (field.number == PPROF_OBJECT_SEGMENT
-	&& pprof_decode (reader, field.bytes, PPROF_SEGMENT_OFFSET, &numbers))
-      {
-	struct object_segment segment
-	    = { pprof_get (&numbers, PPROF_SEGMENT_VADDR),
-		pprof_get (&numbers, PPROF_SEGMENT_SIZE),
-		pprof_get (&numbers, PPROF_SEGMENT_OFFSET) };
-	pprof_require (
-	    reader,
-	    segment.vaddr >= end && segment.size != 0
-		&& !__builtin_add_overflow (segment.vaddr, segment.size, &end)
-		&& end <= limit
-		&& (object->word_size == 4 || object->word_size == 8),
-	    N_ ("an object is impossible"));
-	VECTOR_PUSH (&object->segments, segment);
-      }
+  PPROF_FOREACH_IN (inner, message, PPROF_OBJECT_SEGMENT, PPROF_SEGMENT_OFFSET)
+    {
+      struct segment segment = { pprof_get (&inner, PPROF_SEGMENT_VADDR),
+				 pprof_get (&inner, PPROF_SEGMENT_SIZE),
+				 pprof_get (&inner, PPROF_SEGMENT_OFFSET) };
+      pprof_require (
+	  reader,
+	  segment.vaddr >= end && segment.size != 0
+	      && !__builtin_add_overflow (segment.vaddr, segment.size, &end)
+	      && end <= limit
+	      && (object->word_size == 4 || object->word_size == 8),
+	  N_ ("an object is impossible"));
+      VECTOR_PUSH (&object->segments, segment);
+    }
 }
 
 static void
-read_object (struct code *code, const struct pprof_numbers *numbers,
-	     struct cursor message)
+read_object (struct code *code, const struct pprof_message *message)
 {
   struct pprof_reader *reader = code->reader;
-  uint64_t kind = pprof_get (numbers, PPROF_OBJECT_KIND);
-  const char *id = pprof_optional (reader, numbers, PPROF_OBJECT_BUILD_ID);
-  const char *path = pprof_text (reader, numbers, PPROF_OBJECT_PATH);
+  uint64_t kind = pprof_get (message, PPROF_OBJECT_KIND);
+  const char *id = pprof_optional (message, PPROF_OBJECT_BUILD_ID);
+  const char *path = pprof_text (message, PPROF_OBJECT_PATH);
   if (!pprof_require (
 	  reader,
 	  kind <= OBJECT_MARKS && if_hex (id) == id
@@ -128,18 +122,18 @@ read_object (struct code *code, const struct pprof_numbers *numbers,
   struct region region
       = { profile_object (code->profile, (enum object_kind) kind, path, id,
 			  kind <= OBJECT_JIT ? count : 0),
-	  pprof_get (numbers, PPROF_OBJECT_BIAS) };
+	  pprof_get (message, PPROF_OBJECT_BIAS) };
   VECTOR_PUSH (&code->regions, region);
   if (!pprof_require (reader, region.object == count,
 		      N_ ("an id is missing or used twice")))
     return;
   struct object *object = &code->profile->objects.items[region.object];
-  object->id_is_made = pprof_get (numbers, PPROF_OBJECT_ID_IS_MADE) != 0;
-  object->is_program = pprof_get (numbers, PPROF_OBJECT_IS_PROGRAM) != 0;
-  object->machine = (uint16_t) pprof_get (numbers, PPROF_OBJECT_MACHINE);
-  object->word_size = (uint8_t) pprof_get (numbers, PPROF_OBJECT_WORD_SIZE);
-  object->big_endian = pprof_get (numbers, PPROF_OBJECT_BIG_ENDIAN) != 0;
-  object->bin_size = (uint32_t) pprof_get (numbers, PPROF_OBJECT_BIN_SIZE);
+  object->id_is_made = pprof_get (message, PPROF_OBJECT_ID_IS_MADE) != 0;
+  object->is_program = pprof_get (message, PPROF_OBJECT_IS_PROGRAM) != 0;
+  object->machine = (uint16_t) pprof_get (message, PPROF_OBJECT_MACHINE);
+  object->word_size = (uint8_t) pprof_get (message, PPROF_OBJECT_WORD_SIZE);
+  object->big_endian = pprof_get (message, PPROF_OBJECT_BIG_ENDIAN) != 0;
+  object->bin_size = (uint32_t) pprof_get (message, PPROF_OBJECT_BIN_SIZE);
   if (kind <= OBJECT_KERNEL)
     read_segments (reader, message, object);
 }
@@ -148,14 +142,12 @@ read_object (struct code *code, const struct pprof_numbers *numbers,
    taken to be where it was linked, and anything else to be linked at its file
    offsets, and the object gets no segments, to show that this is a guess.  */
 static struct region
-foreign_region (struct code *code, const struct pprof_numbers *numbers)
+foreign_region (struct code *code, const struct pprof_message *message)
 {
-  struct pprof_reader *reader = code->reader;
-  const char *path = pprof_text (reader, numbers, PPROF_MAPPING_FILE);
-  const char *id
-      = if_hex (pprof_optional (reader, numbers, PPROF_MAPPING_BUILD_ID));
-  uint64_t start = pprof_get (numbers, PPROF_MAPPING_START);
-  bool is_kernel = strncmp (path, "[kernel.kallsyms]", 17) == 0;
+  const char *path = pprof_text (message, PPROF_MAPPING_FILE);
+  const char *id = if_hex (pprof_optional (message, PPROF_MAPPING_BUILD_ID));
+  uint64_t start = pprof_get (message, PPROF_MAPPING_START);
+  bool is_kernel = startswith (path, "[kernel.kallsyms]");
   bool is_jit = strcmp (path, "[jit]") == 0 || strcmp (path, "//anon") == 0;
   size_t count = code->profile->objects.count;
   struct region region
@@ -165,7 +157,7 @@ foreign_region (struct code *code, const struct pprof_numbers *numbers)
 				    : OBJECT_FILE,
 			  path[0] != '\0' ? path : "[unknown]", id,
 			  is_jit ? count : 0),
-	  start - pprof_get (numbers, PPROF_MAPPING_OFFSET) };
+	  start - pprof_get (message, PPROF_MAPPING_OFFSET) };
   if (start <= UINT32_MAX || is_jit)
     region.bias = 0;
   code->profile->objects.items[region.object].is_program
@@ -174,37 +166,36 @@ foreign_region (struct code *code, const struct pprof_numbers *numbers)
 }
 
 static void
-read_mapping (struct code *code, const struct pprof_numbers *numbers)
+read_mapping (struct code *code, const struct pprof_message *message)
 {
-  uint64_t index = region_in (numbers, PPROF_MAPPING_OBJECT);
+  uint64_t index = region_in (message, PPROF_MAPPING_OBJECT);
   if (!code->reader->is_ours)
     {
-      struct region region = foreign_region (code, numbers);
+      struct region region = foreign_region (code, message);
       index = code->regions.count;
       VECTOR_PUSH (&code->regions, region);
     }
   if (is_defined (code, index, code->regions.count))
-    define_id (code, &code->mapping_ids, pprof_get (numbers, PPROF_MAPPING_ID),
+    define_id (code, &code->mapping_ids, pprof_get (message, PPROF_MAPPING_ID),
 	       index);
 }
 
 static void
-read_our_function (struct code *code, const struct pprof_numbers *numbers,
+read_our_function (struct code *code, const struct pprof_message *message,
 		   struct function_entry *entry)
 {
   struct function *function = &entry->function;
-  uint64_t object = region_in (numbers, PPROF_FUNCTION_OBJECT);
+  uint64_t object = region_in (message, PPROF_FUNCTION_OBJECT);
   if (!is_defined (code, object, code->regions.count))
     return;
   function->object = code->regions.items[object].object;
-  function->scope = pprof_get (numbers, PPROF_FUNCTION_SCOPE);
-  function->is_nameless = pprof_get (numbers, PPROF_FUNCTION_IS_NAMELESS) != 0;
-  if (pprof_get (numbers, PPROF_FUNCTION_IS_ELSEWHERE) != 0)
+  function->scope = pprof_get (message, PPROF_FUNCTION_SCOPE);
+  function->is_nameless = pprof_get (message, PPROF_FUNCTION_IS_NAMELESS) != 0;
+  if (pprof_get (message, PPROF_FUNCTION_IS_ELSEWHERE) != 0)
     {
-      function->file
-	  = pprof_optional (code->reader, numbers, PPROF_FUNCTION_OWN_FILE);
+      function->file = pprof_optional (message, PPROF_FUNCTION_OWN_FILE);
       function->line
-	  = line_number (pprof_get (numbers, PPROF_FUNCTION_OWN_LINE));
+	  = line_number (pprof_get (message, PPROF_FUNCTION_OWN_LINE));
     }
   entry->index = profile_function (code->profile, function);
 }
@@ -217,32 +208,31 @@ complete_names (struct profile *profile, struct function *function)
     function->linkage_name = function->name;
   if (function->name[0] == '\0' || function->name == function->linkage_name)
     {
-      char *name = demangle (function->linkage_name, false);
+      AUTO_FREE char *name = demangle (function->linkage_name, false);
       function->is_nameless = name[0] == '\0';
       function->name = profile_string (
 	  profile, function->is_nameless ? "[unknown]" : name);
-      free (name);
     }
 }
 
 static void
-read_function (struct code *code, const struct pprof_numbers *numbers)
+read_function (struct code *code, const struct pprof_message *message)
 {
   struct pprof_reader *reader = code->reader;
   struct function_entry entry
-      = { .file = pprof_get (numbers, PPROF_FUNCTION_FILE) };
+      = { .file = pprof_get (message, PPROF_FUNCTION_FILE) };
   entry.function = (struct function){
     .object = PROFILE_NONE,
-    .name = pprof_text (reader, numbers, PPROF_FUNCTION_NAME),
-    .linkage_name = pprof_text (reader, numbers, PPROF_FUNCTION_LINKAGE_NAME),
-    .file = pprof_optional (reader, numbers, PPROF_FUNCTION_FILE),
-    .line = line_number (pprof_get (numbers, PPROF_FUNCTION_LINE)),
+    .name = pprof_text (message, PPROF_FUNCTION_NAME),
+    .linkage_name = pprof_text (message, PPROF_FUNCTION_LINKAGE_NAME),
+    .file = pprof_optional (message, PPROF_FUNCTION_FILE),
+    .line = line_number (pprof_get (message, PPROF_FUNCTION_LINE)),
   };
   if (reader->is_ours)
-    read_our_function (code, numbers, &entry);
+    read_our_function (code, message, &entry);
   else
     complete_names (code->profile, &entry.function);
-  define_id (code, &code->function_ids, pprof_get (numbers, PPROF_FUNCTION_ID),
+  define_id (code, &code->function_ids, pprof_get (message, PPROF_FUNCTION_ID),
 	     code->functions.count);
   VECTOR_PUSH (&code->functions, entry);
 }
@@ -262,9 +252,7 @@ function_in (struct code *code, struct function_entry *entry, uint32_t object,
       += strlen (function->name) + strlen (function->linkage_name);
   function->object = object;
   function->scope
-      = by_file && function->file != NULL
-	    ? hash_bytes (function->file, strlen (function->file), 0)
-	    : 0;
+      = by_file && function->file != NULL ? hash_text (function->file, 0) : 0;
   entry->index = profile_function (code->profile, function);
   return entry->index;
 }
@@ -285,21 +273,16 @@ has_frames (const struct profile *profile, uint32_t location,
 /* Name LOCATION after the lines in MESSAGE, if it has any.  Return false if
    it has another name already.  */
 static bool
-read_lines (struct code *code, struct cursor message, uint32_t location,
-	    bool by_file)
+read_lines (struct code *code, const struct pprof_message *message,
+	    uint32_t location, bool by_file)
 {
   struct pprof_reader *reader = code->reader;
   uint32_t object = code->profile->locations.items[location].object;
   struct source_frame frames[LINE_LIMIT];
   size_t count = 0;
-  struct protobuf_field field;
-  struct pprof_numbers numbers;
-  while (protobuf_next (&message, &field))
+  PPROF_FOREACH_IN (inner, message, PPROF_LOCATION_LINE, PPROF_LINE_NUMBER)
     {
-      if (field.number != PPROF_LOCATION_LINE)
-	continue;
-      pprof_decode (reader, field.bytes, PPROF_LINE_NUMBER, &numbers);
-      uint64_t id = pprof_get (&numbers, PPROF_LINE_FUNCTION);
+      uint64_t id = pprof_get (&inner, PPROF_LINE_FUNCTION);
       uint32_t index = map_get_index (&code->function_ids, id);
       if (!is_defined (code, index, code->functions.count)
 	  || !pprof_require (
@@ -311,9 +294,9 @@ read_lines (struct code *code, struct cursor message, uint32_t location,
       frames[count++] = (struct source_frame){
 	function_in (code, entry, object, by_file),
 	file[0] != '\0' ? file : NULL,
-	line_number (pprof_get (&numbers, PPROF_LINE_NUMBER)),
+	line_number (pprof_get (&inner, PPROF_LINE_NUMBER)),
 	reader->is_ours
-	    ? line_number (pprof_get (&numbers, PPROF_LINE_DISCRIMINATOR))
+	    ? line_number (pprof_get (&inner, PPROF_LINE_DISCRIMINATOR))
 	    : 0
       };
     }
@@ -327,7 +310,7 @@ read_lines (struct code *code, struct cursor message, uint32_t location,
 
 static uint32_t
 our_location (struct code *code, struct region region, uint64_t address,
-	      struct cursor message)
+	      const struct pprof_message *message)
 {
   struct profile *profile = code->profile;
   uint64_t vaddr = address - region.bias;
@@ -347,17 +330,12 @@ our_location (struct code *code, struct region region, uint64_t address,
 /* Return the mark that MESSAGE stands for, in a file of ours that another tool
    has rewritten.  */
 static enum profile_mark
-mark_of (struct code *code, struct cursor message)
+mark_of (struct code *code, const struct pprof_message *message)
 {
-  struct protobuf_field field;
-  struct pprof_numbers numbers;
   uint32_t index = MAP_ABSENT;
-  while (protobuf_next (&message, &field))
-    if (field.number == PPROF_LOCATION_LINE
-	&& pprof_decode (code->reader, field.bytes, PPROF_LINE_NUMBER,
-			 &numbers))
-      index = map_get_index (&code->function_ids,
-			     pprof_get (&numbers, PPROF_LINE_FUNCTION));
+  PPROF_FOREACH_IN (inner, message, PPROF_LOCATION_LINE, PPROF_LINE_NUMBER)
+    index = map_get_index (&code->function_ids,
+			   pprof_get (&inner, PPROF_LINE_FUNCTION));
   if (index >= code->functions.count)
     return MARK_NONE;
   enum profile_mark mark = MARK_TREE_FULL;
@@ -373,7 +351,7 @@ mark_of (struct code *code, struct cursor message)
    different lines.  Such a location stands alone, as code without a file.  */
 static uint32_t
 foreign_location (struct code *code, const struct region *region,
-		  uint64_t address, struct cursor message)
+		  uint64_t address, const struct pprof_message *message)
 {
   struct profile *profile = code->profile;
   enum profile_mark mark
@@ -396,14 +374,13 @@ foreign_location (struct code *code, const struct region *region,
 }
 
 static void
-read_location (struct code *code, const struct pprof_numbers *numbers,
-	       struct cursor message)
+read_location (struct code *code, const struct pprof_message *message)
 {
   struct pprof_reader *reader = code->reader;
-  uint64_t mapping = pprof_get (numbers, PPROF_LOCATION_MAPPING);
-  uint64_t address = pprof_get (numbers, PPROF_LOCATION_ADDRESS);
+  uint64_t mapping = pprof_get (message, PPROF_LOCATION_MAPPING);
+  uint64_t address = pprof_get (message, PPROF_LOCATION_ADDRESS);
   uint64_t index = mapping != 0 ? map_get_index (&code->mapping_ids, mapping)
-				: region_in (numbers, PPROF_LOCATION_OBJECT);
+				: region_in (message, PPROF_LOCATION_OBJECT);
   uint32_t location;
   if (mapping == 0 && !reader->is_ours)
     location = foreign_location (code, NULL, address, message);
@@ -415,7 +392,7 @@ read_location (struct code *code, const struct pprof_numbers *numbers,
   else
     location = foreign_location (code, &code->regions.items[index], address,
 				 message);
-  define_id (code, &reader->locations, pprof_get (numbers, PPROF_LOCATION_ID),
+  define_id (code, &reader->locations, pprof_get (message, PPROF_LOCATION_ID),
 	     location);
 }
 
@@ -423,25 +400,15 @@ void
 pprof_read_code (struct pprof_reader *reader)
 {
   struct code code = { .reader = reader, .profile = reader->profile };
-  struct pprof_numbers numbers;
-  struct cursor message;
-  struct cursor table = pprof_table (reader, PPROF_OBJECT);
-  while (reader->is_ours
-	 && pprof_next_entry (reader, &table, PPROF_OBJECT_BIAS, &numbers,
-			      &message))
-    read_object (&code, &numbers, message);
-  table = pprof_table (reader, PPROF_MAPPING);
-  while (pprof_next_entry (reader, &table, PPROF_MAPPING_HAS_INLINES, &numbers,
-			   NULL))
-    read_mapping (&code, &numbers);
-  table = pprof_table (reader, PPROF_FUNCTION);
-  while (
-      pprof_next_entry (reader, &table, PPROF_FUNCTION_LINE, &numbers, NULL))
-    read_function (&code, &numbers);
-  table = pprof_table (reader, PPROF_LOCATION);
-  while (pprof_next_entry (reader, &table, PPROF_LOCATION_ADDRESS, &numbers,
-			   &message))
-    read_location (&code, &numbers, message);
+  if (reader->is_ours)
+    PPROF_FOREACH (message, reader, PPROF_OBJECT, PPROF_OBJECT_BIAS)
+      read_object (&code, &message);
+  PPROF_FOREACH (message, reader, PPROF_MAPPING, PPROF_MAPPING_HAS_INLINES)
+    read_mapping (&code, &message);
+  PPROF_FOREACH (message, reader, PPROF_FUNCTION, PPROF_FUNCTION_LINE)
+    read_function (&code, &message);
+  PPROF_FOREACH (message, reader, PPROF_LOCATION, PPROF_LOCATION_ADDRESS)
+    read_location (&code, &message);
 
   free (code.regions.items);
   free (code.functions.items);

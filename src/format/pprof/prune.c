@@ -96,8 +96,8 @@ bare_length (const char *name)
   size_t length = 0;
   for (; name[length] != '\0' && length < WORK_LIMIT; length++)
     if (name[length] == '('
-	&& strncmp (name + length, "(anonymous namespace)", 21) != 0
-	&& (length < 8 || strncmp (name + length - 8, "operator()", 10) != 0))
+	&& !startswith (name + length, "(anonymous namespace)")
+	&& (length < 8 || !startswith (name + length - 8, "operator()")))
       break;
   return length;
 }
@@ -145,15 +145,15 @@ void
 pprof_find_cuts (struct pprof_reader *reader)
 {
   struct profile *profile = reader->profile;
-  const char *dropped
-      = pprof_optional (reader, &reader->top, PPROF_DROP_FRAMES);
-  const char *kept = pprof_optional (reader, &reader->top, PPROF_KEEP_FRAMES);
+  const char *dropped = pprof_optional (&reader->top, PPROF_DROP_FRAMES);
+  const char *kept = pprof_optional (&reader->top, PPROF_KEEP_FRAMES);
   if (dropped == NULL || reader->has_failed)
     return;
 
   struct matcher drop;
-  struct matcher keep = { 0 };
-  bool *is_dropped = xcalloc (profile->functions.count, sizeof *is_dropped);
+  AUTO (matcher_end) struct matcher keep = { 0 };
+  AUTO_FREE bool *is_dropped
+      = xcalloc (profile->functions.count, sizeof *is_dropped);
   if (matcher_begin (&drop, dropped) && matcher_begin (&keep, kept)
       && choose_functions (profile, &drop, &keep, is_dropped))
     {
@@ -167,9 +167,7 @@ pprof_find_cuts (struct pprof_reader *reader)
 	_ ("'%s' asks to drop frames by a pattern that is too intricate, so "
 	   "all are shown; 'pprof -proto -output=NEW FILE' drops them"),
 	reader->name);
-  free (is_dropped);
   matcher_end (&drop);
-  matcher_end (&keep);
 }
 
 /* Outer frames stay until there has been one that is not dropped.  */

@@ -37,14 +37,15 @@ check_version (struct pprof_reader *reader)
 {
   size_t length = strlen (PPROF_VERSION_COMMENT);
   unsigned long version = 0;
-  for (struct cursor table = pprof_table (reader, PPROF_COMMENT);
+  for (struct cursor table = pprof_table (reader, PPROF_COMMENT).rest;
        cursor_left (&table) != 0;)
     {
       const char *comment = pprof_string (reader, cursor_uleb (&table));
       if (strncmp (comment, PPROF_VERSION_COMMENT, length) == 0)
 	version = strtoul (comment + length, NULL, 10);
     }
-  reader->is_ours = version != 0 && pprof_table (reader, PPROF_RUN).size != 0;
+  reader->is_ours
+      = version != 0 && pprof_table (reader, PPROF_RUN).rest.size != 0;
   if (reader->is_ours && version > PPROF_VERSION && !reader->has_failed)
     {
       failure_set (reader->why, 0,
@@ -75,23 +76,20 @@ static void
 choose_values (struct pprof_reader *reader, const char **name,
 	       const char **unit)
 {
-  const char *wanted
-      = pprof_optional (reader, &reader->top, PPROF_DEFAULT_TYPE);
-  struct cursor table = pprof_table (reader, PPROF_SAMPLE_TYPE);
-  struct pprof_numbers type;
+  const char *wanted = pprof_optional (&reader->top, PPROF_DEFAULT_TYPE);
   reader->count_index = SIZE_MAX;
-  for (; pprof_next_entry (reader, &table, PPROF_TYPE_UNIT, &type, NULL);
-       reader->value_count++)
+  PPROF_FOREACH (type, reader, PPROF_SAMPLE_TYPE, PPROF_TYPE_UNIT)
     {
-      const char *found = pprof_text (reader, &type, PPROF_TYPE_NAME);
+      const char *found = pprof_text (&type, PPROF_TYPE_NAME);
       if (strcmp (found, "samples") == 0 && reader->count_index == SIZE_MAX)
 	reader->count_index = reader->value_count;
       if (*name != wanted)
 	{
 	  *name = found;
-	  *unit = pprof_text (reader, &type, PPROF_TYPE_UNIT);
+	  *unit = pprof_text (&type, PPROF_TYPE_UNIT);
 	  reader->weight_index = reader->value_count;
 	}
+      reader->value_count++;
     }
   pprof_require (reader, reader->value_count != 0,
 		 N_ ("it does not say what its samples count"));
@@ -111,11 +109,10 @@ read_metric (struct pprof_reader *reader)
   const char *unit = "";
   choose_values (reader, &name, &unit);
 
-  struct cursor table = pprof_table (reader, PPROF_PERIOD_TYPE);
-  struct pprof_numbers type = { 0 };
-  pprof_next_entry (reader, &table, PPROF_TYPE_UNIT, &type, NULL);
-  const char *period_name = pprof_text (reader, &type, PPROF_TYPE_NAME);
-  const char *period_unit = pprof_text (reader, &type, PPROF_TYPE_UNIT);
+  struct pprof_message type = pprof_table (reader, PPROF_PERIOD_TYPE);
+  pprof_next (&type, PPROF_TYPE_UNIT);
+  const char *period_name = pprof_text (&type, PPROF_TYPE_NAME);
+  const char *period_unit = pprof_text (&type, PPROF_TYPE_UNIT);
   uint64_t period = pprof_get (&reader->top, PPROF_PERIOD);
   if (__builtin_mul_overflow (
 	  period, time_scale (period_unit) != 0 ? time_scale (period_unit) : 1,
@@ -146,17 +143,15 @@ static void
 read_run (struct pprof_reader *reader)
 {
   struct profile *profile = reader->profile;
-  struct cursor table = pprof_table (reader, PPROF_RUN);
-  struct pprof_numbers run;
+  struct pprof_message run = pprof_table (reader, PPROF_RUN);
   profile->run.start_ns = pprof_get (&reader->top, PPROF_TIME);
   profile->run.duration_ns = pprof_get (&reader->top, PPROF_DURATION);
-  if (!reader->is_ours
-      || !pprof_next_entry (reader, &table, PPROF_RUN_SKIPPED, &run, NULL))
+  if (!reader->is_ours || !pprof_next (&run, PPROF_RUN_SKIPPED))
     return;
   struct metric *metric = profile->metric;
-  metric->name = pprof_text (reader, &run, PPROF_RUN_EVENT);
-  metric->given = pprof_optional (reader, &run, PPROF_RUN_GIVEN);
-  metric->decoded = pprof_optional (reader, &run, PPROF_RUN_DECODED);
+  metric->name = pprof_text (&run, PPROF_RUN_EVENT);
+  metric->given = pprof_optional (&run, PPROF_RUN_GIVEN);
+  metric->decoded = pprof_optional (&run, PPROF_RUN_DECODED);
   metric->frequency = pprof_get (&run, PPROF_RUN_FREQUENCY);
   metric->gmon_unit = pprof_get (&run, PPROF_RUN_GMON_UNIT);
   profile->run.max_frames = (uint32_t) pprof_get (&run, PPROF_RUN_MAX_FRAMES);
@@ -179,7 +174,7 @@ complete_foreign (struct profile *profile)
 	  || metric->weight / metric->period != metric->samples))
     metric->period = 0;
   if (metric_is_time (metric) && metric->period != 0)
-    metric->frequency = (NS_PER_SECOND + metric->period / 2) / metric->period;
+    metric->frequency = clock_reciprocal (metric->period);
   profile->run.received = metric->samples;
 }
 
@@ -187,8 +182,8 @@ bool
 pprof_read (const unsigned char *bytes, size_t size, const char *name,
 	    struct profile *profile, struct failure *why)
 {
-  struct pprof_reader reader
-      = { .name = name, .profile = profile, .why = why };
+  AUTO (pprof_reader_clear)
+  struct pprof_reader reader = { name, profile, why, .top.reader = &reader };
   struct pprof_stream stream;
   pprof_stream_begin (&stream, bytes, size, name);
   pprof_gather (&reader, &stream);
@@ -205,6 +200,5 @@ pprof_read (const unsigned char *bytes, size_t size, const char *name,
   pprof_stream_end (&stream);
   if (!reader.is_ours)
     complete_foreign (profile);
-  pprof_reader_clear (&reader);
   return !reader.has_failed;
 }

@@ -47,11 +47,9 @@ add_string (struct pprof_reader *reader, struct cursor bytes, bool is_raw)
     reader->strings.count--;
   else if (is_raw)
     return;
-  char *text = xstrndup ((const char *) bytes.data, bytes.size);
-  struct pprof_string string
-      = { profile_string (reader->profile, text), bytes.size };
-  VECTOR_PUSH (&reader->strings, string);
-  free (text);
+  AUTO_FREE char *text = xstrndup ((const char *) bytes.data, bytes.size);
+  VECTOR_ADD (&reader->strings, profile_string (reader->profile, text),
+	      bytes.size);
 }
 
 static bool
@@ -147,39 +145,50 @@ pprof_reader_clear (struct pprof_reader *reader)
 }
 
 bool
-pprof_decode (struct pprof_reader *reader, struct cursor message,
-	      uint32_t last, struct pprof_numbers *numbers)
+pprof_decode (struct pprof_message *message, struct cursor bytes,
+	      uint32_t last)
 {
-  *numbers = (struct pprof_numbers){ 0 };
+  *message = (struct pprof_message){ message->reader, bytes,
+				     .rest = message->rest };
   struct protobuf_field field;
-  while (protobuf_next (&message, &field))
+  while (protobuf_next (&bytes, &field))
     if (field.type != PROTOBUF_BYTES)
-      numbers->slots[pprof_slot (field.number)] = field.value;
+      message->slots[pprof_slot (field.number)] = field.value;
     else
-      pprof_require (reader, field.number > last,
+      pprof_require (message->reader, field.number > last,
 		     N_ ("a field has the wrong type"));
-  return pprof_require (reader, !message.failed, N_ ("a field is malformed"));
+  return pprof_require (message->reader, !bytes.failed,
+			N_ ("a field is malformed"));
 }
 
-struct cursor
-pprof_table (const struct pprof_reader *reader, uint32_t field)
+struct pprof_message
+pprof_table (struct pprof_reader *reader, uint32_t field)
 {
   const struct buffer *table = &reader->tables[pprof_slot (field)];
-  return cursor_over (table->data, table->size, false);
+  return (struct pprof_message){
+    reader, .rest = cursor_over (table->data, table->size, false)
+  };
 }
 
 bool
-pprof_next_entry (struct pprof_reader *reader, struct cursor *table,
-		  uint32_t last, struct pprof_numbers *numbers,
-		  struct cursor *message)
+pprof_next (struct pprof_message *message, uint32_t last)
 {
-  if (cursor_left (table) == 0)
+  if (cursor_left (&message->rest) == 0)
     return false;
-  size_t size = (size_t) cursor_uleb (table);
-  struct cursor entry = cursor_over (cursor_take (table, size), size, false);
-  if (message != NULL)
-    *message = entry;
-  return pprof_decode (reader, entry, last, numbers);
+  size_t size = (size_t) cursor_uleb (&message->rest);
+  return pprof_decode (
+      message, cursor_over (cursor_take (&message->rest, size), size, false),
+      last);
+}
+
+bool
+pprof_next_inner (struct pprof_message *inner, uint32_t number, uint32_t last)
+{
+  struct protobuf_field field;
+  while (protobuf_next (&inner->rest, &field))
+    if (field.number == number)
+      return pprof_decode (inner, field.bytes, last);
+  return false;
 }
 
 const char *
@@ -195,16 +204,14 @@ pprof_string (struct pprof_reader *reader, uint64_t index)
 }
 
 const char *
-pprof_text (struct pprof_reader *reader, const struct pprof_numbers *numbers,
-	    uint32_t field)
+pprof_text (const struct pprof_message *message, uint32_t field)
 {
-  return pprof_string (reader, pprof_get (numbers, field));
+  return pprof_string (message->reader, pprof_get (message, field));
 }
 
 const char *
-pprof_optional (struct pprof_reader *reader,
-		const struct pprof_numbers *numbers, uint32_t field)
+pprof_optional (const struct pprof_message *message, uint32_t field)
 {
-  const char *text = pprof_text (reader, numbers, field);
+  const char *text = pprof_text (message, field);
   return text[0] != '\0' ? text : NULL;
 }

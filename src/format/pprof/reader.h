@@ -12,9 +12,13 @@
 /* How many field numbers count, of profile.proto's and of ours.  */
 #define PPROF_FIELD_COUNT 16
 
-/* The numeric fields of a message; see pprof_get.  */
-struct pprof_numbers
+/* A message, with its numeric fields decoded; see pprof_get.  */
+struct pprof_message
 {
+  struct pprof_reader *reader;
+  struct cursor bytes;
+  /* The messages that follow it in its table.  */
+  struct cursor rest;
   uint64_t slots[2 * PPROF_FIELD_COUNT];
 };
 
@@ -45,7 +49,7 @@ struct pprof_reader
 
   /* Fields come in any order, so all but the samples are first gathered: the
      numbers, the strings, and the messages of each field, each after its size.  */
-  struct pprof_numbers top;
+  struct pprof_message top;
   VECTOR (struct pprof_string) strings;
   struct buffer tables[2 * PPROF_FIELD_COUNT];
   /* The bytes of all the strings that have been asked for.  */
@@ -74,9 +78,9 @@ pprof_slot (uint32_t number)
 }
 
 static inline uint64_t
-pprof_get (const struct pprof_numbers *numbers, uint32_t field)
+pprof_get (const struct pprof_message *message, uint32_t field)
 {
-  return numbers->slots[pprof_slot (field)];
+  return message->slots[pprof_slot (field)];
 }
 
 /* Fail because of CAUSE unless IS_SOUND.  Return whether all is well so far.  */
@@ -88,31 +92,40 @@ extern void pprof_gather (struct pprof_reader *reader,
 			  struct pprof_stream *stream);
 extern void pprof_reader_clear (struct pprof_reader *reader);
 
-/* Fill *NUMBERS from MESSAGE, whose fields up to LAST must be numbers.  */
-extern bool pprof_decode (struct pprof_reader *reader, struct cursor message,
-			  uint32_t last, struct pprof_numbers *numbers);
+/* Fill *MESSAGE, which has its reader, from BYTES, whose fields up to LAST must be
+   numbers.  */
+extern bool pprof_decode (struct pprof_message *message, struct cursor bytes,
+			  uint32_t last);
 
-/* Return the messages of FIELD, to be passed to pprof_next_entry.  */
-extern struct cursor pprof_table (const struct pprof_reader *reader,
-				  uint32_t field);
+/* Return what comes before the first of the messages of FIELD.  */
+extern struct pprof_message pprof_table (struct pprof_reader *reader,
+					 uint32_t field);
 
-/* Decode the next message of TABLE as above, and return it in *MESSAGE unless
-   that is NULL.  */
-extern bool pprof_next_entry (struct pprof_reader *reader,
-			      struct cursor *table, uint32_t last,
-			      struct pprof_numbers *numbers,
-			      struct cursor *message);
+/* Move *MESSAGE to the next of its table, and decode that as above.  */
+extern bool pprof_next (struct pprof_message *message, uint32_t last);
+
+/* Move *INNER to the next message in the field NUMBER of the one that REST is the
+   rest of, and decode that as above.  */
+extern bool pprof_next_inner (struct pprof_message *inner, uint32_t number,
+			      uint32_t last);
+
+#define PPROF_FOREACH(message, reader, field, last)                 \
+ for (struct pprof_message (message) = pprof_table (reader, field); \
+      pprof_next (&(message), last);)
+
+#define PPROF_FOREACH_IN(inner, outer, field, last)  \
+ for (struct pprof_message (inner)                   \
+      = { (outer)->reader, .rest = (outer)->bytes }; \
+      pprof_next_inner (&(inner), field, last);)
 
 /* Return the string with INDEX.  */
 extern const char *pprof_string (struct pprof_reader *reader, uint64_t index);
 
-/* Return the string that FIELD of NUMBERS refers to.  The second gives NULL for
+/* Return the string that FIELD of MESSAGE refers to.  The second gives NULL for
    an empty one.  */
-extern const char *pprof_text (struct pprof_reader *reader,
-			       const struct pprof_numbers *numbers,
+extern const char *pprof_text (const struct pprof_message *message,
 			       uint32_t field);
-extern const char *pprof_optional (struct pprof_reader *reader,
-				   const struct pprof_numbers *numbers,
+extern const char *pprof_optional (const struct pprof_message *message,
 				   uint32_t field);
 
 /* Add the objects, functions and locations to the profile.  */

@@ -7,7 +7,6 @@
 #include "format/pprof/reader.h"
 
 #include "util/i18n.h"
-#include "util/text.h"
 
 struct sampler
 {
@@ -88,13 +87,13 @@ decode_labels (struct sampler *sampler)
 {
   struct pprof_reader *reader = sampler->reader;
   struct task task = { .process_name = sampler->program, .rank = RANK_NONE };
-  struct cursor table
-      = cursor_over (sampler->labels.data, sampler->labels.size, false);
-  struct pprof_numbers label;
-  while (pprof_next_entry (reader, &table, PPROF_LABEL_NUMBER, &label, NULL))
+  struct pprof_message label
+      = { reader, .rest = cursor_over (sampler->labels.data,
+				       sampler->labels.size, false) };
+  while (pprof_next (&label, PPROF_LABEL_NUMBER))
     {
-      const char *key = pprof_text (reader, &label, PPROF_LABEL_KEY);
-      const char *text = pprof_optional (reader, &label, PPROF_LABEL_STRING);
+      const char *key = pprof_text (&label, PPROF_LABEL_KEY);
+      const char *text = pprof_optional (&label, PPROF_LABEL_STRING);
       uint32_t number = (uint32_t) pprof_get (&label, PPROF_LABEL_NUMBER);
       if (text != NULL
 	  && (strcmp (key, PPROF_KEY_PROCESS) == 0
@@ -207,10 +206,8 @@ static void
 read_counts (struct pprof_reader *reader, uint32_t field)
 {
   struct profile *profile = reader->profile;
-  struct cursor table = pprof_table (reader, field);
-  struct pprof_numbers arc;
   uint64_t sum = 0;
-  while (pprof_next_entry (reader, &table, PPROF_ARC_RANK, &arc, NULL))
+  PPROF_FOREACH (arc, reader, field, PPROF_ARC_RANK)
     {
       uint64_t count = pprof_get (&arc, PPROF_ARC_COUNT);
       uint32_t to = location_of (reader, pprof_get (&arc, PPROF_ARC_TO));
@@ -252,7 +249,7 @@ pprof_read_samples (struct pprof_reader *reader, struct pprof_stream *stream)
   if (!reader->is_ours)
     sampler.program
 	= profile->objects.count != 0 && profile->objects.items[0].is_program
-	      ? text_base_name (profile->objects.items[0].path)
+	      ? basename (profile->objects.items[0].path)
 	      : "[unknown]";
 
   /* A tree that was stored near its limit must not be shortened again.  */

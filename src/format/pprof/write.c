@@ -61,7 +61,7 @@ finish_field (struct writer *writer, size_t start)
 static uint32_t
 string_index (struct writer *writer, const char *text)
 {
-  return text != NULL ? intern_add (&writer->strings, text, strlen (text)) : 0;
+  return text != NULL ? intern_number (&writer->strings, text) : 0;
 }
 
 static void
@@ -133,12 +133,11 @@ put_heading (struct writer *writer)
 static void
 put_path (struct writer *writer, uint32_t field, const struct object *object)
 {
-  char *whole
+  AUTO_FREE char *whole
       = object->binary != NULL && strchr ("/[", object->path[0]) == NULL
 	    ? binary_live_path (object->binary)
 	    : NULL;
-  put_string (writer, field, whole != NULL ? whole : object->path);
-  free (whole);
+  put_string (writer, field, whole ?: object->path);
 }
 
 static void
@@ -156,9 +155,8 @@ put_object (struct writer *writer, size_t index)
   put_number (writer, PPROF_OBJECT_BIG_ENDIAN, object->big_endian);
   put_number (writer, PPROF_OBJECT_BIN_SIZE, object->bin_size);
   put_number (writer, PPROF_OBJECT_BIAS, writer->layout.objects[index].bias);
-  for (size_t i = 0; i < object->segments.count; i++)
+  VECTOR_FOREACH (segment, &object->segments)
     {
-      const struct object_segment *segment = &object->segments.items[i];
       size_t inner = protobuf_open (&writer->out, PPROF_OBJECT_SEGMENT);
       put_number (writer, PPROF_SEGMENT_VADDR, segment->vaddr);
       put_number (writer, PPROF_SEGMENT_SIZE, segment->size);
@@ -356,23 +354,21 @@ static void
 put_samples (struct writer *writer)
 {
   const struct profile *profile = writer->profile;
-  for (size_t i = 0; i < profile->totals.count; i++)
-    put_sample (writer, &profile->totals.items[i]);
-  for (size_t i = 0; i < profile->arcs.count; i++)
-    put_arc (writer, PPROF_ARC, &profile->arcs.items[i]);
-  for (size_t i = 0; i < profile->blocks.count; i++)
+  VECTOR_FOREACH (total, &profile->totals)
+    put_sample (writer, total);
+  VECTOR_FOREACH (arc, &profile->arcs)
+    put_arc (writer, PPROF_ARC, arc);
+  VECTOR_FOREACH (block, &profile->blocks)
     put_arc (writer, PPROF_BLOCK,
-	     &(struct arc){ .to = profile->blocks.items[i].location,
-			    .count = profile->blocks.items[i].count });
+	     &(struct arc){ .to = block->location, .count = block->count });
 }
 
 /* Strict readers refuse invalid UTF-8, and pprof prints names as they are.  */
 static void
 put_strings (struct writer *writer)
 {
-  for (size_t i = 0; i < writer->strings.entries.count; i++)
+  VECTOR_FOREACH (entry, &writer->strings.entries)
     {
-      const struct intern_entry *entry = &writer->strings.entries.items[i];
       uint32_t field = PPROF_STRING;
       if (text_safe_length (entry->bytes) != entry->size)
 	{

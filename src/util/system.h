@@ -1,0 +1,54 @@
+/* The idioms that all modules share.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef UTIL_SYSTEM_H
+#define UTIL_SYSTEM_H 1
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#define UNUSED __attribute__ ((unused))
+
+/* Marks a variable, whose address is passed to
+   RELEASE when its block is left.  It must have a value by then.  */
+#define AUTO(release) __attribute__ ((cleanup (release)))
+
+/* The same for a pointer to free, or a vector or buffer, which starts with one.  */
+#define AUTO_FREE AUTO (system_free_at)
+
+static inline void
+system_free_at (const void *variable)
+{
+  void *block;
+  memcpy (&block, variable, sizeof block);
+  free (block);
+}
+
+/* Do snprintf with the arguments that follow the parameter FORMAT.  */
+#define FORMAT_ARGUMENTS(text, size, format)   \
+ do                                            \
+  {                                            \
+   va_list arguments_;                         \
+   va_start (arguments_, format);              \
+   vsnprintf (text, size, format, arguments_); \
+   va_end (arguments_);                        \
+  }                                            \
+ while (0)
+
+/* PART in percent of WHOLE, or zero if that is zero.  */
+#define percent_of(part, whole) \
+ ((whole) != 0 ? 100 * (double) (part) / (double) (whole) : 0)
+
+static inline bool
+startswith (const char *text, const char *prefix)
+{
+  return strncmp (text, prefix, strlen (prefix)) == 0;
+}
+
+#endif

@@ -161,7 +161,6 @@ libstackprof_a_SOURCES = \
   src/util/failure.c src/util/failure.h \
   src/util/file.c src/util/file.h \
   src/util/hash.c src/util/hash.h \
-  src/util/i18n.h \
   src/util/intern.c src/util/intern.h \
   src/util/log.c src/util/log.h \
   src/util/map.c src/util/map.h \

@@ -6,8 +6,6 @@
 
 #include "analysis/callgraph.h"
 
-#include <inttypes.h>
-
 #include "analysis/calltree.h"
 #include "analysis/propagate.h"
 #include "analysis/self.h"

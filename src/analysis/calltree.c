@@ -6,8 +6,6 @@
 
 #include "analysis/calltree.h"
 
-#include <string.h>
-
 #include "util/alloc.h"
 
 /* A function or a task, to be sorted.  */

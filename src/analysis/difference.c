@@ -7,12 +7,10 @@
 #include "analysis/difference.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "analysis/calltree.h"
 #include "analysis/self.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 
 /* In standard deviations.  Chance passes this once in 370 times.  */
 #define NOISE_LIMIT 3

@@ -6,8 +6,6 @@
 
 #include "analysis/propagate.h"
 
-#include <inttypes.h>
-
 #include "util/alloc.h"
 #include "util/log.h"
 

@@ -4,16 +4,10 @@
 
 #include <config.h>
 
-#include <errno.h>
-#include <inttypes.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "annotate/print_assembly.h"
 #include "annotate/print_source.h"
 #include "store/lines.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* A body of a listing, with its run of sorted lines.  */

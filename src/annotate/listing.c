@@ -6,9 +6,6 @@
 
 #include "annotate/listing.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "store/lines.h"
 #include "symbolize/symbolize.h"
 #include "util/log.h"

@@ -6,8 +6,6 @@
 
 #include "annotate/loops.h"
 
-#include <string.h>
-
 #include "util/alloc.h"
 #include "util/sort.h"
 #include "util/text.h"

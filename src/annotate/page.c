@@ -6,10 +6,7 @@
 
 #include "annotate/page.h"
 
-#include <inttypes.h>
-
 #include "profile/metric.h"
-#include "util/i18n.h"
 #include "util/text.h"
 
 /* As in pmcannotate.  */

@@ -6,11 +6,7 @@
 
 #include "annotate/print_assembly.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "annotate/loops.h"
-#include "util/i18n.h"
 #include "util/log.h"
 #include "util/text.h"
 

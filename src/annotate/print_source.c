@@ -6,10 +6,6 @@
 
 #include "annotate/print_source.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-#include "util/i18n.h"
 #include "util/text.h"
 
 /* How many lines are shown on either side of one with a figure, and the fewest

@@ -6,16 +6,10 @@
 
 #include "annotate/source.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <string.h>
-
 #include "store/debuginfod.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/i18n.h"
 #include "util/log.h"
 #include "util/text.h"
 

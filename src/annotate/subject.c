@@ -6,13 +6,9 @@
 
 #include "annotate/subject.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "elf/demangle.h"
 #include "util/alloc.h"
 #include "util/hash.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* How many kernel symbols on either side may help to place one.  */

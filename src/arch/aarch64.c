@@ -9,7 +9,6 @@
 #include <elf.h>
 
 #include "util/cursor.h"
-#include "util/vector.h"
 
 #define BTI_C 0xd503245f
 #define RET 0xd65f03c0

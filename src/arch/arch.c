@@ -6,7 +6,6 @@
 
 #include "arch/arch.h"
 
-#include "util/vector.h"
 
 const struct arch *
 arch_host (void)

@@ -5,9 +5,7 @@
 #ifndef ARCH_ARCH_H
 #define ARCH_ARCH_H 1
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "util/system.h"
 
 /* DWARF numbers of the registers that unwinding uses are below this.  */
 #define ARCH_REGISTERS 32

@@ -6,14 +6,11 @@
 
 #include "arch/mnemonic.h"
 
-#include "util/i18n.h"
-
 #ifdef HAVE_CAPSTONE_CAPSTONE_H
 
 # include <capstone/capstone.h>
 # include <dlfcn.h>
 # include <elf.h>
-# include <string.h>
 
 # include "arch/x86_decode.h"
 # include "util/alloc.h"

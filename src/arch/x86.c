@@ -10,7 +10,6 @@
 
 #include "arch/x86_decode.h"
 #include "util/cursor.h"
-#include "util/vector.h"
 
 /* AX BX CX DX SI DI BP SP IP FLAGS CS SS R8-R15; the kernel refuses the
    other segment registers.  */

@@ -7,7 +7,6 @@
 #include "cfi/cfi.h"
 
 #include <dwarf.h>
-#include <string.h>
 
 #include "elf/image.h"
 #include "elf/plt.h"

@@ -5,10 +5,6 @@
 #ifndef CFI_FDE_H
 #define CFI_FDE_H 1
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
 #include "util/cursor.h"
 #include "util/vector.h"
 

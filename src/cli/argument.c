@@ -6,14 +6,7 @@
 
 #include "cli/argument.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "util/clock.h"
-#include "util/i18n.h"
 
 #define DIGITS "0123456789"
 

@@ -6,8 +6,6 @@
 #define CLI_ARGUMENT_H 1
 
 #include <argp.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <sysexits.h>
 
 #include "util/log.h"

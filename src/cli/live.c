@@ -6,11 +6,7 @@
 
 #include "cli/live.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "cli/signals.h"
 #include "cli/tables.h"
@@ -19,7 +15,6 @@
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/hash.h"
-#include "util/i18n.h"
 
 #define LISTED_PIDS 64
 

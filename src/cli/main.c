@@ -4,7 +4,6 @@
 
 #include <config.h>
 
-#include <errno.h>
 #include <locale.h>
 
 #include "cli/live.h"
@@ -12,7 +11,6 @@
 #include "cli/tables.h"
 #include "perf/libpfm.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* With a command, the statuses below this are its own.  */

@@ -6,13 +6,10 @@
 
 #include "cli/options.h"
 
-#include <string.h>
-
 #include "cli/argument.h"
 #include "cli/options_output.h"
 #include "cli/overlap.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 #define NOT_GIVEN UINT32_MAX

@@ -6,14 +6,11 @@
 
 #include "cli/options_output.h"
 
-#include <string.h>
-
 #include "cli/argument.h"
 #include "cli/outputs.h"
 #include "output/symspec.h"
 #include "util/alloc.h"
 #include "util/clock.h"
-#include "util/i18n.h"
 
 #define GROUP_FORMATS 3
 #define GROUP_DETAILS 4

@@ -6,14 +6,9 @@
 
 #include "cli/overlap.h"
 
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "cli/argument.h"
 #include "format/gmon/name.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 #include "util/text.h"
 
 /* What a path leads to: the deepest part of it that exists, and the names below

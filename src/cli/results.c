@@ -11,7 +11,6 @@
 #include "profile/select.h"
 #include "symbolize/symbolize.h"
 #include "symbolize/trace.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* No option chooses among metrics, as every source has just one.  */

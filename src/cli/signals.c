@@ -6,20 +6,13 @@
 
 #include "cli/signals.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "util/clock.h"
-#include "util/i18n.h"
-#include "util/vector.h"
 
 /* timeout, sudo and batch systems signal both a process and its group.  */
 #define ECHO_NS (250 * NS_PER_MS)

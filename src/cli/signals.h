@@ -5,8 +5,7 @@
 #ifndef CLI_SIGNALS_H
 #define CLI_SIGNALS_H 1
 
-#include <stdbool.h>
-#include <sys/types.h>
+#include "util/system.h"
 
 /* Make a closed pipe or a limit on file size an error rather than our death,
    take all the descriptors that we may, and keep files off the standard ones.  */

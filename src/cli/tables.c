@@ -6,15 +6,12 @@
 
 #include "cli/tables.h"
 
-#include <inttypes.h>
-
 #include "analysis/calltree.h"
 #include "analysis/flat.h"
 
 #include "format/gmon/coverage.h"
 #include "util/alloc.h"
 #include "util/clock.h"
-#include "util/i18n.h"
 #include "util/log.h"
 #include "util/sort.h"
 

@@ -6,8 +6,6 @@
 
 #include "collect/account.h"
 
-#include <string.h>
-
 #define SUM_LIMIT 4096
 
 void

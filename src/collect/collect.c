@@ -6,8 +6,6 @@
 
 #include "collect/collect.h"
 
-#include <sys/param.h>
-
 #include "collect/jit.h"
 #include "collect/sample.h"
 #include "util/alloc.h"

@@ -6,8 +6,6 @@
 
 #include "collect/trace.h"
 
-#include <inttypes.h>
-
 #include "store/symbols.h"
 #include "util/log.h"
 

@@ -7,8 +7,6 @@
 #include "elf/demangle.h"
 
 #include <setjmp.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define HAVE_DECL_BASENAME 1
 #if HAVE_LIBIBERTY_DEMANGLE_H
@@ -18,7 +16,6 @@
 #endif
 
 #include "util/text.h"
-#include "util/vector.h"
 
 /* libiberty.h declares these differently from util/alloc.h.  */
 #if !HAVE_LIBIBERTY_DEMANGLE_H && !HAVE_DEMANGLE_H

@@ -5,8 +5,7 @@
 #ifndef ELF_DEMANGLE_H
 #define ELF_DEMANGLE_H 1
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "util/system.h"
 
 /* Return whether NAME starts as the linkage names of C++ and Rust do.  */
 extern bool demangle_is_mangled (const char *name);

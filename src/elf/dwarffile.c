@@ -6,10 +6,7 @@
 
 #include "elf/dwarffile.h"
 
-#include <string.h>
-
 #include "util/text.h"
-#include "util/vector.h"
 
 /* Return the part of a DWARF section's NAME that says which it is, or "".  */
 static const char *

@@ -6,10 +6,6 @@
 
 #include "elf/elffile.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/hash.h"

@@ -6,9 +6,6 @@
 #define ELF_ELFFILE_H 1
 
 #include <gelf.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/stat.h>
 
 #include "arch/arch.h"
 #include "util/cursor.h"

@@ -6,8 +6,6 @@
 
 #include "elf/golang.h"
 
-#include <stdlib.h>
-
 #include "elf/elffile.h"
 #include "util/alloc.h"
 

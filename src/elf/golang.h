@@ -5,9 +5,7 @@
 #ifndef ELF_GOLANG_H
 #define ELF_GOLANG_H 1
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "util/system.h"
 
 /* Tables of Go 1.18 and later are read.  */
 struct golang;

@@ -6,8 +6,6 @@
 
 #include "elf/image.h"
 
-#include <string.h>
-
 #include "util/cursor.h"
 #include "util/file.h"
 

@@ -6,8 +6,6 @@
 
 #include "elf/plt.h"
 
-#include <string.h>
-
 /* A stub reaches to the next, but takes no more than the largest slot.  */
 #define STUB_SIZE_LIMIT 24
 

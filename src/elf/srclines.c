@@ -7,7 +7,6 @@
 #include "elf/srclines.h"
 
 #include <dwarf.h>
-#include <string.h>
 
 #include "elf/demangle.h"
 #include "util/alloc.h"

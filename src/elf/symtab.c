@@ -6,8 +6,6 @@
 
 #include "elf/symtab.h"
 
-#include <string.h>
-
 #include "elf/demangle.h"
 #include "util/alloc.h"
 #include "util/hash.h"

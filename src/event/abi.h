@@ -6,7 +6,8 @@
 #define EVENT_ABI_H 1
 
 #include <linux/perf_event.h>
-#include <stdint.h>
+
+#include "util/system.h"
 
 /* Linux 5.12.  */
 #define ABI_MISC_MMAP_BUILD_ID (1U << 14)

@@ -5,10 +5,6 @@
 #ifndef EVENT_EVENT_H
 #define EVENT_EVENT_H 1
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
 #include "arch/arch.h"
 
 #define EVENT_NAME_SIZE 16

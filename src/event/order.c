@@ -6,9 +6,6 @@
 
 #include "event/order.h"
 
-#include <string.h>
-#include <sys/param.h>
-
 #include "event/abi.h"
 #include "util/alloc.h"
 #include "util/sort.h"

@@ -4,13 +4,10 @@
 
 #include <config.h>
 
-#include <string.h>
-
 #include "analysis/calltree.h"
 #include "output/output.h"
 #include "util/alloc.h"
 #include "util/buffer.h"
-#include "util/i18n.h"
 #include "util/text.h"
 
 /* Return NAME as a frame that no reader can misparse.  */

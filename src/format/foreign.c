@@ -6,14 +6,10 @@
 
 #include "format/foreign.h"
 
-#include <stdbool.h>
-#include <string.h>
 #include <zlib.h>
 
 #include "format/pprof/stream.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
-#include "util/vector.h"
 
 #define PEEK_SIZE 8192
 

@@ -5,7 +5,7 @@
 #ifndef FORMAT_FOREIGN_H
 #define FORMAT_FOREIGN_H 1
 
-#include <stddef.h>
+#include "util/system.h"
 
 /* If the first SIZE BYTES of a file, gzipped or not, are those of a format that
    is not ours to read, return what it is and what to do, to follow "'FILE' is ".

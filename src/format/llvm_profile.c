@@ -4,9 +4,6 @@
 
 #include <config.h>
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "analysis/flat.h"
 #include "elf/demangle.h"
 #include "output/program.h"
@@ -14,7 +11,6 @@
 #include "store/symbols.h"
 #include "symbolize/symbolize.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* Code is searched for lines without samples at this step, which meets nearly

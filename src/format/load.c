@@ -7,11 +7,6 @@
 #include "format/load.h"
 
 #include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "analysis/flat.h"
 #include "format/foreign.h"
@@ -23,7 +18,6 @@
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/hash.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 #define PPROF_LIMIT_MIB 1024

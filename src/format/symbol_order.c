@@ -8,14 +8,11 @@
    down, each function's cluster is appended to that of its chief caller; then
    clusters are ranked by weight per byte.  */
 
-#include <string.h>
-
 #include "analysis/flat.h"
 #include "elf/demangle.h"
 #include "output/program.h"
 #include "store/symbols.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 
 /* Beyond a huge page, being in one cluster brings code no closer.  */
 #define CLUSTER_LIMIT ((uint64_t) 2 << 20)

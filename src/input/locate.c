@@ -6,10 +6,6 @@
 
 #include "input/locate.h"
 
-#include <fcntl.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "analysis/self.h"
 #include "store/debugfile.h"
 #include "store/debuginfod.h"
@@ -18,7 +14,6 @@
 #include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/file.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* Without -v, how many missing binaries get a warning each.  */

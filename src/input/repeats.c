@@ -6,11 +6,8 @@
 
 #include "input/repeats.h"
 
-#include <sys/stat.h>
-
 #include "util/clock.h"
 #include "util/hash.h"
-#include "util/i18n.h"
 #include "util/log.h"
 #include "util/text.h"
 

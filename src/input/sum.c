@@ -9,7 +9,6 @@
 #include "analysis/flat.h"
 #include "profile/copy.h"
 #include "profile/select.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 void

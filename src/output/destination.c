@@ -7,14 +7,10 @@
 #include "output/destination.h"
 
 #include <elf.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <string.h>
 
 #include "util/alloc.h"
 #include "util/file.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 #define STREAM_BUFFER_SIZE 65536

@@ -5,8 +5,6 @@
 #ifndef OUTPUT_OUTPUT_H
 #define OUTPUT_OUTPUT_H 1
 
-#include <stdio.h>
-
 #include "profile/profile.h"
 #include "store/binaries.h"
 #include "util/atomic_file.h"

@@ -6,11 +6,7 @@
 
 #include "output/program.h"
 
-#include <ctype.h>
-#include <string.h>
-
 #include "analysis/self.h"
-#include "util/i18n.h"
 #include "util/text.h"
 
 uint32_t

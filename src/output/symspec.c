@@ -6,15 +6,12 @@
 
 #include "output/symspec.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
-#include <string.h>
 
 #include "elf/demangle.h"
 #include "store/lines.h"
 #include "store/symbols.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 #include "util/log.h"
 #include "util/text.h"
 

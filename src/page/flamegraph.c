@@ -4,13 +4,9 @@
 
 #include <config.h>
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "analysis/calltree.h"
 #include "output/output.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 #include "util/text.h"
 
 #define DATA_PLACE "@DATA@"

@@ -6,11 +6,9 @@
 
 #include "perf/attr.h"
 
-#include <string.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "event/abi.h"
 

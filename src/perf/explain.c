@@ -6,14 +6,7 @@
 
 #include "perf/explain.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "util/file.h"
-#include "util/i18n.h"
 
 static bool
 is_ours (uint32_t pid)

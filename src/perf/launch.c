@@ -6,16 +6,12 @@
 
 #include "perf/launch.h"
 
-#include <errno.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/i18n.h"
 
 #define STATUS_NOT_RUNNABLE 126
 #define STATUS_NOT_FOUND 127

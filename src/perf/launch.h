@@ -5,8 +5,6 @@
 #ifndef PERF_LAUNCH_H
 #define PERF_LAUNCH_H 1
 
-#include <sys/types.h>
-
 #include "perf/procfs.h"
 #include "util/failure.h"
 

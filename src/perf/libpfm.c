@@ -8,12 +8,10 @@
 
 #include <dlfcn.h>
 #include <locale.h>
-#include <stdlib.h>
 
 /* After the kernel's header, so that libpfm4 leaves out its own copy.  */
 #include <perfmon/pfmlib_perf_event.h>
 
-#include "util/i18n.h"
 #include "util/log.h"
 
 #define LIBRARY_NAME "libpfm.so.4"

@@ -6,7 +6,6 @@
 #define PERF_LIBPFM_H 1
 
 #include <linux/perf_event.h>
-#include <stdio.h>
 
 #include "util/failure.h"
 

@@ -6,7 +6,6 @@
 
 #include "perf/priority.h"
 
-#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 

@@ -6,12 +6,7 @@
 
 #include "perf/procfs.h"
 
-#include <ctype.h>
 #include <dirent.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "event/event.h"
 #include "util/clock.h"

@@ -5,8 +5,6 @@
 #ifndef PERF_PROCFS_H
 #define PERF_PROCFS_H 1
 
-#include <stdbool.h>
-
 #include "util/map.h"
 #include "util/vector.h"
 

@@ -5,8 +5,6 @@
 #ifndef PERF_REQUEST_H
 #define PERF_REQUEST_H 1
 
-#include <sys/types.h>
-
 #include "perf/spec.h"
 
 enum sampler_scope

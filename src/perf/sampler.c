@@ -6,12 +6,8 @@
 
 #include "perf/sampler.h"
 
-#include <errno.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/param.h>
-#include <unistd.h>
 
 #include "event/abi.h"
 #include "event/order.h"
@@ -20,7 +16,6 @@
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/i18n.h"
 
 /* What a sample takes besides its stack; and the longest other record, which
    is a mapping with a path.  */

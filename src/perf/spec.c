@@ -7,16 +7,12 @@
 #include "perf/spec.h"
 
 #include <fnmatch.h>
-#include <inttypes.h>
-#include <string.h>
 
 #include "perf/libpfm.h"
 #include "profile/metric.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/i18n.h"
 #include "util/log.h"
-#include "util/vector.h"
 
 /* The kernel's timers fire no more often than this, whatever is asked.  */
 #define SHORTEST_PERIOD 10000

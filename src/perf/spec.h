@@ -6,7 +6,6 @@
 #define PERF_SPEC_H 1
 
 #include <linux/perf_event.h>
-#include <stdint.h>
 
 #include "util/failure.h"
 

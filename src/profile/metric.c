@@ -6,10 +6,6 @@
 
 #include "profile/metric.h"
 
-#include <stdio.h>
-#include <string.h>
-
-#include "util/i18n.h"
 #include "util/text.h"
 
 void

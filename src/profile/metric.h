@@ -5,9 +5,6 @@
 #ifndef PROFILE_METRIC_H
 #define PROFILE_METRIC_H 1
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #include "util/intern.h"
 
 /* Ends the name of an event whose weights are samples of unknown periods.  */

@@ -5,11 +5,6 @@
 #ifndef PROFILE_PROFILE_H
 #define PROFILE_PROFILE_H 1
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include <string.h>
-
 #include "profile/metric.h"
 #include "profile/rank.h"
 

@@ -6,9 +6,6 @@
 
 #include "profile/rank.h"
 
-#include <string.h>
-
-#include "util/vector.h"
 
 int32_t
 rank_from_environment (void)

@@ -5,7 +5,7 @@
 #ifndef PROFILE_RANK_H
 #define PROFILE_RANK_H 1
 
-#include <stdint.h>
+#include "util/system.h"
 
 /* Above the size of any job.  */
 #define RANK_LIMIT 1000000000

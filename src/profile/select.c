@@ -6,8 +6,6 @@
 
 #include "profile/select.h"
 
-#include <string.h>
-
 #include "util/alloc.h"
 
 static int

@@ -6,8 +6,6 @@
 
 #include "profile/split.h"
 
-#include <string.h>
-
 #include "profile/copy.h"
 #include "util/alloc.h"
 

@@ -6,14 +6,8 @@
 
 #include "record/findings.h"
 
-#include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
 #include "util/alloc.h"
 #include "util/clock.h"
-#include "util/i18n.h"
 
 /* /proc counts CPU time in steps of this.  */
 #define ACCOUNT_STEP_NS (10 * NS_PER_MS)

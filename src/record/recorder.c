@@ -7,9 +7,7 @@
 #include "record/recorder.h"
 
 #include <signal.h>
-#include <sys/param.h>
 #include <sys/prctl.h>
-#include <unistd.h>
 
 #include "collect/collect.h"
 #include "event/order.h"
@@ -18,7 +16,6 @@
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* Rings wake us as they fill.  We also look by ourselves, so as

@@ -6,19 +6,14 @@
 
 #include "record/target.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
 #include <linux/magic.h>
 #include <signal.h>
 #include <sys/statfs.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 #include "perf/explain.h"
 #include "util/alloc.h"
 #include "util/file.h"
-#include "util/i18n.h"
 
 static bool
 add_process (struct target *target, uint32_t id, struct failure *why)

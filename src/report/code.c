@@ -6,15 +6,11 @@
 
 #include "report/code.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "output/symspec.h"
 #include "profile/copy.h"
 #include "store/disasm.h"
 #include "store/symbols.h"
 #include "symbolize/symbolize.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 struct scan

@@ -7,13 +7,11 @@
 #include "report/compare.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "analysis/difference.h"
 #include "output/symspec.h"
 #include "util/alloc.h"
 #include "util/clock.h"
-#include "util/i18n.h"
 #include "util/log.h"
 #include "util/text.h"
 

@@ -6,12 +6,8 @@
 
 #include "report/print_flat.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "profile/metric.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 #define PERCENT_WIDTH 6

@@ -6,11 +6,7 @@
 
 #include "report/print_graph.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "util/alloc.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 #define INDEX_WIDTH 6

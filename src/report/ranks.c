@@ -6,10 +6,7 @@
 
 #include "report/ranks.h"
 
-#include <inttypes.h>
-
 #include "analysis/spread.h"
-#include "util/i18n.h"
 
 #define RANK_WIDTH 6
 

@@ -4,9 +4,6 @@
 
 #include <config.h>
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "profile/split.h"
 #include "report/compare.h"
 #include "report/print_flat.h"
@@ -14,7 +11,6 @@
 #include "report/ranks.h"
 #include "util/alloc.h"
 #include "util/clock.h"
-#include "util/i18n.h"
 #include "util/log.h"
 #include "util/text.h"
 

@@ -7,14 +7,10 @@
 #include "report/sheet.h"
 
 #include <langinfo.h>
-#include <stdarg.h>
-#include <string.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 #include <wchar.h>
 
 #include "util/clock.h"
-#include "util/i18n.h"
 #include "util/text.h"
 
 #define USUAL_WIDTH 80

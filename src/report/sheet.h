@@ -5,8 +5,6 @@
 #ifndef REPORT_SHEET_H
 #define REPORT_SHEET_H 1
 
-#include <stdio.h>
-
 #include "profile/profile.h"
 #include "util/alloc.h"
 

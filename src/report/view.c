@@ -6,14 +6,10 @@
 
 #include "report/view.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "analysis/callgraph.h"
 #include "elf/demangle.h"
 #include "output/symspec.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 #include "util/log.h"
 #include "util/text.h"
 

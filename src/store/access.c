@@ -7,16 +7,9 @@
 #include "store/access.h"
 
 #include <dirent.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <link.h>
-#include <string.h>
 #include <sys/auxv.h>
 #include <sys/uio.h>
-#include <unistd.h>
 
 #include "util/alloc.h"
 #include "util/file.h"

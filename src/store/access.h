@@ -5,9 +5,7 @@
 #ifndef STORE_ACCESS_H
 #define STORE_ACCESS_H 1
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "util/system.h"
 
 /* A mapping of a file in some process.  */
 struct mapped_file

@@ -6,10 +6,7 @@
 
 #include "store/binaries.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <linux/fs.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>
 
@@ -17,7 +14,6 @@
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/hash.h"
-#include "util/i18n.h"
 #include "util/log.h"
 #include "util/text.h"
 

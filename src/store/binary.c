@@ -6,9 +6,6 @@
 
 #include "store/binary.h"
 
-#include <fcntl.h>
-#include <string.h>
-
 #include "cfi/cfi.h"
 #include "elf/srclines.h"
 #include "elf/symtab.h"

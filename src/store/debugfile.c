@@ -6,7 +6,6 @@
 
 #include "store/debugfile.h"
 
-#include <string.h>
 #include <zlib.h>
 
 #include "util/alloc.h"

@@ -7,15 +7,11 @@
 #include "store/debuginfod.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* How long a server may send nothing, unless DEBUGINFOD_TIMEOUT says.  */

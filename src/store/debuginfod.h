@@ -5,7 +5,7 @@
 #ifndef STORE_DEBUGINFOD_H
 #define STORE_DEBUGINFOD_H 1
 
-#include <stdbool.h>
+#include "util/system.h"
 
 /* All zeros asks no server.  Release it with debuginfod_close.  */
 struct debuginfod

@@ -6,10 +6,6 @@
 
 #include "store/disasm.h"
 
-#include <inttypes.h>
-
-#include "util/i18n.h"
-
 bool
 disasm_has_code (struct binary *binary, uint64_t vaddr)
 {

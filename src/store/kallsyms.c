@@ -6,9 +6,6 @@
 
 #include "store/kallsyms.h"
 
-#include <fcntl.h>
-#include <string.h>
-
 #include "elf/image.h"
 #include "util/alloc.h"
 #include "util/file.h"

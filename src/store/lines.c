@@ -7,7 +7,6 @@
 #include "store/lines.h"
 
 #include "store/debugfile.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* DWARF is opened anew for each output that needs it.  */

@@ -6,13 +6,6 @@
 
 #include "store/perfmap.h"
 
-#include <ctype.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"

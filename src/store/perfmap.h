@@ -5,11 +5,7 @@
 #ifndef STORE_PERFMAP_H
 #define STORE_PERFMAP_H 1
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <sys/types.h>
+#include "util/system.h"
 
 /* The way to the map of one process, which stays open after it has gone.  */
 struct perfmap

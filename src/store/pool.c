@@ -6,10 +6,7 @@
 
 #include "store/pool.h"
 
-#include <limits.h>
-#include <stdio.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include "util/alloc.h"
 #include "util/file.h"

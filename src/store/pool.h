@@ -5,10 +5,6 @@
 #ifndef STORE_POOL_H
 #define STORE_POOL_H 1
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/stat.h>
-
 #include "util/vector.h"
 
 /* The most files that are held open.  */

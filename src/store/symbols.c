@@ -6,7 +6,6 @@
 
 #include "store/symbols.h"
 
-#include <inttypes.h>
 #include <lzma.h>
 
 #include "cfi/cfi.h"

@@ -8,9 +8,6 @@
 
 #include <dirent.h>
 #include <elfutils/libdwelf.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
 
 #include "elf/relocate.h"
 #include "store/debugfile.h"
@@ -18,7 +15,6 @@
 #include "store/lines.h"
 #include "util/alloc.h"
 #include "util/file.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 #define DEPTH_LIMIT 16

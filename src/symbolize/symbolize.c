@@ -6,8 +6,6 @@
 
 #include "symbolize/symbolize.h"
 
-#include <inttypes.h>
-
 #include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/sort.h"

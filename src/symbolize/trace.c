@@ -6,8 +6,6 @@
 
 #include "symbolize/trace.h"
 
-#include <inttypes.h>
-
 #include "store/symbols.h"
 #include "util/log.h"
 

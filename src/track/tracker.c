@@ -6,8 +6,6 @@
 
 #include "track/tracker.h"
 
-#include <string.h>
-
 #include "util/alloc.h"
 #include "util/clock.h"
 

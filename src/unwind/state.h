@@ -5,8 +5,6 @@
 #ifndef UNWIND_STATE_H
 #define UNWIND_STATE_H 1
 
-#include <string.h>
-
 #include "arch/arch.h"
 #include "profile/unwind_end.h"
 

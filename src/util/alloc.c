@@ -7,15 +7,8 @@
 #include "util/alloc.h"
 
 #include <malloc.h>
-#include <stdarg.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* Above this, blocks grow by moving pages rather than by copying.  */

@@ -5,8 +5,6 @@
 #ifndef UTIL_ALLOC_H
 #define UTIL_ALLOC_H 1
 
-#include <stddef.h>
-
 #include "util/system.h"
 
 /* These end the program when memory runs out, so check any size that was

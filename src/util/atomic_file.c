@@ -6,19 +6,11 @@
 
 #include "util/atomic_file.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <sys/xattr.h>
-#include <unistd.h>
 
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/hash.h"
-#include "util/i18n.h"
 #include "util/text.h"
 
 #define ACL_NAME "system.posix_acl_access"

@@ -5,10 +5,6 @@
 #ifndef UTIL_ATOMIC_FILE_H
 #define UTIL_ATOMIC_FILE_H 1
 
-#include <stdbool.h>
-#include <stdio.h>
-#include <sys/types.h>
-
 #include "util/failure.h"
 
 /* An open folder to make files in.  Symbolic links inside it are replaced,

@@ -6,8 +6,6 @@
 
 #include "util/buffer.h"
 
-#include <string.h>
-
 #include "util/vector.h"
 
 unsigned char *

@@ -5,9 +5,7 @@
 #ifndef UTIL_BUFFER_H
 #define UTIL_BUFFER_H 1
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "util/system.h"
 
 /* All zeros is an empty, little-endian buffer.  Free DATA to release it.  */
 struct buffer

@@ -5,8 +5,9 @@
 #ifndef UTIL_CLOCK_H
 #define UTIL_CLOCK_H 1
 
-#include <stdint.h>
 #include <time.h>
+
+#include "util/system.h"
 
 #define NS_PER_MS UINT64_C (1000000)
 #define NS_PER_SECOND UINT64_C (1000000000)

@@ -5,11 +5,6 @@
 #ifndef UTIL_CURSOR_H
 #define UTIL_CURSOR_H 1
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
-
 #include "util/system.h"
 
 #define HOST_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)

@@ -6,10 +6,6 @@
 
 #include "util/failure.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
 void
 failure_set (struct failure *why, int error, const char *format, ...)
 {

@@ -5,8 +5,6 @@
 #ifndef UTIL_FAILURE_H
 #define UTIL_FAILURE_H 1
 
-#include <stdbool.h>
-
 #include "util/system.h"
 
 struct failure

@@ -6,16 +6,8 @@
 
 #include "util/file.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/param.h>
 #include <sys/sendfile.h>
-#include <unistd.h>
 
 #include "util/alloc.h"
 

@@ -5,12 +5,7 @@
 #ifndef UTIL_FILE_H
 #define UTIL_FILE_H 1
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/stat.h>
-
 #include "util/buffer.h"
-#include "util/system.h"
 
 /* These set errno when they fail.  */
 

@@ -6,11 +6,7 @@
 
 #include "util/hash.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <sys/param.h>
 #include <sys/random.h>
-#include <unistd.h>
 
 /* Inlined, to spare every run the loading of one more library.  */
 #define XXH_INLINE_ALL 1

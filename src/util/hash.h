@@ -5,10 +5,7 @@
 #ifndef UTIL_HASH_H
 #define UTIL_HASH_H 1
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
+#include "util/system.h"
 
 #define HASH_FILE_SIZE 16
 

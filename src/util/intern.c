@@ -6,8 +6,6 @@
 
 #include "util/intern.h"
 
-#include <string.h>
-
 #include "util/alloc.h"
 #include "util/hash.h"
 

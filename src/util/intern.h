@@ -5,8 +5,6 @@
 #ifndef UTIL_INTERN_H
 #define UTIL_INTERN_H 1
 
-#include <stdint.h>
-
 #include "util/map.h"
 #include "util/vector.h"
 

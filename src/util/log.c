@@ -6,13 +6,8 @@
 
 #include "util/log.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
-#include "util/i18n.h"
 #include "util/text_safe.h"
 
 /* Longer messages are cut; formatting them must not need the heap.  */

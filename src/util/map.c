@@ -6,9 +6,6 @@
 
 #include "util/map.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "util/alloc.h"
 
 static void

@@ -5,8 +5,7 @@
 #ifndef UTIL_MAP_H
 #define UTIL_MAP_H 1
 
-#include <stddef.h>
-#include <stdint.h>
+#include "util/system.h"
 
 /* A VALUE of zero marks a free slot.  Indices, which may be zero, go through
    the functions for them below.  */

@@ -6,10 +6,6 @@
 
 #include "util/sort.h"
 
-#include <stdbool.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "util/alloc.h"
 
 #define DIGIT_BITS 8

@@ -5,8 +5,7 @@
 #ifndef UTIL_SORT_H
 #define UTIL_SORT_H 1
 
-#include <stddef.h>
-#include <stdint.h>
+#include "util/system.h"
 
 /* In both functions ITEMS is an array of COUNT structures of SIZE bytes
    whose first member, the key, is a uint64_t.  */

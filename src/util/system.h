@@ -1,17 +1,33 @@
-/* The idioms that all modules share.
+/* The standard headers and the idioms that all modules share.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef UTIL_SYSTEM_H
 #define UTIL_SYSTEM_H 1
 
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <libintl.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stdint.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define _(text) gettext (text)
+#define N_(text) text
+
+#define COUNT_OF(array) (sizeof (array) / sizeof (array)[0])
+
+/* The result of a qsort comparison of two numbers.  */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 #define UNUSED __attribute__ ((unused))
 

@@ -6,8 +6,6 @@
 
 #include "util/text.h"
 
-#include <string.h>
-
 #include "util/alloc.h"
 
 char *

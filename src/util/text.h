@@ -6,7 +6,6 @@
 #define UTIL_TEXT_H 1
 
 #include "util/text_safe.h"
-#include "util/system.h"
 
 /* Return what text_print would write.  The caller frees it.  */
 extern char *text_escape (const char *text);

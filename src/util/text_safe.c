@@ -6,9 +6,6 @@
 
 #include "util/text_safe.h"
 
-#include <stdbool.h>
-#include <stdint.h>
-
 /* Unicode 17's general categories Cc, Cf, Cs, Zl and Zp, in rising order, with
    the gaps that it reserves among them.  The C library cannot tell: it calls
    Cf printable, and knows only the characters of the current locale.  */

@@ -5,7 +5,7 @@
 #ifndef UTIL_TEXT_SAFE_H
 #define UTIL_TEXT_SAFE_H 1
 
-#include <stdio.h>
+#include "util/system.h"
 
 /* These allocate nothing, as the log must work when memory has run out.  */
 

@@ -6,8 +6,6 @@
 
 #include "util/vector.h"
 
-#include <sys/param.h>
-
 #include "util/alloc.h"
 
 void *

@@ -5,12 +5,7 @@
 #ifndef UTIL_VECTOR_H
 #define UTIL_VECTOR_H 1
 
-#include <stddef.h>
-#include <stdlib.h>
-
 #include "util/system.h"
-
-#define COUNT_OF(array) (sizeof (array) / sizeof (array)[0])
 
 /* An array of TYPE.  All zeros is the empty one; free ITEMS to release it.
    Growing it moves the items.  */
@@ -51,9 +46,6 @@
  ((vector)->count > 1 ? qsort ((vector)->items, (vector)->count,   \
 			       VECTOR_ITEM_SIZE (vector), compare) \
 		      : (void) 0)
-
-/* The result of a qsort comparison of two numbers.  */
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 extern void *vector_grow (void *items, size_t *capacity, size_t wanted,
 			  size_t item_size) __attribute__ ((returns_nonnull));

@@ -6,11 +6,8 @@
 
 #include "format/gmon/counts.h"
 
-#include <inttypes.h>
-
 #include "store/symbols.h"
 #include "util/clock.h"
-#include "util/i18n.h"
 #include "util/log.h"
 #include "util/sort.h"
 

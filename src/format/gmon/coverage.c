@@ -7,7 +7,6 @@
 #include "format/gmon/coverage.h"
 
 #include "analysis/self.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* In percent.  */

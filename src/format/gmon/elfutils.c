@@ -6,9 +6,6 @@
 
 #include "format/gmon/elfutils.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "profile/metric.h"
 #include "util/clock.h"
 

@@ -6,9 +6,6 @@
 
 #include "format/gmon/encode.h"
 
-#include <ctype.h>
-#include <string.h>
-
 #include "analysis/self.h"
 #include "format/gmon/records.h"
 #include "util/buffer.h"

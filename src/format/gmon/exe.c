@@ -6,11 +6,7 @@
 
 #include "format/gmon/exe.h"
 
-#include <errno.h>
-#include <fcntl.h>
-
 #include "util/file.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* A sparse file could make us fill the disk.  */

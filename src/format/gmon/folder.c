@@ -5,10 +5,6 @@
 #include <config.h>
 
 #include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "format/gmon/coverage.h"
 #include "format/gmon/exe.h"
@@ -18,7 +14,6 @@
 #include "profile/split.h"
 #include "util/alloc.h"
 #include "util/file.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* A rank that finds so many numbers taken goes on from its own, so that thousands

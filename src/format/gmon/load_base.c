@@ -9,7 +9,6 @@
 #include "arch/arch.h"
 #include "store/disasm.h"
 #include "store/symbols.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* How many bins are tried, and as many arcs, and how far into a function.  */

@@ -6,10 +6,7 @@
 
 #include "format/gmon/metadata.h"
 
-#include <fcntl.h>
-#include <inttypes.h>
 #include <json-c/json.h>
-#include <string.h>
 #include <time.h>
 
 #include "store/debugfile.h"

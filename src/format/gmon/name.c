@@ -6,13 +6,6 @@
 
 #include "format/gmon/name.h"
 
-#include "util/system.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 /* Return what follows the number at TEXT, or NULL if there is none.  */
 static const char *
 take_number (const char *text, uint32_t *number)

@@ -5,9 +5,7 @@
 #ifndef FORMAT_GMON_NAME_H
 #define FORMAT_GMON_NAME_H 1
 
-#include <limits.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "util/system.h"
 
 /* The parts of gmon.BUILDID[.pid-PID][.NUMBER].EXTENSION.  */
 struct gmon_name

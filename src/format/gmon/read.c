@@ -6,9 +6,6 @@
 
 #include "format/gmon/read.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "format/gmon/counts.h"
 #include "format/gmon/elfutils.h"
 #include "format/gmon/load_base.h"
@@ -20,7 +17,6 @@
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/hash.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* Of glibc's -pg.  */

@@ -6,12 +6,8 @@
 
 #include "format/gmon/records.h"
 
-#include <errno.h>
-#include <inttypes.h>
-
 #include "util/cursor.h"
 #include "util/file.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 #define HEADER_SIZE 20

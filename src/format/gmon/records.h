@@ -5,9 +5,6 @@
 #ifndef FORMAT_GMON_RECORDS_H
 #define FORMAT_GMON_RECORDS_H 1
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #include "util/failure.h"
 
 /* Twice the histogram of the largest code that gets a single record.  */

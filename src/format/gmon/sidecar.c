@@ -6,19 +6,14 @@
 
 #include "format/gmon/sidecar.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <iconv.h>
-#include <inttypes.h>
 #include <json-c/json.h>
-#include <string.h>
 
 #include "profile/rank.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/hash.h"
-#include "util/i18n.h"
 
 #define KNOWN_VERSION 1
 #define SIZE_LIMIT_MIB 4

@@ -6,9 +6,6 @@
 
 #include "format/gmon/syms.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "cfi/cfi.h"
 #include "elf/demangle.h"
 #include "store/symbols.h"

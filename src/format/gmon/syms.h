@@ -5,8 +5,6 @@
 #ifndef FORMAT_GMON_SYMS_H
 #define FORMAT_GMON_SYMS_H 1
 
-#include <stdio.h>
-
 #include "store/binary.h"
 
 /* Write to STREAM a name for all the code of BINARY, in the manner of nm -n.  It

@@ -6,9 +6,6 @@
 
 #include "format/gprofng/experiment.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "analysis/arc_stacks.h"
 #include "elf/elffile.h"
 #include "output/layout.h"

@@ -5,16 +5,10 @@
 #include <config.h>
 
 #include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "format/gprofng/experiment.h"
 #include "util/alloc.h"
 #include "util/file.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 #define SUFFIX ".er"

@@ -7,7 +7,6 @@
 #include "elf/demangle.h"
 #include "format/pprof/reader.h"
 #include "util/hash.h"
-#include "util/i18n.h"
 
 /* Of the functions inlined at one address, and of the digits of a build-id.  */
 #define LINE_LIMIT 256

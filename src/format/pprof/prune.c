@@ -9,7 +9,6 @@
 
 #include "format/pprof/reader.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 #include "util/log.h"
 
 /* In bytes, and in groups and repeats.  pprof's own patterns have far fewer.  */

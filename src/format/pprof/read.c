@@ -9,7 +9,6 @@
 #include "format/pprof/reader.h"
 
 #include "util/clock.h"
-#include "util/i18n.h"
 
 /* How many fields of a plain file have to look right.  */
 #define LIKELY_FIELDS 8

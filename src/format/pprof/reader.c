@@ -7,7 +7,6 @@
 #include "format/pprof/reader.h"
 
 #include "util/alloc.h"
-#include "util/i18n.h"
 
 /* A whole system's profile has some tens of MiB.  An entry counts for more than
    its bytes, since an empty one takes memory too.  */

@@ -6,8 +6,6 @@
 
 #include "format/pprof/reader.h"
 
-#include "util/i18n.h"
-
 struct sampler
 {
   struct pprof_reader *reader;

@@ -6,11 +6,8 @@
 
 #include "format/pprof/stream.h"
 
-#include <stdlib.h>
-
 #include "format/pprof/schema.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 
 #define CHUNK_SIZE ((size_t) 65536)
 

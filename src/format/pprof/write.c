@@ -4,14 +4,12 @@
 
 #include <config.h>
 
-#include <inttypes.h>
 #include <zlib.h>
 
 #include "format/pprof/schema.h"
 #include "output/layout.h"
 #include "output/output.h"
 #include "util/alloc.h"
-#include "util/i18n.h"
 #include "util/protobuf.h"
 #include "util/sort.h"
 #include "util/text.h"

@@ -6,12 +6,11 @@ eu_stackprof_SOURCES = src/cli/main.c
 noinst_LIBRARIES = libstackprof.a
 libstackprof_a_SOURCES = \
   src/analysis/arc_stacks.c src/analysis/arc_stacks.h \
-  src/analysis/callgraph.c src/analysis/callgraph.h \
   src/analysis/calltree.c src/analysis/calltree.h \
   src/analysis/charges.c src/analysis/charges.h \
   src/analysis/difference.c src/analysis/difference.h \
   src/analysis/flat.c src/analysis/flat.h \
-  src/analysis/graph.h \
+  src/analysis/graph.c src/analysis/graph.h \
   src/analysis/propagate.c src/analysis/propagate.h \
   src/analysis/self.c src/analysis/self.h \
   src/analysis/spread.c src/analysis/spread.h \
@@ -94,7 +93,6 @@ libstackprof_a_SOURCES = \
   src/output/destination.c src/output/destination.h \
   src/output/layout.c src/output/layout.h \
   src/output/output.h \
-  src/output/plan.h \
   src/output/program.c src/output/program.h \
   src/output/symspec.c src/output/symspec.h \
   src/page/flamegraph.c \
@@ -137,7 +135,6 @@ libstackprof_a_SOURCES = \
   src/store/disasm.c src/store/disasm.h \
   src/store/kallsyms.c src/store/kallsyms.h \
   src/store/lines.c src/store/lines.h \
-  src/store/object.c src/store/object.h \
   src/store/perfmap.c src/store/perfmap.h \
   src/store/pool.c src/store/pool.h \
   src/store/symbols.c src/store/symbols.h \
@@ -169,7 +166,7 @@ libstackprof_a_SOURCES = \
   src/util/system.h \
   src/util/text.c src/util/text.h \
   src/util/text_safe.c src/util/text_safe.h \
-  src/util/vector.c src/util/vector.h
+  src/util/vector.h
 
 # The flame graph's page is put together, and turned into the bytes of a C
 # array, by POSIX tools alone.

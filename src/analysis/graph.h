@@ -78,6 +78,17 @@ struct graph
   uint64_t cut_weight;
 };
 
+/* Fill *GRAPH from the selection PROFILE, which has names and must outlive it.
+   With INLINES, inlined functions count by themselves.  Unless it has stacks,
+   its times are complete only after propagate.  Release it with graph_end.  */
+extern void graph_begin (struct graph *graph, const struct profile *profile,
+			 bool inlines);
+extern void graph_end (struct graph *graph);
+
+/* Add an edge that no sample has, unless there is one already.  */
+extern void graph_add_static (struct graph *graph, uint32_t caller,
+			      uint32_t callee);
+
 static inline bool
 graph_is_cycle (const struct graph *graph, uint32_t entry)
 {

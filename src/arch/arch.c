@@ -6,7 +6,6 @@
 
 #include "arch/arch.h"
 
-
 const struct arch *
 arch_host (void)
 {

@@ -5,7 +5,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H 1
 
-#include "output/plan.h"
+#include "output/destination.h"
 #include "record/run.h"
 
 /* Strings are borrowed from the arguments.  */

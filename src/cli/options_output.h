@@ -7,7 +7,7 @@
 
 #include <argp.h>
 
-#include "output/plan.h"
+#include "output/destination.h"
 
 /* Return the parser for them, whose input is a struct plan.  Its rows come
    from the table of formats.  Release it with options_output_end.  */

@@ -5,7 +5,7 @@
 #ifndef CLI_OVERLAP_H
 #define CLI_OVERLAP_H 1
 
-#include "output/plan.h"
+#include "output/destination.h"
 
 /* Call argument_error if PLAN has a file that is also another output or one of
    the INPUTS, however it is spelt.  */

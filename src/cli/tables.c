@@ -21,13 +21,6 @@
 
 #define HOTTEST_ROWS 10
 
-/* Sorts by falling weight, as the key is its complement.  */
-struct ranked
-{
-  uint64_t key;
-  uint64_t index;
-};
-
 /* Scripts search for the lines of the first two tables, so those are not
    translated, and their numbers do not follow the locale.  */
 
@@ -81,13 +74,13 @@ void
 tables_build_ids (const struct profile *profile)
 {
   struct flat_object *flat = flat_begin (profile);
-  AUTO_FREE struct ranked *order
+  AUTO_FREE struct sort_pair *order
       = xcalloc (profile->objects.count, sizeof *order);
   size_t count = 0;
   for (size_t i = 0; i < profile->objects.count; i++)
     if (gmon_is_possible (&profile->objects.items[i])
 	&& flat[i].bins.count != 0)
-      order[count++] = (struct ranked){ ~flat[i].sum.weight, i };
+      order[count++] = (struct sort_pair){ ~flat[i].sum.weight, i };
   sort_by_key (order, count, sizeof *order);
 
   size_t shown = count > BUILD_ID_ROWS && !log_wants (LOG_BINARIES)
@@ -127,10 +120,10 @@ tables_hottest (const struct profile *profile, bool inlines)
   AUTO_FREE struct calltree_sum *sums
       = xcalloc (profile->functions.count, sizeof *sums);
   calltree_sum (&tree, 0, NULL, sums);
-  AUTO_FREE struct ranked *order
+  AUTO_FREE struct sort_pair *order
       = xcalloc (profile->functions.count, sizeof *order);
   for (size_t i = 0; i < profile->functions.count; i++)
-    order[i] = (struct ranked){ ~sums[i].self, i };
+    order[i] = (struct sort_pair){ ~sums[i].self, i };
   sort_by_key (order, profile->functions.count, sizeof *order);
 
   const struct metric *event = profile->metric;

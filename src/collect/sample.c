@@ -9,7 +9,6 @@
 #include "collect/jit.h"
 #include "collect/trace.h"
 #include "event/abi.h"
-#include "store/object.h"
 #include "store/symbols.h"
 #include "util/log.h"
 
@@ -35,7 +34,7 @@ locate (struct collector *collector, struct process *process,
   uint32_t object = map_get_index (&collector->objects, frame->binary->key);
   if (object == MAP_ABSENT)
     object = map_intern (&collector->objects, frame->binary->key,
-			 object_of_binary (profile, frame->binary));
+			 binary_object (profile, frame->binary));
   uint32_t location = profile_location (profile, object, frame->vaddr);
   if (!is_kernel)
     unwind_tag (collector->unwinder, frame, location);

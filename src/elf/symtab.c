@@ -118,16 +118,11 @@ is_better (const struct symbol *a, const struct symbol *b)
 void
 symtab_arrange (struct symtab *symtab)
 {
-  struct key
-  {
-    uint64_t vaddr;
-    uint64_t index;
-  };
   size_t count = symtab->all.count;
   const struct symbol *raw = symtab->all.items;
-  struct key *keys = xmalloc (count * sizeof *keys);
+  struct sort_pair *keys = xmalloc (count * sizeof *keys);
   for (size_t i = 0; i < count; i++)
-    keys[i] = (struct key){ raw[i].vaddr, i };
+    keys[i] = (struct sort_pair){ raw[i].vaddr, i };
   sort_by_key (keys, count, sizeof *keys);
 
   struct symbol *sorted = xmalloc (count * sizeof *sorted);
@@ -140,7 +135,7 @@ symtab_arrange (struct symtab *symtab)
       if (i + LOOK_AHEAD < count)
 	__builtin_prefetch (&raw[keys[i + LOOK_AHEAD].index]);
       const struct symbol *best = &raw[keys[i].index];
-      for (i++; i < count && keys[i].vaddr == best->vaddr; i++)
+      for (i++; i < count && keys[i].key == best->vaddr; i++)
 	if (is_better (&raw[keys[i].index], best))
 	  best = &raw[keys[i].index];
       if (best->size_is_guess && best->vaddr < outer_end)
@@ -150,8 +145,8 @@ symtab_arrange (struct symtab *symtab)
       *symbol = *best;
       symbol->outer = symbol->vaddr < outer_end ? outer : (uint32_t) kept;
       if (symbol->size_is_guess && i < count
-	  && symbol->size > keys[i].vaddr - symbol->vaddr)
-	symbol->size = keys[i].vaddr - symbol->vaddr;
+	  && symbol->size > keys[i].key - symbol->vaddr)
+	symbol->size = keys[i].key - symbol->vaddr;
       if (!symbol->size_is_guess && symbol->vaddr + symbol->size > outer_end)
 	{
 	  outer = (uint32_t) kept;

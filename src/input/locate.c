@@ -10,7 +10,6 @@
 #include "store/debugfile.h"
 #include "store/debuginfod.h"
 #include "store/disasm.h"
-#include "store/object.h"
 #include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/file.h"
@@ -91,7 +90,7 @@ attach (struct sum *sum, uint32_t index, struct binary *binary)
 	return false;
       relocate (sum->profile, index, binary);
     }
-  return object_of_binary (sum->profile, binary) == index;
+  return binary_object (sum->profile, binary) == index;
 }
 
 /* Attach the file at PATH to object INDEX if it is that build.  Set *IS_OTHER if
@@ -260,7 +259,7 @@ adopt_executable (struct sum *sum, const char *path, struct profile *part)
       = profile_string (part, binary->build_id);
 
   /* With its segments, the sum will not take these addresses for offsets again.  */
-  object_of_binary (sum->profile, binary);
+  binary_object (sum->profile, binary);
 }
 
 void

@@ -1,4 +1,4 @@
-/* Where one chosen output goes.
+/* Where the chosen outputs go.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 

@@ -1,4 +1,4 @@
-/* Where one chosen output goes.
+/* Where the chosen outputs go.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -38,5 +38,27 @@ extern bool destination_is_descriptor (const struct destination *destination);
 /* Write the output.  JOB gives the options, the profile and the binaries.  */
 extern bool destination_write (struct destination *destination,
 			       struct output_job job, struct failure *why);
+
+/* All the outputs of a run.  */
+struct plan
+{
+  /* In the order of the table of formats.  */
+  VECTOR (struct destination) destinations;
+  struct output_options options;
+  /* Of --baseline, or NULL.  */
+  const char *baseline;
+  /* The union of what they need, or what a plain run's summary does.  */
+  unsigned needs;
+};
+
+/* Return the argument of an output with TARGET, or NULL if none is wanted.  */
+static inline const char *
+plan_argument (const struct plan *plan, enum output_target target)
+{
+  VECTOR_FOREACH (destination, &plan->destinations)
+    if (destination->format->target == target)
+      return destination->argument;
+  return NULL;
+}
 
 #endif

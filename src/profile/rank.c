@@ -6,7 +6,6 @@
 
 #include "profile/rank.h"
 
-
 int32_t
 rank_from_environment (void)
 {

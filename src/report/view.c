@@ -6,7 +6,7 @@
 
 #include "report/view.h"
 
-#include "analysis/callgraph.h"
+#include "analysis/propagate.h"
 #include "elf/demangle.h"
 #include "output/symspec.h"
 #include "util/alloc.h"
@@ -232,11 +232,13 @@ view_begin (struct view *view, const struct profile *profile,
       code_begin (&view->code, profile, options, why != NULL);
       profile = view->code.profile;
     }
-  callgraph_begin (&view->graph, profile, options->inlines);
+  graph_begin (&view->graph, profile, options->inlines);
+  if (view->graph.kind != GRAPH_STACKS)
+    propagate (&view->graph);
   VECTOR_FOREACH (call, &view->code.calls)
-    callgraph_add_static (&view->graph,
-			  profile_real_function (profile, call->from),
-			  profile_real_function (profile, call->to));
+    graph_add_static (&view->graph,
+		      profile_real_function (profile, call->from),
+		      profile_real_function (profile, call->to));
 
   view->entries = xcalloc (view->graph.entries.count, sizeof *view->entries);
   view->objects = xcalloc (profile->objects.count, sizeof *view->objects);
@@ -258,6 +260,6 @@ view_end (struct view *view)
   free (view->entries);
   free (view->objects);
   free (view->numbered.items);
-  callgraph_end (&view->graph);
+  graph_end (&view->graph);
   code_end (&view->code);
 }

@@ -136,4 +136,8 @@ binary_last_path (const struct binary *binary)
    or NULL.  The caller frees it.  */
 extern char *binary_make_id (int fd, uint64_t size);
 
+/* Return the object of PROFILE for BINARY, which is in use, adding it if need
+   be.  An object that had no binary gets this one.  */
+extern uint32_t binary_object (struct profile *profile, struct binary *binary);
+
 #endif

@@ -100,3 +100,10 @@ xasprintf (const char *format, ...)
     alloc_failed ();
   return text;
 }
+
+void *
+alloc_grow (void *items, size_t *capacity, size_t wanted, size_t item_size)
+{
+  *capacity = MAX (wanted, *capacity < 4 ? 8 : *capacity * 2);
+  return alloc_checked (reallocarray (items, *capacity, item_size));
+}

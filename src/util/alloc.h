@@ -23,6 +23,10 @@ extern char *xasprintf (const char *format, ...)
 /* Return BLOCK, unless it is NULL because memory ran out.  */
 extern void *alloc_checked (void *block) __attribute__ ((returns_nonnull));
 
+/* Move ITEMS to a block with room for at least WANTED, and set *CAPACITY.  */
+extern void *alloc_grow (void *items, size_t *capacity, size_t wanted,
+			 size_t item_size) __attribute__ ((returns_nonnull));
+
 /* Report that memory ran out, and exit.  */
 extern void alloc_failed (void) __attribute__ ((noreturn));
 

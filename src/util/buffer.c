@@ -6,14 +6,14 @@
 
 #include "util/buffer.h"
 
-#include "util/vector.h"
+#include "util/alloc.h"
 
 unsigned char *
 buffer_extend (struct buffer *buffer, size_t size)
 {
   if (buffer->data == NULL || size > buffer->capacity - buffer->size)
-    buffer->data = vector_grow (buffer->data, &buffer->capacity,
-				buffer->size + size, 1);
+    buffer->data
+	= alloc_grow (buffer->data, &buffer->capacity, buffer->size + size, 1);
   buffer->size += size;
   return buffer->data + buffer->size - size;
 }

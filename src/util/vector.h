@@ -5,7 +5,7 @@
 #ifndef UTIL_VECTOR_H
 #define UTIL_VECTOR_H 1
 
-#include "util/system.h"
+#include "util/alloc.h"
 
 /* An array of TYPE.  All zeros is the empty one; free ITEMS to release it.
    Growing it moves the items.  */
@@ -20,11 +20,11 @@
 #define VECTOR_ITEM_SIZE(vector) sizeof (__typeof__ (*(vector)->items))
 
 /* Make room in *VECTOR for WANTED items in all.  */
-#define VECTOR_RESERVE(vector, wanted)                               \
- ((vector)->items == NULL || (wanted) > (vector)->capacity           \
-      ? (void) ((vector)->items                                      \
-		= vector_grow ((vector)->items, &(vector)->capacity, \
-			       (wanted), VECTOR_ITEM_SIZE (vector))) \
+#define VECTOR_RESERVE(vector, wanted)                                        \
+ ((vector)->items == NULL || (wanted) > (vector)->capacity                    \
+      ? (void) ((vector)->items                                               \
+		= alloc_grow ((vector)->items, &(vector)->capacity, (wanted), \
+			      VECTOR_ITEM_SIZE (vector)))                     \
       : (void) 0)
 
 /* Append ITEM to *VECTOR.  */
@@ -46,8 +46,5 @@
  ((vector)->count > 1 ? qsort ((vector)->items, (vector)->count,   \
 			       VECTOR_ITEM_SIZE (vector), compare) \
 		      : (void) 0)
-
-extern void *vector_grow (void *items, size_t *capacity, size_t wanted,
-			  size_t item_size) __attribute__ ((returns_nonnull));
 
 #endif

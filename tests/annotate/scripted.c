@@ -18,7 +18,6 @@
 #include "cli/results.h"
 #include "collect/collect.h"
 #include "store/kallsyms.h"
-#include "store/object.h"
 #include "util/file.h"
 
 #define DEPTH_LIMIT 64
@@ -80,7 +79,7 @@ play (struct player *player, char *line)
       struct binary *binary = binaries_open (results->binaries, line, &why);
       if (binary == NULL)
 	errx (2, "%s", why.message);
-      player->object = object_of_binary (results->profile, binary);
+      player->object = binary_object (results->profile, binary);
     }
   else if (strcmp (verb, "symbols") == 0)
     {

@@ -102,14 +102,12 @@ static uint64_t
 first_page (struct binary *binary)
 {
   AUTO (elffile_close) struct elffile file;
-  GElf_Phdr header = { .p_type = PT_NULL };
+  GElf_Phdr header;
   if (elffile_open (&file, binary_fd (binary)) && file.header.e_type == ET_DYN)
-    for (int i = 0; header.p_type != PT_LOAD
-		    && gelf_getphdr (file.elf, i, &header) != NULL;
-	 i++)
-      continue;
-  return header.p_type == PT_LOAD ? header.p_vaddr & -(uint64_t) PAGE_BYTES
-				  : 0;
+    for (int i = 0; gelf_getphdr (file.elf, i, &header) != NULL; i++)
+      if (header.p_type == PT_LOAD)
+	return header.p_vaddr & -(uint64_t) PAGE_BYTES;
+  return 0;
 }
 
 uint64_t

@@ -13,7 +13,6 @@
 #include "format/gmon/sidecar.h"
 #include "input/locate.h"
 
-#include "store/object.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/hash.h"
@@ -163,7 +162,7 @@ find_plain_object (struct sum *sum, struct source *source, struct failure *why)
     return false;
   if (binary == NULL)
     return fail (why, 0, "%s", absence.message);
-  source->meaning.object = object_of_binary (sum->profile, binary);
+  source->meaning.object = binary_object (sum->profile, binary);
   sum->profile->objects.items[source->meaning.object].is_program = true;
   return true;
 }

@@ -223,23 +223,20 @@ static void
 put_functions (struct writer *writer)
 {
   const struct profile *profile = writer->profile;
-  struct use
-  {
-    uint64_t key;
-    const struct source_frame *frame;
-  } *uses = xcalloc (profile->frames.count, sizeof *uses);
+  AUTO_FREE struct sort_pair *uses
+      = xcalloc (profile->frames.count, sizeof *uses);
   for (size_t i = 0; i < profile->frames.count; i++)
-    uses[i] = (struct use){ function_key (writer, &profile->frames.items[i]),
-			    &profile->frames.items[i] };
+    uses[i]
+	= (struct sort_pair){ function_key (writer, &profile->frames.items[i]),
+			      i };
   sort_by_key (uses, profile->frames.count, sizeof *uses);
   uint64_t id = 0;
   for (size_t i = 0; i < profile->frames.count; i++)
     if (i == 0 || uses[i].key != uses[i - 1].key)
       {
 	*map_at (&writer->function_ids, uses[i].key) = ++id;
-	put_function (writer, uses[i].frame, id);
+	put_function (writer, &profile->frames.items[uses[i].index], id);
       }
-  free (uses);
 }
 
 static void
@@ -270,28 +267,17 @@ put_location (struct writer *writer, size_t index)
   finish_field (writer, start);
 }
 
+/* pprof drops a zero that has no unit, so that is no label unless it has one.  */
 static void
 put_label (struct writer *writer, const char *key, uint32_t field,
-	   uint64_t value)
+	   uint64_t value, const char *unit)
 {
-  if (value == 0)
+  if (value == 0 && unit == NULL)
     return;
   size_t start = protobuf_open (&writer->out, PPROF_SAMPLE_LABEL);
   put_string (writer, PPROF_LABEL_KEY, key);
   put_number (writer, field, value);
-  protobuf_close (&writer->out, start);
-}
-
-/* A number with a unit, since pprof drops a zero that has none.  */
-static void
-put_rank (struct writer *writer, int32_t rank)
-{
-  if (rank == RANK_NONE)
-    return;
-  size_t start = protobuf_open (&writer->out, PPROF_SAMPLE_LABEL);
-  put_string (writer, PPROF_LABEL_KEY, PPROF_KEY_RANK);
-  put_number (writer, PPROF_LABEL_NUMBER, (uint64_t) rank);
-  put_string (writer, PPROF_LABEL_UNIT, PPROF_KEY_RANK);
+  put_string (writer, PPROF_LABEL_UNIT, unit);
   protobuf_close (&writer->out, start);
 }
 
@@ -321,12 +307,14 @@ put_sample (struct writer *writer, const struct total *total)
 
   const struct task *task = &profile->tasks.items[total->task];
   put_label (writer, PPROF_KEY_PROCESS, PPROF_LABEL_STRING,
-	     string_index (writer, task->process_name));
+	     string_index (writer, task->process_name), NULL);
   put_label (writer, PPROF_KEY_THREAD, PPROF_LABEL_STRING,
-	     string_index (writer, task->thread_name));
-  put_label (writer, PPROF_KEY_PID, PPROF_LABEL_NUMBER, task->pid);
-  put_label (writer, PPROF_KEY_TID, PPROF_LABEL_NUMBER, task->tid);
-  put_rank (writer, task->rank);
+	     string_index (writer, task->thread_name), NULL);
+  put_label (writer, PPROF_KEY_PID, PPROF_LABEL_NUMBER, task->pid, NULL);
+  put_label (writer, PPROF_KEY_TID, PPROF_LABEL_NUMBER, task->tid, NULL);
+  if (task->rank != RANK_NONE)
+    put_label (writer, PPROF_KEY_RANK, PPROF_LABEL_NUMBER,
+	       (uint64_t) task->rank, PPROF_KEY_RANK);
   put_number (writer, PPROF_SAMPLE_IS_FLAT, profile->is_flat);
   finish_field (writer, start);
 }

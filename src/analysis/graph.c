@@ -1,13 +1,12 @@
-/* Making the call graph of a profile.
+/* The functions of a profile and the calls between them, with their times.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include <config.h>
 
-#include "analysis/callgraph.h"
+#include "analysis/graph.h"
 
 #include "analysis/calltree.h"
-#include "analysis/propagate.h"
 #include "analysis/self.h"
 #include "util/alloc.h"
 #include "util/log.h"
@@ -30,7 +29,7 @@ edge_between (struct graph *graph, uint32_t caller, uint32_t callee)
 }
 
 void
-callgraph_add_static (struct graph *graph, uint32_t caller, uint32_t callee)
+graph_add_static (struct graph *graph, uint32_t caller, uint32_t callee)
 {
   size_t known = graph->edges.count;
   struct graph_edge *edge = edge_between (graph, caller, callee);
@@ -157,8 +156,7 @@ tally_arcs (struct graph *graph, bool inlines)
 }
 
 void
-callgraph_begin (struct graph *graph, const struct profile *profile,
-		 bool inlines)
+graph_begin (struct graph *graph, const struct profile *profile, bool inlines)
 {
   *graph = (struct graph){ .profile = profile,
 			   .kind = profile->has_calls ? GRAPH_CALLS
@@ -172,14 +170,11 @@ callgraph_begin (struct graph *graph, const struct profile *profile,
   if (graph->kind == GRAPH_STACKS)
     tally_stacks (graph, inlines);
   else
-    {
-      tally_arcs (graph, inlines);
-      propagate (graph);
-    }
+    tally_arcs (graph, inlines);
 }
 
 void
-callgraph_end (struct graph *graph)
+graph_end (struct graph *graph)
 {
   free (graph->entries.items);
   free (graph->edges.items);

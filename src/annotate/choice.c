@@ -31,7 +31,8 @@ name_with_lines (const struct profile *profile, const bool *asked)
       const struct location *at = &profile->locations.items[i];
       profile_location (copy, at->object, at->vaddr);
       if (copy->objects.items[at->object].binary == NULL)
-	profile_name_plainly (copy, i, profile_function_at (profile, i)->name);
+	profile_name_plainly (copy, i, profile_function_at (profile, i)->name,
+			      false);
     }
   symbolize (copy, true);
   return copy;

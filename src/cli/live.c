@@ -182,7 +182,7 @@ live_conclude (struct results *results, const struct run_report *report)
     tables_build_ids (results->selected);
 
   struct findings findings = { 0 };
-  findings_make (report, results->profile, &findings);
+  findings_make (report, results->selected, &findings);
   VECTOR_FOREACH (finding, &findings)
     {
       if (finding->cure != NULL)

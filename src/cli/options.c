@@ -275,8 +275,8 @@ parse (int key, char *argument, struct argp_state *state)
 void
 options_parse (int argc, char **argv, struct options *options)
 {
-  struct argp *outputs = options_output_begin ();
-  const struct argp_child children[] = { { .argp = outputs }, { 0 } };
+  struct argp outputs = options_output_parser ();
+  const struct argp_child children[] = { { .argp = &outputs }, { 0 } };
   const struct argp argp = {
     .options = rows,
     .parser = parse,
@@ -290,7 +290,7 @@ options_parse (int argc, char **argv, struct options *options)
 			       .debug_path = BINARIES_DEBUG_PATH };
   argp_program_version_hook = print_version;
   argp_parse (&argp, argc, argv, ARGP_IN_ORDER, NULL, options);
-  options_output_end (outputs);
+  free ((void *) outputs.options);
 }
 
 void

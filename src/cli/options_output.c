@@ -279,8 +279,8 @@ parse (int key, char *argument, struct argp_state *state)
   return 0;
 }
 
-struct argp *
-options_output_begin (void)
+struct argp
+options_output_parser (void)
 {
   struct argp_option *rows
       = xcalloc (COUNT_OF (details) + output_format_count + 1, sizeof *rows);
@@ -297,15 +297,5 @@ options_output_begin (void)
 	GROUP_FORMATS
       };
     }
-  struct argp *argp = xcalloc (1, sizeof *argp);
-  argp->options = rows;
-  argp->parser = parse;
-  return argp;
-}
-
-void
-options_output_end (struct argp *argp)
-{
-  free ((void *) argp->options);
-  free (argp);
+  return (struct argp){ rows, .parser = parse };
 }

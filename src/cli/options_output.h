@@ -10,8 +10,7 @@
 #include "output/destination.h"
 
 /* Return the parser for them, whose input is a struct plan.  Its rows come
-   from the table of formats.  Release it with options_output_end.  */
-extern struct argp *options_output_begin (void);
-extern void options_output_end (struct argp *argp);
+   from the table of formats.  The caller frees those.  */
+extern struct argp options_output_parser (void);
 
 #endif

@@ -126,7 +126,7 @@ give_names (struct profile *profile, const struct process *process,
   for (size_t i = 0; i < count; i++)
     {
       if (queries[i].name != NULL && queries[i].name[0] != '\0')
-	profile_name_plainly (profile, queries[i].tag, queries[i].name);
+	profile_name_plainly (profile, queries[i].tag, queries[i].name, false);
       else
 	nameless += map_get (&jit->samples, queries[i].tag);
       free (queries[i].name);

@@ -74,7 +74,7 @@ find (struct writer *writer, struct entry key, bool may_add)
 			   : intern_find (&writer->keys, &key, size);
   if (index == writer->entries.count)
     VECTOR_PUSH (&writer->entries, key);
-  return index != INTERN_ABSENT ? index : 0;
+  return index != MAP_ABSENT ? index : 0;
 }
 
 /* Clang packs three numbers into a discriminator, and wants the first.  That is

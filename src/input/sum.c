@@ -165,7 +165,7 @@ sum_profile (struct sum *sum, const char *path, struct profile *part,
   sum_run (sum, &part->run, 0);
   const struct profile *selected
       = select_begin (part, &(struct selection){ 0 });
-  copy_into (sum->profile, 0, selected);
+  copy_into (sum->profile, 0, selected, true);
   select_end (selected);
   return true;
 }

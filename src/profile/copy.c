@@ -124,11 +124,11 @@ copy_totals (struct copier *copier, bool of_anyone)
     }
 }
 
-static void
-copy (struct copier copier, bool with_all_code)
+void
+copy_into (struct profile *to, uint32_t metric, const struct profile *from,
+	   bool with_all_code)
 {
-  const struct profile *from = copier.from;
-  struct profile *to = copier.to;
+  struct copier copier = { from, to, .metric = metric };
 
   /* Some formats give the first object a meaning, and outputs may break ties by
      index, so the order is kept.  */
@@ -168,20 +168,12 @@ copy (struct copier copier, bool with_all_code)
   free (copier.frames.items);
 }
 
-void
-copy_into (struct profile *to, uint32_t metric, const struct profile *from)
-{
-  copy ((struct copier){ from, to, .metric = metric }, true);
-}
-
 struct profile *
 copy_profile (const struct profile *from, bool with_all_code)
 {
   struct profile *to = profile_begin ();
   to->run = from->run;
   to->has_calls = from->has_calls;
-  copy ((struct copier){ from, to,
-			 .metric = profile_add_metric (to, from->metric) },
-	with_all_code);
+  copy_into (to, profile_add_metric (to, from->metric), from, with_all_code);
   return to;
 }

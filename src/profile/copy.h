@@ -7,14 +7,14 @@
 
 #include "profile/profile.h"
 
-/* Add all of the selection FROM to METRIC of TO, which is empty, or is flat just if
-   FROM is.  */
+/* Add the selection FROM to METRIC of TO, which is empty, or is flat just if FROM
+   is.  Unless WITH_ALL_CODE, TO gets just the objects and functions that the
+   figures need, and the cost goes with those.  */
 extern void copy_into (struct profile *to, uint32_t metric,
-		       const struct profile *from);
+		       const struct profile *from, bool with_all_code);
 
-/* Return a copy of the selection FROM, which may be added to and serves as a selection
-   too.  Unless WITH_ALL_CODE, it has just the objects and functions that its figures
-   need, and the cost goes with those.  Release it with profile_end.  */
+/* The same for a new profile, which may be added to and serves as a selection
+   too.  Release it with profile_end.  */
 extern struct profile *copy_profile (const struct profile *from,
 				     bool with_all_code);
 

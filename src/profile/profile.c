@@ -125,7 +125,8 @@ profile_mark (struct profile *profile, enum profile_mark mark)
     {
       uint32_t object = profile_object (profile, OBJECT_MARKS, "", NULL, 0);
       uint32_t location = profile_location (profile, object, mark);
-      profile_name_plainly (profile, location, profile_mark_name (mark));
+      profile_name_plainly (profile, location, profile_mark_name (mark),
+			    false);
       profile->marks[mark] = location;
     }
   return profile->marks[mark];
@@ -178,12 +179,10 @@ profile_name (struct profile *profile, uint32_t location,
 
 void
 profile_name_plainly (struct profile *profile, uint32_t location,
-		      const char *name)
+		      const char *name, bool is_nameless)
 {
-  struct function function
-      = { .object = profile->locations.items[location].object,
-	  .name = name,
-	  .linkage_name = name };
+  struct function function = { profile->locations.items[location].object, name,
+			       name, .is_nameless = is_nameless };
   struct source_frame frame
       = { .function = profile_function (profile, &function) };
   profile_name (profile, location, &frame, 1);

@@ -285,9 +285,10 @@ extern uint32_t profile_task (struct profile *profile,
 extern void profile_name (struct profile *profile, uint32_t location,
 			  const struct source_frame *frames, size_t count);
 
-/* Name LOCATION as part of a function of which only NAME is known.  */
+/* Name LOCATION as part of a function of which only NAME is known, which we made
+   up if it IS_NAMELESS.  */
 extern void profile_name_plainly (struct profile *profile, uint32_t location,
-				  const char *name);
+				  const char *name, bool is_nameless);
 
 /* Add FIGURE to the total of METRIC in TASK, whose stack is the COUNT
    LOCATIONS, at least one, innermost first.  A stack that did not reach its

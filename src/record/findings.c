@@ -6,6 +6,7 @@
 
 #include "record/findings.h"
 
+#include "analysis/self.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 
@@ -540,21 +541,16 @@ explain_stacks (struct findings *out, const struct run_report *report)
 	  report->folded_samples, profile_mark_name (MARK_TREE_FULL));
 }
 
-/* Return for each object the samples that fell in it, and after those the ones
-   in code without a name.  */
+/* Return for each object the samples that fell in its code without a name.  */
 static uint64_t *
-count_by_object (const struct profile *profile)
+count_nameless (const struct profile *profile)
 {
-  uint64_t *counts = xcalloc (2 * profile->objects.count, sizeof *counts);
-  VECTOR_FOREACH (total, &profile->totals)
-    {
-      uint32_t leaf = profile_leaf (profile, total);
-      const struct location *at = &profile->locations.items[leaf];
-      counts[at->object] += total->figure.samples;
-      if (at->frame_count != 0
-	  && profile_function_at (profile, leaf)->is_nameless)
-	counts[profile->objects.count + at->object] += total->figure.samples;
-    }
+  uint64_t *counts = xcalloc (profile->objects.count, sizeof *counts);
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
+  for (uint32_t i = 0; i < profile->locations.count; i++)
+    if (profile->locations.items[i].frame_count != 0
+	&& profile_function_at (profile, i)->is_nameless)
+      counts[profile->locations.items[i].object] += self[i].samples;
   return counts;
 }
 
@@ -562,23 +558,24 @@ static void
 explain_code (struct findings *out, const struct run_report *report,
 	      const struct profile *profile)
 {
-  AUTO_FREE uint64_t *counts = count_by_object (profile);
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_OBJECT);
+  AUTO_FREE uint64_t *counts = count_nameless (profile);
   uint64_t jit = 0;
   uint64_t unknown = 0;
   const struct object *missing = NULL;
   for (size_t i = 0; i < profile->objects.count; i++)
     {
       const struct object *object = &profile->objects.items[i];
-      uint64_t nameless = counts[profile->objects.count + i];
-      jit += object->kind == OBJECT_JIT ? counts[i] : 0;
-      unknown += object->kind == OBJECT_UNKNOWN ? counts[i] : 0;
+      jit += object->kind == OBJECT_JIT ? self[i].samples : 0;
+      unknown += object->kind == OBJECT_UNKNOWN ? self[i].samples : 0;
       if (object->kind == OBJECT_UNKNOWN && object->path[0] == '/'
-	  && counts[i] != 0
-	  && (missing == NULL
-	      || counts[i] > counts[missing - profile->objects.items]))
+	  && self[i].samples
+		 > (missing != NULL
+			? self[missing - profile->objects.items].samples
+			: 0))
 	missing = object;
       if (object->kind == OBJECT_FILE
-	  && percent_of (nameless, report->samples) >= LARGE)
+	  && percent_of (counts[i], report->samples) >= LARGE)
 	advise (out,
 		report->has_debuginfod
 		    ? _ ("%.0f%% of the samples are in code of %s that has no "
@@ -587,7 +584,7 @@ explain_code (struct findings *out, const struct run_report *report,
 		    : _ ("%.0f%% of the samples are in code of %s that has no "
 			 "names; install its debug symbols, or set "
 			 "DEBUGINFOD_URLS."),
-		percent_of (nameless, report->samples), object->path);
+		percent_of (counts[i], report->samples), object->path);
     }
 
   if (missing != NULL)

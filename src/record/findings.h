@@ -24,8 +24,7 @@ struct findings
   VECTOR (struct finding);
 };
 
-/* Add to OUT what there is to say of REPORT, in the order to say it in.  PROFILE is
-   that of the run, with whatever names it is to get.  */
+/* Add to OUT what there is to say of REPORT, in the order to say it in.  PROFILE is selected from the run's, with whatever names it is to get.  */
 extern void findings_make (const struct run_report *report,
 			   const struct profile *profile,
 			   struct findings *out);

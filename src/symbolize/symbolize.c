@@ -30,13 +30,7 @@ name_without_file (struct profile *profile, uint32_t index,
 		? xasprintf ("%s+0x%" PRIx64, base, list[i].vaddr)
 	    : base[0] == '[' ? xstrdup (base)
 			     : xasprintf ("[%s]", base);
-      struct function function = { .object = index,
-				   .name = name,
-				   .linkage_name = name,
-				   .is_nameless = true };
-      struct source_frame frame
-	  = { .function = profile_function (profile, &function) };
-      profile_name (profile, list[i].location, &frame, 1);
+      profile_name_plainly (profile, list[i].location, name, true);
     }
 }
 

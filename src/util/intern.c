@@ -47,7 +47,7 @@ intern_add (struct intern *table, const void *bytes, size_t size)
 {
   uint64_t key;
   uint32_t number = search (table, bytes, size, &key);
-  if (number != INTERN_ABSENT)
+  if (number != MAP_ABSENT)
     return number;
 
   char *copy = allocate (table, size + 1);

@@ -24,14 +24,12 @@ struct intern
   size_t block_used;
 };
 
-#define INTERN_ABSENT MAP_ABSENT
-
 /* Return the number of the SIZE BYTES, copying them if they are new.
    Numbers count up from zero.  Clear the padding of a structure first.  */
 extern uint32_t intern_add (struct intern *table, const void *bytes,
 			    size_t size);
 
-/* Return the number of the SIZE BYTES, or INTERN_ABSENT.  */
+/* Return the number of the SIZE BYTES, or MAP_ABSENT.  */
 extern uint32_t intern_find (const struct intern *table, const void *bytes,
 			     size_t size);
 
@@ -45,7 +43,7 @@ intern_number (struct intern *table, const char *text)
 static inline bool
 intern_has (const struct intern *table, const char *text)
 {
-  return intern_find (table, text, strlen (text)) != INTERN_ABSENT;
+  return intern_find (table, text, strlen (text)) != MAP_ABSENT;
 }
 
 /* Return TABLE's copy of TEXT, so that equal strings have equal addresses.

@@ -26,14 +26,9 @@ text_escape (const char *text)
 char *
 text_hex (const unsigned char *bytes, size_t size)
 {
-  static const char digits[] = "0123456789abcdef";
-  char *hex = xmalloc (2 * size + 1);
+  char *hex = xcalloc (2 * size + 1, 1);
   for (size_t i = 0; i < size; i++)
-    {
-      hex[2 * i] = digits[bytes[i] >> 4];
-      hex[2 * i + 1] = digits[bytes[i] & 15];
-    }
-  hex[2 * size] = '\0';
+    sprintf (hex + 2 * i, "%02x", bytes[i]);
   return hex;
 }
 

@@ -136,28 +136,22 @@ add_run (json_object *root, const struct profile_run *run)
   add_seconds (root, "run-throttled", run->throttled_ns);
 }
 
-struct run_id
-{
-  char text[17];
-};
-
-static struct run_id
+/* The caller frees the result.  */
+static char *
 run_id_text (const struct output_options *options)
 {
-  struct run_id id;
-  snprintf (id.text, sizeof id.text, "%016" PRIx64, options->run_id);
-  return id;
+  return xasprintf ("%016" PRIx64, options->run_id);
 }
 
 bool
 gmon_is_of_this_run (const struct output_job *job, const char *name)
 {
+  AUTO_FREE char *id = run_id_text (job->options);
   AUTO_FREE struct buffer text = { 0 };
   AUTO_CLOSE int fd
       = file_open_regular (job->folder->fd, name, O_NOFOLLOW, NULL);
   return fd >= 0 && file_read_all (fd, JSON_LIMIT, &text)
-	 && strstr ((const char *) text.data, run_id_text (job->options).text)
-		!= NULL;
+	 && strstr ((const char *) text.data, id) != NULL;
 }
 
 void
@@ -180,9 +174,8 @@ gmon_describe (FILE *stream, const struct output_job *job,
   if (pid != 0)
     add_number (root, "pid", pid);
   add_run (root, &job->profile->run);
-  add_text (root, "run-id",
-	    job->options->run_id != 0 ? run_id_text (job->options).text
-				      : NULL);
+  AUTO_FREE char *id = run_id_text (job->options);
+  add_text (root, "run-id", job->options->run_id != 0 ? id : NULL);
 
   const char *text = json_object_to_json_string_ext (
       root, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED

@@ -23,8 +23,8 @@ match_functions (struct difference *difference, int side)
   const struct profile *profile = difference->profiles[side];
   const struct profile *other = difference->profiles[!side];
   AUTO (intern_clear) struct intern other_ids = { 0 };
-  VECTOR_FOREACH (each, &other->objects)
-    intern_string (&other_ids, each->build_id);
+  VECTOR_FOREACH (theirs, &other->objects)
+    intern_string (&other_ids, theirs->build_id);
 
   uint32_t *indices = xcalloc (profile->functions.count, sizeof *indices);
   for (uint32_t i = 0; i < profile->functions.count; i++)

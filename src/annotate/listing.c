@@ -278,9 +278,9 @@ listing_make (struct listing *listing, const struct profile *profile,
 		   row->vaddr);
     }
   VECTOR_FOREACH (part, &listing->parts)
-    VECTOR_FOREACH (each, &part->rows)
-      if (with_all_lines || each->location != PROFILE_NONE)
-	link_lines (listing, part, each);
+    VECTOR_FOREACH (row, &part->rows)
+      if (with_all_lines || row->location != PROFILE_NONE)
+	link_lines (listing, part, row);
   for (size_t i = 0; i < chosen->charge_count; i++)
     charge_row (listing, find_row (listing, &spots, &chosen->charges[i]),
 		&chosen->charges[i]);

@@ -165,9 +165,9 @@ announce (const struct run_report *report, const struct id_list *pids)
 	      report->settings.cgroup);
   else if (pids->count == 0)
     log_line (LOG_NORMAL, "Starting stack profile collection systemwide");
-  for (size_t i = 0; i < pids->count; i++)
+  VECTOR_FOREACH (pid, pids)
     log_line (LOG_NORMAL, "Starting stack profile collection pid %" PRIu32,
-	      pids->items[i]);
+	      *pid);
 }
 
 bool

@@ -154,8 +154,8 @@ overlap_refuse (const struct plan *plan, const struct string_list *inputs)
 	      path_of (&all[destination_is_stdout (&all[i]) ? j : i]));
       if (!is_file (&all[i]))
 	continue;
-      for (size_t j = 0; j < inputs->count; j++)
-	refuse_input (&all[i], inputs->items[j]);
+      VECTOR_FOREACH (input, inputs)
+	refuse_input (&all[i], *input);
       refuse_input (&all[i], plan->baseline);
     }
 }

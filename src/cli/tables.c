@@ -42,10 +42,10 @@ tables_processes (const struct account *account)
 {
   char who[32];
   log_line (LOG_NORMAL, "=== pid / sample counts ===");
-  VECTOR_FOREACH (each, &account->rows)
+  VECTOR_FOREACH (single, &account->rows)
     {
-      snprintf (who, sizeof who, "%" PRIu32, each->pid);
-      print_row (who, each);
+      snprintf (who, sizeof who, "%" PRIu32, single->pid);
+      print_row (who, single);
     }
 
   struct account_row rest = { .name = "others" };

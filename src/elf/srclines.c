@@ -75,9 +75,8 @@ sort_spans (struct spans *spans)
 {
   SORT_VECTOR (spans);
   uint64_t reach = 0;
-  for (size_t i = 0; i < spans->count; i++)
+  VECTOR_FOREACH (span, spans)
     {
-      struct span *span = &spans->items[i];
       reach = MAX (reach, span->end);
       span->reach = reach;
     }

@@ -226,9 +226,9 @@ estimate_heads (struct writer *writer)
 static void
 add_calls (struct writer *writer, const struct flat_object *flat)
 {
-  VECTOR_FOREACH (each, &flat->arcs)
-    writer->entries.items[function_at (writer, each->to_vaddr)].arcs
-	+= each->weight;
+  VECTOR_FOREACH (arc, &flat->arcs)
+    writer->entries.items[function_at (writer, arc->to_vaddr)].arcs
+	+= arc->weight;
   VECTOR_FOREACH (arc, &flat->arcs)
     {
       uint32_t line = add_address (writer, arc->from_vaddr, 0);

@@ -317,11 +317,11 @@ static void
 match_list (const struct profile *profile, const struct string_list *specs,
 	    bool *matched, bool warn)
 {
-  for (size_t i = 0; i < specs->count; i++)
-    if (symspec_match (profile, specs->items[i], matched) == 0 && warn)
+  VECTOR_FOREACH (spec, specs)
+    if (symspec_match (profile, *spec, matched) == 0 && warn)
       {
 	struct failure why;
-	symspec_explain (profile, specs->items[i], &why);
+	symspec_explain (profile, *spec, &why);
 	log_warning ("%s", why.message);
       }
 }
@@ -334,8 +334,8 @@ symspec_select (const struct profile *profile,
   const struct string_list *only = &options->only;
   bool *chosen = xcalloc (count, sizeof *chosen);
   size_t useful = 0;
-  for (size_t i = 0; i < only->count; i++)
-    useful += symspec_match (profile, only->items[i], chosen) != 0;
+  VECTOR_FOREACH (spec, only)
+    useful += symspec_match (profile, *spec, chosen) != 0;
   if (why != NULL && useful == 0 && only->count != 0)
     {
       symspec_explain (profile, only->items[0], why);

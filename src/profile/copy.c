@@ -145,9 +145,9 @@ copy_into (struct profile *to, uint32_t metric, const struct profile *from,
   to->node_limit = limit;
   to->folded_samples += from->folded_samples;
 
-  VECTOR_FOREACH (each, &from->arcs)
+  VECTOR_FOREACH (original, &from->arcs)
     {
-      struct arc arc = *each;
+      struct arc arc = *original;
       arc.task = task_for (&copier, arc.task);
       arc.metric = copier.metric;
       arc.from = location_for (&copier, arc.from);

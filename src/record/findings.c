@@ -646,7 +646,7 @@ findings_make (const struct run_report *report, const struct profile *profile,
 void
 findings_clear (struct findings *findings)
 {
-  for (size_t i = 0; i < findings->count; i++)
-    free (findings->items[i].cause);
+  VECTOR_FOREACH (finding, findings)
+    free (finding->cause);
   free (findings->items);
 }

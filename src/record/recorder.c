@@ -177,8 +177,8 @@ describe_running (struct recorder *recorder)
       procfs_list (0, &all);
       pids = &all;
     }
-  for (size_t i = 0; i < pids->count; i++)
-    procfs_describe (pids->items[i], &sink);
+  VECTOR_FOREACH (pid, pids)
+    procfs_describe (*pid, &sink);
 }
 
 static void

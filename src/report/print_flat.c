@@ -43,7 +43,6 @@ choose_rows (struct table *table)
   for (uint32_t i = 0; i < graph->profile->functions.count; i++)
     {
       const struct graph_entry *entry = &graph->entries.items[i];
-
       uint64_t calls = graph->kind == GRAPH_CALLS ? entry->count : 0;
       bool is_asked_for
 	  = (view->options->unused || view->options->only.count != 0)

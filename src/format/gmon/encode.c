@@ -10,7 +10,6 @@
 #include "format/gmon/records.h"
 #include "util/buffer.h"
 #include "util/clock.h"
-#include "util/file.h"
 
 /* gprof works in units of two bytes, and is wrong about any other width.  */
 #define BIN_WIDTH 2
@@ -359,12 +358,4 @@ gmon_encode (FILE *stream, const struct object *object,
   flush (&encoder);
   free (encoder.bytes.data);
   free (encoder.bins.items);
-}
-
-bool
-gmon_read_scale (int fd, unsigned word_size, struct gmon_scale_bytes *scale)
-{
-  /* After the header come a tag, two addresses and the number of bins.  */
-  return file_read_at (fd, scale->bytes, sizeof scale->bytes,
-		       20 + 1 + 2 * word_size + 4);
 }

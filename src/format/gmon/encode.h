@@ -32,14 +32,9 @@ extern void gmon_encode (FILE *stream, const struct object *object,
 			 const struct gmon_scale *scale,
 			 enum gmon_split split);
 
-/* The rate and the dimension, as a file has them.  */
-struct gmon_scale_bytes
-{
-  unsigned char bytes[20];
-};
-
-/* Fill *SCALE from FD, which gmon_encode wrote for an object of WORD_SIZE.  */
-extern bool gmon_read_scale (int fd, unsigned word_size,
-			     struct gmon_scale_bytes *scale);
+/* Where gmon_encode puts the rate and the dimension for an object of WORD_SIZE:
+   after the header, a tag, two addresses and the number of bins.  */
+#define GMON_SCALE_OFFSET(word_size) (20 + 1 + 2 * (word_size) + 4)
+#define GMON_SCALE_SIZE 20
 
 #endif

@@ -207,11 +207,11 @@ prepare_processes (struct writer *writer)
 {
   AUTO (split_end) struct split split;
   split_begin (&split, writer->job->profile, true, false);
-  VECTOR_FOREACH (each, &split.parts)
+  VECTOR_FOREACH (part, &split.parts)
     {
-      struct profile *part = split_extract (&split, each);
-      prepare_all (writer, part, each->pid);
-      profile_end (part);
+      struct profile *own = split_extract (&split, part);
+      prepare_all (writer, own, part->pid);
+      profile_end (own);
     }
 }
 
@@ -263,14 +263,13 @@ static bool
 differs_from_first (const struct folder *folder, const struct set *set,
 		    uint32_t number)
 {
-  struct gmon_scale_bytes scales[2];
+  unsigned char scales[2][GMON_SCALE_SIZE];
   for (uint32_t i = 0; i < 2; i++)
     {
-      int fd = file_open_regular (
+      AUTO_CLOSE int fd = file_open_regular (
 	  folder->fd, name_of (set, i * number, "out").text, O_NOFOLLOW, NULL);
-      bool ok = fd >= 0 && gmon_read_scale (fd, set->word_size, &scales[i]);
-      file_close (fd);
-      if (!ok)
+      if (!file_read_at (fd, scales[i], GMON_SCALE_SIZE,
+			 GMON_SCALE_OFFSET (set->word_size)))
 	return false;
     }
   return memcmp (&scales[0], &scales[1], sizeof scales[0]) != 0;

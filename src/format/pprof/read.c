@@ -45,14 +45,11 @@ check_version (struct pprof_reader *reader)
     }
   reader->is_ours
       = version != 0 && pprof_table (reader, PPROF_RUN).rest.size != 0;
-  if (reader->is_ours && version > PPROF_VERSION && !reader->has_failed)
-    {
-      failure_set (reader->why, 0,
-		   _ ("'%s' is in format %lu, which is newer than this "
-		      "program; upgrade eu-stackprof"),
-		   reader->name, version);
-      reader->has_failed = true;
-    }
+  if (reader->is_ours && version > PPROF_VERSION)
+    pprof_refuse (reader,
+		  _ ("'%s' is in format %lu, which is newer than this "
+		     "program; upgrade eu-stackprof"),
+		  reader->name, version);
 }
 
 /* Return the nanoseconds in UNIT, or zero if it is no time.  */

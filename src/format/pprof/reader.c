@@ -31,12 +31,10 @@ pprof_require (struct pprof_reader *reader, bool is_sound, const char *cause)
 static void
 refuse_size (struct pprof_reader *reader)
 {
-  if (!reader->has_failed)
-    failure_set (reader->why, 0,
-		 _ ("'%s' has more names and addresses than can be read, over "
-		    "512 MiB; keep a part with 'pprof -proto -focus'"),
-		 reader->name);
-  reader->has_failed = true;
+  pprof_refuse (reader,
+		_ ("'%s' has more names and addresses than can be read, over "
+		   "512 MiB; keep a part with 'pprof -proto -focus'"),
+		reader->name);
 }
 
 static void
@@ -91,16 +89,13 @@ static void
 check_sample (struct pprof_reader *reader, const struct protobuf_field *field,
 	      uint64_t number)
 {
-  if (pprof_require (reader, field->bytes.size != 0,
-		     N_ ("a sample has the wrong number of values"))
-      && number > SAMPLE_LIMIT)
-    {
-      failure_set (reader->why, 0,
-		   _ ("'%s' has more than the %u stacks that can be read; "
-		      "save shorter runs"),
-		   reader->name, SAMPLE_LIMIT);
-      reader->has_failed = true;
-    }
+  pprof_require (reader, field->bytes.size != 0,
+		 N_ ("a sample has the wrong number of values"));
+  if (number > SAMPLE_LIMIT)
+    pprof_refuse (reader,
+		  _ ("'%s' has more than the %u stacks that can be read; save "
+		     "shorter runs"),
+		  reader->name, SAMPLE_LIMIT);
 }
 
 void

@@ -87,6 +87,11 @@ pprof_get (const struct pprof_message *message, uint32_t field)
 extern bool pprof_require (struct pprof_reader *reader, bool is_sound,
 			   const char *cause);
 
+/* Fail with a message as of printf.  */
+#define pprof_refuse(reader, ...) \
+ ((reader)->has_failed            \
+  = (reader)->has_failed || !fail ((reader)->why, 0, __VA_ARGS__))
+
 /* Gather the tables from STREAM.  Release them with pprof_reader_clear.  */
 extern void pprof_gather (struct pprof_reader *reader,
 			  struct pprof_stream *stream);

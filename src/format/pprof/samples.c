@@ -141,14 +141,11 @@ convert_values (struct sampler *sampler)
   if (sampler->figure.weight > INT64_MAX
       || (reader->count_index != SIZE_MAX
 	  && sampler->figure.samples > INT64_MAX))
-    {
-      reader->has_failed = true;
-      return fail (
-	  reader->why, 0,
-	  _ ("'%s' has negative values, as a difference of profiles does; "
-	     "give one of them to -i and the other to --baseline"),
-	  reader->name);
-    }
+    pprof_refuse (
+	reader,
+	_ ("'%s' has negative values, as a difference of profiles does; give "
+	   "one of them to -i and the other to --baseline"),
+	reader->name);
   bool fits = !__builtin_mul_overflow (sampler->figure.weight, reader->scale,
 				       &sampler->figure.weight);
   if (reader->count_index == SIZE_MAX)

@@ -323,16 +323,12 @@ print_legend (const struct sheet *sheet, const struct view *view)
   sheet_note (
       sheet, "%s %s %s %s",
       _ ("The line that starts with an index gives a function's total as a "
-	 "share "
-	 "of all, and its two parts: self, in its own code, and children, in "
-	 "what "
-	 "it called. Above are its callers and below its callees, each with "
-	 "what "
-	 "was spent through that call."),
+	 "share of all, and its two parts: self, in its own code, and "
+	 "children, in what it called. Above are its callers and below its "
+	 "callees, each with what was spent through that call."),
       graph->kind == GRAPH_CALLS
 	  ? _ ("Called is N+R for N calls from others and R recursive ones, "
-	       "and "
-	       "N/M for N of a function's M calls.")
+	       "and N/M for N of a function's M calls.")
 	  : _ ("Share is that as a part of the function's total."),
       graph->kind == GRAPH_STACKS ? _ (
 	  "All are measured from whole stacks. A sample counts once on each "

@@ -422,10 +422,8 @@ advise (const struct writer *writer)
 
   if (writer->has_other_scale)
     log_warning (_ ("'%s' has earlier files of another rate or event, which "
-		    "gprof cannot "
-		    "sum rightly with these; give it one run's files, or use "
-		    "--force or "
-		    "another folder"),
+		    "gprof cannot sum rightly with these; give it one run's "
+		    "files, or use --force or another folder"),
 		 job->folder->path);
 
   /* One rank says it for all.  */

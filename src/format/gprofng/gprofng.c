@@ -170,8 +170,8 @@ gprofng_write (const struct output_job *job, struct failure *why)
   if (ok && job->profile->arcs.count != 0)
     log_line (LOG_NORMAL,
 	      _ ("Exclusive times in %s are measured, but its stacks are "
-		 "estimated from arcs; "
-		 "for real ones, use --gprofng on a run or a pprof file."),
+		 "estimated from arcs; for real ones, use --gprofng on a run "
+		 "or a pprof file."),
 	      site.path);
   site_close (&site);
   return ok;

@@ -277,12 +277,12 @@ sheet_name (const struct sheet *sheet, int used, const char *name,
   if (sheet->width != 0)
     {
       int room = sheet->width - used - sheet_columns (tail);
-      name = shorter = sheet_shorten (name, room);
+      shorter = sheet_shorten (name, room);
       if (object != NULL
-	  && sheet_columns (name) + sheet_columns (object) + 3 > room)
+	  && sheet_columns (shorter) + sheet_columns (object) + 3 > room)
 	object = NULL;
     }
-  fputs (name, sheet->stream);
+  fputs (shorter ?: name, sheet->stream);
   if (object != NULL)
     fprintf (sheet->stream, " (%s)", object);
   fputs (tail, sheet->stream);

@@ -55,7 +55,11 @@ static int
 compare_namesakes (const struct profile *profile, const struct function *a,
 		   const struct function *b)
 {
-  return strcmp (profile->objects.items[a->object].path, profile->objects.items[b->object].path) ?: strcmp (a->linkage_name, b->linkage_name) ?: COMPARE (a->scope, b->scope) ?: COMPARE (a->object, b->object);
+  const struct object *objects = profile->objects.items;
+  int order = strcmp (objects[a->object].path, objects[b->object].path);
+  order = order ?: strcmp (a->linkage_name, b->linkage_name);
+  order = order ?: COMPARE (a->scope, b->scope);
+  return order ?: COMPARE (a->object, b->object);
 }
 
 static int
@@ -170,7 +174,8 @@ add_stack (struct builder *builder, uint32_t stack, uint32_t task,
   return parent;
 }
 
-/* Add the stacks that have totals, and return an array with the node of each.  */
+/* Add the stacks that have totals, and return an array with the node of
+   each.  */
 static uint32_t *
 add_stacks (struct builder *builder)
 {

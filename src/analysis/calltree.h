@@ -20,8 +20,8 @@ struct calltree_options
   enum calltree_roots roots;
   /* Whether inlined functions get nodes.  */
   bool inlines;
-  /* Whether functions that look alike are one, as overloads do.  Then a node has
-     any one of them; the kernel's are still kept apart.  */
+  /* Whether functions that look alike are one, as overloads do.  Then a node
+     has any one of them; the kernel's are still kept apart.  */
   bool by_name;
   /* Whether nothing is merged or sorted, and labels are locations.  */
   bool by_location;
@@ -43,7 +43,8 @@ struct call_node
   struct figure total;
 };
 
-/* The nodes are in preorder.  Children are in the order of their names or ranks.  */
+/* The nodes are in preorder.  Children are in the order of their names or
+   ranks.  */
 struct calltree
 {
   const struct profile *profile;
@@ -52,7 +53,8 @@ struct calltree
   uint32_t count;
 };
 
-/* The weight of the stacks that end in some nodes, and of those that have any.  */
+/* The weight of the stacks that end in some nodes, and of those that have
+   any.  */
 struct calltree_sum
 {
   uint64_t self;
@@ -60,8 +62,8 @@ struct calltree_sum
   uint32_t counted_until;
 };
 
-/* Return the tree of the selection PROFILE, which has names and must outlive it.  Free
-   the nodes to release it.  */
+/* Return the tree of the selection PROFILE, which has names and must outlive
+   it.  Free the nodes to release it.  */
 extern struct calltree calltree_make (const struct profile *profile,
 				      struct calltree_options options);
 
@@ -69,15 +71,16 @@ extern struct calltree calltree_make (const struct profile *profile,
 extern const char *calltree_name (const struct calltree *tree,
 				  const struct call_node *node);
 
-/* Add the nodes below the node TOP to SUMS, which has an entry for each function or,
-   unless GROUPS is NULL, for each number that GROUPS gives to a function.  */
+/* Add the nodes below the node TOP to SUMS, which has an entry for each
+   function or, unless GROUPS is NULL, for each number that GROUPS gives to a
+   function.  */
 extern void calltree_sum (const struct calltree *tree, uint32_t top,
 			  const uint32_t *groups, struct calltree_sum *sums);
 
-/* A sample counts once for a function, a call or a line, however often recursion
-   repeats it.  Each such thing keeps a *COUNTED_UNTIL, at first zero, and is shown its
-   nodes in order.  Return whether that from INDEX to END is below none of the others,
-   so that its total counts.  */
+/* A sample counts once for a function, a call or a line, however often
+   recursion repeats it.  Each such thing keeps a *COUNTED_UNTIL, at first zero,
+   and is shown its nodes in order.  Return whether that from INDEX to END is
+   below none of the others, so that its total counts.  */
 static inline bool
 calltree_counts (uint32_t *counted_until, uint32_t index, uint32_t end)
 {

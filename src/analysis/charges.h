@@ -32,8 +32,8 @@ struct tally
   uint32_t counted_until;
 };
 
-/* Return the charges of each function of the selection PROFILE that is WANTED, in the
-   order of their keys.  Free the items to release them.  */
+/* Return the charges of each function of the selection PROFILE that is WANTED,
+   in the order of their keys.  Free the items to release them.  */
 extern struct charges charges_make (const struct profile *profile,
 				    const bool *wanted);
 

@@ -15,8 +15,8 @@
 /* In standard deviations.  Chance passes this once in 370 times.  */
 #define NOISE_LIMIT 3
 
-/* Return the index of the change that each function of SIDE is part of.  A name that was
-   made from an address means nothing in another build.  */
+/* Return the index of the change that each function of SIDE is part of.  A name
+   that was made from an address means nothing in another build.  */
 static uint32_t *
 match_functions (struct difference *difference, int side)
 {
@@ -99,8 +99,8 @@ difference_end (struct difference *difference)
   intern_clear (&difference->names);
 }
 
-/* Return whether sampling alone could give CHANGE this SIZE.  A number of samples has
-   itself as its variance.  */
+/* Return whether sampling alone could give CHANGE this SIZE.  A number of
+   samples has itself as its variance.  */
 static bool
 is_noise (const struct difference *difference, const struct change *change,
 	  double size)
@@ -121,8 +121,8 @@ is_noise (const struct difference *difference, const struct change *change,
   return size <= 0 || size * size <= NOISE_LIMIT * NOISE_LIMIT * variance;
 }
 
-/* Return how much of CHANGE may be weight that its lower side lacks.  Samples are lost
-   in bursts, so all of them may have been of this one function.  */
+/* Return how much of CHANGE may be weight that its lower side lacks.  Samples
+   are lost in bursts, so all of them may have been of this one function.  */
 static double
 lost_from (const struct difference *difference, const struct change *change)
 {

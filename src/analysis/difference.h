@@ -15,7 +15,8 @@ enum
 
 enum verdict
 {
-  /* Sampling alone could give such a change; or that and the samples that were lost.  */
+  /* Sampling alone could give such a change; or that and the samples that were
+     lost.  */
   VERDICT_NOISE,
   VERDICT_LOST,
   VERDICT_MORE,
@@ -36,7 +37,8 @@ struct difference
   /* Selections that have names, and for each function whether it is chosen.  */
   const struct profile *profiles[2];
   const bool *chosen[2];
-  /* Whether inlined functions count by themselves, and whether callees count too.  */
+  /* Whether inlined functions count by themselves, and whether callees count
+     too.  */
   bool inlines;
   bool is_inclusive;
 

@@ -23,7 +23,8 @@ struct edges
 {
   VECTOR (struct edge) all;
   struct map by_ends;
-  /* How many stacks have been walked, and the indices of the last one's edges.  */
+  /* How many stacks have been walked, and the indices of the last one's
+     edges.  */
   uint32_t walks;
   VECTOR (uint32_t) met;
 };
@@ -46,8 +47,8 @@ edges_clear (struct edges *edges)
   map_clear (&edges->by_ends);
 }
 
-/* Find the edges of STACK, each once.  Return how often it enters the object of its
-   innermost frame from elsewhere.  */
+/* Find the edges of STACK, each once.  Return how often it enters the object of
+   its innermost frame from elsewhere.  */
 static uint64_t
 walk (const struct profile *profile, uint32_t stack, struct edges *edges)
 {

@@ -39,13 +39,15 @@ graph_add_static (struct graph *graph, uint32_t caller, uint32_t callee)
 	     edge->is_static ? ", in no sample" : "");
 }
 
-/* Return for each node of TREE the self weight of its function there and below.  */
+/* Return for each node of TREE the self weight of its function there and
+   below.  */
 static uint64_t *
 own_weights (const struct calltree *tree)
 {
   uint64_t *weights = xcalloc (tree->count, sizeof *weights);
 
-  /* For each function, a list of the later nodes that no other of its nodes is above.  */
+  /* For each function, a list of the later nodes that no other of its nodes is
+     above.  */
   AUTO_FREE uint32_t *firsts
       = xcalloc (tree->profile->functions.count, sizeof *firsts);
   AUTO_FREE uint32_t *nexts = xcalloc (tree->count, sizeof *nexts);

@@ -29,8 +29,9 @@ struct spreads
   struct spread *total;
 };
 
-/* Fill *SPREADS from the selection PROFILE and return true, if that has several ranks.
-   With INLINES, inlined functions count by themselves.  Release it with spread_end.  */
+/* Fill *SPREADS from the selection PROFILE and return true, if that has several
+   ranks.  With INLINES, inlined functions count by themselves.  Release it with
+   spread_end.  */
 extern bool spread_begin (struct spreads *spreads,
 			  const struct profile *profile, bool inlines);
 extern void spread_end (struct spreads *spreads);

@@ -119,7 +119,9 @@ compare_heat (const void *left, const void *right)
 {
   const struct chosen *a = left;
   const struct chosen *b = right;
-  return COMPARE (b->tally.self.weight, a->tally.self.weight) ?: COMPARE (b->tally.calls.weight, a->tally.calls.weight) ?: COMPARE (a->function, b->function);
+  int order = COMPARE (b->tally.self.weight, a->tally.self.weight);
+  order = order ?: COMPARE (b->tally.calls.weight, a->tally.calls.weight);
+  return order ?: COMPARE (a->function, b->function);
 }
 
 /* As in pmcannotate, LEVEL is rounded down to whole samples.  The factors

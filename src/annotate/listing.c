@@ -25,7 +25,8 @@ struct spot
 struct spots
 {
   VECTOR (struct spot) all;
-  /* From a location to its index in ALL, and from the start of a part to its.  */
+  /* From a location to its index in ALL, and from the start of a part to
+     its.  */
   struct map by_location;
   struct map parts;
   /* The part that has the addresses outside the file, or PROFILE_NONE.  */
@@ -262,7 +263,7 @@ listing_make (struct listing *listing, const struct profile *profile,
       = (struct listing){ profile, &profile->functions.items[chosen->function],
 			  .subject = subject };
   VECTOR_ADD (&listing->bodies, .name = listing->function->name);
-  AUTO_FREE struct spots spots = { .loose_part = PROFILE_NONE };
+  struct spots spots = { .loose_part = PROFILE_NONE };
   find_spots (listing, chosen, &spots);
 
   for (size_t i = 0; i < chosen->charge_count; i++)
@@ -286,6 +287,7 @@ listing_make (struct listing *listing, const struct profile *profile,
 		&chosen->charges[i]);
 
   VECTOR_SORT (&listing->parts, compare_parts);
+  free (spots.all.items);
   map_clear (&spots.by_location);
   map_clear (&spots.parts);
 }

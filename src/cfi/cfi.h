@@ -15,9 +15,9 @@
    file.  */
 struct cfi;
 
-/* Return the CFI of the ELF file FD, which stays the caller's and whose code ends
-   at END_VADDR.  It is empty unless the file is for ARCH, where NULL is any that
-   we do not know.  Release it with cfi_end, which accepts NULL.  */
+/* Return the CFI of the ELF file FD, which stays the caller's and whose code
+   ends at END_VADDR.  It is empty unless the file is for ARCH, where NULL is
+   any that we do not know.  Release it with cfi_end, which accepts NULL.  */
 extern struct cfi *cfi_begin (int fd, const struct arch *arch,
 			      uint64_t end_vaddr);
 extern void cfi_end (struct cfi *cfi);
@@ -26,7 +26,8 @@ extern void cfi_end (struct cfi *cfi);
 extern bool cfi_range (struct cfi *cfi, uint64_t vaddr,
 		       struct fde_range *range);
 
-/* Return whether VADDR is in a PLT section, for which not all linkers write CFI.  */
+/* Return whether VADDR is in a PLT section, for which not all linkers write
+   CFI.  */
 extern bool cfi_in_plt (const struct cfi *cfi, uint64_t vaddr);
 
 /* The rest is only for CFI with an ARCH.  */

@@ -120,8 +120,8 @@ check_instructions (const struct fde_section *section, struct cursor *cursor,
   return !cursor->failed;
 }
 
-/* Return a cursor, ending with the entry at OFFSET, for what follows its
-   first field.  *CIE_OFFSET is the offset of its CIE, or OFFSET if it is one.  */
+/* Return a cursor, ending with the entry at OFFSET, for what follows its first
+   field.  *CIE_OFFSET is the offset of its CIE, or OFFSET if it is one.  */
 static struct cursor
 open_entry (const struct fde_section *section, uint64_t offset,
 	    uint64_t *cie_offset)
@@ -147,7 +147,8 @@ open_entry (const struct fde_section *section, uint64_t offset,
   return cursor;
 }
 
-/* dwarf_next_cfi does this too, but libdw may see only what has been checked.  */
+/* dwarf_next_cfi does this too, but libdw may see only what has been
+   checked.  */
 static bool
 read_cie (const struct fde_section *section, uint64_t offset, struct cie *cie)
 {

@@ -23,7 +23,8 @@ struct live
   struct results *results;
   struct recorder recorder;
   int signal_fd;
-  /* Whether a signal has asked us, or a command, to stop; and for the outputs.  */
+  /* Whether a signal has asked us, or a command, to stop; and for the
+     outputs.  */
   bool was_signalled;
   bool wants_snapshot;
   /* The child that is writing a snapshot, or zero.  */
@@ -67,8 +68,8 @@ show_progress (void *context, uint64_t elapsed_ns)
 	      live->seconds_shown, run->received, run->lost);
 }
 
-/* A child does the writing, so that sampling goes on however slow the disk is.  A
-   failure is only reported, since the next time may go better.  */
+/* A child does the writing, so that sampling goes on however slow the disk is.
+   A failure is only reported, since the next time may go better.  */
 static bool
 write_snapshot (void *context, bool is_due)
 {

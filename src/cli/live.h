@@ -7,11 +7,12 @@
 
 #include "cli/results.h"
 
-/* Record what the options of RESULTS ask for, write it, and return the exit status.  */
+/* Record what the options of RESULTS ask for, write it, and return the exit
+   status.  */
 extern int live_run (struct results *results);
 
-/* Name the profile of the run that REPORT tells of, print the tables and findings, and
-   write the outputs.  Return whether all were written.  */
+/* Name the profile of the run that REPORT tells of, print the tables and
+   findings, and write the outputs.  Return whether all were written.  */
 extern bool live_conclude (struct results *results,
 			   const struct run_report *report);
 

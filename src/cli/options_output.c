@@ -97,7 +97,8 @@ key_of (size_t format)
 }
 
 /* Choose the format at INDEX in the table, and return its destination.  Until
-   the options end, each has that index, and those not chosen have no format.  */
+   the options end, each has that index, and those not chosen have no
+   format.  */
 static struct destination *
 choose (struct plan *plan, size_t index)
 {

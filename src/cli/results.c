@@ -145,10 +145,9 @@ write_outputs (const struct results *results, bool to_streams)
 			    .baseline = results->baseline,
 			    .binaries = results->binaries };
   bool ok = true;
-  VECTOR_FOREACH (chosen, &plan->destinations)
+  VECTOR_FOREACH (destination, &plan->destinations)
     {
       struct failure why;
-      struct destination *destination = chosen;
       if (to_streams
 	  != (destination->is_special || destination_is_stdout (destination)))
 	continue;

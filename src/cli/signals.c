@@ -43,7 +43,8 @@ static struct
   char message[256];
 } interruption;
 
-/* Block or unblock, as HOW says, the COUNT signals of NUMBERS, and return their set.  */
+/* Block or unblock, as HOW says, the COUNT signals of NUMBERS, and return their
+   set.  */
 static sigset_t
 mask (int how, const int *numbers, size_t count)
 {
@@ -79,11 +80,13 @@ signals_prepare (void)
 int
 signals_watch (void)
 {
-  /* Batch systems and limits end programs with SIGUSR2, SIGALRM and SIGXCPU.  */
+  /* Batch systems and limits end programs with SIGUSR2, SIGALRM and
+     SIGXCPU.  */
   static const int watched[] = { SIGINT,  SIGQUIT, SIGTERM, SIGCHLD, SIGUSR1,
 				 SIGUSR2, SIGALRM, SIGXCPU, SIGHUP };
 
-  /* A blocked signal arrives even if it is ignored, as the last is under nohup.  */
+  /* A blocked signal arrives even if it is ignored, as the last is under
+     nohup.  */
   struct sigaction hangup;
   bool is_nohup
       = sigaction (SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN;

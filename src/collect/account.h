@@ -68,8 +68,8 @@ struct account
   uint64_t unconfirmed_losses;
   /* Maps of JIT code that were refused for their owner.  */
   uint64_t distrusted_maps;
-  /* How many tasks ended; how many the kernel stopped sampling at their exec, and
-     the name of the last of those.  */
+  /* How many tasks ended; how many the kernel stopped sampling at their exec,
+     and the name of the last of those.  */
   uint64_t exits;
   uint64_t dropped_execs;
   char dropped_name[ACCOUNT_NAME_SIZE];

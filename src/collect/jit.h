@@ -17,7 +17,8 @@ extern uint32_t jit_location (struct collector *collector,
 /* Count a sample that fell at such a LOCATION, which may never get a name.  */
 extern void jit_count (struct process *process, uint32_t location);
 
-/* Return the runtime that made or holds the code of FRAME, or RUNTIME_NATIVE.  */
+/* Return the runtime that made or holds the code of FRAME, or
+   RUNTIME_NATIVE.  */
 extern enum runtime jit_runtime (struct collector *collector,
 				 struct process *process,
 				 const struct frame *frame);

@@ -61,8 +61,8 @@ is_same_function (const struct frame *a, const struct frame *b)
 		    == symbols_find (b->binary, b->vaddr));
 }
 
-/* Start CHAIN with the kernel's frames of SAMPLE.  It ends in UNWIND_SKID if the
-   kernel's own chain is of a later moment, in another function.  */
+/* Start CHAIN with the kernel's frames of SAMPLE.  It ends in UNWIND_SKID if
+   the kernel's own chain is of a later moment, in another function.  */
 static void
 add_kernel_frames (struct collector *collector,
 		   const struct event_sample *sample, struct callchain *chain)
@@ -112,8 +112,9 @@ add_user_frames (struct collector *collector, struct thread *thread,
 	= (struct frame){ .tag = FRAME_NO_TAG, .kind = FRAME_UNKNOWN };
 }
 
-/* Fill the collector's LOCATIONS from CHAIN, with marks where frames are missing,
-   and return their number.  Set *BEFORE_GAP to the frame before any first gap.  */
+/* Fill the collector's LOCATIONS from CHAIN, with marks where frames are
+   missing, and return their number.  Set *BEFORE_GAP to the frame before any
+   first gap.  */
 static size_t
 intern_frames (struct collector *collector, struct process *process,
 	       const struct callchain *chain, const struct frame **before_gap)
@@ -177,8 +178,9 @@ task_of (struct collector *collector, struct thread *thread)
   return thread->task;
 }
 
-/* Count SAMPLE of THREAD in the profile, with the first DEPTH of the collector's
-   LOCATIONS.  Return whether the stack tree lacked the room for them all.  */
+/* Count SAMPLE of THREAD in the profile, with the first DEPTH of the
+   collector's LOCATIONS.  Return whether the stack tree lacked the room for
+   them all.  */
 static bool
 count_in_profile (struct collector *collector, struct thread *thread,
 		  const struct event_sample *sample, size_t depth)

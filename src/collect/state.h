@@ -67,7 +67,8 @@ struct collector
   uint32_t *locations;
   /* From the key of a binary to its object in the profile.  */
   struct map objects;
-  /* For each ring: until when it is throttled at most, and whether it was full.  */
+  /* For each ring: until when it is throttled at most, and whether it was
+     full.  */
   struct map throttled;
   struct map full_rings;
   uint64_t losses_swept;

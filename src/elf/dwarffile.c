@@ -76,8 +76,8 @@ dwarffile_read (struct dwarffile *dwarf, bool is_shared,
   if (no_name != NULL && no_name[0] == '\0'
       && (choose_sections (file) || (is_shared && vouch_for_strings (file))))
     {
-      /* libdw would go on as if there were no units.  Once inflated they would not
-	 pass for sane, so this comes last.  */
+      /* libdw would go on as if there were no units.  Once inflated they would
+	 not pass for sane, so this comes last.  */
       GElf_Shdr header;
       Elf_Scn *units = elffile_section (file, ".debug_info", &header);
       if (elffile_is_sane (file, units)

@@ -17,9 +17,10 @@ struct dwarffile
   Dwarf *dwarf;
 };
 
-/* Read the DWARF of DWARF->FILE and give up its descriptor, or close it and return
-   false.  It needs no units if it IS_SHARED by dwz among several binaries.  Set
-   *INFLATE_ERROR to libelf's message if it cannot inflate the units, else to NULL.  */
+/* Read the DWARF of DWARF->FILE and give up its descriptor, or close it and
+   return false.  It needs no units if it IS_SHARED by dwz among several
+   binaries.  Set *INFLATE_ERROR to libelf's message if it cannot inflate the
+   units, else to NULL.  */
 extern bool dwarffile_read (struct dwarffile *dwarf, bool is_shared,
 			    const char **inflate_error);
 extern void dwarffile_close (struct dwarffile *dwarf);

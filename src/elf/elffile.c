@@ -79,9 +79,9 @@ read_header (struct elffile *file)
 bool
 elffile_adopt (struct elffile *file, int fd)
 {
-  /* Files of /proc have no size, and reading some of them does harm.  */
   *file = (struct elffile){ .fd = fd };
   elf_version (EV_CURRENT);
+  /* Files of /proc have no size, and reading some of them does harm.  */
   if (fd >= 0 && fstat (fd, &file->status) == 0 && file->status.st_size != 0
       && section_count_is_sane (fd))
     file->elf = elf_begin (fd, ELF_C_READ, NULL);
@@ -229,8 +229,8 @@ elffile_string (const Elf_Data *table, uint64_t offset)
   return bytes[table->d_size - 1] == '\0' ? bytes + offset : "";
 }
 
-/* gelf_getnote, and so dwelf_elf_gnu_build_id, overlooks a last note without its
-   padding, which is how lld writes a build-id of odd length.  */
+/* gelf_getnote, and so dwelf_elf_gnu_build_id, overlooks a last note without
+   its padding, which is how lld writes a build-id of odd length.  */
 struct cursor
 elffile_next_note (struct cursor *notes, uint64_t alignment, const char *owner,
 		   uint32_t type)

@@ -17,7 +17,7 @@
 struct elffile
 {
   Elf *elf;
-  /* Our own duplicate, or -1.  */
+  /* Ours to close, or -1.  */
   int fd;
   struct stat status;
   GElf_Ehdr header;
@@ -41,12 +41,13 @@ struct elffile_section
 				     &(section).name))                       \
       != NULL;)
 
-/* Start reading FD, which stays the caller's; -1 just fails.  After a failure, or
-   if all zeros, FILE has no sections or segments, and may still be closed.  */
+/* Start reading FD, which stays the caller's; -1 just fails.  After a failure,
+   or if all zeros, FILE has no sections or segments, and may still be
+   closed.  */
 extern bool elffile_open (struct elffile *file, int fd);
 
-/* The same for an FD that is taken over, and for the regular file at PATH, which
-   may be NULL.  */
+/* The same for an FD that is taken over, and for the regular file at PATH,
+   which may be NULL.  */
 extern bool elffile_adopt (struct elffile *file, int fd);
 extern bool elffile_open_path (struct elffile *file, const char *path);
 
@@ -75,16 +76,17 @@ extern Elf_Data *elffile_data (const struct elffile *file, Elf_Scn *section);
 extern Elf_Data *elffile_linked (const struct elffile *file,
 				 const GElf_Shdr *header);
 
-/* The same for the section NAME, as a cursor, which is empty instead of NULL.  */
+/* The same for the section NAME, as a cursor, which is empty instead of
+   NULL.  */
 extern struct cursor elffile_cursor (const struct elffile *file,
 				     const char *name);
 
 /* Return the string at OFFSET of the string table TABLE, or "".  */
 extern const char *elffile_string (const Elf_Data *table, uint64_t offset);
 
-/* Move NOTES, which have this ALIGNMENT, past the next one of this OWNER and TYPE,
-   and return its descriptor, which is empty if there is no such note.  OWNER has
-   three letters.  */
+/* Move NOTES, which have this ALIGNMENT, past the next one of this OWNER and
+   TYPE, and return its descriptor, which is empty if there is no such note.
+   OWNER has three letters.  */
 extern struct cursor elffile_next_note (struct cursor *notes,
 					uint64_t alignment, const char *owner,
 					uint32_t type);

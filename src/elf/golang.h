@@ -22,8 +22,8 @@ struct golang_function
   uint32_t frame_table;
 };
 
-/* Return the table of the ELF file FD, which stays the caller's.  It is empty if
-   that is not Go.  Release it with golang_end, which accepts NULL.  */
+/* Return the table of the ELF file FD, which stays the caller's.  It is empty
+   if that is not Go.  Release it with golang_end, which accepts NULL.  */
 extern struct golang *golang_begin (int fd);
 extern void golang_end (struct golang *golang);
 

@@ -11,12 +11,14 @@
 #include "util/vector.h"
 
 /* An executable with one code segment, in our own byte order.  It is built in
-   place: libelf writes only to descriptors, which would copy all CFI once more.  */
+   place: libelf writes only to descriptors, which would copy all CFI once
+   more.  */
 struct image
 {
   /* The file so far.  After image_finish it is the caller's to free.  */
   struct buffer bytes;
-  /* For the caller to set: where in BYTES the code is.  At zero it has none.  */
+  /* For the caller to set: where in BYTES the code is.  At zero it has
+     none.  */
   size_t code_offset;
   unsigned machine;
   unsigned word_size;
@@ -33,7 +35,8 @@ extern void image_begin (struct image *image, unsigned machine,
 extern size_t image_add (struct image *image, const char *name,
 			 GElf_Shdr header, const void *contents);
 
-/* Add a table of the Elf64_Sym in SYMBOLS, and the SIZE bytes of their NAMES.  */
+/* Add a table of the Elf64_Sym in SYMBOLS, and the SIZE bytes of their
+   NAMES.  */
 extern void image_add_symbols (struct image *image,
 			       const struct buffer *symbols, const void *names,
 			       size_t size);

@@ -30,8 +30,9 @@ struct line_frame
   const char *folder;
 };
 
-/* Return the table of FILE and of the SHARED one that it needs, if any.  Both are
-   taken over, and may be closed.  Release it with srclines_end, which accepts NULL.  */
+/* Return the table of FILE and of the SHARED one that it needs, if any.  Both
+   are taken over, and may be closed.  Release it with srclines_end, which
+   accepts NULL.  */
 extern struct srclines *srclines_begin (const struct dwarffile *file,
 					const struct dwarffile *shared);
 extern void srclines_end (struct srclines *lines);

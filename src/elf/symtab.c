@@ -224,9 +224,9 @@ chain_names (struct symtab *symtab)
     }
 }
 
-/* Put in SYMTAB->APART those of the chain from FIRST that their file sets apart.
-   Clones are always static, so a clone belongs to the global function unless its
-   file has its own.  */
+/* Put in SYMTAB->APART those of the chain from FIRST that their file sets
+   apart.  Clones are always static, so a clone belongs to the global function
+   unless its file has its own.  */
 static void
 compare_namesakes (struct symtab *symtab, uint32_t first)
 {

@@ -47,20 +47,22 @@ struct symtab
 
   /* What holds the names: the binary, its debug file, its MiniDebugInfo.  */
   struct elffile files[3];
-  /* Chains of the symbols with one base name, made when first needed and ended by
-     MAP_ABSENT.  Each leaves BY_NAME once its symbols have been compared.  */
+  /* Chains of the symbols with one base name, made when first needed and ended
+     by MAP_ABSENT.  Each leaves BY_NAME once its symbols have been
+     compared.  */
   struct map by_name;
   uint32_t *next_of_name;
   /* The indexes of those that only their source file tells from a namesake.  */
   struct map apart;
 };
 
-/* Add the code symbols of FILE's section of this TYPE, with the names that GOLANG
-   has for them.  Return whether there were any.  */
+/* Add the code symbols of FILE's section of this TYPE, with the names that
+   GOLANG has for them.  Return whether there were any.  */
 extern bool symtab_read (struct symtab *symtab, const struct elffile *file,
 			 unsigned type, const struct golang *golang);
 
-/* Sort SYMTAB, keep one symbol for each address, and drop labels inside functions.  */
+/* Sort SYMTAB, keep one symbol for each address, and drop labels inside
+   functions.  */
 extern void symtab_arrange (struct symtab *symtab);
 
 /* Free SYMTAB, which may be NULL, and close its files.  */
@@ -70,7 +72,8 @@ extern void symtab_end (struct symtab *symtab);
 extern const struct symbol *symtab_find (const struct symtab *symtab,
 					 uint64_t vaddr);
 
-/* Return the length of what the name of SYMBOL shares with those of its clones.  */
+/* Return the length of what the name of SYMBOL shares with those of its
+   clones.  */
 extern size_t symtab_base_length (const struct symbol *symbol);
 
 /* Return what sets the function of SYMBOL, one of SYMTAB, apart from others of

@@ -266,7 +266,10 @@ compare_entries (const void *first, const void *second, void *entries)
       = (const struct entry *) entries + *(const uint32_t *) first;
   const struct entry *b
       = (const struct entry *) entries + *(const uint32_t *) second;
-  return COMPARE (a->type, b->type) ?: COMPARE (a->offset, b->offset) ?: COMPARE (a->discriminator, b->discriminator) ?: COMPARE (b->weight, a->weight) ?: strcmp (a->name ?: "", b->name ?: "");
+  int order = COMPARE (a->type, b->type) ?: COMPARE (a->offset, b->offset);
+  order = order ?: COMPARE (a->discriminator, b->discriminator);
+  order = order ?: COMPARE (b->weight, a->weight);
+  return order ?: strcmp (a->name ?: "", b->name ?: "");
 }
 
 static void

@@ -47,7 +47,8 @@ struct order
   VECTOR (struct section) sections;
 };
 
-/* Return the section at VADDR, or PROFILE_NONE if the linker cannot move that.  */
+/* Return the section at VADDR, or PROFILE_NONE if the linker cannot move
+   that.  */
 static uint32_t
 section_at (struct order *order, uint64_t vaddr)
 {

@@ -9,8 +9,8 @@
 
 #include "util/failure.h"
 
-/* Fill *ATTR from the event TEXT, which counts in the kernel too if WITH_KERNEL.
-   Put libpfm4's reading of it in the SIZE bytes of DECODED.  */
+/* Fill *ATTR from the event TEXT, which counts in the kernel too if
+   WITH_KERNEL.  Put libpfm4's reading of it in the SIZE bytes of DECODED.  */
 extern bool libpfm_encode (const char *text, bool with_kernel,
 			   struct perf_event_attr *attr, char *decoded,
 			   size_t size, struct failure *why);

@@ -141,7 +141,8 @@ unescape (char *path)
     }
 }
 
-/* Give SINK the executable mappings that TID sees.  Return whether it sees any at all.  */
+/* Give SINK the executable mappings that TID sees.  Return whether it sees any
+   at all.  */
 static bool
 describe_maps (uint32_t pid, uint32_t tid, const struct event_sink *sink)
 {

@@ -33,7 +33,8 @@ struct runqueue
   bool threads_are_new;
 
   struct runqueue_watch others;
-  /* What was last read of each thread, and from its tid to the index of that.  */
+  /* What was last read of each thread, and from its tid to the index of
+     that.  */
   struct map tids;
   VECTOR (struct runqueue_reading) readings;
   /* The longest that one thread is known to have run and waited.  */

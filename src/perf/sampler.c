@@ -23,7 +23,8 @@
 #define CHAIN_OVERHEAD 1024
 #define OTHER_RECORD_LIMIT 4200
 
-/* The least and the most memory that one ring gets, and the most of all together.  */
+/* The least and the most memory that one ring gets, and the most of all
+   together.  */
 #define RING_FLOOR ((size_t) 512 << 10)
 #define RING_LIMIT ((size_t) 64 << 20)
 #define TOTAL_LIMIT ((size_t) 512 << 20)

@@ -34,7 +34,8 @@ struct sampler
   size_t ring_size;
   /* Whether the rings are smaller than we wanted, for lack of locked memory.  */
   bool was_shrunk;
-  /* The events that sample, and the dummy events that hold a ring or time a CPU.  */
+  /* The events that sample, and the dummy events that hold a ring or time a
+     CPU.  */
   VECTOR (struct sampler_event) events;
   VECTOR (int) dummies;
   /* Whether the kernel has accepted ATTR.  */
@@ -71,8 +72,9 @@ struct sampler_totals
 
 extern struct sampler_totals sampler_totals (const struct sampler *sampler);
 
-/* With SCOPE_CPUS, return whether a CPU went online or offline within the ELAPSED_NS
-   since sampler_begin.  The latter ends its events, even if it comes back.  */
+/* With SCOPE_CPUS, return whether a CPU went online or offline within the
+   ELAPSED_NS since sampler_begin.  The latter ends its events, even if it comes
+   back.  */
 extern bool sampler_cpus_changed (const struct sampler *sampler,
 				  uint64_t elapsed_ns);
 

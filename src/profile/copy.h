@@ -7,9 +7,9 @@
 
 #include "profile/profile.h"
 
-/* Add the selection FROM to METRIC of TO, which is empty, or is flat just if FROM
-   is.  Unless WITH_ALL_CODE, TO gets just the objects and functions that the
-   figures need, and the cost goes with those.  */
+/* Add the selection FROM to METRIC of TO, which is empty, or is flat just if
+   FROM is.  Unless WITH_ALL_CODE, TO gets just the objects and functions that
+   the figures need, and the cost goes with those.  */
 extern void copy_into (struct profile *to, uint32_t metric,
 		       const struct profile *from, bool with_all_code);
 

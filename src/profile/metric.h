@@ -38,8 +38,8 @@ struct metric
   /* Unless it is a time, the weight that one count in a gmon file should stand
      for: a power of 1000.  */
   uint64_t gmon_unit;
-  /* The sums of its totals, which its profile keeps.  SAMPLES is zero if the source
-     told only of weights, as a heap profile does.  */
+  /* The sums of its totals, which its profile keeps.  SAMPLES is zero if the
+     source told only of weights, as a heap profile does.  */
   uint64_t samples;
   uint64_t weight;
 };
@@ -56,15 +56,16 @@ metric_is_time (const struct metric *metric)
 	 || metric->unit == UNIT_NANOSECONDS;
 }
 
-/* Return whether METRIC is CPU time or a number of events, as all that we sample is.
-   Outputs must say what any other is.  */
+/* Return whether METRIC is CPU time or a number of events, as all that we
+   sample is.  Outputs must say what any other is.  */
 static inline bool
 metric_is_native (const struct metric *metric)
 {
   return metric->unit == UNIT_CPU_NANOSECONDS || metric->unit == UNIT_EVENTS;
 }
 
-/* Return how files spell the unit of METRIC, or NULL for a number of events.  */
+/* Return how files spell the unit of METRIC, or NULL for a number of
+   events.  */
 static inline const char *
 metric_unit_word (const struct metric *metric)
 {
@@ -78,8 +79,9 @@ metric_has_counts (const struct metric *metric)
   return metric->samples != 0 || metric->weight == 0;
 }
 
-/* Give METRIC, which has its name, the unit that a file tells of: nanoseconds if
-   IS_TIME, and else that called TEXT, which may be NULL.  STRINGS keeps a copy.  */
+/* Give METRIC, which has its name, the unit that a file tells of: nanoseconds
+   if IS_TIME, and else that called TEXT, which may be NULL.  STRINGS keeps a
+   copy.  */
 extern void metric_set_unit (struct metric *metric, bool is_time,
 			     const char *text, struct intern *strings);
 
@@ -87,9 +89,9 @@ extern void metric_set_unit (struct metric *metric, bool is_time,
    lower case and without those that have no say in what is counted.  */
 extern struct metric_name metric_encoding (const char *words);
 
-/* Return a name that tells METRIC from every other, which a stored NAME may not: it
-   can lack a raw code, a unit mask or a modifier.  The result is empty for a raw event
-   whose code was not kept.  */
+/* Return a name that tells METRIC from every other, which a stored NAME may
+   not: it can lack a raw code, a unit mask or a modifier.  The result is empty
+   for a raw event whose code was not kept.  */
 extern struct metric_name metric_name (const struct metric *metric);
 
 /* The same for people, with any unit.  */

@@ -120,8 +120,8 @@ struct source_frame
 };
 
 /* Who was running.  Ids are zero unless an output needs them, so that a
-   thousand runs of one program cost no more memory than one.  Gmon files tell of
-   no threads, and of no names, which are then NULL.  */
+   thousand runs of one program cost no more memory than one.  Gmon files tell
+   of no threads, and of no names, which are then NULL.  */
 struct task
 {
   const char *process_name;
@@ -133,9 +133,9 @@ struct task
   uint32_t root;
 };
 
-/* A stack is the index of the node of its innermost frame.  Parents come before their
-   children.  Each task has a tree of its own, so that a stack leads to its totals
-   without hashing.  */
+/* A stack is the index of the node of its innermost frame.  Parents come before
+   their children.  Each task has a tree of its own, so that a stack leads to
+   its totals without hashing.  */
 struct stack_node
 {
   /* Both are PROFILE_NONE for a task's root.  */
@@ -146,9 +146,9 @@ struct stack_node
   uint32_t first_total;
 };
 
-/* Some samples, and what they stand for in their metric's unit.  Where a wide bin of a
-   gmon file spans functions they share its weight, so there may be weight without a
-   sample: take figures from the weight.  */
+/* Some samples, and what they stand for in their metric's unit.  Where a wide
+   bin of a gmon file spans functions they share its weight, so there may be
+   weight without a sample: take figures from the weight.  */
 struct figure
 {
   uint64_t samples;
@@ -223,8 +223,9 @@ struct profile
   VECTOR (struct stack_node) stacks;
   VECTOR (struct total) totals;
 
-  /* Whether it is a histogram, as gmon files hold, so that each stack has one frame
-     and says nothing of callers.  Only such a profile has arcs and blocks.  */
+  /* Whether it is a histogram, as gmon files hold, so that each stack has one
+     frame and says nothing of callers.  Only such a profile has arcs and
+     blocks.  */
   bool is_flat;
   VECTOR (struct arc) arcs;
   VECTOR (struct block) blocks;
@@ -285,8 +286,8 @@ extern uint32_t profile_task (struct profile *profile,
 extern void profile_name (struct profile *profile, uint32_t location,
 			  const struct source_frame *frames, size_t count);
 
-/* Name LOCATION as part of a function of which only NAME is known, which we made
-   up if it IS_NAMELESS.  */
+/* Name LOCATION as part of a function of which only NAME is known, which we
+   made up if it IS_NAMELESS.  */
 extern void profile_name_plainly (struct profile *profile, uint32_t location,
 				  const char *name, bool is_nameless);
 
@@ -308,16 +309,17 @@ extern void profile_add_bin (struct profile *profile, uint32_t task,
 extern void profile_add_arc (struct profile *profile, struct arc arc);
 extern void profile_add_block (struct profile *profile, struct block block);
 
-/* Multiply the weights of METRIC in PROFILE, which has no arcs, by FACTOR if that
-   is above one, as for an event that was counted only some of the time.  The
-   numbers of samples stay, so it no longer has a fixed period.  */
+/* Multiply the weights of METRIC in PROFILE, which has no arcs, by FACTOR if
+   that is above one, as for an event that was counted only some of the time.
+   The numbers of samples stay, so it no longer has a fixed period.  */
 extern void profile_scale (struct profile *profile, uint32_t metric,
 			   double factor);
 
 /* Forget all stacks and totals.  */
 extern void profile_clear_stacks (struct profile *profile);
 
-/* Return the total of METRIC with STACK, or NULL.  PROFILE is not a selection.  */
+/* Return the total of METRIC with STACK, or NULL.  PROFILE is not a
+   selection.  */
 extern struct total *profile_find_total (const struct profile *profile,
 					 uint32_t stack, uint32_t metric);
 
@@ -330,8 +332,8 @@ struct locations
 extern void profile_unfold (const struct profile *profile, uint32_t stack,
 			    struct locations *out);
 
-/* Return an estimate of the weight that the selection PROFILE lacks because the kernel
-   dropped samples or took none.  */
+/* Return an estimate of the weight that the selection PROFILE lacks because the
+   kernel dropped samples or took none.  */
 extern double profile_lost_weight (const struct profile *profile);
 
 /* Return the mark that LOCATION is, or MARK_NONE.  */
@@ -370,7 +372,8 @@ profile_leaf (const struct profile *profile, const struct total *total)
   return profile->stacks.items[total->stack].location;
 }
 
-/* Return whether TASK stands for every process that a flat profile does not tell apart.  */
+/* Return whether TASK stands for every process that a flat profile does not
+   tell apart.  */
 static inline bool
 profile_is_anyone (const struct profile *profile, uint32_t task)
 {

@@ -67,7 +67,9 @@ compare_parts (const void *first, const void *second)
 {
   const struct split_part *a = first;
   const struct split_part *b = second;
-  return COMPARE (a->rank, b->rank) ?: COMPARE (b->weight, a->weight) ?: COMPARE (a->pid, b->pid) ?: strcmp (a->thread_name ?: "", b->thread_name ?: "");
+  int order = COMPARE (a->rank, b->rank) ?: COMPARE (b->weight, a->weight);
+  order = order ?: COMPARE (a->pid, b->pid);
+  return order ?: strcmp (a->thread_name ?: "", b->thread_name ?: "");
 }
 
 void

@@ -22,7 +22,8 @@
 #define NOTABLE 1.0
 #define LARGE 10.0
 
-/* Translators get whole sentences.  If one HAS_CURE, that is its last clause.  */
+/* Translators get whole sentences.  If one HAS_CURE, that is its last
+   clause.  */
 static void
 add (struct findings *out, enum log_level level, bool has_cure, char *sentence)
 {

@@ -8,8 +8,9 @@
 #include "record/run.h"
 #include "util/log.h"
 
-/* One translated sentence: CAUSE and then, after "; ", any CURE.  Paths in it may
-   hold any bytes.  What makes the figures wrong or empty is a LOG_WARNING.  */
+/* One translated sentence: CAUSE and then, after "; ", any CURE.  Paths in it
+   may hold any bytes.  What makes the figures wrong or empty is a
+   LOG_WARNING.  */
 struct finding
 {
   enum log_level level;
@@ -24,7 +25,8 @@ struct findings
   VECTOR (struct finding);
 };
 
-/* Add to OUT what there is to say of REPORT, in the order to say it in.  PROFILE is selected from the run's, with whatever names it is to get.  */
+/* Add to OUT what there is to say of REPORT, in the order to say it in.
+   PROFILE is selected from the run's, with whatever names it is to get.  */
 extern void findings_make (const struct run_report *report,
 			   const struct profile *profile,
 			   struct findings *out);

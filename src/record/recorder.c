@@ -249,8 +249,8 @@ recorder_fork (struct recorder *recorder)
   return 0;
 }
 
-/* Return what to wait for, and set *COUNT: signals, each ring, and then the end of
-   each process.  */
+/* Return what to wait for, and set *COUNT: signals, each ring, and then the end
+   of each process.  */
 static struct pollfd *
 make_polls (const struct recorder *recorder, size_t *count)
 {

@@ -16,8 +16,9 @@ struct recorder_hooks
   void *context;
   /* Called in the command's process, before its exec.  */
   void (*prepare_command) (void);
-  /* TAKE_SIGNALS is called when this is readable, and once after the last sample.  It
-     must answer SIGCHLD with launch_has_ended, and returns whether to stop.  */
+  /* TAKE_SIGNALS is called when this is readable, and once after the last
+     sample.  It must answer SIGCHLD with launch_has_ended, and returns whether
+     to stop.  */
   int signal_fd;
   bool (*take_signals) (void *context);
   /* Called before each wait, with the time since sampling started.  */
@@ -48,9 +49,9 @@ struct recorder
   uint64_t start_time;
 };
 
-/* Open the events that SETTINGS ask for, to fill PROFILE and to find files through
-   BINARIES.  A command does not start yet.  Either way, release RECORDER with
-   recorder_end.  */
+/* Open the events that SETTINGS ask for, to fill PROFILE and to find files
+   through BINARIES.  A command does not start yet.  Either way, release
+   RECORDER with recorder_end.  */
 extern bool recorder_begin (struct recorder *recorder,
 			    const struct run_settings *settings,
 			    const struct recorder_hooks *hooks,
@@ -58,12 +59,12 @@ extern bool recorder_begin (struct recorder *recorder,
 			    struct failure *why);
 extern void recorder_end (struct recorder *recorder);
 
-/* Start any command, collect until the run is over, and complete the profile and the
-   report.  Only the start can fail.  */
+/* Start any command, collect until the run is over, and complete the profile
+   and the report.  Only the start can fail.  */
 extern bool recorder_run (struct recorder *recorder, struct failure *why);
 
-/* Like fork, but the child's profile is complete as it stands.  The child has our
-   original priority, dies with us, and must end with _exit.  */
+/* Like fork, but the child's profile is complete as it stands.  The child has
+   our original priority, dies with us, and must end with _exit.  */
 extern pid_t recorder_fork (struct recorder *recorder);
 
 #endif

@@ -41,7 +41,8 @@ struct run_report
 {
   struct run_settings settings;
   struct spec spec;
-  /* Whether we are root, may ask debuginfod, and know how to unwind on this CPU.  */
+  /* Whether we are root, may ask debuginfod, and know how to unwind on this
+     CPU.  */
   bool is_root;
   bool has_debuginfod;
   bool can_unwind;
@@ -50,16 +51,16 @@ struct run_report
   /* Descendants of the processes of -p that were there before us.  */
   size_t unsampled_children;
 
-  /* The rest is known when the run is over.  First, what reached the profile.  The
-     rows of ACCOUNT are borrowed from the recorder.  */
+  /* The rest is known when the run is over.  First, what reached the profile.
+     The rows of ACCOUNT are borrowed from the recorder.  */
   struct profile_run run;
   uint64_t samples;
   uint64_t weight;
   uint64_t folded_samples;
   struct account account;
 
-  /* The CPU time of what was profiled, or zero if not known; and the part of it in
-     the kernel, if KNOWS_KERNEL_TIME.  */
+  /* The CPU time of what was profiled, or zero if not known; and the part of it
+     in the kernel, if KNOWS_KERNEL_TIME.  */
   uint64_t cpu_ns;
   uint64_t kernel_ns;
   bool knows_kernel_time;
@@ -79,7 +80,8 @@ struct run_report
   bool rings_were_shrunk;
   bool cpus_changed;
   uint64_t damaged_records;
-  /* The signal that ended the command, or zero, and the processes that it left.  */
+  /* The signal that ended the command, or zero, and the processes that it
+     left.  */
   int command_signal;
   size_t survivors;
 };

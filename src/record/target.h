@@ -10,7 +10,8 @@
 #include "perf/launch.h"
 #include "record/run.h"
 
-/* Set SETTINGS, which is borrowed, and CGROUP to -1, and leave the rest zero.  */
+/* Set SETTINGS, which is borrowed, and CGROUP to -1, and leave the rest
+   zero.  */
 struct target
 {
   const struct run_settings *settings;
@@ -32,12 +33,13 @@ extern bool target_begin (struct target *target, void (*prepare) (void),
 			  struct failure *why);
 extern void target_end (struct target *target);
 
-/* Sampling has started: count CPU time from now, and fill FAMILY.  A command's time
-   counts from its birth.  */
+/* Sampling has started: count CPU time from now, and fill FAMILY.  A command's
+   time counts from its birth.  */
 extern void target_start (struct target *target);
 
-/* Return whether all its processes have ended; a command has once launch_has_ended has
-   said so.  POLLS waited for input on PIDFDS, and is taken off those that have.  */
+/* Return whether all its processes have ended; a command has once
+   launch_has_ended has said so.  POLLS waited for input on PIDFDS, and is taken
+   off those that have.  */
 extern bool target_is_over (const struct target *target, struct pollfd *polls);
 
 /* Set *TIME to the CPU time used since the start, if that can be known.  */

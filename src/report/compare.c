@@ -86,9 +86,11 @@ check_choice (const struct output_job *job, struct failure *why)
 {
   AUTO_FREE bool *matched
       = xcalloc (job->baseline->functions.count, sizeof *matched);
+  size_t count = 0;
   VECTOR_FOREACH (spec, &job->options->only)
-    if (symspec_match (job->baseline, *spec, matched) != 0)
-      return true;
+    count += symspec_match (job->baseline, *spec, matched);
+  if (count != 0)
+    return true;
   bool *chosen = symspec_select (job->profile, job->options, why);
   if (chosen == NULL)
     return false;

@@ -61,7 +61,8 @@ extern int sheet_columns (const char *text);
    left.  Return the columns used.  */
 extern int sheet_cell (const struct sheet *sheet, int width, const char *text);
 
-/* The same for what sheet_decimal gives, an amount, and other figures by FORMAT.  */
+/* The same for what sheet_decimal gives, an amount, and other figures by
+   FORMAT.  */
 extern int sheet_number (const struct sheet *sheet, int width, double value,
 			 int decimals, const char *suffix);
 extern int sheet_weight (const struct sheet *sheet, double weight);

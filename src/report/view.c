@@ -18,7 +18,8 @@ compare_keys (const void *first, const void *second)
 {
   const struct view_key *a = first;
   const struct view_key *b = second;
-  return COMPARE (b->weight, a->weight) ?: COMPARE (b->count, a->count) ?: COMPARE (a->order, b->order);
+  int order = COMPARE (b->weight, a->weight) ?: COMPARE (b->count, a->count);
+  return order ?: COMPARE (a->order, b->order);
 }
 
 void

@@ -27,6 +27,7 @@ binaries_begin (const struct access *access)
   binaries->debug_path = BINARIES_DEBUG_PATH;
   binaries->pool = pool_make ();
   binaries->next_sweep = SWEEP_STEP;
+  binaries->last_key = hash_random ();
   return binaries;
 }
 
@@ -80,7 +81,8 @@ static void
 insert (struct binaries *binaries, struct binary *binary)
 {
   binary->table = binaries;
-  binary->key = hash_random ();
+  binary->key = binaries->last_key
+      = hash_bytes (&binaries->last_key, sizeof binaries->last_key, 0);
   binary->file = POOL_FILE (&binaries->pool);
   binary->file.is_made = binary->kind != BINARY_FILE;
   VECTOR_PUSH (&binaries->all, binary);

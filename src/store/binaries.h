@@ -25,6 +25,9 @@ struct binaries
   struct map aliases;
   struct pool pool;
   size_t next_sweep;
+  /* Each key is a hash of the last, so they lie far apart however poor the
+     seed.  */
+  uint64_t last_key;
   /* How many have been BINARY_MISSING from the start.  */
   uint64_t missed;
 };

@@ -39,8 +39,8 @@ struct binary_debug
 struct binary
 {
   struct binaries *table;
-  /* A random number, by which other modules file what they know of it.  Unlike its
-     address it never passes to another binary.  */
+  /* A random number, by which other modules file what they know of it.  Unlike
+     its address it never passes to another binary.  */
   uint64_t key;
   enum binary_kind kind;
   /* As the first process to map it saw it.  */
@@ -85,7 +85,8 @@ extern void binary_free (struct binary *binary);
    It is borrowed, and valid until another binary is opened.  */
 extern int binary_fd (struct binary *binary);
 
-/* Make FD, which is taken over and may be -1, that descriptor if it holds the build.  */
+/* Make FD, which is taken over and may be -1, that descriptor if it holds the
+   build.  */
 extern void binary_offer (struct binary *binary, int fd);
 
 /* Return these parts of BINARY, which are empty if its file is gone.  */

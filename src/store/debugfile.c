@@ -53,8 +53,8 @@ debugfile_link_read (const struct elffile *file, struct debugfile_link *link)
   return true;
 }
 
-/* Open FILE at PATH, which may be NULL, if it has ID for its build-id or, being a
-   supplementary file, for its checksum.  Without an ID any file will do.  */
+/* Open FILE at PATH, which may be NULL, if it has ID for its build-id or, being
+   a supplementary file, for its checksum.  Without an ID any file will do.  */
 static bool
 open_with_id (struct elffile *file, const char *path, const char *id)
 {

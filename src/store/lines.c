@@ -32,8 +32,9 @@ read_dwarf (struct binary *binary, struct dwarffile *file, bool is_shared)
   return ok;
 }
 
-/* Read FILE, which is BINARY's and lies at PATH, and any SHARED one that it names.
-   Return whether it has units, even if they turn out to be of no use.  */
+/* Read FILE, which is BINARY's and lies at PATH, and any SHARED one that it
+   names.  Return whether it has units, even if they turn out to be of no
+   use.  */
 static bool
 read_files (struct binary *binary, const char *path, struct dwarffile *file,
 	    struct dwarffile *shared)

@@ -18,7 +18,8 @@ struct pool_file
   int fd;
   /* If FD is a copy in our memory, the file itself; else -1.  */
   int original_fd;
-  /* The file as it was when we opened it, and where we last saw it, or NULL.  */
+  /* The file as it was when we opened it, and where we last saw it, or
+     NULL.  */
   struct stat status;
   char *path;
   /* For the owner to set: whether we made it ourselves, and whether it has been
@@ -55,8 +56,8 @@ extern void pool_close (struct pool_file *file);
    it is small.  */
 extern void pool_protect (struct pool_file *file);
 
-/* Return the path by which we would open FILE now, or NULL if it is closed or has
-   none.  The caller frees it.  */
+/* Return the path by which we would open FILE now, or NULL if it is closed or
+   has none.  The caller frees it.  */
 extern char *pool_path (const struct pool_file *file);
 
 /* Return whether A and B describe one file with the same contents.  */

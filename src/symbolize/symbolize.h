@@ -12,8 +12,8 @@
    DWARF is read only WITH_LINES.  */
 extern void symbolize (struct profile *profile, bool with_lines);
 
-/* Do as lines_find does, but from the names that PROFILE has for LOCATION, as
-   a saved one may without the file.  Of too many frames, the outer are kept.  */
+/* Do as lines_find does, but from the names that PROFILE has for LOCATION, as a
+   saved one may without the file.  Of too many frames, the outer are kept.  */
 extern size_t symbolize_recall (const struct profile *profile,
 				uint32_t location,
 				struct line_frame frames[LINES_DEPTH_LIMIT]);

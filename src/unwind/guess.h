@@ -8,8 +8,8 @@
 #include "unwind/hint.h"
 #include "unwind/state.h"
 
-/* Move STATE, which is at FRAME, to its caller, if a plausible one can be found,
-   and say how in *METHOD.  RETURN_OFFSET is as in a RULE_GUESS.  */
+/* Move STATE, which is at FRAME, to its caller, if a plausible one can be
+   found, and say how in *METHOD.  RETURN_OFFSET is as in a RULE_GUESS.  */
 extern enum unwind_end guess_step (struct hints *hints,
 				   const struct frame *frame,
 				   int return_offset, struct state *state,

@@ -7,7 +7,7 @@
 
 #include "track/tracker.h"
 
-/* The most that one process keeps.  */
+/* The most that are kept for one process, and for all binaries.  */
 #define HINT_LIMIT 262144
 
 /* Set in every stored value, so that a hint may be zero.  */
@@ -26,7 +26,8 @@ enum hint_kind
 struct hints
 {
   const struct tracker *tracker;
-  /* That of the sample in hand, which keeps those on its code without a file.  */
+  /* That of the sample in hand, which keeps those on its code without a
+     file.  */
   struct process *process;
   struct map of_binaries;
 };
@@ -37,8 +38,8 @@ hint_key (enum hint_kind kind, const struct binary *binary, uint64_t address)
   return (binary != NULL ? binary->key : 0) + address * HINT_KINDS + kind;
 }
 
-/* Set *VALUE to the hint of KIND on ADDRESS, and return whether there is one.  That
-   is a vaddr of BINARY or, if that is NULL, a pc.  */
+/* Set *VALUE to the hint of KIND on ADDRESS, and return whether there is one.
+   That is a vaddr of BINARY or, if that is NULL, a pc.  */
 static inline bool
 hint_get (const struct hints *hints, enum hint_kind kind,
 	  const struct binary *binary, uint64_t address, uint64_t *value)
@@ -57,13 +58,14 @@ hint_put (struct hints *hints, enum hint_kind kind,
 {
   struct map *map
       = binary != NULL ? &hints->of_binaries : &hints->process->hints;
-  if (binary == NULL && map->count >= HINT_LIMIT)
+  if (map->count >= HINT_LIMIT)
     map_clear (map);
   *map_at (map, hint_key (kind, binary, address)) = value | HINT_IS_KNOWN;
   return value;
 }
 
-/* Copy the SIZE bytes at PC in the process, which must still be there, to CODE.  */
+/* Copy the SIZE bytes at PC in the process, which must still be there, to
+   CODE.  */
 static inline bool
 hint_read (const struct hints *hints, uint64_t pc, unsigned char *code,
 	   size_t size)

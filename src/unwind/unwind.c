@@ -32,7 +32,8 @@ static const struct rule pending = { .kind = RULE_PENDING };
 struct unwinder
 {
   bool always_libdwfl;
-  /* From an address_key to a struct known, so that a frame costs one lookup.  */
+  /* From an address_key to a struct known, so that a frame costs one
+     lookup.  */
   struct map addresses;
   /* Few rules are distinct, so that they stay in the cache.  The first is
      PENDING.  */
@@ -143,8 +144,8 @@ learn (struct unwinder *unwinder, const struct mapping *mapping,
   return number;
 }
 
-/* Return the rule for FRAME, a FRAME_FILE in MAPPING, and give it its tag.  Without
-   IS_NEEDED, or for a CPU other than ARCH, the rule may be pending.  */
+/* Return the rule for FRAME, a FRAME_FILE in MAPPING, and give it its tag.
+   Without IS_NEEDED, or for a CPU other than ARCH, the rule may be pending.  */
 static inline const struct rule *
 look_up (struct unwinder *unwinder, const struct mapping *mapping,
 	 const struct arch *arch, struct frame *frame, bool is_needed)

@@ -10,9 +10,10 @@
 /* These set errno when they fail.  */
 
 /* Open PATH, relative to DIRECTORY as for openat, for reading, and fill
-   *STATUS.  Only a regular file is ever opened, since opening a FIFO can
-   hang and opening a device can act on it; the rest give EISDIR or EINVAL.
-   FLAGS is zero or O_NOFOLLOW.  STATUS may be NULL, and so may PATH, for no file.  Return the descriptor, or -1.  */
+   *STATUS.  Only a regular file is ever opened, since opening a FIFO can hang
+   and opening a device can act on it; the rest give EISDIR or EINVAL.  FLAGS is
+   zero or O_NOFOLLOW.  STATUS may be NULL, and so may PATH, for no file.
+   Return the descriptor, or -1.  */
 extern int file_open_regular (int directory, const char *path, int flags,
 			      struct stat *status);
 

@@ -33,7 +33,7 @@ extern uint32_t intern_add (struct intern *table, const void *bytes,
 extern uint32_t intern_find (const struct intern *table, const void *bytes,
 			     size_t size);
 
-/* The same two for a TEXT.  */
+/* The number of TEXT, which is added if new; and whether it has one.  */
 static inline uint32_t
 intern_number (struct intern *table, const char *text)
 {

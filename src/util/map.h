@@ -84,7 +84,8 @@ extern void map_clear (struct map *map);
 
 #define MAP_ABSENT UINT32_MAX
 
-/* Return the index that the VALUE of a slot holds: MAP_ABSENT for a free one.  */
+/* Return the index that the VALUE of a slot holds: MAP_ABSENT for a free
+   one.  */
 static inline uint32_t
 map_index_in (uint64_t value)
 {

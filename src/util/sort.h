@@ -7,15 +7,15 @@
 
 #include "util/system.h"
 
-/* In both functions ITEMS is an array of COUNT structures of SIZE bytes
-   whose first member, the key, is a uint64_t.  */
-
 /* Stands in for the item at INDEX.  */
 struct sort_pair
 {
   uint64_t key;
   uint64_t index;
 };
+
+/* In both functions ITEMS is an array of COUNT structures of SIZE bytes
+   whose first member, the key, is a uint64_t.  */
 
 /* Sort by rising key, keeping equal keys in order, in linear time.  */
 extern void sort_by_key (void *items, size_t count, size_t size);

@@ -35,7 +35,8 @@
    RELEASE when its block is left.  It must have a value by then.  */
 #define AUTO(release) __attribute__ ((cleanup (release)))
 
-/* The same for a pointer to free, or a vector or buffer, which starts with one.  */
+/* The same for a pointer to free, or a vector or buffer, which starts with
+   one.  */
 #define AUTO_FREE AUTO (system_free_at)
 
 static inline void
@@ -57,7 +58,7 @@ system_free_at (const void *variable)
   }                                            \
  while (0)
 
-/* PART in percent of WHOLE, or zero if that is zero.  */
+/* PART in percent of WHOLE, or zero if that, which is read twice, is zero.  */
 #define percent_of(part, whole) \
  ((whole) != 0 ? 100 * (double) (part) / (double) (whole) : 0)
 

@@ -13,15 +13,16 @@ extern char *text_escape (const char *text);
 /* Return SIZE BYTES in lower-case hex.  The caller frees it.  */
 extern char *text_hex (const unsigned char *bytes, size_t size);
 
-/* Put NUMBER at OUT, in at least LEAST digits of at most 20, and return its end.
-   printf would take most of the time of a report.  */
+/* Put NUMBER at OUT, in at least LEAST digits of at most 20, and return its
+   end.  printf would take most of the time of a report.  */
 extern char *text_digits (char *out, uint64_t number, int least);
 
 /* Add TAIL, which this frees, to the list *TEXT: after SEPARATOR, unless *TEXT
    is NULL.  The caller frees *TEXT.  */
 extern void text_append (char **text, const char *separator, char *tail);
 
-/* Return the index of the LENGTH bytes of WORD among the COUNT WORDS, or COUNT.  */
+/* Return the index of the LENGTH bytes of WORD among the COUNT WORDS, or
+   COUNT.  */
 extern size_t text_find_word (const char *word, size_t length,
 			      const char *const *words, size_t count);
 

@@ -13,8 +13,8 @@
 extern bool gmon_exe_is_needed (const struct folder *folder, const char *name,
 				const struct binary *binary);
 
-/* Make a finished FILE for NAME: a link to LIVE_PATH or, if that is NULL, a copy
-   of BINARY.  If the file is gone, warn and leave FILE empty.  */
+/* Make a finished FILE for NAME: a link to LIVE_PATH or, if that is NULL, a
+   copy of BINARY.  If the file is gone, warn and leave FILE empty.  */
 extern bool gmon_exe_prepare (struct atomic_file *file,
 			      const struct folder *folder, const char *name,
 			      struct binary *binary, const char *live_path,

@@ -267,7 +267,8 @@ put_location (struct writer *writer, size_t index)
   finish_field (writer, start);
 }
 
-/* pprof drops a zero that has no unit, so that is no label unless it has one.  */
+/* pprof drops a zero that has no unit, so that is no label unless it has
+   one.  */
 static void
 put_label (struct writer *writer, const char *key, uint32_t field,
 	   uint64_t value, const char *unit)

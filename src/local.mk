@@ -67,7 +67,6 @@ libstackprof_a_SOURCES = \
   src/format/gmon/encode.c src/format/gmon/encode.h \
   src/format/gmon/exe.c src/format/gmon/exe.h \
   src/format/gmon/folder.c \
-  src/format/gmon/load_base.c src/format/gmon/load_base.h \
   src/format/gmon/metadata.c src/format/gmon/metadata.h \
   src/format/gmon/name.c src/format/gmon/name.h \
   src/format/gmon/read.c src/format/gmon/read.h \
@@ -140,7 +139,6 @@ libstackprof_a_SOURCES = \
   src/store/symbols.c src/store/symbols.h \
   src/store/vmlinux.c src/store/vmlinux.h \
   src/symbolize/symbolize.c src/symbolize/symbolize.h \
-  src/symbolize/trace.c src/symbolize/trace.h \
   src/track/maps.c src/track/maps.h \
   src/track/tracker.c src/track/tracker.h \
   src/unwind/callsite.c src/unwind/callsite.h \

@@ -77,10 +77,7 @@ has_gmon_name (const char *path)
   const char *name = basename (path);
   if (!gmon_name_parse (name, &parts))
     return startswith (name, "gmon.out") || strcmp (name, "gmon.sum") == 0;
-  return strcmp (parts.extension, "out") == 0
-	 || strcmp (parts.extension, "json") == 0
-	 || strcmp (parts.extension, "exe") == 0
-	 || strcmp (parts.extension, "syms") == 0;
+  return strcmp (parts.extension, "out") == 0 || parts.is_companion;
 }
 
 /* Return whether reading INPUT may read the file PATH: a gmon file has others

@@ -10,7 +10,6 @@
 #include "format/load.h"
 #include "profile/select.h"
 #include "symbolize/symbolize.h"
-#include "symbolize/trace.h"
 #include "util/log.h"
 
 /* No option chooses among metrics, as every source has just one.  */
@@ -132,7 +131,7 @@ results_select (struct results *results)
   results->binaries->debuginfod.is_allowed = true;
   name_and_select (results);
   if ((results->options->plan.needs & NEED_SYMBOLS) != 0)
-    trace_names (results->profile);
+    symbolize_trace (results->profile);
 }
 
 /* Write the outputs that go to pipes, devices and stdout, or else all others.  */

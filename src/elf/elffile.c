@@ -99,12 +99,6 @@ elffile_open (struct elffile *file, int fd)
   return elffile_adopt (file, fd >= 0 ? fcntl (fd, F_DUPFD_CLOEXEC, 0) : -1);
 }
 
-bool
-elffile_open_path (struct elffile *file, const char *path)
-{
-  return elffile_adopt (file, file_open_regular (AT_FDCWD, path, 0, NULL));
-}
-
 void
 elffile_detach (struct elffile *file)
 {
@@ -266,7 +260,8 @@ search_notes (const struct elffile *file, uint64_t offset, uint64_t whole_size,
 	      uint64_t alignment, struct note_search *search)
 {
   size_t size = whole_size < NOTES_LIMIT ? (size_t) whole_size : NOTES_LIMIT;
-  search->notes = xrealloc (search->notes, size + 1);
+  free (search->notes);
+  search->notes = xmalloc (size);
   struct cursor notes = cursor_over (search->notes, size, file->big_endian);
   if (file_read_at (file->fd, search->notes, size, offset))
     search->found

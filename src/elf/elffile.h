@@ -46,10 +46,8 @@ struct elffile_section
    closed.  */
 extern bool elffile_open (struct elffile *file, int fd);
 
-/* The same for an FD that is taken over, and for the regular file at PATH,
-   which may be NULL.  */
+/* The same for an FD that is taken over.  */
 extern bool elffile_adopt (struct elffile *file, int fd);
-extern bool elffile_open_path (struct elffile *file, const char *path);
 
 /* Give up the descriptor.  What has been read stays valid.  */
 extern void elffile_detach (struct elffile *file);

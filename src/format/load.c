@@ -204,10 +204,7 @@ static bool
 is_companion (const char *path)
 {
   struct gmon_name name;
-  return gmon_name_parse (basename (path), &name)
-	 && (strcmp (name.extension, "json") == 0
-	     || strcmp (name.extension, "exe") == 0
-	     || strcmp (name.extension, "syms") == 0);
+  return gmon_name_parse (basename (path), &name) && name.is_companion;
 }
 
 static void

@@ -166,8 +166,7 @@ print_losses (const struct sheet *sheet, const struct profile *profile,
 	_ ("%s %.1f%% of the samples taken, which are in gmon files that were "
 	   "not read, or in code that gets none, such as JIT code."),
 	label,
-	percent_of (run->received - profile->metric->samples,
-		    run->received));
+	percent_of (run->received - profile->metric->samples, run->received));
 }
 
 static bool

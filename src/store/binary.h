@@ -32,7 +32,8 @@ struct binary_debug
   bool has_asked_servers;
   /* Whether its symbols were read before downloads were allowed.  */
   bool was_offline;
-  bool has_warned;
+  /* DWARF is opened anew for each output, but only the first trouble is told.  */
+  unsigned warnings;
 };
 
 /* A table of binaries owns each of these.  */

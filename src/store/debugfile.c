@@ -59,7 +59,8 @@ static bool
 open_with_id (struct elffile *file, const char *path, const char *id)
 {
   struct debugfile_link own = { 0 };
-  if (elffile_open_path (file, path) && id != NULL)
+  if (elffile_adopt (file, file_open_regular (AT_FDCWD, path, 0, NULL))
+      && id != NULL)
     {
       if (!read_debug_sup (file, true, &own))
 	own.id = elffile_build_id (file);

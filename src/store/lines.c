@@ -9,21 +9,12 @@
 #include "store/debugfile.h"
 #include "util/log.h"
 
-/* DWARF is opened anew for each output that needs it.  */
-static bool
-is_first_warning (struct binary *binary)
-{
-  bool is_first = !binary->debug.has_warned;
-  binary->debug.has_warned = true;
-  return is_first;
-}
-
 static bool
 read_dwarf (struct binary *binary, struct dwarffile *file, bool is_shared)
 {
   const char *inflate_error;
   bool ok = dwarffile_read (file, is_shared, &inflate_error);
-  if (inflate_error != NULL && is_first_warning (binary))
+  if (inflate_error != NULL && binary->debug.warnings++ == 0)
     log_warning (
 	_ ("no source lines for %s: libelf cannot inflate its DWARF "
 	   "(%s); run objcopy --decompress-debug-sections on the file "
@@ -46,7 +37,7 @@ read_files (struct binary *binary, const char *path, struct dwarffile *file,
       && !(debugfile_open_shared (binary->table, path, &link, &shared->file)
 	   && read_dwarf (binary, shared, true)))
     {
-      if (is_first_warning (binary))
+      if (binary->debug.warnings++ == 0)
 	log_warning (
 	    _ ("no source lines for %s: part of its DWARF is in '%s', "
 	       "which is missing, unreadable or of another build; put "

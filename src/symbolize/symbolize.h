@@ -18,4 +18,8 @@ extern size_t symbolize_recall (const struct profile *profile,
 				uint32_t location,
 				struct line_frame frames[LINES_DEPTH_LIMIT]);
 
+/* If --debug asks for them, list the symbols of the objects of PROFILE, which has
+   names, and what each of its addresses was found to be.  */
+extern void symbolize_trace (const struct profile *profile);
+
 #endif

@@ -64,15 +64,6 @@ protobuf_put_number (struct buffer *out, uint32_t number, uint64_t value)
   protobuf_put_varint (out, value);
 }
 
-void
-protobuf_put_bytes (struct buffer *out, uint32_t number, const void *bytes,
-		    size_t size)
-{
-  size_t start = protobuf_open (out, number);
-  buffer_add (out, bytes, size);
-  protobuf_close (out, start);
-}
-
 size_t
 protobuf_open (struct buffer *out, uint32_t number)
 {

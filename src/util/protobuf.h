@@ -44,9 +44,6 @@ extern void protobuf_put_varint (struct buffer *out, uint64_t value);
 extern void protobuf_put_number (struct buffer *out, uint32_t number,
 				 uint64_t value);
 
-extern void protobuf_put_bytes (struct buffer *out, uint32_t number,
-				const void *bytes, size_t size);
-
 /* Start the field NUMBER, whose contents are all that is appended until the
    result is passed to protobuf_close.  */
 extern size_t protobuf_open (struct buffer *out, uint32_t number);

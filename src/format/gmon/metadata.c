@@ -9,6 +9,7 @@
 #include <json-c/json.h>
 #include <time.h>
 
+#include "format/gmon/sidecar.h"
 #include "store/debugfile.h"
 #include "util/alloc.h"
 #include "util/clock.h"

@@ -7,8 +7,6 @@
 
 #include "format/gmon/encode.h"
 
-#define GMON_FORMAT_VERSION 1
-
 /* Write to STREAM what is known of OBJECT, whose part of the profile of JOB is
    FLAT, and which is at PATH.  PID is zero unless it is of one process.  */
 extern void gmon_describe (FILE *stream, const struct output_job *job,

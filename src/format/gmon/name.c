@@ -47,7 +47,9 @@ gmon_name_parse (const char *text, struct gmon_name *name)
   if (at == NULL || at[0] != '.' || strchr (at + 1, '.') != NULL)
     return false;
   memcpy (name->build_id, id, length);
-  name->extension = at + 1;
+  name->extension = ++at;
+  name->is_companion = strcmp (at, "json") == 0 || strcmp (at, "exe") == 0
+		       || strcmp (at, "syms") == 0;
   return true;
 }
 

@@ -15,6 +15,8 @@ struct gmon_name
   uint32_t pid;
   uint32_t number;
   const char *extension;
+  /* Whether that is of a file that goes with an .out file.  */
+  bool is_companion;
 };
 
 struct gmon_name_text

@@ -8,7 +8,6 @@
 
 #include "format/gmon/counts.h"
 #include "format/gmon/elfutils.h"
-#include "format/gmon/load_base.h"
 #include "format/gmon/name.h"
 #include "format/gmon/sidecar.h"
 #include "input/locate.h"
@@ -322,7 +321,7 @@ add_source (struct sum *sum, struct source *source, struct failure *why)
   if (is_repeat)
     return true;
   if (source->is_of_elfutils && object->binary != NULL)
-    source->meaning.load_base = load_base_find (file, object->binary);
+    source->meaning.load_base = elfutils_load_base (file, object->binary);
   struct profile_run run = source->sidecar.run;
   if (source->sidecar.version == 0)
     run.max_frames = 1;

@@ -15,7 +15,6 @@
 #include "util/file.h"
 #include "util/hash.h"
 
-#define KNOWN_VERSION 1
 #define SIZE_LIMIT_MIB 4
 #define DEPTH_LIMIT 256
 
@@ -153,7 +152,7 @@ parse (const char *path, struct buffer *text, struct sidecar *sidecar,
 		 path, MIN (end, text->size));
 
   read_members (sidecar->root, sidecar);
-  return sidecar->version <= KNOWN_VERSION
+  return sidecar->version <= GMON_FORMAT_VERSION
 	 || fail (why, 0,
 		  _ ("'%s' has format version %" PRIu64
 		     "; read it with a newer eu-stackprof"),

@@ -8,7 +8,9 @@
 #include "profile/profile.h"
 #include "util/failure.h"
 
-/* What is absent is NULL or zero.  */
+#define GMON_FORMAT_VERSION 1
+
+/* What is absent is NULL or zero, or RANK_NONE.  */
 struct sidecar
 {
   const char *build_id;

@@ -350,6 +350,15 @@ put_samples (struct writer *writer)
 	     &(struct arc){ .to = block->location, .count = block->count });
 }
 
+static void
+put_bytes (struct writer *writer, uint32_t field, const void *bytes,
+	   size_t size)
+{
+  size_t start = protobuf_open (&writer->out, field);
+  buffer_add (&writer->out, bytes, size);
+  finish_field (writer, start);
+}
+
 /* Strict readers refuse invalid UTF-8, and pprof prints names as they are.  */
 static void
 put_strings (struct writer *writer)
@@ -359,14 +368,11 @@ put_strings (struct writer *writer)
       uint32_t field = PPROF_STRING;
       if (text_safe_length (entry->bytes) != entry->size)
 	{
-	  char *safe = text_escape (entry->bytes);
-	  protobuf_put_bytes (&writer->out, PPROF_STRING, safe, strlen (safe));
-	  free (safe);
+	  AUTO_FREE char *safe = text_escape (entry->bytes);
+	  put_bytes (writer, PPROF_STRING, safe, strlen (safe));
 	  field = PPROF_RAW_STRING;
 	}
-      size_t start = protobuf_open (&writer->out, field);
-      buffer_add (&writer->out, entry->bytes, entry->size);
-      finish_field (writer, start);
+      put_bytes (writer, field, entry->bytes, entry->size);
     }
 }
 

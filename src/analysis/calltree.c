@@ -49,19 +49,8 @@ struct builder
   struct map later_children;
 };
 
-/* Order functions of one name by what a saved profile keeps of them, so that it
-   gives the tree of the live run.  */
-static int
-compare_namesakes (const struct profile *profile, const struct function *a,
-		   const struct function *b)
-{
-  const struct object *objects = profile->objects.items;
-  int order = strcmp (objects[a->object].path, objects[b->object].path);
-  order = order ?: strcmp (a->linkage_name, b->linkage_name);
-  order = order ?: COMPARE (a->scope, b->scope);
-  return order ?: COMPARE (a->object, b->object);
-}
-
+/* Functions of one name are ordered by what a saved profile keeps of them, so
+   that it gives the tree of the live run.  */
 static int
 compare_labels (const void *first, const void *second, void *context)
 {
@@ -70,12 +59,16 @@ compare_labels (const void *first, const void *second, void *context)
   const struct label *b = second;
   if (a->name != b->name)
     return strcmp (a->name, b->name);
-  if (a->kind != b->kind)
-    return COMPARE (a->kind, b->kind);
-  if (a->kind == LABEL_TASK)
-    return COMPARE (a->rank, b->rank);
-  return compare_namesakes (profile, &profile->functions.items[a->index],
-			    &profile->functions.items[b->index]);
+  if (a->kind != b->kind || a->kind == LABEL_TASK)
+    return COMPARE (a->kind, b->kind) ?: COMPARE (a->rank, b->rank);
+
+  const struct function *f = &profile->functions.items[a->index];
+  const struct function *g = &profile->functions.items[b->index];
+  const struct object *objects = profile->objects.items;
+  int order = strcmp (objects[f->object].path, objects[g->object].path);
+  order = order ?: strcmp (f->linkage_name, g->linkage_name);
+  order = order ?: COMPARE (f->scope, g->scope);
+  return order ?: COMPARE (f->object, g->object);
 }
 
 static struct label

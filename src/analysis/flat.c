@@ -94,6 +94,8 @@ add_arcs (const struct profile *profile, struct flat_object *flat)
   AUTO (edges_clear) struct edges edges = { 0 };
   VECTOR_FOREACH (total, &profile->totals)
     {
+      if (total->figure.weight == 0)
+	continue;
       flat[profile->locations.items[profile_leaf (profile, total)].object]
 	  .foreign_arcs
 	  += total->figure.samples * walk (profile, total->stack, &edges);

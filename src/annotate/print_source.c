@@ -32,8 +32,7 @@ compare_lines (const void *left, const void *right)
 void
 print_source_sort (struct body_line *lines, size_t count)
 {
-  if (count != 0)
-    qsort (lines, count, sizeof *lines, compare_lines);
+  qsort (lines, count, sizeof *lines, compare_lines);
 }
 
 static void

@@ -186,10 +186,8 @@ live_conclude (struct results *results, const struct run_report *report)
   findings_make (report, results->selected, &findings);
   VECTOR_FOREACH (finding, &findings)
     {
-      if (finding->cure != NULL)
-	log_line (finding->level, "%s; %s", finding->cause, finding->cure);
-      else
-	log_line (finding->level, "%s", finding->cause);
+      log_line (finding->level, "%s%s%s", finding->cause,
+		finding->cure != NULL ? "; " : "", finding->cure ?: "");
     }
   findings_clear (&findings);
 

@@ -12,7 +12,7 @@
 #include "symbolize/symbolize.h"
 #include "util/log.h"
 
-/* No option chooses among metrics, as every source has just one.  */
+/* Every source has one metric, so no option chooses.  */
 static const struct selection selection = { .metric = 0 };
 
 /* A live run knows its event before it starts, a saved one once it is read.  */

@@ -112,10 +112,9 @@ put_tables (struct writer *writer)
     }
 
   fputs ("],\n\"objects\":[[\"task\",\"\"]", stream);
-  for (size_t i = 0; i < writer->objects.count; i++)
+  VECTOR_FOREACH (index, &writer->objects)
     {
-      const struct object *object
-	  = &writer->profile->objects.items[writer->objects.items[i]];
+      const struct object *object = &writer->profile->objects.items[*index];
       fprintf (stream, ",\n[\"%s\",", kind_name (object));
       put_string (stream, object->path);
       putc (']', stream);

@@ -325,13 +325,12 @@ sampler_totals (const struct sampler *sampler)
   struct sampler_totals totals
       = { .knows_lost = (sampler->attr.read_format & ABI_FORMAT_LOST) != 0 };
   uint64_t enabled_ns = 0;
-  for (size_t i = 0; i < sampler->events.count; i++)
+  VECTOR_FOREACH (event, &sampler->events)
     {
       struct
       {
 	uint64_t count, enabled_ns, running_ns, lost;
       } values = { 0 };
-      const struct sampler_event *event = &sampler->events.items[i];
       if (read (event->fd, &values, sizeof values) <= 0)
 	continue;
       enabled_ns += values.enabled_ns;

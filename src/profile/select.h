@@ -9,6 +9,7 @@
 
 struct selection
 {
+  /* One that the profile has.  */
   uint32_t metric;
 };
 

@@ -46,6 +46,8 @@ split_totals (struct splitter *splitter)
   for (uint32_t i = 0; i < profile->totals.count; i++)
     {
       const struct task *task = &profile->tasks.items[totals[i].task];
+      if (totals[i].figure.weight == 0 && !profile->is_flat)
+	continue;
       struct split_part *part = part_for (splitter, task);
       part->weight += totals[i].figure.weight;
       VECTOR_PUSH (&part->totals, totals[i]);

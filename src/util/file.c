@@ -139,7 +139,8 @@ file_copy (int from, uint64_t size, int to)
 {
   off_t offset = 0;
   while ((uint64_t) offset < size)
-    if (sendfile (to, from, &offset, MIN (size - (uint64_t) offset, INT_MAX))
+    if (sendfile (to, from, &offset,
+		  (size_t) MIN (size - (uint64_t) offset, INT_MAX))
 	<= 0)
       break;
 
@@ -149,7 +150,7 @@ file_copy (int from, uint64_t size, int to)
   bool ok = true;
   for (uint64_t at = (uint64_t) offset; ok && at < size; at += CHUNK_SIZE)
     {
-      size_t length = MIN (size - at, CHUNK_SIZE);
+      size_t length = (size_t) MIN (size - at, CHUNK_SIZE);
       ok = file_read_at (from, chunk, length, at)
 	   && write_all (to, chunk, length);
     }

@@ -35,7 +35,7 @@ hash_file (int fd, uint64_t size, unsigned char digest[HASH_FILE_SIZE])
   bool ok = true;
   for (uint64_t offset = 0; ok && offset < size; offset += CHUNK_SIZE)
     {
-      size_t length = MIN (size - offset, CHUNK_SIZE);
+      size_t length = (size_t) MIN (size - offset, CHUNK_SIZE);
       ok = file_read_at (fd, chunk, length, offset);
       if (ok)
 	XXH3_128bits_update (&state, chunk, length);

@@ -58,19 +58,24 @@ gmon_check_coverage (const struct output_job *job,
 		    "large for them; use --pprof"),
 		 job->folder->path);
 
-  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_OBJECT);
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
+  AUTO_FREE uint64_t *weights
+      = xcalloc (profile->objects.count, sizeof *weights);
   uint64_t left_out = 0;
-  uint64_t most = 0;
-  const struct object *object = NULL;
-  for (size_t i = 0; i < profile->objects.count; i++)
-    if (!gmon_is_possible (&profile->objects.items[i]))
-      {
-	left_out += self[i].weight;
-	object = self[i].weight > most ? &profile->objects.items[i] : object;
-	most = MAX (self[i].weight, most);
-      }
-  if (object == NULL)
+  uint32_t most = 0;
+  for (size_t i = 0; i < profile->locations.count; i++)
+    {
+      uint32_t index = profile->locations.items[i].object;
+      if (gmon_is_possible (&profile->objects.items[index]))
+	continue;
+      left_out += self[i].weight;
+      weights[index] += self[i].weight;
+      most = weights[index] > weights[most] ? index : most;
+    }
+  if (left_out == 0)
     return true;
+
+  const struct object *object = &profile->objects.items[most];
   if (left_out == profile->metric->weight)
     return fail (why, 0, _ ("cannot write gmon files in '%s': '%s' %s"),
 		 job->folder->path, object->path, reason_of (object));

@@ -41,7 +41,7 @@ struct code
 };
 
 static void
-define_id (struct code *code, struct map *ids, uint64_t id, size_t index)
+define_id (struct code *code, struct map *ids, uint64_t id, uint64_t index)
 {
   if (pprof_require (code->reader,
 		     id != 0 && map_get_index (ids, id) == MAP_ABSENT,

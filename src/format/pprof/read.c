@@ -146,6 +146,8 @@ read_run (struct pprof_reader *reader)
     return;
   struct metric *metric = profile->metric;
   metric->name = pprof_text (&run, PPROF_RUN_EVENT);
+  metric_set_unit (metric, metric_is_time (metric), metric->unit_name,
+		   &profile->strings);
   metric->given = pprof_optional (&run, PPROF_RUN_GIVEN);
   metric->decoded = pprof_optional (&run, PPROF_RUN_DECODED);
   metric->frequency = pprof_get (&run, PPROF_RUN_FREQUENCY);

@@ -84,7 +84,9 @@ static struct task
 decode_labels (struct sampler *sampler)
 {
   struct pprof_reader *reader = sampler->reader;
-  struct task task = { .process_name = sampler->program, .rank = RANK_NONE };
+  struct task task
+      = { sampler->program,
+	  .rank = sampler->is_flat ? RANK_NONE : sampler->profile->run.rank };
   struct pprof_message label
       = { reader, .rest = cursor_over (sampler->labels.data,
 				       sampler->labels.size, false) };

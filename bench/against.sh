@@ -16,7 +16,7 @@ git -C "$bench_dir/.." archive "$BASE" | tar -x -C base
   cd base
   unset MAKEFLAGS
   autoreconf -i && mkdir build && cd build &&
-    eval "../configure $("$build_dir/config.status" --config)" && make -j"$(nproc)" all bench/replay
+    eval "../configure $("$build_dir/config.status" --config)" && make -j"$(nproc)" && make bench/replay
 ) >log 2>&1 || fail "cannot build $BASE: $(tail log)"
 declare -A builds=([old]=$PWD/base/build [new]=$build_dir)
 build=

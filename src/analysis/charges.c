@@ -24,8 +24,10 @@ charges_make (const struct profile *profile, const bool *wanted)
     }
   free (self);
 
-  struct calltree tree = calltree_make (
-      profile, (struct calltree_options){ .by_location = true });
+  struct calltree tree = { 0 };
+  if (!profile->is_flat)
+    tree = calltree_make (profile,
+			  (struct calltree_options){ .by_location = true });
   for (uint32_t i = 1; i < tree.count; i++)
     {
       const struct call_node *node = &tree.nodes[i];

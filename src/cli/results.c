@@ -120,6 +120,7 @@ static void
 name_and_select (struct results *results)
 {
   unsigned needs = results->options->plan.needs;
+  profile_seal (results->profile);
   if ((needs & NEED_SYMBOLS) != 0)
     symbolize (results->profile, (needs & NEED_LINES) != 0);
   results->selected = select_begin (results->profile, &selection);

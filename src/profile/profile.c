@@ -20,6 +20,14 @@ profile_begin (void)
 }
 
 void
+profile_seal (struct profile *profile)
+{
+  intern_clear (&profile->arc_keys);
+  map_clear (&profile->block_keys);
+  map_clear (&profile->later_children);
+}
+
+void
 profile_end (struct profile *profile)
 {
   if (profile == NULL)
@@ -39,13 +47,11 @@ profile_end (struct profile *profile)
   free (profile->totals.items);
   free (profile->arcs.items);
   free (profile->blocks.items);
-  intern_clear (&profile->arc_keys);
-  map_clear (&profile->block_keys);
+  profile_seal (profile);
   intern_clear (&profile->strings);
   intern_clear (&profile->object_keys);
   intern_clear (&profile->function_keys);
   intern_clear (&profile->task_keys);
-  map_clear (&profile->later_children);
   free (profile);
 }
 

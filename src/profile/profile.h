@@ -252,6 +252,9 @@ struct profile
 extern struct profile *profile_begin (void);
 extern void profile_end (struct profile *profile);
 
+/* Free the memory that only adding stacks, bins, arcs and blocks needs.  */
+extern void profile_seal (struct profile *profile);
+
 /* Return PROFILE's own copy of TEXT, or NULL for NULL.  */
 extern const char *profile_string (struct profile *profile, const char *text);
 

@@ -31,6 +31,8 @@ select_begin (const struct profile *whole, const struct selection *selection)
   memset (&part->totals, 0, sizeof part->totals);
   memset (&part->arcs, 0, sizeof part->arcs);
 
+  VECTOR_RESERVE (&part->totals, whole->totals.count);
+  VECTOR_RESERVE (&part->arcs, whole->arcs.count);
   for (uint32_t stack = 0; stack < whole->stacks.count; stack++)
     {
       const struct total *total
@@ -39,7 +41,7 @@ select_begin (const struct profile *whole, const struct selection *selection)
 	VECTOR_ADD (&part->totals, total->task, stack,
 		    .figure = total->figure);
     }
-  if (part->is_flat && part->totals.count != 0)
+  if (part->is_flat)
     qsort_r (part->totals.items, part->totals.count, sizeof (struct total),
 	     compare_bins, part);
   VECTOR_FOREACH (arc, &whole->arcs)

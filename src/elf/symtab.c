@@ -120,7 +120,7 @@ symtab_arrange (struct symtab *symtab)
 {
   size_t count = symtab->all.count;
   const struct symbol *raw = symtab->all.items;
-  struct sort_pair *keys = xmalloc (count * sizeof *keys);
+  AUTO_FREE struct sort_pair *keys = xmalloc (count * sizeof *keys);
   for (size_t i = 0; i < count; i++)
     keys[i] = (struct sort_pair){ raw[i].vaddr, i };
   sort_by_key (keys, count, sizeof *keys);
@@ -155,7 +155,6 @@ symtab_arrange (struct symtab *symtab)
       kept++;
     }
 
-  free (keys);
   free (symtab->all.items);
   symtab->all.items = sorted;
   symtab->all.count = kept;

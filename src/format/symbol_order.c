@@ -177,7 +177,7 @@ symbol_order_write (const struct output_job *job, struct failure *why)
   struct flat_object *flat = flat_begin (job->profile);
   add_sections (&order, &flat[object]);
   flat_end (flat, job->profile);
-  struct section *sections = order.sections.items;
+  AUTO_FREE struct section *sections = order.sections.items;
   if (sections == NULL)
     return fail (why, 0,
 		 _ ("cannot write '%s': '%s' has no symbols for its hot code; "
@@ -185,7 +185,7 @@ symbol_order_write (const struct output_job *job, struct failure *why)
 		 job->argument, order.object->path);
 
   size_t count;
-  struct section *leaders = rank_leaders (&order, &count);
+  AUTO_FREE struct section *leaders = rank_leaders (&order, &count);
   for (size_t i = 0; i < count; i++)
     join_caller (sections, leaders[i].leader);
   free (leaders);
@@ -195,8 +195,6 @@ symbol_order_write (const struct output_job *job, struct failure *why)
     for (uint32_t section = leaders[i].leader; section != PROFILE_NONE;
 	 section = sections[section].next)
       fprintf (job->stream, "%s\n", sections[section].name);
-  free (leaders);
-  free (sections);
   intern_clear (&order.names);
   return true;
 }

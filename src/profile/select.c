@@ -41,9 +41,11 @@ select_begin (const struct profile *whole, const struct selection *selection)
 	VECTOR_ADD (&part->totals, total->task, stack,
 		    .figure = total->figure);
     }
-  if (part->is_flat)
-    qsort_r (part->totals.items, part->totals.count, sizeof (struct total),
-	     compare_bins, part);
+  /* The bins of a single run are in order already.  */
+  struct total *bins = part->totals.items;
+  for (size_t i = 1; part->is_flat && i < part->totals.count; i++)
+    if (compare_bins (&bins[i - 1], &bins[i], part) > 0)
+      qsort_r (bins, part->totals.count, sizeof *bins, compare_bins, part);
   VECTOR_FOREACH (arc, &whole->arcs)
     if (arc->metric == selection->metric)
       {

@@ -250,23 +250,21 @@ sheet_shorten (const char *name, int room)
   room = MAX (room, SHORTEST_NAME);
   if (sheet_columns (name) <= room)
     return xstrdup (name);
-  char *folded = xmalloc (3 * strlen (name) + 1);
+  AUTO_FREE char *folded = xmalloc (3 * strlen (name) + 1);
   for (unsigned limit = DEEPEST_KEPT + 1; limit-- > 0;)
     {
       fold_brackets (name, limit, folded);
       if (sheet_columns (folded) <= room)
-	return folded;
+	return xstrdup (folded);
     }
   /* Then the outer scopes go, one by one.  */
   const char *rest = folded;
   for (const char *colons; (colons = strstr (rest + 1, "::")) != NULL
 			   && (int) strlen (rest) + 2 > room;)
     rest = colons;
-  char *cut = rest != folded && sheet_columns (rest) + 2 <= room
-		  ? xasprintf ("..%s", rest)
-		  : cut_middle (rest != folded ? rest + 2 : rest, room);
-  free (folded);
-  return cut;
+  return rest != folded && sheet_columns (rest) + 2 <= room
+	     ? xasprintf ("..%s", rest)
+	     : cut_middle (rest != folded ? rest + 2 : rest, room);
 }
 
 void

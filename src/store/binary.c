@@ -236,11 +236,8 @@ binary_live_path (struct binary *binary)
     return xstrdup (binary->path);
 
   /* It may have been renamed.  */
-  char *path = pool_path (&binary->file);
-  if (leads_to (binary, path))
-    return path;
-  free (path);
-  return NULL;
+  AUTO_FREE char *path = pool_path (&binary->file);
+  return leads_to (binary, path) ? xstrdup (path) : NULL;
 }
 
 uint32_t

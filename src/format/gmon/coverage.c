@@ -18,7 +18,8 @@
 #define ARC_COUNT_LIMIT ((uint64_t) 1 << 56)
 
 static bool
-fits (const struct profile *profile, const struct gmon_scale *scale)
+fits (const struct profile *profile, const struct figure *self,
+      const struct gmon_scale *scale)
 {
   uint64_t counts = 0;
   VECTOR_FOREACH (arc, &profile->arcs)
@@ -26,7 +27,6 @@ fits (const struct profile *profile, const struct gmon_scale *scale)
   VECTOR_FOREACH (block, &profile->blocks)
     counts += block->count;
   bool is_small = counts <= ARC_COUNT_LIMIT;
-  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
   for (size_t i = 0; i < profile->locations.count; i++)
     is_small &= self[i].weight / scale->unit <= BIN_COUNT_LIMIT;
   return is_small;
@@ -52,13 +52,13 @@ gmon_check_coverage (const struct output_job *job,
   const struct profile *profile = job->profile;
   if (job->options->run_id != 0)
     return true;
-  if (!fits (profile, scale))
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
+  if (!fits (profile, self, scale))
     return fail (why, 0,
 		 _ ("cannot write gmon files in '%s': the counts are too "
 		    "large for them; use --pprof"),
 		 job->folder->path);
 
-  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
   AUTO_FREE uint64_t *weights
       = xcalloc (profile->objects.count, sizeof *weights);
   uint64_t left_out = 0;

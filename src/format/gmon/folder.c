@@ -88,13 +88,11 @@ static char *
 lasting_path (const struct object *object)
 {
   struct gmon_name name;
-  char *path
+  AUTO_FREE char *path
       = object->binary != NULL ? binary_live_path (object->binary) : NULL;
-  if (path == NULL || !gmon_name_parse (basename (path), &name)
-      || strcmp (name.extension, "exe") != 0)
-    return path;
-  free (path);
-  return NULL;
+  bool is_copy = path != NULL && gmon_name_parse (basename (path), &name)
+		 && strcmp (name.extension, "exe") == 0;
+  return path == NULL || is_copy ? NULL : xstrdup (path);
 }
 
 /* Make the files that all the sets of a build-id share, if they are wanted.  A copy

@@ -163,6 +163,7 @@ sum_profile (struct sum *sum, const char *path, struct profile *part,
   else if (sum->is_flat)
     flat_drop_stacks (part, sum->options->per_process);
   sum_run (sum, &part->run, 0);
+  profile_seal (part);
   const struct profile *selected
       = select_begin (part, &(struct selection){ 0 });
   copy_into (sum->profile, 0, selected, true);

@@ -6,7 +6,6 @@
 
 #include "util/alloc.h"
 
-#include <malloc.h>
 #include <sys/mman.h>
 
 #include "util/log.h"
@@ -21,10 +20,8 @@
 void
 alloc_prepare (void)
 {
-#ifdef M_MMAP_THRESHOLD
   mallopt (M_MMAP_THRESHOLD, OWN_MAPPING_SIZE);
   mallopt (M_TRIM_THRESHOLD, SPARE_HEAP_SIZE);
-#endif
 }
 
 void *

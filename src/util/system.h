@@ -11,6 +11,7 @@
 #include <inttypes.h>
 #include <libintl.h>
 #include <limits.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>

@@ -30,18 +30,18 @@ stopped_to_the_end() {
   kill -CONT "$profiler"
   finished 0
 }
-before=(taskset -c 0)
+before=(taskset -c "$cpu")
 stopped_to_the_end ./known 1
 within "received and lost at the end" $(($(received) + $(lost))) 997 5
 compile old.so oldkernel.c -shared -fPIC -D_GNU_SOURCE
-before=(taskset -c 0 env LD_PRELOAD=./old.so ASAN_OPTIONS=verify_asan_link_order=0)
+before=(taskset -c "$cpu" env LD_PRELOAD=./old.so ASAN_OPTIONS=verify_asan_link_order=0)
 # A small record that still fits would bring the count, so fill the rest with those.
 stopped_to_the_end sh -c './known 1; ./tasks trues 300 0'
 has err 'more records may have been lost at the end'
 
 # What the kernel's timer skipped is not blamed on the buffers.
 compile late.so latetimer.c -shared -fPIC
-status_is 0 taskset -c 0 env LD_PRELOAD=./late.so ASAN_OPTIONS=verify_asan_link_order=0 \
+status_is 0 taskset -c "$cpu" env LD_PRELOAD=./late.so ASAN_OPTIONS=verify_asan_link_order=0 \
   "$stackprof" -o late --pprof=late.pb.gz ./known 0.2
 equal "lost to a late timer" "$(lost)" 0
 between skipped "$(awk '/^The kernel skipped/ { print $4 }' err)" 1000 1200
@@ -56,7 +56,7 @@ compile overcharge.so overcharge.c -shared -fPIC
 compile rally rally.c
 overcharged() {
   status_is 0 env LD_PRELOAD=./overcharge.so ASAN_OPTIONS=verify_asan_link_order=0 \
-    "$stackprof" --kernel taskset -c 0 "$@"
+    "$stackprof" --kernel taskset -c "$cpu" "$@"
 }
 overcharged ./known 0.2
 near "missed by the timer" "$(word_of_err '^The kernel.s timer missed.*lower -F' 5)" 0.3 0.03
@@ -70,7 +70,7 @@ within "microseconds between switches" "$(word_of_err 'in context switches' '(NF
 compile host plugin.c -ldl
 compile a.so plugin.c -shared -fPIC -DPLUGIN=plugin_a
 compile b.so plugin.c -shared -fPIC -DPLUGIN=plugin_b
-before=(taskset -c 0)
+before=(taskset -c "$cpu")
 start -F 4000 -n 64 -o plugins ./host 1.6
 wait_for out 0x
 sleep 0.05

@@ -8,7 +8,6 @@
 need taskset setsid
 compile known known.c
 compile tasks tasks.c -pthread
-cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
 
 # Starved, and then starved half of the time that it is off the CPU.
 rivals=()

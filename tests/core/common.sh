@@ -16,6 +16,11 @@ apart=(unshare --pid --fork --mount-proc --kill-child)
 # shellcheck disable=SC2034
 as_user=(setpriv --reuid=54321 --regid=54321 --clear-groups)
 
+# Two of the CPUs that the test may use.
+# shellcheck disable=SC2034
+read -r cpu other_cpu _ < <(sed -n '/^Cpus_allowed_list/ s/[^0-9]/ /gp' /proc/self/status)
+need_two_cpus() { [ -n "$other_cpu" ] || skip "one CPU"; }
+
 # The program may lie where an ordinary user cannot reach it.
 share_stackprof() {
   cp "$stackprof" ./eu-stackprof

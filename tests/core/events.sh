@@ -39,7 +39,7 @@ jq -r '."libpfm-event-decoded"' "$json" >decoded
 has decoded '^perf::PERF_COUNT_SW_PAGE_FAULTS'
 
 # Each CPU has a period of its own, so keep to one.
-profile -e page-faults:period=140000 taskset -c "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" ./faults
+profile -e page-faults:period=140000 taskset -c "$cpu" ./faults
 has err 'the kernel counted 200[0-9]{3} page-faults, so the samples give a poor estimate'
 
 compile known known.c -Wl,--package-metadata='{"name":"known"}' 2>/dev/null ||

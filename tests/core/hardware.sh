@@ -13,7 +13,6 @@ compile callers callers.c -fno-optimize-sibling-calls -no-pie
 export ASAN_OPTIONS=verify_asan_link_order=0
 with_pmu() { LD_PRELOAD=${also:-}:$work/pmu.so profile "$@"; }
 often() { samples_in folded ';main;touch_often$'; }
-read -r one two _ < <(taskset -cp $$ | sed 's/.*: //; s/[-,]/ /g')
 
 # Tasks that move between CPUs, come and go do not look like multiplexing.
 compile tasks tasks.c -pthread
@@ -23,16 +22,15 @@ for command in ./faults './tasks forks 50 0.2' './tasks threads 8 0.2'; do
   lacks err 'counter|lack the event'
 done
 
-PMU_SHARED=4 with_pmu -e cycles:period=10 --folded=folded -o shared taskset -c "$one" ./faults
+PMU_SHARED=4 with_pmu -e cycles:period=10 --folded=folded -o shared taskset -c "$cpu" ./faults
 within "scaled count" "$(often)" 150000 1
 within "scaled in gprof" "$(self_time "$(stem shared faults)" touch_often)" 150000 1
 has err 'a counter for only 25% of the time, so its figures are estimates, scaled up by 4\.0'
 lacks err 'poor estimate'
 
-need_two_cpus() { [ -n "$two" ] || skip "one CPU"; }
-on_both=(sh -c "taskset -c $one ./faults; taskset -c $two ./faults")
+on_both=(sh -c "taskset -c $cpu ./faults; taskset -c $other_cpu ./faults")
 if part 'a hybrid processor' need_two_cpus; then
-  for small in "$one" "$two"; do
+  for small in "$cpu" "$other_cpu"; do
     PMU_SMALL_CPU=$small with_pmu -e cycles:period=10 --folded=folded "${on_both[@]}"
     within "on the CPUs that have the event" "$(often)" 150000 1
     has err '^1 of the CPUs lack the event, so [2-7][0-9]\.[0-9]% of the time was not sampled'
@@ -42,10 +40,10 @@ if part 'a hybrid processor' need_two_cpus; then
   # The program starts and maps its code on the CPU that lacks the event.
   close_gate
   compile known known.c
-  before=(env PMU_CLOCK=1 PMU_SMALL_CPU="$one" LD_PRELOAD="$work/pmu.so")
-  start -e cycles --folded=folded taskset -c "$one" ./known 0.2 gate
+  before=(env PMU_CLOCK=1 PMU_SMALL_CPU="$cpu" LD_PRELOAD="$work/pmu.so")
+  start -e cycles --folded=folded taskset -c "$cpu" ./known 0.2 gate
   at_gate "$(started_pid)"
-  taskset -cp "$two" "$(started_pid)" >/dev/null
+  taskset -cp "$other_cpu" "$(started_pid)" >/dev/null
   open_gate
   finished 0
   near "after a move" "$(share folded ';main;first$')" 50 4
@@ -53,9 +51,9 @@ if part 'a hybrid processor' need_two_cpus; then
   if part "the small cores' own PMU" need_root; then
     mkdir -p devices/cpu_atom
     echo 10 >devices/cpu_atom/type
-    echo "$two" >devices/cpu_atom/cpus
+    echo "$other_cpu" >devices/cpu_atom/cpus
     status_is 0 unshare --mount sh -c 'mount --bind devices /sys/bus/event_source/devices && exec "$@"' sh \
-      env PMU_SMALL_CPU="$two" LD_PRELOAD="$work/pmu.so" "$stackprof" -e cycles:period=10 --folded=folded "${on_both[@]}"
+      env PMU_SMALL_CPU="$other_cpu" LD_PRELOAD="$work/pmu.so" "$stackprof" -e cycles:period=10 --folded=folded "${on_both[@]}"
     within "on both kinds of core" "$(often)" 300000 1
     lacks err 'lack the event'
   fi

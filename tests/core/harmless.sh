@@ -44,7 +44,7 @@ if part 'a higher priority' need_root; then
   between "nice in a crowd" "$(cat out)" -20 $(($(nice) - 12))
   profile nice -n -10 sh -c "$weigh"
   between "nice beside a heavy program" "$(cat out)" -20 $(($(nice) - 12))
-  profile --folded=folded sh -c "kill -STOP \$PPID; taskset -c 0 ./known 0.8; kill -CONT \$PPID; $weigh"
+  profile --folded=folded sh -c "kill -STOP \$PPID; taskset -c $cpu ./known 0.8; kill -CONT \$PPID; $weigh"
   equal "nice after a loss" "$(cat out)" -20
 fi
 

@@ -40,11 +40,15 @@ between "CPU time beyond the elapsed" "$(awk '/^Sampled/ { print $6 - $13 }' err
 
 # Another program runs beside them, and is not counted.  They keep one CPU to themselves:
 # where tasks take turns, the scheduler charges part of one's time to the next, so its
-# account of the CPU time would be no known answer.
-need_real_time() { chrt -f 1 true || skip "may not run in real time"; }
+# account of the CPU time would be no known answer.  The profiler stays off that CPU,
+# where the scheduler of a busy machine may leave it behind them until its ring is full.
+need_real_time() {
+  need_two_cpus
+  chrt -f 1 true || skip "may not run in real time"
+}
 part "short tasks" need_real_time || exit 0
-status_is 0 "${apart[@]}" sh -c "./known 30 & exec '$stackprof' --kernel --short-tasks \
-  --folded=folded taskset -c 0 chrt -f 1 ./tasks trues 2000 0"
+status_is 0 "${apart[@]}" sh -c "./known 30 & exec taskset -c $other_cpu '$stackprof' --kernel \
+  --short-tasks --folded=folded taskset -c $cpu chrt -f 1 ./tasks trues 2000 0"
 between "percent of the CPU time of short tasks" \
   "$(awk '/^Sampled/ { print 100 * $2 / $6 }' err)" 90 110
 lacks folded '^known'

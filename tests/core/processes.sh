@@ -64,12 +64,12 @@ equal lost "$(lost)" 0
 
 # A parent keeps its samples among short children, on old kernels too.
 for preload in '' ./old.so; do
-  LD_PRELOAD=$preload ASAN_OPTIONS=verify_asan_link_order=0 profile -f -o parent taskset -c 0 ./tasks parent 1000 0.6
+  LD_PRELOAD=$preload ASAN_OPTIONS=verify_asan_link_order=0 profile -f -o parent taskset -c "$cpu" ./tasks parent 1000 0.6
   seconds_are parent tasks work "$(cat out)" 15
 done
 
 # So does a thread among short siblings.
-profile -o sibling taskset -c 0 ./tasks sibling 2000 0.8
+profile -o sibling taskset -c "$cpu" ./tasks sibling 2000 0.8
 seconds_are sibling tasks work "$(cat out)" 15
 
 # An ordinary user, with little locked memory.

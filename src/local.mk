@@ -114,6 +114,8 @@ libstackprof_a_SOURCES = \
   src/profile/split.c src/profile/split.h \
   src/profile/stacks.c \
   src/profile/unwind_end.h \
+  src/record/diagnose.c src/record/diagnose.h \
+  src/record/diagnose_frames.c src/record/diagnose_frames.h \
   src/record/findings.c src/record/findings.h \
   src/record/recorder.c src/record/recorder.h \
   src/record/run.h \

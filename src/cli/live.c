@@ -10,7 +10,7 @@
 
 #include "cli/signals.h"
 #include "cli/tables.h"
-#include "record/findings.h"
+#include "record/diagnose.h"
 #include "record/recorder.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -183,12 +183,10 @@ live_conclude (struct results *results, const struct run_report *report)
     tables_build_ids (results->selected);
 
   struct findings findings = { 0 };
-  findings_make (report, results->selected, &findings);
+  diagnose_run (report, results->selected, &findings);
   VECTOR_FOREACH (finding, &findings)
-    {
-      log_line (finding->level, "%s%s%s", finding->cause,
-		finding->cure != NULL ? "; " : "", finding->cure ?: "");
-    }
+    log_line (finding->level, "%s%s%s", finding->cause,
+	      finding->cure != NULL ? "; " : "", finding->cure ?: "");
   findings_clear (&findings);
 
   if (options->plan.destinations.count == 0 && log_wants (LOG_NORMAL))

@@ -1,12 +1,12 @@
-/* What the account of a run means: what was seen, what was not, and why.
+/* A list of causes and cures.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef RECORD_FINDINGS_H
 #define RECORD_FINDINGS_H 1
 
-#include "record/run.h"
 #include "util/log.h"
+#include "util/vector.h"
 
 /* One translated sentence: CAUSE and then, after "; ", any CURE.  Paths in it
    may hold any bytes.  What makes the figures wrong or empty is a
@@ -25,11 +25,17 @@ struct findings
   VECTOR (struct finding);
 };
 
-/* Add to OUT what there is to say of REPORT, in the order to say it in.
-   PROFILE is selected from the run's, with whatever names it is to get.  */
-extern void findings_make (const struct run_report *report,
-			   const struct profile *profile,
-			   struct findings *out);
+/* Give SENTENCE to OUT.  Translators get whole sentences; if one HAS_CURE, that
+   is its last clause.  */
+extern void findings_add (struct findings *out, enum log_level level,
+			  bool has_cure, char *sentence);
+#define STATE(out, ...) \
+ findings_add (out, LOG_NORMAL, false, xasprintf (__VA_ARGS__))
+#define ADVISE(out, ...) \
+ findings_add (out, LOG_NORMAL, true, xasprintf (__VA_ARGS__))
+#define WARN(out, ...) \
+ findings_add (out, LOG_WARNING, true, xasprintf (__VA_ARGS__))
+
 extern void findings_clear (struct findings *findings);
 
 #endif

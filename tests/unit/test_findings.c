@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "record/findings.h"
+#include "record/diagnose.h"
 #include "util/clock.h"
 
 struct expected
@@ -47,7 +47,7 @@ check (const struct run_report *report, const struct expected *expected,
 {
   struct profile *profile = profile_begin ();
   struct findings findings = { 0 };
-  findings_make (report, profile, &findings);
+  diagnose_run (report, profile, &findings);
   assert_int_equal (findings.count, count);
   for (size_t i = 0; i < count; i++)
     {

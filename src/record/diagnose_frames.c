@@ -1,0 +1,248 @@
+/* Why stacks are not whole, and why code has no names.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "record/diagnose_frames.h"
+
+#include "analysis/self.h"
+
+/* A share of the samples, in percent, that is worth a line and a cure.  */
+#define NOTABLE 1.0
+#define LARGE 10.0
+
+static void
+explain_broken_stacks (struct findings *out, enum runtime runtime,
+		       double share)
+{
+  switch (runtime)
+    {
+    case RUNTIME_NATIVE:
+      ADVISE (out,
+	      _ ("%.1f%% met code without usable unwind information; build it "
+		 "with -fasynchronous-unwind-tables or frame pointers."),
+	      share);
+      break;
+    case RUNTIME_JAVA:
+      ADVISE (
+	  out,
+	  _ ("%.1f%% met Java code that keeps no frame pointer; start java "
+	     "with -XX:+PreserveFramePointer. If it has that, these are its "
+	     "stubs, for which there is no cure."),
+	  share);
+      break;
+    case RUNTIME_RUBY:
+      ADVISE (out,
+	      _ ("%.1f%% met JIT code that keeps no frame pointer; start "
+		 "ruby, 3.3 or later, with --yjit-perf."),
+	      share);
+      break;
+    default:
+      STATE (
+	  out,
+	  _ ("%.1f%% met code of a JIT runtime that has neither usable unwind "
+	     "information nor a frame pointer; self times are still true."),
+	  share);
+    }
+}
+
+static void
+explain_nameless_jit (struct findings *out, const struct run_report *report,
+		      enum runtime runtime, double share)
+{
+  static const char *const cures[RUNTIMES] = {
+    [RUNTIME_JAVA] = (N_ ("start java with -XX:+UnlockDiagnosticVMOptions "
+			  "-XX:+DumpPerfMapAtExit")),
+    [RUNTIME_NODE] = N_ ("start node with --perf-basic-prof"),
+    [RUNTIME_RUBY] = N_ ("start ruby, 3.3 or later, with --yjit-perf"),
+    [RUNTIME_LUAJIT] = N_ ("use a LuaJIT built with -DLUAJIT_USE_PERFTOOLS"),
+    [RUNTIME_OTHER_JIT] = N_ ("have it write /tmp/perf-PID.map"),
+  };
+  uint32_t pid = report->account.runtimes[runtime].running_pid;
+  char jcmd[256];
+  const char *cure = _ (cures[runtime]);
+  if (runtime == RUNTIME_JAVA && pid != 0)
+    {
+      snprintf (jcmd, sizeof jcmd,
+		_ ("run 'jcmd %" PRIu32 " Compiler.perfmap' before or "
+		   "during the next run"),
+		pid);
+      cure = report->settings.command == NULL
+		 ? jcmd
+		 : _ ("run 'jcmd PID Compiler.perfmap' before sampling ends");
+    }
+  ADVISE (out, _ ("%.0f%% of the samples are in JIT code without names; %s."),
+	  share, cure);
+}
+
+/* CUT and DEEP are the percentages that ran out of stack and of frames.  */
+static void
+explain_truncation (struct findings *out, const struct run_settings *settings,
+		    double cut, double deep)
+{
+  if (cut >= NOTABLE && settings->stack_size < SAMPLER_STACK_LIMIT)
+    ADVISE (out,
+	    _ ("%.1f%% were deeper than the %" PRIu32
+	       " bytes copied; try --stack-size=%" PRIu32 "."),
+	    cut, settings->stack_size,
+	    settings->stack_size < 8192	   ? 8192
+	    : settings->stack_size < 49152 ? 49152
+					   : SAMPLER_STACK_LIMIT);
+  else if (cut >= NOTABLE)
+    STATE (out, _ ("%.1f%% were deeper than the kernel can copy."), cut);
+  if (deep >= NOTABLE && settings->max_frames > 1
+      && settings->max_frames < RUN_FRAME_LIMIT)
+    ADVISE (
+	out,
+	_ ("%.1f%% had more than %" PRIu32 " callers; try -n %" PRIu32 "."),
+	deep, settings->max_frames,
+	settings->max_frames < 256		     ? 256
+	: settings->max_frames < RUN_FRAME_LIMIT / 4 ? 4 * settings->max_frames
+						     : RUN_FRAME_LIMIT);
+}
+
+void
+diagnose_stacks (struct findings *out, const struct run_report *report)
+{
+  const struct run_settings *settings = &report->settings;
+  const struct account *account = &report->account;
+  const uint64_t *ends = account->ends;
+  uint64_t all = report->samples;
+  double cut = percent_of (ends[UNWIND_STACK_CUT], all);
+  double deep = percent_of (ends[UNWIND_TOO_DEEP], all);
+  double no_cfi
+      = percent_of (ends[UNWIND_NO_CFI] + ends[UNWIND_BAD_FRAME], all);
+  double no_stack = percent_of (ends[UNWIND_NO_STACK], all);
+  double other_cpu = percent_of (ends[UNWIND_OTHER_CPU], all);
+  if (settings->max_frames == 0 || !report->can_unwind)
+    return;
+
+  double skid = percent_of (ends[UNWIND_SKID], all);
+  double failed = no_cfi + no_stack + other_cpu + skid;
+  if (settings->max_frames == 1)
+    ADVISE (out,
+	    settings->has_gmon
+		? _ ("The caller was found for %.1f%% of the samples; -n 256 "
+		     "makes gprof's inclusive times true.")
+		: _ ("The caller was found for %.1f%% of the samples; -n 256 "
+		     "gives whole stacks."),
+	    100 - cut - failed);
+  else
+    STATE (out, _ ("Stacks: %.1f%% whole, %.1f%% truncated, %.1f%% failed."),
+	   percent_of (ends[UNWIND_WHOLE], all),
+	   cut + deep + percent_of (account->folded_stacks, all), failed);
+  explain_truncation (out, settings, cut, deep);
+  for (enum runtime runtime = 0; runtime < RUNTIMES; runtime++)
+    {
+      double share
+	  = percent_of (account->runtimes[runtime].broken_stacks, all);
+      if (share >= NOTABLE)
+	explain_broken_stacks (out, runtime, share);
+    }
+  if (percent_of (account->misled_stacks, all) >= NOTABLE)
+    STATE (out,
+	   _ ("%.1f%% met unwind information that leads nowhere, as where "
+	      "assembly or a runtime such as Go's switches stacks; self times "
+	      "are still true."),
+	   percent_of (account->misled_stacks, all));
+  if (skid >= NOTABLE)
+    ADVISE (
+	out,
+	_ ("%.1f%% had left the sampled frame when their stack was copied; "
+	   "leave out :precise for whole stacks."),
+	skid);
+  if (no_stack >= NOTABLE)
+    STATE (
+	out,
+	_ ("%.1f%% had a stack that the kernel could not copy: during exec or "
+	   "exit, past an untouched page, or on a second stack."),
+	no_stack);
+  if (other_cpu >= NOTABLE)
+    ADVISE (out,
+	    _ ("%.1f%% were of 32-bit programs, which cannot be unwound on "
+	       "this CPU; build them for 64 bits."),
+	    other_cpu);
+  if (report->folded_samples != 0)
+    WARN (out,
+	  _ ("the stack tree reached its limit, so %" PRIu64
+	     " samples lack their middle frames and are marked %s; "
+	     "lower -n or -t"),
+	  report->folded_samples, profile_mark_name (MARK_TREE_FULL));
+}
+
+/* Return for each object the samples that fell in its code without a name.  */
+static uint64_t *
+count_nameless (const struct profile *profile)
+{
+  uint64_t *counts = xcalloc (profile->objects.count, sizeof *counts);
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
+  for (uint32_t i = 0; i < profile->locations.count; i++)
+    if (profile->locations.items[i].frame_count != 0
+	&& profile_function_at (profile, i)->is_nameless)
+      counts[profile->locations.items[i].object] += self[i].samples;
+  return counts;
+}
+
+void
+diagnose_code (struct findings *out, const struct run_report *report,
+	       const struct profile *profile)
+{
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_OBJECT);
+  AUTO_FREE uint64_t *counts = count_nameless (profile);
+  uint64_t jit = 0;
+  uint64_t unknown = 0;
+  const struct object *missing = NULL;
+  uint64_t most_missing = 0;
+  for (size_t i = 0; i < profile->objects.count; i++)
+    {
+      const struct object *object = &profile->objects.items[i];
+      jit += object->kind == OBJECT_JIT ? self[i].samples : 0;
+      unknown += object->kind == OBJECT_UNKNOWN ? self[i].samples : 0;
+      if (object->kind == OBJECT_UNKNOWN && object->path[0] == '/'
+	  && self[i].samples > most_missing)
+	{
+	  missing = object;
+	  most_missing = self[i].samples;
+	}
+      if (object->kind == OBJECT_FILE
+	  && percent_of (counts[i], report->samples) >= LARGE)
+	ADVISE (out,
+		report->has_debuginfod
+		    ? _ ("%.0f%% of the samples are in code of %s that has no "
+			 "names; install its debug symbols, or build it "
+			 "without stripping.")
+		    : _ ("%.0f%% of the samples are in code of %s that has no "
+			 "names; install its debug symbols, or set "
+			 "DEBUGINFOD_URLS."),
+		percent_of (counts[i], report->samples), object->path);
+    }
+
+  if (missing != NULL)
+    WARN (out,
+	  _ ("%" PRIu64
+	     " samples (%.1f%%) are in files that were gone, changed "
+	     "or unreadable when we came to them, such as %s; %s"),
+	  unknown, percent_of (unknown, report->samples), missing->path,
+	  !report->is_root ? _ ("keep them in place, or run with sudo")
+			   : _ ("keep them in place"));
+  else if (unknown != 0)
+    STATE (out, _ ("%" PRIu64 " samples (%.1f%%) are outside any known code."),
+	   unknown, percent_of (unknown, report->samples));
+  if (jit != 0 && report->settings.has_gmon)
+    ADVISE (out,
+	    _ ("%" PRIu64
+	       " samples (%.1f%%) are outside any file, in JIT code, "
+	       "which gmon files cannot hold; use --folded."),
+	    jit, percent_of (jit, report->samples));
+  if (report->account.distrusted_maps != 0)
+    WARN (out, _ ("a /tmp/perf-PID.map was ignored because the process's "
+		  "user does not own it; remove it and run again"));
+  for (enum runtime runtime = 0; runtime < RUNTIMES; runtime++)
+    {
+      double share = percent_of (
+	  report->account.runtimes[runtime].nameless_samples, report->samples);
+      if (share >= LARGE)
+	explain_nameless_jit (out, report, runtime, share);
+    }
+}

@@ -251,7 +251,7 @@ calltree_make (const struct profile *profile, struct calltree_options options)
 
   free (builder.orders);
   free (builder.nodes.items);
-  return (struct calltree){ profile, options, nodes, count };
+  return (struct calltree){ nodes, count, profile, options };
 }
 
 const char *

@@ -47,10 +47,10 @@ struct call_node
    ranks.  */
 struct calltree
 {
-  const struct profile *profile;
-  struct calltree_options options;
   struct call_node *nodes;
   uint32_t count;
+  const struct profile *profile;
+  struct calltree_options options;
 };
 
 /* The weight of the stacks that end in some nodes, and of those that have
@@ -63,7 +63,7 @@ struct calltree_sum
 };
 
 /* Return the tree of the selection PROFILE, which has names and must outlive
-   it.  Free the nodes to release it.  */
+   it.  Like a vector, it is released by AUTO_FREE.  */
 extern struct calltree calltree_make (const struct profile *profile,
 				      struct calltree_options options);
 

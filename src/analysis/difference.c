@@ -56,7 +56,7 @@ add_side (struct difference *difference, int side)
   struct change *changes = difference->changes.items;
   if (difference->is_inclusive)
     {
-      struct calltree tree = calltree_make (
+      AUTO_FREE struct calltree tree = calltree_make (
 	  profile,
 	  (struct calltree_options){ .inlines = difference->inlines });
       AUTO_FREE struct calltree_sum *sums
@@ -64,7 +64,6 @@ add_side (struct difference *difference, int side)
       calltree_sum (&tree, 0, indices, sums);
       for (size_t i = 0; i < difference->changes.count; i++)
 	changes[i].weights[side] = sums[i].total;
-      free (tree.nodes);
     }
   else
     {

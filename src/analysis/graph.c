@@ -71,7 +71,7 @@ tally_stacks (struct graph *graph, bool inlines)
 {
   const struct profile *profile = graph->profile;
   struct graph_entry *entries = graph->entries.items;
-  struct calltree tree = calltree_make (
+  AUTO_FREE struct calltree tree = calltree_make (
       profile, (struct calltree_options){ .inlines = inlines });
   struct calltree_sum *sums = xcalloc (profile->functions.count, sizeof *sums);
   calltree_sum (&tree, 0, NULL, sums);
@@ -109,7 +109,6 @@ tally_stacks (struct graph *graph, bool inlines)
 	  edge->children += (double) (node->total.weight - own[i]);
 	}
     }
-  free (tree.nodes);
 
   for (size_t i = 0; log_traces (TRACE_TALLY) && i < graph->edges.count; i++)
     {

@@ -65,7 +65,7 @@ spread_begin (struct spreads *spreads, const struct profile *profile,
       = (struct spreads){ .self = xcalloc (count + 1, sizeof (struct spread)),
 			  .total
 			  = xcalloc (count + 1, sizeof (struct spread)) };
-  struct calltree tree = calltree_make (
+  AUTO_FREE struct calltree tree = calltree_make (
       profile,
       (struct calltree_options){ CALLTREE_RANKS, .inlines = inlines });
   AUTO_FREE struct calltree_sum *sums = xcalloc (count, sizeof *sums);
@@ -95,7 +95,6 @@ spread_begin (struct spreads *spreads, const struct profile *profile,
       finish (spreads, &spreads->self[i]);
       finish (spreads, &spreads->total[i]);
     }
-  free (tree.nodes);
   return true;
 }
 

@@ -30,15 +30,14 @@ annotate_check (const struct output_job *job, struct failure *why)
   if (options->kernel_dir != NULL && stat (options->kernel_dir, &status) != 0)
     return fail (why, errno, _ ("cannot use '%s' for --kernel-dir"),
 		 options->kernel_dir);
-  VECTOR_FOREACH (source_dir, &options->source_dirs)
+  VECTOR_FOREACH (folder, &options->source_dirs)
     {
-      const char *folder = *source_dir;
-      int error = stat (folder, &status) != 0 ? errno
-		  : S_ISDIR (status.st_mode)  ? 0
-					      : ENOTDIR;
+      int error = stat (*folder, &status) != 0 ? errno
+		  : S_ISDIR (status.st_mode)   ? 0
+					       : ENOTDIR;
       if (error != 0)
 	return fail (why, error, _ ("cannot use '%s' for --source-dir"),
-		     folder);
+		     *folder);
     }
   return true;
 }

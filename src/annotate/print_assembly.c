@@ -146,9 +146,8 @@ print_part (struct page *page, struct part *part, bool with_lines)
       load_mnemonics (page);
       loops_mark (page->listing->subject, part);
     }
-  for (size_t i = 0; i < part->rows.count && width < GUTTER_LIMIT; i++)
-    while (width < part->rows.items[i].depth && width < GUTTER_LIMIT)
-      width++;
+  VECTOR_FOREACH (row, &part->rows)
+    width = MAX (width, MIN (row->depth, GUTTER_LIMIT));
 
   for (size_t i = 0; i < part->rows.count; i++)
     {

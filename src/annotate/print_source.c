@@ -51,8 +51,7 @@ static void
 print_cold (struct page *page, struct source *source, uint64_t first,
 	    uint64_t end, unsigned before, unsigned after)
 {
-  if (end > source_line_count (source) + 1)
-    end = source_line_count (source) + 1;
+  end = MIN (end, source_line_count (source) + 1);
   for (uint64_t number = first; number < end; number++)
     {
       if (number == first + before && number + LEAST_FOLD + after <= end)

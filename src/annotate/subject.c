@@ -246,11 +246,10 @@ subject_label (struct subject *subject, uint64_t vaddr, uint64_t *start_vaddr)
 			   ? symbol->name + strlen (name.linkage_name)
 			   : "";
   *start_vaddr = name.vaddr;
-  label = remember (subject, &subject->labels, name.vaddr,
-		    xasprintf ("%s%.*s", name.name,
-			       (int) demangle_unversioned_length (suffix),
-			       suffix));
-  return label;
+  return remember (subject, &subject->labels, name.vaddr,
+		   xasprintf ("%s%.*s", name.name,
+			      (int) demangle_unversioned_length (suffix),
+			      suffix));
 }
 
 /* Name the slots in GOT that the relocations of SECTION, with HEADER, fill.  */

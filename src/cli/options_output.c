@@ -144,7 +144,6 @@ finish (struct plan *plan)
   VECTOR_FOREACH (destination, &plan->destinations)
     {
       plan->needs |= destination->format->needs;
-
       if (!destination_is_stdout (destination))
 	continue;
 

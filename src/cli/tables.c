@@ -8,7 +8,6 @@
 
 #include "analysis/calltree.h"
 #include "analysis/flat.h"
-
 #include "format/gmon/coverage.h"
 #include "util/alloc.h"
 #include "util/clock.h"
@@ -113,9 +112,10 @@ tables_build_ids (const struct profile *profile)
 void
 tables_hottest (const struct profile *profile, bool inlines)
 {
-  if (profile->metric->weight == 0)
+  const struct metric *metric = profile->metric;
+  if (metric->weight == 0)
     return;
-  struct calltree tree = calltree_make (
+  AUTO_FREE struct calltree tree = calltree_make (
       profile, (struct calltree_options){ .inlines = inlines });
   AUTO_FREE struct calltree_sum *sums
       = xcalloc (profile->functions.count, sizeof *sums);
@@ -126,14 +126,14 @@ tables_hottest (const struct profile *profile, bool inlines)
     order[i] = (struct sort_pair){ ~sums[i].self, i };
   sort_by_key (order, profile->functions.count, sizeof *order);
 
-  const struct metric *event = profile->metric;
-  const char *unit = metric_is_time (event) ? _ ("seconds") : event->unit_name;
-  if (!metric_is_native (event))
+  const char *unit
+      = metric_is_time (metric) ? _ ("seconds") : metric->unit_name;
+  if (!metric_is_native (metric))
     log_line (LOG_NORMAL, "=== %s: %s ===", _ ("hottest functions"),
-	      event->name);
+	      metric->name);
   else
     log_line (LOG_NORMAL, "=== %s ===", _ ("hottest functions"));
-  log_line (LOG_NORMAL, "%7s %12s %7s  %s", _ ("self"), unit ?: event->name,
+  log_line (LOG_NORMAL, "%7s %12s %7s  %s", _ ("self"), unit ?: metric->name,
 	    _ ("total"), _ ("function (object)"));
   for (size_t i = 0;
        i < HOTTEST_ROWS && i < profile->functions.count && ~order[i].key != 0;
@@ -144,18 +144,16 @@ tables_hottest (const struct profile *profile, bool inlines)
       uint64_t weight = ~order[i].key;
       char total[16] = "-";
       if (!profile->is_flat)
-	snprintf (
-	    total, sizeof total, "%.1f%%",
-	    percent_of (sums[order[i].index].total, profile->metric->weight));
+	snprintf (total, sizeof total, "%.1f%%",
+		  percent_of (sums[order[i].index].total, metric->weight));
       char amount[32];
-      if (metric_is_time (event))
+      if (metric_is_time (metric))
 	snprintf (amount, sizeof amount, "%.3f", clock_seconds (weight));
       else
 	snprintf (amount, sizeof amount, "%" PRIu64, weight);
       log_line (LOG_NORMAL, "%6.1f%% %12s %7s  %s (%s)",
-		percent_of (weight, profile->metric->weight), amount, total,
+		percent_of (weight, metric->weight), amount, total,
 		function->name,
 		basename (profile->objects.items[function->object].path));
     }
-  free (tree.nodes);
 }

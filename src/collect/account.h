@@ -64,7 +64,7 @@ struct account
   uint64_t doubtful_samples;
   /* Second copies of samples, from threads that have two events.  */
   uint64_t duplicate_samples;
-  /* Whether a ring has filled and the kernel has not said what that cost.  */
+  /* Rings that filled without the kernel saying what that cost.  */
   uint64_t unconfirmed_losses;
   /* Maps of JIT code that were refused for their owner.  */
   uint64_t distrusted_maps;

@@ -7,7 +7,7 @@
 
 #include "collect/state.h"
 
-/* Return a collector that adds to PROFILE, whose event has been set, and finds
+/* Return a collector that adds to PROFILE, which has its metric, and finds
    files through BINARIES.  Release it with collect_end, which accepts NULL.  */
 extern struct collector *collect_begin (const struct collect_options *options,
 					struct profile *profile,

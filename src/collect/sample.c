@@ -206,8 +206,7 @@ count_in_account (struct account *account, struct process *process,
       += process->is_doubtful && chain->kernel_count == 0;
   process->samples++;
   process->unplaced_samples += chain->frames[0].kind == FRAME_UNKNOWN;
-  if (chain->count > process->max_frames)
-    process->max_frames = (uint32_t) chain->count;
+  process->max_frames = MAX (process->max_frames, (uint32_t) chain->count);
 }
 
 void

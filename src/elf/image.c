@@ -19,8 +19,7 @@ void
 image_begin (struct image *image, unsigned machine, unsigned word_size)
 {
   *image = (struct image){ .machine = machine, .word_size = word_size };
-  GElf_Shdr none = { 0 };
-  VECTOR_PUSH (&image->sections, none);
+  VECTOR_ADD (&image->sections, 0);
   buffer_zeros (&image->bytes, HEADERS_SIZE);
   buffer_zeros (&image->names, 1);
 }

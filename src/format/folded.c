@@ -75,7 +75,7 @@ static bool
 folded_write (const struct output_job *job, struct failure *why UNUSED)
 {
   const struct profile *profile = job->profile;
-  struct calltree tree = calltree_make (
+  AUTO_FREE struct calltree tree = calltree_make (
       profile, (struct calltree_options){
 		   job->options->threads ? CALLTREE_THREAD_NAMES
 					 : CALLTREE_PROCESS_NAMES,
@@ -108,7 +108,6 @@ folded_write (const struct output_job *job, struct failure *why UNUSED)
 
   for (size_t i = 0; i < profile->functions.count; i++)
     free (labels[i]);
-  free (tree.nodes);
   return true;
 }
 

@@ -190,17 +190,16 @@ procfs_describe (uint32_t pid, const struct event_sink *sink)
 
   bool is_known = false;
   bool has_maps = false;
-  VECTOR_FOREACH (thread, &threads)
+  VECTOR_FOREACH (tid, &threads)
     {
       char name[EVENT_NAME_SIZE];
-      uint32_t tid = *thread;
-      if (!read_thread (tid, name))
+      if (!read_thread (*tid, name))
 	continue;
       if (!is_known)
-	describe_name (pid, tid, process_name, true, sink);
+	describe_name (pid, *tid, process_name, true, sink);
       is_known = true;
-      describe_name (pid, tid, name, false, sink);
-      has_maps = has_maps || describe_maps (pid, tid, sink);
+      describe_name (pid, *tid, name, false, sink);
+      has_maps = has_maps || describe_maps (pid, *tid, sink);
     }
 }
 

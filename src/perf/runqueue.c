@@ -33,12 +33,9 @@ look (struct runqueue *runqueue, struct runqueue_watch *watch, uint64_t now)
   uint32_t index
       = map_intern (&runqueue->tids, watch->tid, runqueue->readings.count);
   if (index == runqueue->readings.count)
-    {
-      struct runqueue_reading first
-	  = { .last
-	      = runqueue->threads_are_new ? (struct schedstat){ 0 } : times };
-      VECTOR_PUSH (&runqueue->readings, first);
-    }
+    VECTOR_ADD (&runqueue->readings, .last = runqueue->threads_are_new
+						 ? (struct schedstat){ 0 }
+						 : times);
 
   /* Times that have fallen are those of a new thread with an old id.  */
   struct runqueue_reading *reading = &runqueue->readings.items[index];

@@ -194,9 +194,8 @@ open_rings (struct sampler *sampler, const struct sampler_request *request,
 			 PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
       if (ring == MAP_FAILED)
 	break;
-      struct pollfd poll = { .fd = fd, .events = POLLIN };
       VECTOR_PUSH (&sampler->rings, ring);
-      VECTOR_PUSH (&sampler->polls, poll);
+      VECTOR_ADD (&sampler->polls, .fd = fd, .events = POLLIN);
     }
   return true;
 }
@@ -242,12 +241,9 @@ attach_process (struct sampler *sampler, const struct sampler_request *request,
     }
   if (error == 0 && sampler->events.count == before)
     error = ESRCH;
-  if (error != 0)
-    explain_open (request, pid,
-		  before + (threads.count + 1) * sampler->cpus.count
-		      + SPARE_DESCRIPTORS,
-		  error, why);
-  return error == 0;
+  size_t needed
+      = before + (threads.count + 1) * sampler->cpus.count + SPARE_DESCRIPTORS;
+  return error == 0 || explain_open (request, pid, needed, error, why);
 }
 
 static bool
@@ -355,13 +351,12 @@ sampler_totals (const struct sampler *sampler)
 bool
 sampler_cpus_changed (const struct sampler *sampler, uint64_t elapsed_ns)
 {
-  struct id_list now = { 0 };
+  AUTO_FREE struct id_list now = { 0 };
   procfs_cpus ("online", &now);
   bool changed = now.count != sampler->cpus.count
 		 || memcmp (now.items, sampler->cpus.items,
 			    now.count * sizeof *now.items)
 			!= 0;
-  free (now.items);
 
   /* The kernel times events by another clock than ours.  */
   uint64_t slack_ns = elapsed_ns / 100 + 10 * NS_PER_MS;

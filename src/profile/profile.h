@@ -7,7 +7,6 @@
 
 #include "profile/metric.h"
 #include "profile/rank.h"
-
 #include "util/intern.h"
 #include "util/map.h"
 #include "util/vector.h"

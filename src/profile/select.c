@@ -20,6 +20,17 @@ compare_bins (const void *first, const void *second, void *context)
   return COMPARE (keys[0], keys[1]);
 }
 
+/* The bins of a single run are in order already.  */
+static bool
+is_in_order (struct profile *flat)
+{
+  const struct total *bins = flat->totals.items;
+  for (size_t i = 1; i < flat->totals.count; i++)
+    if (compare_bins (&bins[i - 1], &bins[i], flat) > 0)
+      return false;
+  return true;
+}
+
 const struct profile *
 select_begin (const struct profile *whole, const struct selection *selection)
 {
@@ -41,17 +52,12 @@ select_begin (const struct profile *whole, const struct selection *selection)
 	VECTOR_ADD (&part->totals, total->task, stack,
 		    .figure = total->figure);
     }
-  /* The bins of a single run are in order already.  */
-  struct total *bins = part->totals.items;
-  for (size_t i = 1; part->is_flat && i < part->totals.count; i++)
-    if (compare_bins (&bins[i - 1], &bins[i], part) > 0)
-      qsort_r (bins, part->totals.count, sizeof *bins, compare_bins, part);
+  if (part->is_flat && !is_in_order (part))
+    qsort_r (part->totals.items, part->totals.count, sizeof (struct total),
+	     compare_bins, part);
   VECTOR_FOREACH (arc, &whole->arcs)
     if (arc->metric == selection->metric)
-      {
-	VECTOR_PUSH (&part->arcs, *arc);
-	part->arcs.items[part->arcs.count - 1].metric = 0;
-      }
+      VECTOR_ADD (&part->arcs, arc->task, 0, arc->from, arc->to, arc->count);
   return part;
 }
 

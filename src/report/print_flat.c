@@ -67,8 +67,8 @@ measure_columns (struct table *table)
       uint32_t index = row->index;
       uint64_t calls = view->graph.entries.items[index].count;
       const char *object = view->entries[index].object;
-      if (object != NULL && sheet_columns (object) > table->object_width)
-	table->object_width = sheet_columns (object);
+      table->object_width
+	  = MAX (table->object_width, sheet_columns (object ?: ""));
       if (calls != 0
 	  && graph_total (&view->graph, index) / (double) calls > longest_call)
 	longest_call = graph_total (&view->graph, index) / (double) calls;
@@ -285,9 +285,8 @@ print_flat (struct sheet *sheet, const struct view *view)
       uint64_t cumulative = 0;
       VECTOR_FOREACH (row, &table.rows)
 	{
-	  uint32_t index = row->index;
-	  cumulative += view->graph.entries.items[index].own;
-	  print_row (&table, index, cumulative);
+	  cumulative += view->graph.entries.items[row->index].own;
+	  print_row (&table, row->index, cumulative);
 	}
       fputc ('\n', sheet->stream);
       if (sheet_wants_legend (sheet, LEGEND_FLAT))

@@ -223,9 +223,8 @@ print_members (struct printer *printer)
   view_sort (&printer->lines);
   VECTOR_FOREACH (line, &printer->lines)
     {
-      uint32_t member = line->index;
-      struct figures figures = figures_of_entry (&entries[member]);
-      print_name (printer, start_line (printer, &figures), member, false);
+      struct figures figures = figures_of_entry (&entries[line->index]);
+      print_name (printer, start_line (printer, &figures), line->index, false);
     }
 }
 
@@ -377,18 +376,15 @@ void
 print_graph (struct sheet *sheet, const struct view *view)
 {
   const struct graph *graph = &view->graph;
-  struct printer printer = { .sheet = sheet,
-			     .view = view,
-			     .graph = graph,
-			     .calls_width = 5,
-			     .index_width = INDEX_WIDTH };
+  struct printer printer
+      = { .sheet = sheet, .view = view, .graph = graph, .calls_width = 5 };
   VECTOR_FOREACH (entry, &graph->entries)
     {
       int digits = count_digits (MAX (entry->count, entry->inner_count));
       printer.calls_width = MAX (digits, printer.calls_width);
     }
-  if (count_digits (view->numbered.count) + 2 > INDEX_WIDTH)
-    printer.index_width = count_digits (view->numbered.count) + 2;
+  printer.index_width
+      = MAX (count_digits (view->numbered.count) + 2, INDEX_WIDTH);
 
   fputs ("Call graph:\n\n", sheet->stream);
   if (view->numbered.count == 0)
@@ -423,10 +419,9 @@ print_index (const struct sheet *sheet, const struct view *view)
   int longest = 0;
   VECTOR_FOREACH (key, &view->numbered)
     {
-      uint32_t entry = key->index;
-      view_add_key (view, &names, entry, entry, 0, 0);
-      if (index_columns (view, entry) > longest)
-	longest = index_columns (view, entry);
+      view_add_key (view, &names, key->index, key->index, 0, 0);
+      int needed = index_columns (view, key->index);
+      longest = MAX (longest, needed);
     }
   view_sort (&names);
 

@@ -43,11 +43,8 @@ print_table (const struct sheet *sheet, const struct view *view,
   fprintf (sheet->stream, "  %s\n", _ ("name"));
   print_row (sheet, &spreads[count], rank_count, _ ("<all functions>"), NULL);
   VECTOR_FOREACH (row, &rows)
-    {
-      uint32_t function = row->index;
-      print_row (sheet, &spreads[function], rank_count,
-		 view->entries[function].name, view_object (view, function));
-    }
+    print_row (sheet, &spreads[row->index], rank_count,
+	       view->entries[row->index].name, view_object (view, row->index));
   fputc ('\n', sheet->stream);
 }
 

@@ -293,8 +293,7 @@ sheet_paragraph (const struct sheet *sheet, char *raw)
   AUTO_FREE char *text = text_escape (raw);
   free (raw);
 
-  int width = sheet->width != 0 && sheet->width < USUAL_WIDTH ? sheet->width
-							      : USUAL_WIDTH;
+  int width = MIN (sheet->width ?: USUAL_WIDTH, USUAL_WIDTH);
   int used = 0;
   char *rest;
   for (char *word = strtok_r (text, " ", &rest); word != NULL;

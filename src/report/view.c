@@ -194,7 +194,6 @@ choose (struct view *view, struct failure *why)
   if (why != NULL && has_inlined && !has_shown && !view->options->inlines)
     log_warning (_ ("--only matches inlined functions alone; add "
 		    "--inlines to see them"));
-
   return true;
 }
 

@@ -137,8 +137,7 @@ binary_code (struct binary *binary, uint64_t vaddr, void *bytes, size_t size)
   if (segment == NULL || binary->kind == BINARY_KERNEL)
     return false;
   uint64_t into = vaddr - segment->vaddr;
-  size_t there
-      = segment->size - into < size ? (size_t) (segment->size - into) : size;
+  size_t there = (size_t) MIN (segment->size - into, size);
   memset ((char *) bytes + there, 0, size - there);
   return file_read_at (binary_fd (binary), bytes, there,
 		       segment->offset + into);

@@ -144,25 +144,20 @@ search_by_link (struct binary *binary)
   AUTO (elffile_close) struct elffile file;
   elffile_open (&file, binary_fd (binary));
   struct cursor cursor = elffile_cursor (&file, ".gnu_debuglink");
-  char *found = NULL;
-  if (cursor_left (&cursor) != 0)
-    {
-      const char *link = basename (cursor_string (&cursor));
-      cursor_take (&cursor, -cursor.at & 3);
-      struct proof proof = { real_build_id (binary), cursor_u32 (&cursor),
-			     &binary->file.status };
+  if (cursor_left (&cursor) == 0)
+    return NULL;
+  const char *link = basename (cursor_string (&cursor));
+  cursor_take (&cursor, -cursor.at & 3);
+  struct proof proof
+      = { real_build_id (binary), cursor_u32 (&cursor), &binary->file.status };
 
-      const char *path = binary_last_path (binary);
-      int length = (int) (basename (path) - path);
-      AUTO_FREE char *beside = xasprintf ("%.*s%s", length, path, link);
-      found = check (xstrdup (beside), &proof);
-      if (found == NULL)
-	found
-	    = check (xasprintf ("%.*s.debug/%s", length, path, link), &proof);
-      if (found == NULL)
-	found = search_folders (binary->table, beside, &proof);
-    }
-  return found;
+  const char *path = binary_last_path (binary);
+  int length = (int) (basename (path) - path);
+  AUTO_FREE char *beside = xasprintf ("%.*s%s", length, path, link);
+  char *found = check (xstrdup (beside), &proof);
+  if (found == NULL)
+    found = check (xasprintf ("%.*s.debug/%s", length, path, link), &proof);
+  return found ?: search_folders (binary->table, beside, &proof);
 }
 
 const char *

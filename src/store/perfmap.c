@@ -35,13 +35,12 @@ start_time (uint32_t pid)
   const char *field = text != NULL ? strrchr (text, ')') : NULL;
   for (int i = 2; field != NULL && i < 22; i++)
     field = strchr (field + 1, ' ');
-  time_t start = 0;
-  if (field != NULL)
-    start = (time_t) ((clock_ns (CLOCK_REALTIME) - clock_ns (CLOCK_BOOTTIME))
-			  / NS_PER_SECOND
-		      + strtoull (field, NULL, 10)
-			    / (uint64_t) sysconf (_SC_CLK_TCK));
-  return start;
+  if (field == NULL)
+    return 0;
+  return (time_t) ((clock_ns (CLOCK_REALTIME) - clock_ns (CLOCK_BOOTTIME))
+		       / NS_PER_SECOND
+		   + strtoull (field, NULL, 10)
+			 / (uint64_t) sysconf (_SC_CLK_TCK));
 }
 
 void

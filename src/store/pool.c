@@ -19,9 +19,7 @@ pool_make (void)
 {
   struct rlimit files = { 1024, 1024 };
   getrlimit (RLIMIT_NOFILE, &files);
-  rlim_t share = files.rlim_cur / 4 + 1;
-  return (struct pool){ .limit
-			= share < POOL_LIMIT ? (size_t) share : POOL_LIMIT };
+  return (struct pool){ .limit = MIN (files.rlim_cur / 4 + 1, POOL_LIMIT) };
 }
 
 bool

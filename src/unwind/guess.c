@@ -212,12 +212,9 @@ live_return_offset (struct hints *hints, const struct state *state)
   uint64_t size = ARCH_CODE_WINDOW;
   if (arch->link_offset != NULL && mapping != NULL)
     {
-      start_pc = state->pc - mapping->start_pc < sizeof code / 2
-		     ? mapping->start_pc
-		     : state->pc - sizeof code / 2;
-      size = mapping->end_pc - start_pc < sizeof code
-		 ? mapping->end_pc - start_pc
-		 : sizeof code;
+      start_pc
+	  = state->pc - MIN (state->pc - mapping->start_pc, sizeof code / 2);
+      size = MIN (mapping->end_pc - start_pc, sizeof code);
     }
   if (!hint_read (hints, start_pc, code, (size_t) size))
     return -1;

@@ -18,8 +18,7 @@
 #define ARC_COUNT_LIMIT ((uint64_t) 1 << 56)
 
 static bool
-fits (const struct profile *profile, const struct figure *self,
-      const struct gmon_scale *scale)
+fits (const struct profile *profile, const struct gmon_scale *scale)
 {
   uint64_t counts = 0;
   VECTOR_FOREACH (arc, &profile->arcs)
@@ -27,6 +26,7 @@ fits (const struct profile *profile, const struct figure *self,
   VECTOR_FOREACH (block, &profile->blocks)
     counts += block->count;
   bool is_small = counts <= ARC_COUNT_LIMIT;
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
   for (size_t i = 0; i < profile->locations.count; i++)
     is_small &= self[i].weight / scale->unit <= BIN_COUNT_LIMIT;
   return is_small;
@@ -52,26 +52,21 @@ gmon_check_coverage (const struct output_job *job,
   const struct profile *profile = job->profile;
   if (job->options->run_id != 0)
     return true;
-  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
-  if (!fits (profile, self, scale))
+  if (!fits (profile, scale))
     return fail (why, 0,
 		 _ ("cannot write gmon files in '%s': the counts are too "
 		    "large for them; use --pprof"),
 		 job->folder->path);
 
-  AUTO_FREE uint64_t *weights
-      = xcalloc (profile->objects.count, sizeof *weights);
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_OBJECT);
   uint64_t left_out = 0;
-  uint32_t most = 0;
-  for (size_t i = 0; i < profile->locations.count; i++)
-    {
-      uint32_t index = profile->locations.items[i].object;
-      if (gmon_is_possible (&profile->objects.items[index]))
-	continue;
-      left_out += self[i].weight;
-      weights[index] += self[i].weight;
-      most = weights[index] > weights[most] ? index : most;
-    }
+  size_t most = 0;
+  for (size_t i = 0; i < profile->objects.count; i++)
+    if (!gmon_is_possible (&profile->objects.items[i]))
+      {
+	most = left_out == 0 || self[i].weight > self[most].weight ? i : most;
+	left_out += self[i].weight;
+      }
   if (left_out == 0)
     return true;
 

@@ -32,10 +32,8 @@ add_text (json_object *parent, const char *key, const char *text)
 static void
 add_number (json_object *parent, const char *key, uint64_t number)
 {
-  json_object_object_add (parent, key,
-			  json_object_new_int64 (number < INT64_MAX
-						     ? (int64_t) number
-						     : INT64_MAX));
+  json_object_object_add (
+      parent, key, json_object_new_int64 ((int64_t) MIN (number, INT64_MAX)));
 }
 
 static void

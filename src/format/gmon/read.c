@@ -11,7 +11,6 @@
 #include "format/gmon/name.h"
 #include "format/gmon/sidecar.h"
 #include "input/locate.h"
-
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/hash.h"
@@ -113,7 +112,7 @@ guess_layout (const struct source *source, struct object *object)
     {
       const struct segment *old = object->segments.items;
       segment.vaddr = MIN (old->vaddr, segment.vaddr);
-      high = old->vaddr + old->size > high ? old->vaddr + old->size : high;
+      high = MAX (old->vaddr + old->size, high);
     }
   segment.size = high - segment.vaddr;
   segment.offset = segment.vaddr;

@@ -116,8 +116,7 @@ visit_bins (struct reader *reader, const struct records_histogram *histogram)
   const struct records_visitor *visitor = reader->visitor;
   for (uint32_t index = 0; index < histogram->bins;)
     {
-      size_t count = histogram->bins - index;
-      count = count < WINDOW_SIZE / 2 ? count : WINDOW_SIZE / 2;
+      size_t count = MIN (histogram->bins - index, WINDOW_SIZE / 2);
       struct cursor cursor = take (reader, 2 * count);
       if (!is_whole (reader))
 	return false;

@@ -7,7 +7,6 @@
 #include "format/pprof/read.h"
 
 #include "format/pprof/reader.h"
-
 #include "util/clock.h"
 
 /* How many fields of a plain file have to look right.  */
@@ -110,14 +109,12 @@ read_metric (struct pprof_reader *reader)
   const char *period_name = pprof_text (&type, PPROF_TYPE_NAME);
   const char *period_unit = pprof_text (&type, PPROF_TYPE_UNIT);
   uint64_t period = pprof_get (&reader->top, PPROF_PERIOD);
-  if (__builtin_mul_overflow (
-	  period, time_scale (period_unit) != 0 ? time_scale (period_unit) : 1,
-	  &period)
+  if (__builtin_mul_overflow (period, time_scale (period_unit) ?: 1, &period)
       || period > INT64_MAX)
     period = 0;
 
   /* Of bare samples, only the period tells what they measure.  */
-  reader->scale = time_scale (unit) != 0 ? time_scale (unit) : 1;
+  reader->scale = time_scale (unit) ?: 1;
   if (reader->weight_index == reader->count_index && time_scale (unit) == 0
       && period != 0 && period_name[0] != '\0' && period_name != name)
     {

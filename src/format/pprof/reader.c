@@ -138,9 +138,8 @@ pprof_reader_clear (struct pprof_reader *reader)
   free (reader->cuts);
 }
 
-bool
-pprof_decode (struct pprof_message *message, struct cursor bytes,
-	      uint32_t last)
+static bool
+decode (struct pprof_message *message, struct cursor bytes, uint32_t last)
 {
   *message = (struct pprof_message){ message->reader, bytes,
 				     .rest = message->rest };
@@ -170,9 +169,9 @@ pprof_next (struct pprof_message *message, uint32_t last)
   if (cursor_left (&message->rest) == 0)
     return false;
   size_t size = (size_t) cursor_uleb (&message->rest);
-  return pprof_decode (
-      message, cursor_over (cursor_take (&message->rest, size), size, false),
-      last);
+  return decode (message,
+		 cursor_over (cursor_take (&message->rest, size), size, false),
+		 last);
 }
 
 bool
@@ -181,7 +180,7 @@ pprof_next_inner (struct pprof_message *inner, uint32_t number, uint32_t last)
   struct protobuf_field field;
   while (protobuf_next (&inner->rest, &field))
     if (field.number == number)
-      return pprof_decode (inner, field.bytes, last);
+      return decode (inner, field.bytes, last);
   return false;
 }
 

@@ -97,16 +97,12 @@ extern void pprof_gather (struct pprof_reader *reader,
 			  struct pprof_stream *stream);
 extern void pprof_reader_clear (struct pprof_reader *reader);
 
-/* Fill *MESSAGE, which has its reader, from BYTES, whose fields up to LAST must
-   be numbers.  */
-extern bool pprof_decode (struct pprof_message *message, struct cursor bytes,
-			  uint32_t last);
-
 /* Return what comes before the first of the messages of FIELD.  */
 extern struct pprof_message pprof_table (struct pprof_reader *reader,
 					 uint32_t field);
 
-/* Move *MESSAGE to the next of its table, and decode that as above.  */
+/* Move *MESSAGE to the next of its table, and decode that.  Its fields up to
+   LAST must be numbers.  */
 extern bool pprof_next (struct pprof_message *message, uint32_t last);
 
 /* Move *INNER to the next message in the field NUMBER of the one that REST is

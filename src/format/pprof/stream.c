@@ -51,8 +51,7 @@ static bool
 add_chunk (struct pprof_stream *stream, struct failure *why)
 {
   struct cursor *file = &stream->file;
-  size_t size
-      = cursor_left (file) < CHUNK_SIZE ? cursor_left (file) : CHUNK_SIZE;
+  size_t size = MIN (cursor_left (file), CHUNK_SIZE);
   if (!stream->is_zipped)
     {
       if (size != 0)
@@ -116,7 +115,7 @@ fault_of_head (const struct pprof_stream *stream)
   size_t left = stream->window.size - stream->used;
   memset (padded, 1, sizeof padded);
   memcpy (padded, stream->window.data + stream->used,
-	  left < sizeof padded ? left : sizeof padded);
+	  MIN (left, sizeof padded));
   struct cursor head = cursor_over (padded, sizeof padded, false);
   struct protobuf_field field;
   return protobuf_head (&head, &field) ? _ ("it is cut short")

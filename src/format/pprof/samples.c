@@ -28,8 +28,9 @@ static uint32_t
 location_of (struct pprof_reader *reader, uint64_t id)
 {
   uint32_t location = map_get_index (&reader->locations, id);
-  pprof_require (reader, location != MAP_ABSENT,
-		 N_ ("it uses an id that it does not define"));
+  if (location == MAP_ABSENT)
+    pprof_require (reader, false,
+		   N_ ("it uses an id that it does not define"));
   return location;
 }
 

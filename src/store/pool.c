@@ -19,7 +19,8 @@ pool_make (void)
 {
   struct rlimit files = { 1024, 1024 };
   getrlimit (RLIMIT_NOFILE, &files);
-  return (struct pool){ .limit = MIN (files.rlim_cur / 4 + 1, POOL_LIMIT) };
+  rlim_t share = files.rlim_cur / 4 + 1;
+  return (struct pool){ .limit = (size_t) MIN (share, POOL_LIMIT) };
 }
 
 bool

@@ -103,8 +103,6 @@ results_load (struct results *results, struct failure *why)
   if (!input_load (inputs->items, inputs->count, &settings, results->profile,
 		   results->binaries, why))
     return false;
-  /* Reading leaves holes that the outputs' large tables do not fit in.  */
-  malloc_trim (0);
 
   VECTOR_FOREACH (destination, &plan->destinations)
     {

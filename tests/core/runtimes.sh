@@ -75,7 +75,10 @@ def hot(x)
   x = (x * 3 + (i += 1)) & 0xffff while i < 10_000
   x
 end
-hot(1) while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < 0.7
+# YJIT's start alone can take most of a second, in page faults.
+used = -> { Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) }
+stop = used.call + 0.7
+hot(1) while used.call < stop
 END
   profile --folded=folded "${contained[@]}" sh -c 'ruby --yjit <hot.rb'
   has err "$nameless; start ruby, 3.3 or later, with --yjit-perf"

@@ -11,6 +11,7 @@ libstackprof_a_SOURCES = \
   src/analysis/difference.c src/analysis/difference.h \
   src/analysis/flat.c src/analysis/flat.h \
   src/analysis/graph.c src/analysis/graph.h \
+  src/analysis/paths.c src/analysis/paths.h \
   src/analysis/propagate.c src/analysis/propagate.h \
   src/analysis/self.c src/analysis/self.h \
   src/analysis/spread.c src/analysis/spread.h \
@@ -113,6 +114,7 @@ libstackprof_a_SOURCES = \
   src/profile/select.c src/profile/select.h \
   src/profile/split.c src/profile/split.h \
   src/profile/stacks.c \
+  src/profile/state.c src/profile/state.h \
   src/profile/unwind_end.h \
   src/record/diagnose.c src/record/diagnose.h \
   src/record/diagnose_frames.c src/record/diagnose_frames.h \

@@ -106,12 +106,8 @@ is_noise (const struct difference *difference, const struct change *change,
 {
   double variance = 0;
   for (int side = BEFORE; side <= AFTER; side++)
-    {
-      const struct metric *metric = difference->profiles[side]->metric;
-      if (metric->samples != 0)
-	variance += (double) change->weights[side] * (double) metric->weight
-		    / (double) metric->samples;
-    }
+    variance += (double) change->weights[side]
+		* metric_sample_weight (difference->profiles[side]->metric);
 
   /* Events that were all counted have no sampling noise.  */
   if (difference->profiles[BEFORE]->metric->period == 1

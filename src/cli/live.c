@@ -174,23 +174,21 @@ announce (const struct run_report *report, const struct id_list *pids)
 bool
 live_conclude (struct results *results, const struct run_report *report)
 {
-  const struct options *options = results->options;
-  results_select (results);
+  results_name (results);
   if (!report->settings.has_gmon || log_wants (LOG_BINARIES))
     tables_processes (&report->account);
   tables_total (results->profile, &report->account);
   if (report->settings.has_gmon && log_wants (LOG_NORMAL))
-    tables_build_ids (results->selected);
+    tables_build_ids (results);
 
   struct findings findings = { 0 };
-  diagnose_run (report, results->selected, &findings);
+  diagnose_run (report, results->profile, &findings);
   VECTOR_FOREACH (finding, &findings)
     log_line (finding->level, "%s%s%s", finding->cause,
 	      finding->cure != NULL ? "; " : "", finding->cure ?: "");
   findings_clear (&findings);
 
-  if (options->plan.destinations.count == 0 && log_wants (LOG_NORMAL))
-    tables_hottest (results->selected, options->plan.options.inlines);
+  tables_hottest (results);
   return results_write (results);
 }
 

@@ -34,9 +34,8 @@ profile_saved (struct results *results)
   struct failure why;
   if (!results_open (results, &why) || !results_load (results, &why))
     return log_failure (&why);
-  results_select (results);
-  if (results->options->plan.destinations.count == 0)
-    tables_hottest (results->selected, results->options->plan.options.inlines);
+  results_name (results);
+  tables_hottest (results);
   return results_write (results) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

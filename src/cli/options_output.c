@@ -22,6 +22,8 @@
 enum
 {
   KEY_INLINES = 0x200,
+  KEY_METRIC,
+  KEY_IDLE_THREADS,
   KEY_THREADS,
   KEY_PER_PROCESS,
   KEY_GPROF_SYMBOLS,
@@ -48,6 +50,10 @@ static const struct argp_option details[] = {
     0 },
   { "force", 'f', NULL, 0,
     N_ ("Replace earlier results instead of adding to them"), 0 },
+  { "metric", KEY_METRIC, N_ ("NAME"), 0,
+    N_ ("Show cpu, wall, wait, an event or a pprof sample type (default: wall "
+	"with --wall, else the first event)"),
+    0 },
   { "inlines", KEY_INLINES, NULL, 0, N_ ("Show inlined functions as frames"),
     0 },
   { "threads", KEY_THREADS, NULL, 0,
@@ -69,6 +75,8 @@ static const struct argp_option details[] = {
     N_ ("Add the calls found in the machine code"), 0 },
   { "unused", KEY_UNUSED, NULL, 0,
     N_ ("List functions that were never sampled too"), 0 },
+  { "idle-threads", KEY_IDLE_THREADS, NULL, 0,
+    N_ ("Show where the threads that never ran are blocked too"), 0 },
   { "baseline", KEY_BASELINE, N_ ("PATH"), 0,
     N_ ("Compare with this saved profile; also colours --flamegraph"), 0 },
 
@@ -236,6 +244,12 @@ parse (int key, char *argument, struct argp_state *state)
       break;
     case 'f':
       output->force = true;
+      break;
+    case KEY_METRIC:
+      plan->metric = argument;
+      break;
+    case KEY_IDLE_THREADS:
+      plan->with_idle = true;
       break;
     case KEY_INLINES:
       output->inlines = true;

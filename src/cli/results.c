@@ -12,26 +12,71 @@
 #include "symbolize/symbolize.h"
 #include "util/log.h"
 
-/* Every source has one metric, so no option chooses.  */
-static const struct selection selection = { .metric = 0 };
+/* Return the index of the baseline's metric that is the same as METRIC, or one too
+   high.  */
+static uint32_t
+baseline_metric (const struct results *results, const struct metric *metric)
+{
+  return metric_find_same (results->baseline->metrics.items,
+			   results->baseline->metrics.count, metric);
+}
 
-/* A live run knows its event before it starts, a saved one once it is read.  */
+static bool
+refuse_baseline (const struct results *results, const struct metric *after,
+		 struct failure *why)
+{
+  const struct profile *baseline = results->baseline;
+  AUTO_FREE char *list
+      = metric_list (baseline->metrics.items, baseline->metrics.count, false);
+  VECTOR_FOREACH (metric, &results->profile->metrics)
+    if (baseline_metric (results, metric) < baseline->metrics.count)
+      return fail (why, 0,
+		   _ ("the baseline counts %s, not %s; compare what both "
+		      "have, with --metric=%s"),
+		   list, metric_label (after).text, metric_type (metric));
+  return fail (
+      why, 0,
+      metric_is_native (baseline->metric) && metric_is_native (after)
+	  ? _ ("the baseline counts %s, not %s; record both with the same -e")
+	  : _ ("the baseline counts %s, not %s; compare two profiles of one "
+	       "kind"),
+      list, metric_label (after).text);
+}
+
+/* A live run knows its metrics before it starts, a saved one once it is read.  */
+static bool
+choose_metric (const struct results *results, struct failure *why)
+{
+  struct profile *profile = results->profile;
+  const char *name = results->options->plan.metric;
+  size_t count = profile->metrics.count;
+  if (name == NULL || count == 0)
+    return true;
+  profile->default_metric
+      = metric_find_named (profile->metrics.items, count, name);
+  if (profile->default_metric < count)
+    return true;
+  AUTO_FREE char *list = metric_list (profile->metrics.items, count, true);
+  failure_set (why, 0, _ ("unknown metric '%s'; the profile has: %s"), name,
+	       list);
+  if (strcasecmp (name, METRIC_WALL) == 0
+      || strcasecmp (name, METRIC_WAIT) == 0)
+    failure_advise (why, _ ("record with --wall to get that one"));
+  return false;
+}
+
 static bool
 check_baseline (const struct results *results, struct failure *why)
 {
-  const struct metric *after = results->profile->metric;
-  if (results->whole_baseline == NULL || after == NULL)
+  const struct profile *profile = results->profile;
+  if (results->baseline == NULL || profile->metrics.count == 0)
     return true;
-  const struct metric *before = results->whole_baseline->metric;
-  if (!metric_is_same (before, after))
-    return fail (
-	why, 0,
-	metric_is_native (before) && metric_is_native (after)
-	    ? _ (
-		"the baseline counts %s, not %s; record both with the same -e")
-	    : _ ("the baseline counts %s, not %s; compare two profiles of one "
-		 "kind"),
-	metric_label (before).text, metric_label (after).text);
+  const struct metric *after
+      = &profile->metrics.items[profile->default_metric];
+  uint32_t index = baseline_metric (results, after);
+  if (index == results->baseline->metrics.count)
+    return refuse_baseline (results, after, why);
+  const struct metric *before = &results->baseline->metrics.items[index];
   if (metric_name (before).text[0] == '\0')
     log_warning (_ ("neither profile says which event it counts, so "
 		    "they may not be comparable; record both again"));
@@ -47,9 +92,11 @@ results_open (struct results *results, struct failure *why)
 {
   const struct options *options = results->options;
   const struct plan *plan = &options->plan;
+  if (!choose_metric (results, why))
+    return false;
   if (plan->baseline != NULL)
     {
-      results->whole_baseline = profile_begin ();
+      results->baseline = profile_begin ();
       results->binaries->debuginfod.is_allowed = true;
       bool ok = input_load (
 	  &plan->baseline, 1,
@@ -57,11 +104,10 @@ results_open (struct results *results, struct failure *why)
 				   .executable_is_shared = true,
 				   .check_file = overlap_check_baseline,
 				   .context = plan },
-	  results->whole_baseline, results->binaries, why);
+	  results->baseline, results->binaries, why);
       if (!ok || !check_baseline (results, why))
 	return false;
-      symbolize (results->whole_baseline, (plan->needs & NEED_LINES) != 0);
-      results->baseline = select_begin (results->whole_baseline, &selection);
+      symbolize (results->baseline, (plan->needs & NEED_LINES) != 0);
       results->binaries->debuginfod.is_allowed = false;
     }
   VECTOR_FOREACH (destination, &plan->destinations)
@@ -82,9 +128,7 @@ results_open (struct results *results, struct failure *why)
 void
 results_close (struct results *results)
 {
-  select_end (results->selected);
-  select_end (results->baseline);
-  profile_end (results->whole_baseline);
+  profile_end (results->baseline);
 }
 
 bool
@@ -113,50 +157,82 @@ results_load (struct results *results, struct failure *why)
 			"hold; save the run with --pprof, or use --report"),
 		     format->name);
     }
-  return check_baseline (results, why);
+  return choose_metric (results, why) && check_baseline (results, why);
 }
 
 static void
-name_and_select (struct results *results)
+name_locations (struct results *results)
 {
   unsigned needs = results->options->plan.needs;
   profile_seal (results->profile);
   if ((needs & NEED_SYMBOLS) != 0)
     symbolize (results->profile, (needs & NEED_LINES) != 0);
-  results->selected = select_begin (results->profile, &selection);
 }
 
 void
-results_select (struct results *results)
+results_name (struct results *results)
 {
   results->binaries->debuginfod.is_allowed = true;
-  name_and_select (results);
+  name_locations (results);
   if ((results->options->plan.needs & NEED_SYMBOLS) != 0)
     symbolize_trace (results->profile);
+}
+
+static struct selection
+selection_for (const struct results *results, unsigned needs)
+{
+  const struct plan *plan = &results->options->plan;
+  const struct profile *profile = results->profile;
+  bool avoids_waits = (needs & NEED_EXECUTION) != 0 && plan->metric == NULL
+		      && metric_is_elapsed (
+			  &profile->metrics.items[profile->default_metric]);
+  return (struct selection){
+    .metric = avoids_waits ? 0 : profile->default_metric,
+    .without_idle = (needs & NEED_ACTIVE_THREADS) != 0 && !plan->with_idle,
+    .by_address = (needs & NEED_ADDRESSES) != 0,
+  };
+}
+
+const struct profile *
+results_select (const struct results *results, unsigned needs)
+{
+  struct selection selection = selection_for (results, needs);
+  return select_begin (results->profile, &selection);
+}
+
+static bool
+write_output (const struct results *results, struct destination *destination)
+{
+  struct selection selection
+      = selection_for (results, destination->format->needs);
+  struct output_job job
+      = { .options = &results->options->plan.options,
+	  .profile = select_begin (results->profile, &selection),
+	  .binaries = results->binaries };
+  if (results->baseline != NULL
+      && (destination->format->serves & SERVES_BASELINE) != 0)
+    {
+      selection.metric = baseline_metric (results, job.profile->metric);
+      job.baseline = select_begin (results->baseline, &selection);
+    }
+  struct failure why;
+  bool ok = destination_write (destination, job, &why);
+  if (!ok)
+    log_error ("%s", why.message);
+  select_end (job.baseline);
+  select_end (job.profile);
+  return ok;
 }
 
 /* Write the outputs that go to pipes, devices and stdout, or else all others.  */
 static bool
 write_outputs (const struct results *results, bool to_streams)
 {
-  const struct plan *plan = &results->options->plan;
-  struct output_job job = { .options = &plan->options,
-			    .profile = results->selected,
-			    .baseline = results->baseline,
-			    .binaries = results->binaries };
   bool ok = true;
-  VECTOR_FOREACH (destination, &plan->destinations)
-    {
-      struct failure why;
-      if (to_streams
-	  != (destination->is_special || destination_is_stdout (destination)))
-	continue;
-      if (!destination_write (destination, job, &why))
-	{
-	  log_error ("%s", why.message);
-	  ok = false;
-	}
-    }
+  VECTOR_FOREACH (destination, &results->options->plan.destinations)
+    if (to_streams
+	== (destination->is_special || destination_is_stdout (destination)))
+      ok &= write_output (results, destination);
   return ok;
 }
 
@@ -172,6 +248,6 @@ bool
 results_write_files (struct results *results)
 {
   results->options->plan.options.is_interim = true;
-  name_and_select (results);
+  name_locations (results);
   return write_outputs (results, false);
 }

@@ -13,11 +13,7 @@ struct results
   struct options *options;
   struct profile *profile;
   struct binaries *binaries;
-  struct profile *whole_baseline;
-
-  /* What the outputs see of those two profiles.  */
-  const struct profile *selected;
-  const struct profile *baseline;
+  struct profile *baseline;
 };
 
 /* Check every destination and load any baseline, before there is a profile.
@@ -28,15 +24,19 @@ extern void results_close (struct results *results);
 /* Fill the profile from the inputs, and check that it has what is needed.  */
 extern bool results_load (struct results *results, struct failure *why);
 
-/* Give the profile, which is complete, the names that the outputs need, and
-   select from it.  */
-extern void results_select (struct results *results);
+/* Give the profile, which is complete, the names that the outputs need.  */
+extern void results_name (struct results *results);
+
+/* Return the selection that an output with these NEEDS gets.  Release it with
+   select_end.  */
+extern const struct profile *results_select (const struct results *results,
+					     unsigned needs);
 
 /* Write every output, even if one fails, and report the failures.  Return
    whether there was none.  */
 extern bool results_write (const struct results *results);
 
-/* Do both without asking any server, and write just the outputs that can be
+/* Name the profile without asking any server, and write just the outputs that can be
    replaced later.  */
 extern bool results_write_files (struct results *results);
 

@@ -8,7 +8,9 @@
 
 #include "analysis/calltree.h"
 #include "analysis/flat.h"
+#include "analysis/paths.h"
 #include "format/gmon/coverage.h"
+#include "profile/select.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/log.h"
@@ -19,6 +21,7 @@
 #define BUILD_ID_ROWS 20
 
 #define HOTTEST_ROWS 10
+#define PATH_ROWS 6
 
 /* Scripts search for the lines of the first two tables, so those are not
    translated, and their numbers do not follow the locale.  */
@@ -70,8 +73,9 @@ tables_total (const struct profile *profile, const struct account *account)
 }
 
 void
-tables_build_ids (const struct profile *profile)
+tables_build_ids (const struct results *results)
 {
+  const struct profile *profile = results_select (results, NEED_ADDRESSES);
   struct flat_object *flat = flat_begin (profile);
   AUTO_FREE struct sort_pair *order
       = xcalloc (profile->objects.count, sizeof *order);
@@ -107,14 +111,29 @@ tables_build_ids (const struct profile *profile)
 	      count - shown, other_pcs, other_arcs);
   log_line (LOG_NORMAL, "TOTAL -- received %zu buildids", count);
   flat_end (flat, profile);
+  select_end (profile);
 }
 
-void
-tables_hottest (const struct profile *profile, bool inlines)
+struct amount
+{
+  char text[32];
+};
+
+static struct amount
+amount_of (const struct metric *metric, uint64_t weight)
+{
+  struct amount amount;
+  if (metric_is_time (metric))
+    snprintf (amount.text, sizeof amount.text, "%.3f", clock_seconds (weight));
+  else
+    snprintf (amount.text, sizeof amount.text, "%" PRIu64, weight);
+  return amount;
+}
+
+static void
+print_functions (const struct profile *profile, bool inlines)
 {
   const struct metric *metric = profile->metric;
-  if (metric->weight == 0)
-    return;
   AUTO_FREE struct calltree tree = calltree_make (
       profile, (struct calltree_options){ .inlines = inlines });
   AUTO_FREE struct calltree_sum *sums
@@ -128,7 +147,7 @@ tables_hottest (const struct profile *profile, bool inlines)
 
   const char *unit
       = metric_is_time (metric) ? _ ("seconds") : metric->unit_name;
-  if (!metric_is_native (metric))
+  if (!metric_is_native (metric) || profile->metrics.count > 1)
     log_line (LOG_NORMAL, "=== %s: %s ===", _ ("hottest functions"),
 	      metric->name);
   else
@@ -146,14 +165,48 @@ tables_hottest (const struct profile *profile, bool inlines)
       if (!profile->is_flat)
 	snprintf (total, sizeof total, "%.1f%%",
 		  percent_of (sums[order[i].index].total, metric->weight));
-      char amount[32];
-      if (metric_is_time (metric))
-	snprintf (amount, sizeof amount, "%.3f", clock_seconds (weight));
-      else
-	snprintf (amount, sizeof amount, "%" PRIu64, weight);
-      log_line (LOG_NORMAL, "%6.1f%% %12s %7s  %s (%s)",
-		percent_of (weight, metric->weight), amount, total,
-		function->name,
-		basename (profile->objects.items[function->object].path));
+      const struct object *object = &profile->objects.items[function->object];
+      log_line (LOG_NORMAL,
+		object->kind == OBJECT_STATES ? "%6.1f%% %12s %7s  %s"
+					      : "%6.1f%% %12s %7s  %s (%s)",
+		percent_of (weight, metric->weight),
+		amount_of (metric, weight).text, total, function->name,
+		basename (object->path));
     }
+}
+
+static void
+print_paths (const struct profile *profile, bool inlines)
+{
+  const struct metric *metric = profile->metric;
+  AUTO (paths_end) struct paths paths;
+  paths_begin (&paths, profile, inlines);
+  if (paths.count != 0)
+    log_line (LOG_NORMAL, "=== %s ===",
+	      metric_is_time (metric) ? _ ("longest waits")
+				      : _ ("most frequent stacks"));
+  for (size_t i = 0; i < paths.count && i < PATH_ROWS; i++)
+    log_line (LOG_NORMAL, "%6.1f%% %12s  %s",
+	      percent_of (paths.items[i].weight, metric->weight),
+	      amount_of (metric, paths.items[i].weight).text,
+	      paths.items[i].text);
+}
+
+void
+tables_hottest (const struct results *results)
+{
+  const struct plan *plan = &results->options->plan;
+  if (plan->destinations.count != 0 || !log_wants (LOG_NORMAL))
+    return;
+  const struct profile *profile
+      = results_select (results, NEED_ACTIVE_THREADS);
+  if (profile->metric->weight != 0)
+    {
+      print_functions (profile, plan->options.inlines);
+      print_paths (profile, plan->options.inlines);
+    }
+  AUTO_FREE char *idle = paths_describe_idle (profile);
+  if (idle != NULL)
+    log_line (LOG_NORMAL, "%s %s", _ ("Not counted:"), idle);
+  select_end (profile);
 }

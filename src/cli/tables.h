@@ -5,19 +5,20 @@
 #ifndef CLI_TABLES_H
 #define CLI_TABLES_H 1
 
+#include "cli/results.h"
 #include "collect/account.h"
 #include "profile/profile.h"
 
 /* Print the samples of each process, and those of each build-id.  */
 extern void tables_processes (const struct account *account);
-extern void tables_build_ids (const struct profile *profile);
+extern void tables_build_ids (const struct results *results);
 
 /* Print the line of totals that ends the first.  */
 extern void tables_total (const struct profile *profile,
 			  const struct account *account);
 
-/* Print the ten functions of PROFILE, which has names, with the most samples.
-   With INLINES, inlined functions count by themselves.  */
-extern void tables_hottest (const struct profile *profile, bool inlines);
+/* If no output was chosen, print the ten hottest functions of RESULTS, which has
+   names.  */
+extern void tables_hottest (const struct results *results);
 
 #endif

@@ -53,11 +53,13 @@ add_frame (struct buffer *line, const struct calltree *tree,
   buffer_add (line, *label, strlen (*label));
 }
 
-/* Time is counted in samples: the shortest, if runs of several rates were summed.
-   Other events, and times that came without samples, are given as they are.  */
+/* CPU time is counted in samples: the shortest, if runs of several rates were summed.
+   Elapsed time is in microseconds.  Other events, and times that came without samples, are given as they are.  */
 static uint64_t
 weight_of_count (const struct profile *profile)
 {
+  if (metric_is_elapsed (profile->metric))
+    return 1000;
   uint64_t shortest = 0;
   for (size_t i = 0;
        metric_is_time (profile->metric) && i < profile->totals.count; i++)

@@ -415,7 +415,7 @@ const struct output_format llvm_profile_output = {
   .argument = N_ ("FILE"),
   .doc = N_ ("Write a sample profile for clang"),
   .target = TO_FILE,
-  .needs = NEED_SYMBOLS | NEED_LINES,
+  .needs = NEED_SYMBOLS | NEED_LINES | NEED_ADDRESSES | NEED_EXECUTION,
   .check = program_check,
   .write = llvm_profile_write,
 };

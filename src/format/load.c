@@ -28,10 +28,11 @@ static bool
 check_repeat (struct sum *sum, const struct records_file *file,
 	      const struct profile *part, bool *is_repeat, struct failure *why)
 {
-  struct repeats_file clues = { .path = file->path,
-				.fd = file->fd,
-				.run = &part->run,
-				.samples = part->metric->samples };
+  struct repeats_file clues
+      = { .path = file->path,
+	  .fd = file->fd,
+	  .run = &part->run,
+	  .samples = part->metrics.items[part->default_metric].samples };
   clues.digest = hash_bytes (&clues.samples, sizeof clues.samples, 0);
   VECTOR_FOREACH (total, &part->totals)
     {
@@ -60,7 +61,9 @@ load_pprof (struct sum *sum, const struct records_file *file,
 	    && pprof_read (bytes, size, file->path, part, why);
   free (bytes);
   bool is_repeat = false;
-  ok = ok && sum_event (sum, file->path, part->metric, &part->run, why)
+  ok = ok
+       && sum_metrics (sum, file->path, part->metrics.items,
+		       part->metrics.count, &part->run, why)
        && check_repeat (sum, file, part, &is_repeat, why);
   if (ok && !is_repeat)
     {
@@ -220,7 +223,7 @@ warn_of_gaps (const struct sum *sum)
 		    " samples as just %" PRIu64
 		    " counts, so most were rounded away; repeat the run"),
 		 sum->event_source, sum->gmon_samples, sum->gmon_counts);
-  else if (profile->metric->weight == 0
+  else if (profile->metrics.items[profile->default_metric].weight == 0
 	   && profile->arcs.count + profile->blocks.count == 0)
     log_warning (_ ("'%s' holds no samples; repeat the run"),
 		 sum->event_source);

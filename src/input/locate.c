@@ -7,6 +7,7 @@
 #include "input/locate.h"
 
 #include "analysis/self.h"
+#include "profile/select.h"
 #include "store/debugfile.h"
 #include "store/debuginfod.h"
 #include "store/disasm.h"
@@ -333,7 +334,10 @@ locate_finish (struct sum *sum, struct failure *why)
   struct profile *profile = sum->profile;
   AUTO_FREE struct need *needs
       = xcalloc (profile->objects.count, sizeof *needs);
-  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_LOCATION);
+  const struct profile *selected
+      = select_begin (profile, &(struct selection){ 0 });
+  AUTO_FREE struct figure *self = self_figures (selected, SELF_BY_LOCATION);
+  select_end (selected);
   for (size_t i = 0; i < profile->locations.count; i++)
     {
       const struct location *at = &profile->locations.items[i];

@@ -9,7 +9,9 @@
 #include "analysis/flat.h"
 #include "profile/copy.h"
 #include "profile/select.h"
+#include "util/alloc.h"
 #include "util/log.h"
+#include "util/text.h"
 
 void
 sum_end (struct sum *sum)
@@ -19,29 +21,28 @@ sum_end (struct sum *sum)
   repeats_clear (&sum->repeats);
 }
 
-bool
-sum_event (struct sum *sum, const char *path, const struct metric *event,
-	   const struct profile_run *run, struct failure *why)
+static void
+warn_of_lack (const char *path, const struct metric *metrics, size_t count,
+	      const bool *is_kept)
+{
+  AUTO_FREE char *list = NULL;
+  for (size_t i = 0; i < count; i++)
+    if (!is_kept[i])
+      text_append (&list, ", ", xstrdup (metric_type (&metrics[i])));
+  if (list != NULL)
+    log_warning (_ ("the sum leaves out %s, which '%s' has and another input "
+		    "lacks; read it by itself to see that"),
+		 list, path);
+}
+
+/* Merge EVENT, of the input at PATH and its RUN, into the metric at INDEX.  */
+static bool
+merge_metric (struct sum *sum, const char *path, size_t index,
+	      const struct metric *event, const struct profile_run *run,
+	      struct failure *why)
 {
   struct profile *profile = sum->profile;
-  struct metric *own = profile->metric;
-  if (sum->event_source == NULL)
-    {
-      sum->event_source = profile_string (profile, path);
-      profile_add_metric (profile, event);
-      own = profile->metric;
-      sum->first_event = *own;
-      if (own->name[0] == '\0')
-	own->name = profile_string (profile, metric_name (own).text);
-      return true;
-    }
-
-  if (!metric_is_same (&sum->first_event, event))
-    return fail (why, 0,
-		 _ ("'%s' counts the event %s but '%s' counts %s, so they "
-		    "cannot be summed; read each by itself"),
-		 path, metric_label (event).text, sum->event_source,
-		 metric_label (&sum->first_event).text);
+  struct metric *own = &profile->metrics.items[index];
 
   /* Raw events whose code was not kept are known to be one only within a run.  */
   if (own->name[0] == '\0'
@@ -51,7 +52,8 @@ sum_event (struct sum *sum, const char *path, const struct metric *event,
 		 _ ("'%s' and '%s' do not say which event they count, so they "
 		    "cannot be summed; read each by itself"),
 		 sum->event_source, path);
-  if (!sum->has_mixed_modes && metric_modes_differ (&sum->first_event, event))
+  if (!sum->has_mixed_modes
+      && metric_modes_differ (&sum->first_metrics[index], event))
     {
       sum->has_mixed_modes = true;
       log_warning (_ ("'%s' and '%s' do not cover the same of user and kernel "
@@ -72,6 +74,64 @@ sum_event (struct sum *sum, const char *path, const struct metric *event,
   return true;
 }
 
+static void
+take_first_metrics (struct sum *sum, const char *path,
+		    const struct metric *metrics, size_t count)
+{
+  struct profile *profile = sum->profile;
+  sum->event_source = profile_string (profile, path);
+  for (size_t i = 0; i < count; i++)
+    {
+      profile_add_metric (profile, &metrics[i]);
+      struct metric *own = &profile->metrics.items[i];
+      sum->first_metrics[i] = *own;
+      if (own->name[0] == '\0')
+	own->name = profile_string (profile, metric_name (own).text);
+    }
+}
+
+bool
+sum_metrics (struct sum *sum, const char *path, const struct metric *metrics,
+	     size_t count, const struct profile_run *run, struct failure *why)
+{
+  struct profile *profile = sum->profile;
+  if (sum->event_source == NULL)
+    {
+      take_first_metrics (sum, path, metrics, count);
+      return true;
+    }
+
+  bool is_kept[PROFILE_METRIC_LIMIT] = { false };
+  bool is_used[PROFILE_METRIC_LIMIT] = { false };
+  size_t kept = 0;
+  for (size_t i = 0; i < profile->metrics.count; i++)
+    {
+      uint32_t same
+	  = metric_find_same (metrics, count, &sum->first_metrics[i]);
+      if (same == count || is_used[same])
+	continue;
+      if (!merge_metric (sum, path, i, &metrics[same], run, why))
+	return false;
+      is_kept[i] = is_used[same] = true;
+      sum->first_metrics[kept++] = sum->first_metrics[i];
+    }
+  if (kept == 0)
+    {
+      AUTO_FREE char *theirs = metric_list (metrics, count, false);
+      AUTO_FREE char *ours
+	  = metric_list (sum->first_metrics, profile->metrics.count, false);
+      return fail (why, 0,
+		   _ ("'%s' counts the event %s but '%s' counts %s, so they "
+		      "cannot be summed; read each by itself"),
+		   path, theirs, sum->event_source, ours);
+    }
+  warn_of_lack (sum->event_source, profile->metrics.items,
+		profile->metrics.count, is_kept);
+  warn_of_lack (path, metrics, count, is_used);
+  profile_keep_metrics (profile, is_kept);
+  return true;
+}
+
 bool
 sum_arc_kind (struct sum *sum, const char *path, bool has_calls,
 	      struct failure *why)
@@ -89,6 +149,15 @@ sum_arc_kind (struct sum *sum, const char *path, bool has_calls,
 		  has_calls ? sum->arc_source : path);
 }
 
+static bool
+refuse_overflow (const char *path, struct failure *why)
+{
+  return fail (why, 0,
+	       _ ("with '%s' the counts no longer fit in 64 bits; sum fewer "
+		  "files"),
+	       path);
+}
+
 bool
 sum_has_room (struct sum *sum, const char *path, uint64_t weight,
 	      uint64_t arc_count, struct failure *why)
@@ -96,10 +165,7 @@ sum_has_room (struct sum *sum, const char *path, uint64_t weight,
   const struct profile *profile = sum->profile;
   if (weight > INT64_MAX - profile->metric->weight
       || arc_count > UINT64_MAX - sum->arc_total)
-    return fail (why, 0,
-		 _ ("with '%s' the counts no longer fit in 64 bits; sum fewer "
-		    "files"),
-		 path);
+    return refuse_overflow (path, why);
   if (profile->locations.count > SUM_ENTRY_LIMIT
       || profile->arcs.count > SUM_ENTRY_LIMIT)
     return fail (why, 0,
@@ -145,15 +211,44 @@ sum_flatten (struct sum *sum)
   sum->is_flat = true;
 }
 
+/* Keep of PART the metrics that the sum has, and give each its index there in INDICES.  */
+static void
+match_metrics (struct sum *sum, struct profile *part, uint32_t *indices)
+{
+  struct profile *profile = sum->profile;
+  bool is_kept[PROFILE_METRIC_LIMIT] = { false };
+  uint32_t matches[PROFILE_METRIC_LIMIT];
+  for (uint32_t i = 0; i < profile->metrics.count; i++)
+    {
+      uint32_t same = metric_find_same (
+	  part->metrics.items, part->metrics.count, &sum->first_metrics[i]);
+      is_kept[same] = true;
+      matches[same] = i;
+      if (same == part->default_metric && sum->runs.count == 0)
+	profile->default_metric = i;
+    }
+  for (size_t i = 0; i < part->metrics.count; i++)
+    if (is_kept[i])
+      *indices++ = matches[i];
+  profile_keep_metrics (part, is_kept);
+}
+
 bool
 sum_profile (struct sum *sum, const char *path, struct profile *part,
 	     struct failure *why)
 {
+  uint32_t indices[PROFILE_METRIC_LIMIT] = { 0 };
+  match_metrics (sum, part, indices);
+  for (size_t i = 0; i < part->metrics.count; i++)
+    if (part->metrics.items[i].weight
+	> INT64_MAX - sum->profile->metrics.items[indices[i]].weight)
+      return refuse_overflow (path, why);
+
   uint64_t arc_count = 0;
   VECTOR_FOREACH (arc, &part->arcs)
     if (__builtin_add_overflow (arc_count, arc->count, &arc_count))
       arc_count = UINT64_MAX;
-  if (!sum_has_room (sum, path, part->metric->weight, arc_count, why)
+  if (!sum_has_room (sum, path, 0, arc_count, why)
       || ((part->is_flat ? part->arcs.count : part->totals.count) != 0
 	  && !sum_arc_kind (sum, path, part->has_calls, why)))
     return false;
@@ -170,7 +265,7 @@ sum_profile (struct sum *sum, const char *path, struct profile *part,
     map_clear (&object->locations);
   const struct profile *selected
       = select_begin (part, &(struct selection){ 0 });
-  copy_into (sum->profile, 0, selected, true);
+  copy_into (sum->profile, indices, selected, true);
   select_end (selected);
   return true;
 }

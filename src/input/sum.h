@@ -48,8 +48,9 @@ struct sum
   /* The first inputs that had an event and arcs, in PROFILE's strings.  */
   const char *event_source;
   const char *arc_source;
-  /* The event of the former, and whether another covered other modes.  */
-  struct metric first_event;
+  /* What the former has for each metric of PROFILE, and whether another covered other
+     modes.  */
+  struct metric first_metrics[PROFILE_METRIC_LIMIT];
   bool has_mixed_modes;
   uint64_t arc_total;
   bool is_flat;
@@ -64,14 +65,14 @@ struct sum
 extern void sum_end (struct sum *sum);
 
 /* Each of these takes note of what the input at PATH holds, and fails if that
-   cannot be added to the earlier inputs.  */
-extern bool sum_event (struct sum *sum, const char *path,
-		       const struct metric *event,
-		       const struct profile_run *run, struct failure *why);
+   cannot be added to the earlier inputs.  The sum keeps the metrics that all have.  */
+extern bool sum_metrics (struct sum *sum, const char *path,
+			 const struct metric *metrics, size_t count,
+			 const struct profile_run *run, struct failure *why);
 extern bool sum_arc_kind (struct sum *sum, const char *path, bool has_calls,
 			  struct failure *why);
 
-/* Check that there is room for WEIGHT, and for arcs of ARC_COUNT, which are
+/* Check that there is room for WEIGHT in the first metric, and for arcs of ARC_COUNT, which are
    then taken as added.  */
 extern bool sum_has_room (struct sum *sum, const char *path, uint64_t weight,
 			  uint64_t arc_count, struct failure *why);
@@ -84,7 +85,7 @@ extern void sum_run (struct sum *sum, const struct profile_run *run,
 /* Give up the stacks of SUM, since an input has none.  */
 extern void sum_flatten (struct sum *sum);
 
-/* Add all of PART, which was read from PATH, has passed sum_event, and may be
+/* Add all of PART, which was read from PATH, has passed sum_metrics, and may be
    changed.  */
 extern bool sum_profile (struct sum *sum, const char *path,
 			 struct profile *part, struct failure *why);

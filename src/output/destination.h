@@ -47,6 +47,9 @@ struct plan
   struct output_options options;
   /* Of --baseline, or NULL.  */
   const char *baseline;
+  /* Of --metric, or NULL; and --idle-threads.  */
+  const char *metric;
+  bool with_idle;
   /* The union of what they need, or what a plain run's summary does.  */
   unsigned needs;
 };

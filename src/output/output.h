@@ -79,7 +79,13 @@ enum output_needs
   /* With lines and inlined functions, where there is DWARF.  */
   NEED_LINES = 4,
   /* Tasks have pids and tids.  */
-  NEED_IDS = 8
+  NEED_IDS = 8,
+  /* Waits are charged to the calls that led to them; see struct selection.  */
+  NEED_ADDRESSES = 16,
+  /* Idle threads are left out, unless the user asks for them.  */
+  NEED_ACTIVE_THREADS = 32,
+  /* It tells a compiler what code runs, so waits count only if --metric says so.  */
+  NEED_EXECUTION = 64
 };
 
 /* The options that a format heeds.  Where none that was chosen heeds one that

@@ -214,7 +214,7 @@ symspec_match (const struct profile *profile, const char *spec, bool *matched)
   for (size_t i = 0; i < profile->functions.count; i++)
     {
       const struct function *function = &profile->functions.items[i];
-      if (profile->objects.items[function->object].kind != OBJECT_MARKS
+      if (object_is_code (&profile->objects.items[function->object])
 	  && (hits[i] || fits_spec (profile, spec, function)))
 	{
 	  log_trace (TRACE_SYMSPECS, "'%s' matches %s", spec, function->name);

@@ -8,34 +8,77 @@
 /** How many functions the callers view lists; a search reaches the others. */
 const RANKED = 100;
 
-/** @typedef {{showsCallers: boolean, keys: number[]}} Place A zoom, for the browser's history. */
+/** @typedef {{metric: number, showsCallers: boolean, keys: number[]}} Place A metric and a zoom, for the browser's history. */
 
 class Controls {
   /** @param {Data} data */
   constructor(data) {
+    this.metrics = [data, ...data.others ?? []];
     this.stacks = new Stacks(data.runs);
     this.legend = new Legend(data, this.stacks);
-    this.tops = [false, true].map((showsCallers) => Frame.top(this.stacks, showsCallers));
+    this.tops = this.makeTops();
     this.graph = new Graph(this.legend, this.tops[0]);
     this.field = /** @type {HTMLInputElement} */ (part("search"));
+    this.menu = /** @type {HTMLSelectElement} */ (part("metric"));
     /** @type {Frame | null} The frame whose details are shown. */
     this.chosen = null;
 
-    part("title").textContent = this.legend.title();
-    document.title = `${this.legend.title()} – flame graph`;
-    part("facts").textContent = this.legend.facts();
-    if (this.legend.compares) {
-      part("comparison").textContent = this.legend.comparison();
-      for (const id of ["comparison", "shares", "before"]) part(id).hidden = false;
-    }
+    this.menu.append(...this.metrics.map((metric) => element("option", metric.event)));
+    this.menu.hidden = part("metric-key").hidden = this.metrics.length === 1;
+    this.describe();
     this.listen();
     this.legend.isDark = matchMedia("(prefers-color-scheme: dark)").matches;
     this.restore(history.state);
     this.graph.port.focus();
   }
 
+  makeTops() {
+    return [false, true].map((showsCallers) => Frame.top(this.stacks, showsCallers));
+  }
+
+  describe() {
+    const { legend } = this;
+    part("title").textContent = legend.title();
+    document.title = `${legend.title()} – flame graph`;
+    part("facts").textContent = legend.facts();
+    part("comparison").textContent = legend.compares ? legend.comparison() : "";
+    for (const id of ["comparison", "shares", "before"]) part(id).hidden = !legend.compares;
+  }
+
+  /**
+   * Show the metric at INDEX, from its top.
+   * @param {number} index
+   */
+  showMetric(index) {
+    const { isDark, byShare } = this.legend;
+    this.menu.selectedIndex = index;
+    this.stacks = new Stacks(this.metrics[index].runs);
+    this.graph.legend = this.legend = Object.assign(new Legend(this.metrics[index], this.stacks), { isDark, byShare });
+    this.tops = this.makeTops();
+    if (!this.legend.compares) this.graph.run = 0;
+    this.describe();
+    this.search();
+  }
+
+  /**
+   * Change to the metric at INDEX, keeping as much of the zoom as it has.
+   * @param {number} index
+   */
+  switchMetric(index) {
+    const [top, ...steps] = this.graph.zoom.path();
+    this.showMetric(index);
+    let frame = this.tops[Number(top.showsCallers)];
+    for (const { func } of steps) {
+      const child = frame.children().find((each) => each.func.name === func.name && each.func.path === func.path);
+      if (!child) break;
+      frame = child;
+    }
+    this.zoomTo(frame);
+    this.refresh();
+  }
+
   listen() {
-    const { graph, legend } = this;
+    const { graph } = this;
     /** @type {(id: string, action: () => void) => void} */
     const button = (id, action) => part(id).addEventListener("click", () => {
       action();
@@ -43,12 +86,13 @@ class Controls {
     });
     button("reset", () => this.reset());
     button("callers", () => this.zoomTo(this.tops[Number(!graph.zoom.showsCallers)]));
-    button("shares", () => (legend.byShare = !legend.byShare));
-    button("dark", () => (legend.isDark = !legend.isDark));
+    button("shares", () => (this.legend.byShare = !this.legend.byShare));
+    button("dark", () => (this.legend.isDark = !this.legend.isDark));
     button("before", () => {
       graph.run = 1 - graph.run;
       this.search();
     });
+    this.menu.addEventListener("change", () => this.switchMetric(this.menu.selectedIndex));
     this.field.addEventListener("input", () => {
       this.search();
       this.refresh();
@@ -115,11 +159,14 @@ class Controls {
     if (frame === this.graph.zoom) return;
     if (!frame.parent) this.graph.port.scrollTop = 0;
     this.graph.zoom = frame;
-    history.pushState({ showsCallers: frame.showsCallers, keys: frame.path().slice(1).map((step) => step.func.key) }, "");
+    const keys = frame.path().slice(1).map((step) => step.func.key);
+    history.pushState({ metric: this.menu.selectedIndex, showsCallers: frame.showsCallers, keys }, "");
   }
 
   /** @param {Place | null} place */
   restore(place) {
+    const index = place && place.metric < this.metrics.length ? place.metric : 0;
+    if (this.metrics[index] !== this.legend.data) this.showMetric(index);
     let frame = this.tops[Number(place?.showsCallers ?? false)];
     for (const key of place?.keys ?? []) frame = frame.children().find((child) => child.func.key === key) ?? frame;
     this.graph.zoom = frame;
@@ -196,12 +243,16 @@ class Controls {
     if (key === "Escape") {
       this.reset();
       this.refresh();
+    } else if (target === this.menu) {
+      return false;
     } else if (target === this.field) {
       if (key !== "Enter") return false;
       graph.port.focus();
     } else if (key === "/") {
       this.field.focus();
       this.field.select();
+    } else if (key === "m" && this.metrics.length > 1) {
+      this.switchMetric((this.menu.selectedIndex + 1) % this.metrics.length);
     } else if (key === "c") {
       part("callers").click();
     } else if (key.startsWith("Arrow")) {

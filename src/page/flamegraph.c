@@ -6,6 +6,7 @@
 
 #include "analysis/calltree.h"
 #include "output/output.h"
+#include "profile/select.h"
 #include "util/alloc.h"
 #include "util/text.h"
 
@@ -46,11 +47,10 @@ put_string (FILE *stream, const char *text)
 static const char *
 kind_name (const struct object *object)
 {
-  static const char *const names[] = { [OBJECT_FILE] = "library",
-				       [OBJECT_KERNEL] = "kernel",
-				       [OBJECT_JIT] = "jit",
-				       [OBJECT_UNKNOWN] = "unknown",
-				       [OBJECT_MARKS] = "mark" };
+  static const char *const names[]
+      = { [OBJECT_FILE] = "library", [OBJECT_KERNEL] = "kernel",
+	  [OBJECT_JIT] = "jit",	     [OBJECT_UNKNOWN] = "unknown",
+	  [OBJECT_MARKS] = "mark",   [OBJECT_STATES] = "state" };
   if (object_is_kernel (object))
     return names[OBJECT_KERNEL];
   return object->is_program ? "program" : names[object->kind];
@@ -169,6 +169,10 @@ put_run (const struct output_job *job, const struct profile *profile)
 	   profile->metric->samples, run->lost, run->duration_ns,
 	   profile_lost_weight (profile),
 	   run->max_frames != 0 ? "true" : "false");
+  if (profile->metric->samples == 0
+      && metric_sample_weight (profile->metric) != 0)
+    fprintf (job->stream, "\"sampleWeight\":%.0f,",
+	     metric_sample_weight (profile->metric));
   put_tables (&writer);
   put_nodes (&writer);
   putc ('}', job->stream);
@@ -177,6 +181,62 @@ put_run (const struct output_job *job, const struct profile *profile)
   free (writer.objects.items);
   map_clear (&writer.function_numbers);
   map_clear (&writer.object_numbers);
+}
+
+/* Write the members of what model.js calls a Metric.  BASELINE may be NULL.  */
+static void
+put_metric (const struct output_job *job, const struct profile *profile,
+	    const struct profile *baseline)
+{
+  fputs ("\"event\":", job->stream);
+  put_string (job->stream, profile->metric->name);
+  fputs (",\"eventUnit\":", job->stream);
+  put_string (job->stream, profile->metric->unit_name ?: "");
+  fprintf (job->stream, ",\"isTime\":%s,\"runs\":[",
+	   metric_is_time (profile->metric) ? "true" : "false");
+  put_run (job, profile);
+  if (baseline != NULL)
+    {
+      putc (',', job->stream);
+      put_run (job, baseline);
+    }
+  putc (']', job->stream);
+}
+
+/* Return the metric of BASELINE, which may be NULL, to compare METRIC with; or NULL.
+   Release it with select_end.  */
+static const struct profile *
+select_counterpart (const struct profile *baseline,
+		    const struct metric *metric)
+{
+  if (baseline == NULL)
+    return NULL;
+  uint32_t index = metric_find_same (baseline->metrics.items,
+				     baseline->metrics.count, metric);
+  return index < baseline->metrics.count && index != select_metric (baseline)
+	     ? select_other (baseline, index)
+	     : NULL;
+}
+
+static void
+put_other_metrics (const struct output_job *job)
+{
+  const char *separator = ",\"others\":[";
+  for (uint32_t i = 0; i < job->profile->metrics.count; i++)
+    if (i != select_metric (job->profile))
+      {
+	const struct profile *profile = select_other (job->profile, i);
+	const struct profile *baseline
+	    = select_counterpart (job->baseline, profile->metric);
+	fprintf (job->stream, "%s{", separator);
+	put_metric (job, profile, baseline);
+	putc ('}', job->stream);
+	separator = ",";
+	select_end (baseline);
+	select_end (profile);
+      }
+  if (job->profile->metrics.count > 1)
+    putc (']', job->stream);
 }
 
 static bool
@@ -191,24 +251,13 @@ flamegraph_check (const struct output_job *job, struct failure *why)
 static bool
 flamegraph_write (const struct output_job *job, struct failure *why UNUSED)
 {
-  const struct profile *profile = job->profile;
-
   const char *text = (const char *) page;
   const char *place = strstr (text, DATA_PLACE);
   fwrite (text, 1, (size_t) (place - text), job->stream);
-  fputs ("{\"event\":", job->stream);
-  put_string (job->stream, profile->metric->name);
-  fputs (",\"eventUnit\":", job->stream);
-  put_string (job->stream, profile->metric->unit_name ?: "");
-  fprintf (job->stream, ",\"isTime\":%s,\"runs\":[",
-	   metric_is_time (profile->metric) ? "true" : "false");
-  put_run (job, profile);
-  if (job->baseline != NULL)
-    {
-      putc (',', job->stream);
-      put_run (job, job->baseline);
-    }
-  fputs ("]}", job->stream);
+  putc ('{', job->stream);
+  put_metric (job, job->profile, job->baseline);
+  put_other_metrics (job);
+  putc ('}', job->stream);
   fputs (place + strlen (DATA_PLACE), job->stream);
   return true;
 }

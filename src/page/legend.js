@@ -16,7 +16,7 @@ function element(tag, ...contents) {
   return made;
 }
 
-/** @type {Record<string, {name: string, hue: number, strength: number}>} */
+/** @type {Record<string, {name: string, hue: number, strength: number, isWait?: boolean}>} */
 const KINDS = {
   program: { name: "program", hue: 27, strength: 92 },
   library: { name: "library", hue: 205, strength: 62 },
@@ -25,11 +25,14 @@ const KINDS = {
   task: { name: "process or thread", hue: 48, strength: 22 },
   unknown: { name: "unknown code", hue: 175, strength: 25 },
   mark: { name: "missing frames", hue: 355, strength: 30 },
+  blocked: { name: "blocked or stopped", hue: 232, strength: 100, isWait: true },
+  queued: { name: "waiting for a CPU", hue: 335, strength: 90, isWait: true },
+  unsampled: { name: "not sampled", hue: 280, strength: 18 },
 };
 
 class Legend {
   /**
-   * @param {Data} data
+   * @param {Metric} data
    * @param {Stacks} stacks
    */
   constructor(data, stacks) {
@@ -76,7 +79,7 @@ class Legend {
   facts() {
     const run = this.data.runs[0];
     const all = this.totals[0];
-    const cut = this.stacks.weightWith(0, (func) => func.kind === "mark");
+    const cut = this.stacks.weightWith(0, (func) => func.kind === "mark") + this.stacks.weightWithoutStack();
     return [
       this.data.isTime || this.data.eventUnit ? `${this.amount(all)} of ${this.data.event}` : this.amount(all),
       run.seconds > 0 && `${run.seconds.toFixed(2)} s elapsed`,
@@ -117,7 +120,7 @@ class Legend {
   doubt(weights, scale) {
     const now = weights[0];
     const before = weights[1] * scale;
-    const [a, b] = this.data.runs.map((run, index) => (run.samples > 0 ? this.totals[index] / run.samples : 0));
+    const [a, b] = this.data.runs.map((run, index) => (run.samples > 0 ? this.totals[index] / run.samples : run.sampleWeight ?? 0));
     const excess = Math.abs(now - before) - 2 * Math.sqrt(now * a + before * b * scale);
     if (excess <= 0) return "within sampling noise";
     const lost = now < before ? this.data.runs[0].lostWeight : this.data.runs[1].lostWeight * scale;
@@ -161,7 +164,8 @@ class Legend {
    * @param {number} shade From -1 to 1, to tell neighbours apart.
    */
   kindColour(kind, shade) {
-    const { hue, strength } = KINDS[kind];
+    const { hue, strength, isWait } = KINDS[kind];
+    if (isWait) return `hsl(${hue} ${this.isDark ? 0.7 * strength : strength}% ${this.isDark ? 45 : 72}%)`;
     return this.isDark
       ? `hsl(${hue + 9 * shade} ${0.72 * strength}% ${32 + 2 * shade}%)`
       : `hsl(${hue + 11 * shade} ${strength}% ${75 + shade}%)`;

@@ -11,6 +11,7 @@
  * @property {number} lost
  * @property {number} lostWeight About what lost and throttled samples would have added.
  * @property {number} seconds How long it ran, or zero.
+ * @property {number} [sampleWeight] What one sample weighs, if SAMPLES cannot tell.
  * @property {boolean} marksCuts Whether it tells which stacks are not whole.
  * @property {number} unit What the weights in NODES are multiples of.
  * @property {[string, string][]} objects The kind and path of each.
@@ -18,11 +19,13 @@
  * @property {number[]} nodes The depth, function and self weight of each,
  *   parents first.  Depth 0 is the top, and 1 a process or thread.
  *
- * @typedef {object} Data
+ * @typedef {object} Metric
  * @property {string} event
  * @property {string} eventUnit What weights are, such as bytes, unless time or events.
  * @property {boolean} isTime Whether weights are nanoseconds.
  * @property {Run[]} runs The profile, then any baseline.
+ *
+ * @typedef {Metric & {others?: Metric[]}} Data The metric to show first, and any more.
  *
  * @typedef {object} Func
  * @property {string} name
@@ -31,6 +34,15 @@
  * @property {string} source
  * @property {number} key Equal for those that share a frame.
  */
+
+/**
+ * Return the kind of a frame that says what a thread was doing.
+ * @param {string} name
+ */
+function stateKind(name) {
+  if (name.startsWith("[blocked") || name === "[stopped]") return "blocked";
+  return name === "[waiting for a CPU]" ? "queued" : "unsampled";
+}
 
 /** The nodes of all runs, end to end, each followed by its descendants. */
 class Stacks {
@@ -60,7 +72,8 @@ class Stacks {
   add(run, byPath) {
     const firstFunc = this.funcs.length;
     for (const [name, object, source] of run.functions) {
-      const [kind, path] = run.objects[object];
+      const [objectKind, path] = run.objects[object];
+      const kind = objectKind === "state" ? stateKind(name) : objectKind;
       const text = [kind === "kernel" || kind === "task" ? kind : "", byPath ? path : "", name].join("\n");
       const key = this.keys.get(text) ?? this.keys.size;
       this.keys.set(text, key);
@@ -126,6 +139,12 @@ class Stacks {
       }
     }
     return sum;
+  }
+
+  /** Return the weight of the profile's states that stand right under their task. */
+  weightWithoutStack() {
+    const outermost = this.childrenOf(0).flatMap((task) => this.childrenOf(task));
+    return outermost.reduce((sum, node) => sum + (["blocked", "queued", "unsampled"].includes(this.funcOf(node).kind) ? this.total[node] : 0), 0);
   }
 
   /** Return the weight of the baseline's stacks that the profile lacks. */

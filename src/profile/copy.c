@@ -6,12 +6,16 @@
 
 #include "profile/copy.h"
 
+#include "profile/select.h"
+
 struct copier
 {
   const struct profile *from;
   struct profile *to;
-  uint32_t metric;
+  /* Whether TO is to be a selection too.  */
+  bool is_selection;
   /* From indices of FROM to those of TO.  */
+  const uint32_t *metrics;
   struct map objects;
   struct map functions;
   struct map locations;
@@ -29,7 +33,7 @@ object_for (struct copier *copier, uint32_t index)
 
   /* Without a build-id, equal addresses need not be the same code.  */
   const struct object *from = &copier->from->objects.items[index];
-  bool is_shared = from->kind == OBJECT_UNKNOWN || from->kind == OBJECT_MARKS;
+  bool is_shared = from->kind == OBJECT_UNKNOWN || !object_is_code (from);
   copy = profile_object (copier->to, from->kind, from->path, from->build_id,
 			 is_shared ? 0 : copier->to->objects.count + 1);
   struct object *to = &copier->to->objects.items[copy];
@@ -101,34 +105,61 @@ location_for (struct copier *copier, uint32_t index)
   return copy;
 }
 
-/* Copy the totals that are OF_ANYONE, or else the others.  */
+/* Make the copier's STACK that of TOTAL, and return its task.  */
+static uint32_t
+translate (struct copier *copier, const struct total *total)
+{
+  profile_unfold (copier->from, total->stack, &copier->stack);
+  VECTOR_FOREACH (location, &copier->stack)
+    *location = location_for (copier, *location);
+  return task_for (copier, total->task);
+}
+
+static void
+copy_total (struct copier *copier, const struct total *total)
+{
+  uint32_t task = translate (copier, total);
+  uint32_t metric = copier->metrics[total->metric];
+  if (copier->from->is_flat)
+    profile_add_bin (copier->to, task, metric, copier->stack.items[0],
+		     total->figure);
+  else
+    profile_add_stack (copier->to, task, metric, copier->stack.items,
+		       copier->stack.count, total->figure);
+}
+
+static void
+copy_other (struct copier *copier, const struct total *total)
+{
+  struct profile *to = copier->to;
+  bool is_folded;
+  struct total copy = *total;
+  copy.task = translate (copier, total);
+  copy.stack = profile_stack (to, copy.task, copier->stack.items,
+			      copier->stack.count, &is_folded);
+  VECTOR_PUSH (&to->others, copy);
+  to->metrics.items[copy.metric].samples += copy.figure.samples;
+  to->metrics.items[copy.metric].weight += copy.figure.weight;
+}
+
+/* Copy the totals that are OF_ANYONE, or else the rest.  */
 static void
 copy_totals (struct copier *copier, bool of_anyone)
 {
   const struct profile *from = copier->from;
   VECTOR_FOREACH (total, &from->totals)
-    {
-      if (profile_is_anyone (from, total->task) != of_anyone)
-	continue;
-      profile_unfold (from, total->stack, &copier->stack);
-      uint32_t *stack = copier->stack.items;
-      for (size_t j = 0; j < copier->stack.count; j++)
-	stack[j] = location_for (copier, stack[j]);
-      uint32_t task = task_for (copier, total->task);
-      if (from->is_flat)
-	profile_add_bin (copier->to, task, copier->metric, stack[0],
-			 total->figure);
-      else
-	profile_add_stack (copier->to, task, copier->metric, stack,
-			   copier->stack.count, total->figure);
-    }
+    if (profile_is_anyone (from, total->task) == of_anyone)
+      copy_total (copier, total);
+  VECTOR_FOREACH (total, &from->others)
+    if (profile_is_anyone (from, total->task) == of_anyone)
+      (copier->is_selection ? copy_other : copy_total) (copier, total);
 }
 
-void
-copy_into (struct profile *to, uint32_t metric, const struct profile *from,
-	   bool with_all_code)
+static void
+copy (struct copier copier, bool with_all_code)
 {
-  struct copier copier = { from, to, .metric = metric };
+  const struct profile *from = copier.from;
+  struct profile *to = copier.to;
 
   /* Some formats give the first object a meaning, and outputs may break ties by
      index, so the order is kept.  */
@@ -149,7 +180,7 @@ copy_into (struct profile *to, uint32_t metric, const struct profile *from,
     {
       struct arc arc = *original;
       arc.task = task_for (&copier, arc.task);
-      arc.metric = copier.metric;
+      arc.metric = copier.metrics[arc.metric];
       arc.from = location_for (&copier, arc.from);
       arc.to = location_for (&copier, arc.to);
       profile_add_arc (to, arc);
@@ -168,12 +199,23 @@ copy_into (struct profile *to, uint32_t metric, const struct profile *from,
   free (copier.frames.items);
 }
 
+void
+copy_into (struct profile *to, const uint32_t *metrics,
+	   const struct profile *from, bool with_all_code)
+{
+  copy ((struct copier){ from, to, .metrics = metrics }, with_all_code);
+}
+
 struct profile *
 copy_profile (const struct profile *from, bool with_all_code)
 {
   struct profile *to = profile_begin ();
   to->run = from->run;
   to->has_calls = from->has_calls;
-  copy_into (to, profile_add_metric (to, from->metric), from, with_all_code);
+  uint32_t metrics[PROFILE_METRIC_LIMIT];
+  for (size_t i = 0; i < from->metrics.count; i++)
+    metrics[i] = profile_add_metric (to, &from->metrics.items[i]);
+  to->metric = &to->metrics.items[select_metric (from)];
+  copy ((struct copier){ from, to, true, .metrics = metrics }, with_all_code);
   return to;
 }

@@ -7,10 +7,10 @@
 
 #include "profile/profile.h"
 
-/* Add the selection FROM to METRIC of TO, which is empty, or is flat just if
+/* Add the selection FROM to TO, whose METRICS answer to those of FROM, and which is empty, or is flat just if
    FROM is.  Unless WITH_ALL_CODE, TO gets just the objects and functions that
    the figures need, and the cost goes with those.  */
-extern void copy_into (struct profile *to, uint32_t metric,
+extern void copy_into (struct profile *to, const uint32_t *metrics,
 		       const struct profile *from, bool with_all_code);
 
 /* The same for a new profile, which may be added to and serves as a selection

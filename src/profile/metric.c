@@ -6,6 +6,7 @@
 
 #include "profile/metric.h"
 
+#include "util/alloc.h"
 #include "util/text.h"
 
 void
@@ -116,6 +117,65 @@ metric_is_same (const struct metric *a, const struct metric *b)
 	 && (a->unit != UNIT_NAMED || strcmp (a->unit_name, b->unit_name) == 0)
 	 && (a->unit == UNIT_CPU_NANOSECONDS
 	     || strcmp (metric_name (a).text, metric_name (b).text) == 0);
+}
+
+uint32_t
+metric_find_same (const struct metric *metrics, size_t count,
+		  const struct metric *wanted)
+{
+  /* A run may have one event twice, for user and for kernel code.  */
+  uint32_t found = (uint32_t) count;
+  for (uint32_t i = 0; i < count; i++)
+    if (metric_is_same (&metrics[i], wanted)
+	&& (found == count || strcmp (metrics[i].name, wanted->name) == 0))
+      found = i;
+  return found;
+}
+
+/* Return whether NAME is the argument of -e for METRIC, with or without its modifiers.  */
+static bool
+is_as_given (const struct metric *metric, const char *name)
+{
+  size_t length = strlen (name);
+  return metric->given != NULL
+	 && strncasecmp (metric->given, name, length) == 0
+	 && (metric->given[length] == '\0' || metric->given[length] == ':');
+}
+
+uint32_t
+metric_find_named (const struct metric *metrics, size_t count,
+		   const char *name)
+{
+  uint32_t found = (uint32_t) count;
+  size_t matches = 0;
+  for (uint32_t i = 0; i < count; i++)
+    if (strcasecmp (metric_type (&metrics[i]), name) == 0
+	|| strcasecmp (metrics[i].name, name) == 0)
+      return i;
+    else if (is_as_given (&metrics[i], name) && matches++ == 0)
+      found = i;
+  return matches == 1 ? found : (uint32_t) count;
+}
+
+char *
+metric_list (const struct metric *metrics, size_t count, bool by_type)
+{
+  char *list = NULL;
+  for (size_t i = 0; i < count; i++)
+    text_append (&list, ", ",
+		 xstrdup (by_type ? metric_type (&metrics[i])
+				  : metric_label (&metrics[i]).text));
+  return list;
+}
+
+double
+metric_sample_weight (const struct metric *metric)
+{
+  if (metric->samples != 0)
+    return (double) metric->weight / (double) metric->samples;
+  return metric_is_elapsed (metric) && metric->frequency != 0
+	     ? 1e9 / (double) metric->frequency
+	     : 0;
 }
 
 bool

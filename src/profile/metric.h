@@ -10,6 +10,13 @@
 /* Ends the name of an event whose weights are samples of unknown periods.  */
 #define METRIC_SAMPLES_SUFFIX "-samples"
 
+/* The metrics of --wall: time off a CPU, and all of a thread's life.  */
+#define METRIC_WAIT "wait"
+#define METRIC_WALL "wall"
+
+/* Starts the DECODED of a tracepoint.  */
+#define METRIC_TRACEPOINT_PREFIX "tracepoint::"
+
 /* All that an output may ask in order to show a weight.  */
 enum unit
 {
@@ -56,6 +63,30 @@ metric_is_time (const struct metric *metric)
 	 || metric->unit == UNIT_NANOSECONDS;
 }
 
+/* Return whether METRIC is one of those of --wall.  They have no numbers of samples,
+   and their FREQUENCY is that of the samples of CPU time.  */
+static inline bool
+metric_is_elapsed (const struct metric *metric)
+{
+  return metric->unit == UNIT_NANOSECONDS
+	 && (strcmp (metric->name, METRIC_WALL) == 0
+	     || strcmp (metric->name, METRIC_WAIT) == 0);
+}
+
+static inline bool
+metric_is_tracepoint (const struct metric *metric)
+{
+  return metric->decoded != NULL
+	 && startswith (metric->decoded, METRIC_TRACEPOINT_PREFIX);
+}
+
+/* Return what --metric and pprof files call METRIC.  */
+static inline const char *
+metric_type (const struct metric *metric)
+{
+  return metric->unit == UNIT_CPU_NANOSECONDS ? "cpu" : metric->name;
+}
+
 /* Return whether METRIC is CPU time or a number of events, as all that we
    sample is.  Outputs must say what any other is.  */
 static inline bool
@@ -99,6 +130,21 @@ extern struct metric_name metric_label (const struct metric *metric);
 
 /* Return whether the weights of A and B may be summed or compared.  */
 extern bool metric_is_same (const struct metric *a, const struct metric *b);
+
+/* Return the index of the one among the COUNT METRICS that is the same as WANTED, or
+   that the user means by NAME; or else COUNT.  */
+extern uint32_t metric_find_same (const struct metric *metrics, size_t count,
+				  const struct metric *wanted);
+extern uint32_t metric_find_named (const struct metric *metrics, size_t count,
+				   const char *name);
+
+/* Return the labels of the COUNT METRICS or, BY_TYPE, their types, with commas between.
+   The caller frees the result.  */
+extern char *metric_list (const struct metric *metrics, size_t count,
+			  bool by_type);
+
+/* Return about what one sample of METRIC weighs, or zero if that is not known.  */
+extern double metric_sample_weight (const struct metric *metric);
 
 /* Return whether A and B are known to cover different ones of user, kernel and
    hypervisor code.  */

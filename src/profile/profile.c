@@ -45,6 +45,7 @@ profile_end (struct profile *profile)
   free (profile->metrics.items);
   free (profile->stacks.items);
   free (profile->totals.items);
+  free (profile->others.items);
   free (profile->arcs.items);
   free (profile->blocks.items);
   profile_seal (profile);

@@ -19,6 +19,9 @@
    profile_add_stack.  They take about 256 MiB.  */
 #define PROFILE_NODE_LIMIT ((size_t) 6000000)
 
+/* The most metrics that a profile has.  */
+#define PROFILE_METRIC_LIMIT 16
+
 enum object_kind
 {
   /* An ELF file, or the vDSO.  Its addresses are those of link time.  */
@@ -30,7 +33,9 @@ enum object_kind
   /* Code that we know nothing of but the PATH.  Its one address is 0.  */
   OBJECT_UNKNOWN,
   /* No code: its addresses are values of enum profile_mark.  */
-  OBJECT_MARKS
+  OBJECT_MARKS,
+  /* No code either: what a thread was doing, as profile/state.h has it.  */
+  OBJECT_STATES
 };
 
 /* Frames that stand for missing ones.  */
@@ -128,6 +133,8 @@ struct task
   uint32_t pid;
   uint32_t tid;
   int32_t rank;
+  /* Whether it is one thread that was blocked all through a run of --wall.  */
+  bool is_idle;
   /* Its empty stack, or PROFILE_NONE while it has had no other.  */
   uint32_t root;
 };
@@ -211,8 +218,10 @@ struct profile
 {
   struct profile_run run;
   VECTOR (struct metric) metrics;
-  /* The first of those, or NULL: in a selection, the only one.  */
+  /* The first of those, or NULL; in a selection, the one that is selected.  */
   struct metric *metric;
+  /* The one to select unless the user names another.  */
+  uint32_t default_metric;
 
   VECTOR (struct object) objects;
   VECTOR (struct location) locations;
@@ -221,6 +230,11 @@ struct profile
   VECTOR (struct task) tasks;
   VECTOR (struct stack_node) stacks;
   VECTOR (struct total) totals;
+  /* A selection has just the TOTALS of its metric, and those of the rest here.  It
+     also sums the idle threads that it leaves out.  */
+  VECTOR (struct total) others;
+  uint64_t idle_threads;
+  uint64_t idle_weight;
 
   /* Whether it is a histogram, as gmon files hold, so that each stack has one
      frame and says nothing of callers.  Only such a profile has arcs and
@@ -304,6 +318,17 @@ extern void profile_add_stack (struct profile *profile, uint32_t task,
 			       uint32_t metric, const uint32_t *locations,
 			       size_t count, struct figure figure);
 
+/* The two halves of that.  The first returns the stack, and sets *IS_FOLDED if it
+   had to be shortened.  */
+extern uint32_t profile_stack (struct profile *profile, uint32_t task,
+			       const uint32_t *locations, size_t count,
+			       bool *is_folded);
+extern void profile_add_total (struct profile *profile, struct total total);
+
+/* Return the stack that has LOCATION inside the frames of STACK.  */
+extern uint32_t profile_push (struct profile *profile, uint32_t stack,
+			      uint32_t location);
+
 /* These three make PROFILE flat; it must have no stacks of the former kind.  */
 extern void profile_add_bin (struct profile *profile, uint32_t task,
 			     uint32_t metric, uint32_t location,
@@ -316,6 +341,11 @@ extern void profile_add_block (struct profile *profile, struct block block);
    The numbers of samples stay, so it no longer has a fixed period.  */
 extern void profile_scale (struct profile *profile, uint32_t metric,
 			   double factor);
+
+/* Forget each metric of PROFILE that is not marked in IS_KEPT.  It has no arcs of
+   those, and keeps at least one.  */
+extern void profile_keep_metrics (struct profile *profile,
+				  const bool *is_kept);
 
 /* Forget all stacks and totals.  */
 extern void profile_clear_stacks (struct profile *profile);
@@ -359,6 +389,13 @@ object_name (const struct object *object)
   return object->path[0] == '[' ? object->path : basename (object->path);
 }
 
+/* Return whether OBJECT holds code, rather than frames that we put in.  */
+static inline bool
+object_is_code (const struct object *object)
+{
+  return object->kind < OBJECT_MARKS;
+}
+
 /* Return whether OBJECT is code of the kernel, known or not.  */
 static inline bool
 object_is_kernel (const struct object *object)
@@ -381,6 +418,12 @@ profile_is_anyone (const struct profile *profile, uint32_t task)
 {
   return profile->is_flat && profile->tasks.items[task].pid == 0
 	 && profile->tasks.items[task].rank == RANK_NONE;
+}
+
+static inline const struct object *
+profile_object_at (const struct profile *profile, uint32_t location)
+{
+  return &profile->objects.items[profile->locations.items[location].object];
 }
 
 static inline const struct object *

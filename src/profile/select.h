@@ -11,15 +11,31 @@ struct selection
 {
   /* One that the profile has.  */
   uint32_t metric;
+  /* Whether to leave out the idle threads, unless there are no others.  */
+  bool without_idle;
+  /* Whether to end a stack that has a state at the call which led to it from outside
+     the C library and the kernel, for outputs that need an address.  */
+  bool by_address;
 };
 
-/* Return the part of WHOLE that SELECTION asks for: a profile of one metric.
-   Its totals are in the order of their stacks, but a flat profile's totals of
+/* Return the part of WHOLE that SELECTION asks for: a profile of one metric, with
+   the rest in OTHERS.  Its totals are in the order of their stacks, but a flat profile's totals of
    anyone come last, by location.  It shares the tables of code, tasks and
    stacks, so it cannot be added to, and WHOLE must not change before
    select_end, which accepts NULL.  */
 extern const struct profile *select_begin (const struct profile *whole,
 					   const struct selection *selection);
 extern void select_end (const struct profile *selected);
+
+/* Return the same part as SELECTED, which must outlive it, with just another of its metrics.  Release
+   it with select_end.  */
+extern const struct profile *select_other (const struct profile *selected,
+					   uint32_t metric);
+
+static inline uint32_t
+select_metric (const struct profile *selected)
+{
+  return (uint32_t) (selected->metric - selected->metrics.items);
+}
 
 #endif

@@ -17,8 +17,9 @@ struct splitter
   struct intern keys;
 };
 
+/* Return the part that TASK is in.  Unless MAY_ADD, that is NULL if it is new.  */
 static struct split_part *
-part_for (struct splitter *splitter, const struct task *task)
+part_for (struct splitter *splitter, const struct task *task, bool may_add)
 {
   struct split *split = splitter->split;
   struct split_part part
@@ -27,6 +28,8 @@ part_for (struct splitter *splitter, const struct task *task)
 	  .thread_name = splitter->by_thread ? task->thread_name : NULL };
   uint64_t key[] = { map_pair (part.pid, (uint32_t) part.rank),
 		     (uintptr_t) part.thread_name };
+  if (!may_add && intern_find (&splitter->keys, key, sizeof key) == MAP_ABSENT)
+    return NULL;
   uint32_t index = intern_add (&splitter->keys, key, sizeof key);
   if (split->parts.items == NULL || index == split->parts.count)
     VECTOR_PUSH (&split->parts, part);
@@ -48,7 +51,7 @@ split_totals (struct splitter *splitter)
       const struct task *task = &profile->tasks.items[totals[i].task];
       if (totals[i].figure.weight == 0 && !profile->is_flat)
 	continue;
-      struct split_part *part = part_for (splitter, task);
+      struct split_part *part = part_for (splitter, task, true);
       part->weight += totals[i].figure.weight;
       VECTOR_PUSH (&part->totals, totals[i]);
 
@@ -84,11 +87,18 @@ split_begin (struct split *split, const struct profile *profile,
   VECTOR_FOREACH (arc, &profile->arcs)
     {
       struct split_part *part
-	  = part_for (&splitter, &profile->tasks.items[arc->task]);
+	  = part_for (&splitter, &profile->tasks.items[arc->task], true);
       VECTOR_PUSH (&part->arcs, *arc);
     }
   if (profile->blocks.count != 0)
-    part_for (&splitter, &(struct task){ .rank = RANK_NONE });
+    part_for (&splitter, &(struct task){ .rank = RANK_NONE }, true);
+  VECTOR_FOREACH (total, &profile->others)
+    {
+      struct split_part *part
+	  = part_for (&splitter, &profile->tasks.items[total->task], false);
+      if (part != NULL)
+	VECTOR_PUSH (&part->others, *total);
+    }
   intern_clear (&splitter.keys);
   VECTOR_SORT (&split->parts, compare_parts);
 }
@@ -99,6 +109,7 @@ split_end (struct split *split)
   VECTOR_FOREACH (part, &split->parts)
     {
       free (part->totals.items);
+      free (part->others.items);
       free (part->arcs.items);
     }
   free (split->parts.items);
@@ -110,6 +121,8 @@ split_extract (const struct split *split, const struct split_part *part)
   struct profile selected = *split->profile;
   selected.totals.items = part->totals.items;
   selected.totals.count = part->totals.count;
+  selected.others.items = part->others.items;
+  selected.others.count = part->others.count;
   selected.arcs.items = part->arcs.items;
   selected.arcs.count = part->arcs.count;
 

@@ -19,6 +19,7 @@ struct split_part
   uint64_t weight;
   uint64_t name_weight;
   VECTOR (struct total) totals;
+  VECTOR (struct total) others;
   VECTOR (struct arc) arcs;
 };
 

@@ -15,7 +15,8 @@ profile_task (struct profile *profile, const struct task *task)
   copy.root = PROFILE_NONE;
   uint64_t key[]
       = { (uintptr_t) copy.process_name, (uintptr_t) copy.thread_name,
-	  map_pair (copy.pid, copy.tid), (uint32_t) copy.rank };
+	  map_pair (copy.pid, copy.tid),
+	  map_pair (copy.is_idle, (uint32_t) copy.rank) };
   uint32_t index = intern_add (&profile->task_keys, key, sizeof key);
   if (index == profile->tasks.count)
     VECTOR_PUSH (&profile->tasks, copy);
@@ -61,11 +62,11 @@ add_child (struct profile *profile, uint32_t parent, uint32_t location)
   return child;
 }
 
-static uint32_t
-descend (struct profile *profile, uint32_t parent, uint32_t location)
+uint32_t
+profile_push (struct profile *profile, uint32_t stack, uint32_t location)
 {
-  uint32_t child = find_child (profile, parent, location);
-  return child != PROFILE_NONE ? child : add_child (profile, parent, location);
+  uint32_t child = find_child (profile, stack, location);
+  return child != PROFILE_NONE ? child : add_child (profile, stack, location);
 }
 
 struct total *
@@ -79,8 +80,8 @@ profile_find_total (const struct profile *profile, uint32_t stack,
   return index != PROFILE_NONE ? &profile->totals.items[index] : NULL;
 }
 
-static void
-add_total (struct profile *profile, struct total total)
+void
+profile_add_total (struct profile *profile, struct total total)
 {
   struct total *known
       = profile_find_total (profile, total.stack, total.metric);
@@ -97,10 +98,9 @@ add_total (struct profile *profile, struct total total)
   profile->metrics.items[total.metric].weight += total.figure.weight;
 }
 
-void
-profile_add_stack (struct profile *profile, uint32_t task, uint32_t metric,
-		   const uint32_t *locations, size_t count,
-		   struct figure figure)
+uint32_t
+profile_stack (struct profile *profile, uint32_t task,
+	       const uint32_t *locations, size_t count, bool *is_folded)
 {
   uint32_t root = root_of (profile, task);
   uint32_t stack = root;
@@ -112,27 +112,41 @@ profile_add_stack (struct profile *profile, uint32_t task, uint32_t metric,
       stack = child;
     }
 
-  if (count > 0 && profile->stacks.count + count > profile->node_limit / 4 * 3)
+  *is_folded = count > 0
+	       && profile->stacks.count + count > profile->node_limit / 4 * 3;
+  if (*is_folded)
     {
       uint32_t mark = profile_mark (profile, MARK_TREE_FULL);
-      stack = descend (
+      stack = profile_push (
 	  profile, profile->stacks.count < profile->node_limit ? stack : root,
 	  mark);
-      stack = descend (profile, stack, locations[0]);
-      profile->folded_samples += figure.samples;
+      stack = profile_push (profile, stack, locations[0]);
     }
   else
     for (; count > 0; count--)
       stack = add_child (profile, stack, locations[count - 1]);
-  add_total (profile, (struct total){ task, stack, metric, .figure = figure });
+  return stack;
+}
+
+void
+profile_add_stack (struct profile *profile, uint32_t task, uint32_t metric,
+		   const uint32_t *locations, size_t count,
+		   struct figure figure)
+{
+  bool is_folded;
+  uint32_t stack = profile_stack (profile, task, locations, count, &is_folded);
+  profile->folded_samples += is_folded ? figure.samples : 0;
+  profile_add_total (profile,
+		     (struct total){ task, stack, metric, .figure = figure });
 }
 
 void
 profile_add_bin (struct profile *profile, uint32_t task, uint32_t metric,
 		 uint32_t location, struct figure figure)
 {
-  uint32_t stack = descend (profile, root_of (profile, task), location);
-  add_total (profile, (struct total){ task, stack, metric, .figure = figure });
+  uint32_t stack = profile_push (profile, root_of (profile, task), location);
+  profile_add_total (profile,
+		     (struct total){ task, stack, metric, .figure = figure });
   profile->is_flat = true;
 }
 
@@ -181,6 +195,35 @@ profile_scale (struct profile *profile, uint32_t metric, double factor)
     }
   profile->metrics.items[metric].weight = scaled;
   profile->metrics.items[metric].period = 0;
+}
+
+void
+profile_keep_metrics (struct profile *profile, const bool *is_kept)
+{
+  uint32_t indices[PROFILE_METRIC_LIMIT] = { 0 };
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < profile->metrics.count; i++)
+    if (is_kept[i])
+      profile->metrics.items[indices[i] = kept++] = profile->metrics.items[i];
+  if (kept == profile->metrics.count)
+    return;
+  profile->metrics.count = kept;
+  profile->default_metric = indices[profile->default_metric];
+
+  VECTOR_FOREACH (metric, &profile->metrics)
+    metric->samples = metric->weight = 0;
+  VECTOR_FOREACH (node, &profile->stacks)
+    node->first_total = PROFILE_NONE;
+  size_t count = profile->totals.count;
+  profile->totals.count = 0;
+  for (size_t i = 0; i < count; i++)
+    {
+      struct total total = profile->totals.items[i];
+      if (!is_kept[total.metric])
+	continue;
+      total.metric = indices[total.metric];
+      profile_add_total (profile, total);
+    }
 }
 
 void

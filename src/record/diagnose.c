@@ -6,6 +6,7 @@
 
 #include "record/diagnose.h"
 
+#include "profile/select.h"
 #include "record/diagnose_frames.h"
 #include "util/clock.h"
 
@@ -369,7 +370,10 @@ diagnose_run (const struct run_report *report, const struct profile *profile,
   else
     {
       diagnose_stacks (out, report);
-      diagnose_code (out, report, profile);
+      const struct profile *selected
+	  = select_begin (profile, &(struct selection){ 0 });
+      diagnose_code (out, report, selected);
+      select_end (selected);
     }
   explain_coverage (out, report);
   if (report->account.foreign_samples != 0)

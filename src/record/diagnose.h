@@ -9,7 +9,7 @@
 #include "record/run.h"
 
 /* Add to OUT what there is to say of REPORT, in the order to say it in.
-   PROFILE is selected from the run's, with whatever names it is to get.  */
+   PROFILE is the run's, with whatever names it is to get.  */
 extern void diagnose_run (const struct run_report *report,
 			  const struct profile *profile, struct findings *out);
 

@@ -98,6 +98,12 @@ check_choice (const struct output_job *job, struct failure *why)
   return true;
 }
 
+static bool
+lacks_counts (const struct metric *metric)
+{
+  return metric->weight != 0 && metric_sample_weight (metric) == 0;
+}
+
 /* Say what bears on every row, before the first.  */
 static void
 print_caveats (const struct sheet *sheet, const struct output_job *job)
@@ -118,8 +124,7 @@ print_caveats (const struct sheet *sheet, const struct output_job *job)
 	sheet_amount (sheet, profile_lost_weight (before)).text,
 	sheet_unit (sheet),
 	sheet_amount (sheet, profile_lost_weight (after)).text);
-  if (!metric_has_counts (before->metric)
-      || !metric_has_counts (after->metric))
+  if (lacks_counts (before->metric) || lacks_counts (after->metric))
     sheet_note (sheet,
 		_ ("A profile does not say how many samples it has, so noise "
 		   "may show as a change."));

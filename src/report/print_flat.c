@@ -6,13 +6,16 @@
 
 #include "report/print_flat.h"
 
+#include "analysis/paths.h"
 #include "profile/metric.h"
 #include "util/alloc.h"
 #include "util/log.h"
+#include "util/text.h"
 
 #define PERCENT_WIDTH 6
 #define CUMULATIVE_WIDTH 10
 #define PER_CALL_WIDTH 8
+#define PATH_ROWS 10
 
 /* The widest column of objects, on a terminal and elsewhere.  */
 #define OBJECT_WIDTH 12
@@ -33,6 +36,9 @@ struct table
   /* What one unit in the columns of time per call weighs, and its name.  */
   double per_call_weight;
   const char *per_call_unit;
+  /* For each of the view's columns, how it prints amounts, and its safe name.  */
+  struct sheet sheets[PROFILE_METRIC_LIMIT];
+  char *names[PROFILE_METRIC_LIMIT];
 };
 
 static void
@@ -46,9 +52,10 @@ choose_rows (struct table *table)
       uint64_t calls = graph->kind == GRAPH_CALLS ? entry->count : 0;
       bool is_asked_for
 	  = (view->options->unused || view->options->only.count != 0)
-	    && profile_object_of (graph->profile, i)->kind != OBJECT_MARKS;
+	    && object_is_code (profile_object_of (graph->profile, i));
       if (view->entries[i].is_chosen
-	  && (entry->own != 0 || calls != 0 || is_asked_for))
+	  && (entry->own != 0 || calls != 0 || is_asked_for
+	      || view->entries[i].has_column))
 	view_add_key (view, &table->rows, i, i, (double) entry->own,
 		      graph->kind == GRAPH_STACKS ? (uint64_t) entry->children
 						  : calls);
@@ -99,6 +106,22 @@ measure_columns (struct table *table)
 }
 
 static void
+measure_metrics (struct table *table)
+{
+  for (size_t i = 0; i < table->view->columns.count; i++)
+    {
+      const struct metric *metric = table->view->columns.items[i].metric;
+      struct sheet *sheet = &table->sheets[i];
+      *sheet = sheet_for (table->sheet, metric);
+      table->names[i] = text_escape (metric_type (metric));
+      sheet->amount_width
+	  = MAX (sheet->amount_width, sheet_columns (table->names[i]));
+      sheet->amount_width
+	  = MAX (sheet->amount_width, sheet_columns (sheet_unit (sheet)));
+    }
+}
+
+static void
 print_heads (const struct table *table)
 {
   const struct sheet *sheet = table->sheet;
@@ -123,6 +146,10 @@ print_heads (const struct table *table)
       else if (table->view->graph.kind == GRAPH_STACKS)
 	sheet_cell (sheet, sheet->amount_width,
 		    line == 0 ? _ ("total") : unit);
+      for (size_t i = 0; i < table->view->columns.count; i++)
+	sheet_cell (sheet, table->sheets[i].amount_width,
+		    line == 0 ? table->names[i]
+			      : sheet_unit (&table->sheets[i]));
       fputc (line == 0 ? '\n' : ' ', sheet->stream);
     }
   if (table->object_width != 0)
@@ -177,6 +204,10 @@ print_row (const struct table *table, uint32_t index, uint64_t cumulative)
     used += print_calls (table, entry);
   else if (graph->kind == GRAPH_STACKS)
     used += sheet_weight (sheet, graph_total (graph, index));
+  for (size_t i = 0; i < table->view->columns.count; i++)
+    used += sheet_weight (
+	&table->sheets[i],
+	(double) table->view->columns.items[i].self[index].weight);
   used += sheet_cell (sheet, 0, "");
   if (table->object_width != 0)
     used += print_object (table, shown->object ?: "-");
@@ -195,6 +226,12 @@ print_scale (const struct sheet *sheet, const struct metric *metric)
   AUTO_FREE char *scale
       = !metric_is_time (metric)
 	    ? xasprintf (_ ("The event is %s."), metric->name)
+	: metric_is_elapsed (metric) && !metric_has_counts (metric)
+	    ? xstrdup (strcmp (metric->name, METRIC_WALL) == 0
+			   ? _ ("The time is wall time, on a CPU or not, "
+				"summed over threads.")
+			   : _ ("The time is that spent off the CPU, summed "
+				"over threads."))
 	: metric->unit != UNIT_CPU_NANOSECONDS ? xasprintf (
 	      _ ("The time is that of %s, not CPU time."), metric->name)
 	: metric->period != 0
@@ -231,6 +268,33 @@ print_legend (const struct sheet *sheet, const struct view *view)
       view->options->only.count + view->options->exclude.count != 0
 	  ? _ (" Functions that are left out still count in the shares.")
 	  : "");
+  if (view->columns.count != 0)
+    sheet_note (sheet, _ ("The columns named after metrics give self in each; "
+			  "--metric chooses the one for the rest."));
+}
+
+static void
+print_paths (const struct sheet *sheet, const struct view *view)
+{
+  const struct metric *metric = view->graph.profile->metric;
+  AUTO (paths_end) struct paths paths;
+  paths_begin (&paths, view->graph.profile, view->options->inlines);
+  if (paths.count == 0)
+    return;
+  fputs (metric_is_time (metric) ? "Longest waits:\n\n"
+				 : "Most frequent stacks:\n\n",
+	 sheet->stream);
+  for (size_t i = 0; i < paths.count && i < PATH_ROWS; i++)
+    {
+      const struct path *path = &paths.items[i];
+      sheet_number (sheet, PERCENT_WIDTH + 1,
+		    percent_of (path->weight, metric->weight), 2, "%");
+      sheet_weight (sheet, (double) path->weight);
+      fputs ("  ", sheet->stream);
+      text_print (sheet->stream, path->text);
+      fputc ('\n', sheet->stream);
+    }
+  fputc ('\n', sheet->stream);
 }
 
 static void
@@ -275,6 +339,7 @@ print_flat (struct sheet *sheet, const struct view *view)
   struct table table = { .sheet = sheet, .view = view };
   choose_rows (&table);
   measure_columns (&table);
+  measure_metrics (&table);
 
   /* Scripts search for the headings of sections, so they are not translated.  */
   fputs ("Flat profile:\n\n", sheet->stream);
@@ -299,6 +364,9 @@ print_flat (struct sheet *sheet, const struct view *view)
 	    percent_of (view->graph.cut_weight, profile->metric->weight));
     }
   free (table.rows.items);
+  for (size_t i = 0; i < view->columns.count; i++)
+    free (table.names[i]);
+  print_paths (sheet, view);
 
   log_trace (TRACE_BLOCKS, "the profile has %zu basic blocks",
 	     profile->blocks.count);

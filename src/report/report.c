@@ -4,6 +4,7 @@
 
 #include <config.h>
 
+#include "analysis/paths.h"
 #include "profile/split.h"
 #include "report/compare.h"
 #include "report/print_flat.h"
@@ -141,6 +142,9 @@ print_losses (const struct sheet *sheet, const struct profile *profile,
 	      const char *label)
 {
   const struct profile_run *run = &profile->run;
+  AUTO_FREE char *idle = paths_describe_idle (profile);
+  if (idle != NULL)
+    fprintf (sheet->stream, "%s %s\n\n", label, idle);
   if (run->lost != 0)
     sheet_note (sheet,
 		ngettext ("%s %" PRIu64 " sample that the kernel dropped.",
@@ -208,7 +212,7 @@ const struct output_format report_output = {
   .doc = N_ ("Print a flat profile, a call graph and an index, or those of "
 	     "flat,graph,index named"),
   .target = TO_STDOUT,
-  .needs = NEED_SYMBOLS,
+  .needs = NEED_SYMBOLS | NEED_ACTIVE_THREADS,
   .serves = SERVES_CODE | SERVES_BASELINE | SERVES_SYMSPECS,
   .check_argument = check_argument,
   .check = report_check,

@@ -14,6 +14,8 @@
 #include "util/text.h"
 
 #define USUAL_WIDTH 80
+#define LEAST_DECIMALS 2
+#define LEAST_AMOUNT_WIDTH 8
 
 /* A name keeps this much, however narrow the terminal.  */
 #define SHORTEST_NAME 12
@@ -37,14 +39,32 @@ terminal_width (FILE *stream)
 	     : USUAL_WIDTH;
 }
 
+static void
+widen (struct sheet *sheet, const struct metric *metric)
+{
+  /* One sample, or else a thousandth of all, must not print as zero.  */
+  uint64_t period = metric->period ?: metric->weight == 0 ? NS_PER_MS
+		       : metric->samples != 0 ? metric->weight / metric->samples
+		       : (uint64_t) metric_sample_weight (metric) ?: metric->weight / 1000;
+  int decimals = LEAST_DECIMALS;
+  for (uint64_t step = 10 * NS_PER_MS; decimals < 6 && period <= step / 2;
+       step /= 10)
+    decimals++;
+  sheet->decimals = MAX (sheet->decimals, decimals);
+
+  int width
+      = 1 + (int) strlen (sheet_amount (sheet, (double) metric->weight).text);
+  sheet->amount_width = MAX (sheet->amount_width, width);
+}
+
 void
 sheet_begin (struct sheet *sheet, FILE *stream, const struct profile *profile)
 {
   *sheet = (struct sheet){ .stream = stream,
 			   .width = terminal_width (stream),
 			   .metric = profile->metric,
-			   .decimals = 2,
-			   .amount_width = 8 };
+			   .decimals = LEAST_DECIMALS,
+			   .amount_width = LEAST_AMOUNT_WIDTH };
   const char *point = nl_langinfo (RADIXCHAR);
   if (strlen (point) == 1)
     sheet->decimal_point = point[0];
@@ -54,21 +74,18 @@ sheet_begin (struct sheet *sheet, FILE *stream, const struct profile *profile)
 void
 sheet_widen (struct sheet *sheet, const struct profile *profile)
 {
-  /* One sample, or else a thousandth of all, must not print as zero.  */
-  uint64_t period = profile->metric->period
-			?: profile->metric->weight == 0 ? NS_PER_MS
-		       : profile->metric->samples != 0
-			   ? profile->metric->weight / profile->metric->samples
-			   : profile->metric->weight / 1000;
-  int decimals = 2;
-  for (uint64_t step = 10 * NS_PER_MS; decimals < 6 && period <= step / 2;
-       step /= 10)
-    decimals++;
-  sheet->decimals = MAX (sheet->decimals, decimals);
-  int width = 1
-	      + (int) strlen (
-		  sheet_amount (sheet, (double) profile->metric->weight).text);
-  sheet->amount_width = MAX (sheet->amount_width, width);
+  widen (sheet, profile->metric);
+}
+
+struct sheet
+sheet_for (const struct sheet *sheet, const struct metric *metric)
+{
+  struct sheet other = *sheet;
+  other.metric = metric;
+  other.decimals = LEAST_DECIMALS;
+  other.amount_width = LEAST_AMOUNT_WIDTH;
+  widen (&other, metric);
+  return other;
 }
 
 struct sheet_text

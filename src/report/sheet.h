@@ -38,6 +38,10 @@ struct sheet_text
 extern void sheet_begin (struct sheet *sheet, FILE *stream,
 			 const struct profile *profile);
 
+/* Return a sheet like SHEET for the amounts of another METRIC.  */
+extern struct sheet sheet_for (const struct sheet *sheet,
+			       const struct metric *metric);
+
 /* Make room for amounts as large as those of PROFILE too.  */
 extern void sheet_widen (struct sheet *sheet, const struct profile *profile);
 

@@ -7,8 +7,10 @@
 #include "report/view.h"
 
 #include "analysis/propagate.h"
+#include "analysis/self.h"
 #include "elf/demangle.h"
 #include "output/symspec.h"
+#include "profile/select.h"
 #include "util/alloc.h"
 #include "util/log.h"
 #include "util/text.h"
@@ -54,7 +56,8 @@ name_objects (struct view *view)
   AUTO_FREE bool *is_used = xcalloc (profile->objects.count, sizeof *is_used);
   for (size_t i = 0; i < profile->functions.count; i++)
     is_used[profile->functions.items[i].object]
-	|= view->graph.entries.items[i].is_active;
+	|= view->graph.entries.items[i].is_active
+	   || view->entries[i].has_column;
 
   AUTO (intern_clear) struct intern names = { 0 };
   AUTO (map_clear) struct map uses = { 0 };
@@ -64,7 +67,7 @@ name_objects (struct view *view)
       {
 	const struct object *object = &profile->objects.items[i];
 	const char *base = object_name (object);
-	if (!is_used[i] || object->kind == OBJECT_MARKS)
+	if (!is_used[i] || !object_is_code (object))
 	  continue;
 	uint64_t key = intern_number (&names, base);
 	if (round == 0)
@@ -140,7 +143,8 @@ name_entries (struct view *view)
 				   = xasprintf ("<cycle %" PRIu32 ">",
 						graph_cycle_number (graph, i)),
 				   .order = i };
-      else if (entry->is_active || entry->is_real || entry->own != 0)
+      else if (entry->is_active || entry->is_real || entry->own != 0
+	       || view->entries[i].has_column)
 	order[count++] = i;
     }
   qsort_r (order, count, sizeof *order, compare_functions, view);
@@ -154,11 +158,12 @@ name_entries (struct view *view)
 			&& are_namesakes (function, &functions[order[i + 1]]))
 		? longer_name (function)
 		: NULL;
-      view->entries[order[i]]
-	  = (struct view_entry){ .name
-				 = text_escape (longer ?: function->name),
-				 .object = view->objects[function->object],
-				 .order = i };
+      view->entries[order[i]] = (struct view_entry){
+	.name = text_escape (longer ?: function->name),
+	.object = view->objects[function->object],
+	.order = i,
+	.has_column = view->entries[order[i]].has_column
+      };
     }
 }
 
@@ -183,9 +188,9 @@ choose (struct view *view, struct failure *why)
       const struct graph_entry *entry = &graph->entries.items[i];
       struct view_entry *shown = &view->entries[i];
       shown->is_excluded = kept != NULL ? !kept[i] : !chosen[i];
-      shown->is_chosen
-	  = chosen[i] && shown->name != NULL
-	    && (entry->is_active || entry->own != 0 || view->options->unused);
+      shown->is_chosen = chosen[i] && shown->name != NULL
+			 && (entry->is_active || entry->own != 0
+			     || shown->has_column || view->options->unused);
       if (entry->cycle != PROFILE_NONE)
 	view->entries[entry->cycle].is_chosen |= shown->is_chosen;
       has_inlined |= chosen[i] && !entry->is_real;
@@ -222,6 +227,24 @@ number_entries (struct view *view)
     view->entries[view->numbered.items[i].index].number = i + 1;
 }
 
+static void
+add_columns (struct view *view, const struct profile *profile)
+{
+  for (uint32_t i = 0;
+       profile->metrics.count > 1 && i < profile->metrics.count; i++)
+    {
+      const struct profile *other
+	  = i != select_metric (profile) ? select_other (profile, i) : NULL;
+      struct figure *self = self_figures (
+	  other ?: profile,
+	  view->options->inlines ? SELF_BY_INLINED : SELF_BY_FUNCTION);
+      select_end (other);
+      VECTOR_ADD (&view->columns, &profile->metrics.items[i], self);
+      for (size_t j = 0; j < profile->functions.count; j++)
+	view->entries[j].has_column |= self[j].weight != 0;
+    }
+}
+
 bool
 view_begin (struct view *view, const struct profile *profile,
 	    const struct output_options *options, struct failure *why)
@@ -242,6 +265,7 @@ view_begin (struct view *view, const struct profile *profile,
 
   view->entries = xcalloc (view->graph.entries.count, sizeof *view->entries);
   view->objects = xcalloc (profile->objects.count, sizeof *view->objects);
+  add_columns (view, profile);
   name_objects (view);
   name_entries (view);
   if (!choose (view, why))
@@ -257,6 +281,9 @@ view_end (struct view *view)
     free (view->entries[i].name);
   for (size_t i = 0; i < view->graph.profile->objects.count; i++)
     free (view->objects[i]);
+  VECTOR_FOREACH (column, &view->columns)
+    free (column->self);
+  free (view->columns.items);
   free (view->entries);
   free (view->objects);
   free (view->numbered.items);

@@ -23,6 +23,8 @@ struct view_entry
   /* Whether --only and --exclude let it show, and whether the latter names it.  */
   bool is_chosen;
   bool is_excluded;
+  /* Whether any of the view's columns has a figure for it.  */
+  bool has_column;
 };
 
 /* An entry of the graph, and what it is sorted by: falling weight, falling count,
@@ -40,6 +42,13 @@ struct view_keys
   VECTOR (struct view_key);
 };
 
+/* The self weight of each function in one of the profile's metrics.  */
+struct view_column
+{
+  const struct metric *metric;
+  struct figure *self;
+};
+
 struct view
 {
   const struct output_options *options;
@@ -48,6 +57,8 @@ struct view
   /* One for each entry of GRAPH, and for each object of its profile.  */
   struct view_entry *entries;
   char **objects;
+  /* One for each metric, if there are several.  */
+  VECTOR (struct view_column) columns;
   /* The entries of the call graph, by number.  */
   struct view_keys numbered;
 };

@@ -124,7 +124,7 @@ main (int argc, char **argv)
       play (&player, line);
     }
   collect_finish (player.collector);
-  results_select (&player.results);
+  results_name (&player.results);
   bool ok = results_write (&player.results);
 
   struct kallsyms *kallsyms = player.collector->kallsyms;

@@ -253,7 +253,7 @@ outputs_write_either_metric (void **folder)
 	const struct expectation *expected = &expectations[i];
 	assert_string_equal (output_formats[i]->name, expected->format);
 	const struct profile *selected
-	    = select_begin (profile, &(struct selection){ metric });
+	    = select_begin (profile, &(struct selection){ .metric = metric });
 	char *path = xasprintf ("%s/%s-%s.er", (const char *) *folder,
 				expected->format, metrics[metric].name);
 	write_output (output_formats[i], selected, path);

@@ -106,7 +106,8 @@ profiles_come_back (void **unused __attribute__ ((unused)))
       const struct profile *selected
 	  = select_begin (part, &(struct selection){ 0 });
       struct profile *sum = empty_profile (limit);
-      copy_into (sum, profile_add_metric (sum, part->metric), selected, true);
+      copy_into (sum, &(uint32_t){ profile_add_metric (sum, part->metric) },
+		 selected, true);
 
       assert_int_equal (sum->stacks.count, live->stacks.count);
       assert_int_equal (sum->tasks.count, live->tasks.count);

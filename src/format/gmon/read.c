@@ -314,7 +314,7 @@ add_source (struct sum *sum, struct source *source, struct failure *why)
   interpret (source, &event, &sum->profile->strings);
   bool is_repeat;
   if (!records_check_bins (file, &source->summary, why)
-      || !sum_event (sum, file->path, &event, &source->sidecar.run, why)
+      || !sum_metrics (sum, file->path, &event, 1, &source->sidecar.run, why)
       || !check_repeat (sum, source, &is_repeat, why))
     return false;
   if (is_repeat)

@@ -182,7 +182,7 @@ const struct output_format gprofng_output = {
   .argument = N_ ("DIR.er"),
   .doc = N_ ("Write a gprofng experiment"),
   .target = TO_TREE,
-  .needs = NEED_SYMBOLS | NEED_IDS,
+  .needs = NEED_SYMBOLS | NEED_IDS | NEED_ADDRESSES,
   .check = gprofng_check,
   .write = gprofng_write,
 };

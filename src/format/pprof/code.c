@@ -6,6 +6,7 @@
 
 #include "elf/demangle.h"
 #include "format/pprof/reader.h"
+#include "profile/state.h"
 #include "util/hash.h"
 
 /* Of the functions inlined at one address, and of the digits of a build-id.  */
@@ -112,8 +113,8 @@ read_object (struct code *code, const struct pprof_message *message)
   const char *path = pprof_text (message, PPROF_OBJECT_PATH);
   if (!pprof_require (
 	  reader,
-	  kind <= OBJECT_MARKS && if_hex (id) == id
-	      && (kind != OBJECT_MARKS || (id == NULL && path[0] == '\0')),
+	  kind <= OBJECT_STATES && if_hex (id) == id
+	      && (kind < OBJECT_MARKS || (id == NULL && path[0] == '\0')),
 	  N_ ("an object is impossible")))
     return;
 
@@ -326,24 +327,23 @@ our_location (struct code *code, struct region region, uint64_t address,
   return location;
 }
 
-/* Return the mark that MESSAGE stands for, in a file of ours that another tool
-   has rewritten.  */
-static enum profile_mark
-mark_of (struct code *code, const struct pprof_message *message)
+/* Return the mark or the state that MESSAGE stands for, in a file of ours that another tool
+   has rewritten; or PROFILE_NONE.  */
+static uint32_t
+inserted_frame (struct code *code, const struct pprof_message *message)
 {
   uint32_t index = MAP_ABSENT;
   PPROF_FOREACH_IN (inner, message, PPROF_LOCATION_LINE, PPROF_LINE_NUMBER)
     index = map_get_index (&code->function_ids,
 			   pprof_get (&inner, PPROF_LINE_FUNCTION));
   if (index >= code->functions.count)
-    return MARK_NONE;
-  enum profile_mark mark = MARK_TREE_FULL;
-  while (mark != MARK_NONE
-	 && strcmp (code->functions.items[index].function.name,
-		    profile_mark_name (mark))
-		!= 0)
-    mark--;
-  return mark;
+    return PROFILE_NONE;
+  const char *name = code->functions.items[index].function.name;
+  for (enum profile_mark mark = MARK_TRUNCATED; mark <= MARK_TREE_FULL; mark++)
+    if (strcmp (name, profile_mark_name (mark)) == 0)
+      return profile_mark (code->profile, mark);
+  return state_is_name (name) ? state_location (code->profile, name)
+			      : PROFILE_NONE;
 }
 
 /* Interpreters have no addresses to give, and an address may come twice with
@@ -353,10 +353,10 @@ foreign_location (struct code *code, const struct region *region,
 		  uint64_t address, const struct pprof_message *message)
 {
   struct profile *profile = code->profile;
-  enum profile_mark mark
-      = region == NULL ? mark_of (code, message) : MARK_NONE;
-  if (mark != MARK_NONE)
-    return profile_mark (profile, mark);
+  uint32_t inserted
+      = region == NULL ? inserted_frame (code, message) : PROFILE_NONE;
+  if (inserted != PROFILE_NONE)
+    return inserted;
 
   if (region != NULL && address != 0)
     {

@@ -66,28 +66,33 @@ time_scale (const char *unit)
   return 0;
 }
 
-/* Choose the value that pprof would show: the default one, or the last.  */
-static void
-choose_values (struct pprof_reader *reader, const char **name,
-	       const char **unit)
+struct sample_type
+{
+  size_t index;
+  const char *name;
+  const char *unit;
+};
+
+/* Return the type that pprof would show: the default one, or the last.  */
+static struct sample_type
+default_type (struct pprof_reader *reader)
 {
   const char *wanted = pprof_optional (&reader->top, PPROF_DEFAULT_TYPE);
+  struct sample_type chosen = { 0, "", "" };
   reader->count_index = SIZE_MAX;
   PPROF_FOREACH (type, reader, PPROF_SAMPLE_TYPE, PPROF_TYPE_UNIT)
     {
       const char *found = pprof_text (&type, PPROF_TYPE_NAME);
       if (strcmp (found, "samples") == 0 && reader->count_index == SIZE_MAX)
 	reader->count_index = reader->value_count;
-      if (*name != wanted)
-	{
-	  *name = found;
-	  *unit = pprof_text (&type, PPROF_TYPE_UNIT);
-	  reader->weight_index = reader->value_count;
-	}
+      if (chosen.name != wanted)
+	chosen = (struct sample_type){ reader->value_count, found,
+				       pprof_text (&type, PPROF_TYPE_UNIT) };
       reader->value_count++;
     }
   pprof_require (reader, reader->value_count != 0,
 		 N_ ("it does not say what its samples count"));
+  return chosen;
 }
 
 static bool
@@ -97,12 +102,13 @@ is_cpu (const char *name)
 	 || strcmp (name, "cpu_time") == 0;
 }
 
-static void
-read_metric (struct pprof_reader *reader)
+/* Return the metric of SAMPLE_TYPE, and fill *COLUMN.  */
+static struct metric
+metric_of (struct pprof_reader *reader, struct sample_type sample_type,
+	   struct pprof_column *column)
 {
-  const char *name = "";
-  const char *unit = "";
-  choose_values (reader, &name, &unit);
+  const char *name = sample_type.name;
+  const char *unit = sample_type.unit;
 
   struct pprof_message type = pprof_table (reader, PPROF_PERIOD_TYPE);
   pprof_next (&type, PPROF_TYPE_UNIT);
@@ -114,13 +120,14 @@ read_metric (struct pprof_reader *reader)
     period = 0;
 
   /* Of bare samples, only the period tells what they measure.  */
-  reader->scale = time_scale (unit) ?: 1;
-  if (reader->weight_index == reader->count_index && time_scale (unit) == 0
+  *column = (struct pprof_column){ sample_type.index,
+				   .scale = time_scale (unit) ?: 1 };
+  if (sample_type.index == reader->count_index && time_scale (unit) == 0
       && period != 0 && period_name[0] != '\0' && period_name != name)
     {
       name = period_name;
       unit = period_unit;
-      reader->scale = period;
+      column->scale = period;
     }
 
   bool is_time = time_scale (unit) != 0;
@@ -129,7 +136,51 @@ read_metric (struct pprof_reader *reader)
 	  .period = period_name == name && period_unit == unit ? period : 0,
 	  .gmon_unit = 1 };
   metric_set_unit (&metric, is_time, unit, &reader->profile->strings);
-  profile_add_metric (reader->profile, &metric);
+  return metric;
+}
+
+/* Add a metric for each type that tells something new, as far as there is room.  */
+static void
+read_metrics (struct pprof_reader *reader)
+{
+  struct profile *profile = reader->profile;
+  struct sample_type chosen = default_type (reader);
+  struct pprof_column column;
+  struct metric shown = metric_of (reader, chosen, &column);
+  size_t index = 0;
+  PPROF_FOREACH (message, reader, PPROF_SAMPLE_TYPE, PPROF_TYPE_UNIT)
+    {
+      struct sample_type type
+	  = { index++, pprof_text (&message, PPROF_TYPE_NAME),
+	      pprof_text (&message, PPROF_TYPE_UNIT) };
+      size_t count = profile->metrics.count;
+      if (type.index != chosen.index
+	  && (type.index == reader->count_index
+	      || count + (type.index < chosen.index) >= PROFILE_METRIC_LIMIT))
+	continue;
+      struct metric metric = metric_of (reader, type, &reader->columns[count]);
+      if (type.index == chosen.index)
+	profile->default_metric = profile_add_metric (profile, &metric);
+      else if (!metric_is_same (&metric, &shown)
+	       && metric_find_same (profile->metrics.items, count, &metric)
+		      == count)
+	profile_add_metric (profile, &metric);
+    }
+  if (reader->has_failed && profile->metrics.count == 0)
+    profile_add_metric (profile, &shown);
+}
+
+/* Complete METRIC from one of our own MESSAGEs.  */
+static void
+describe_metric (const struct pprof_message *message, struct metric *metric)
+{
+  metric->name = pprof_text (message, PPROF_RUN_EVENT);
+  metric_set_unit (metric, metric_is_time (metric), metric->unit_name,
+		   &message->reader->profile->strings);
+  metric->given = pprof_optional (message, PPROF_RUN_GIVEN);
+  metric->decoded = pprof_optional (message, PPROF_RUN_DECODED);
+  metric->frequency = pprof_get (message, PPROF_RUN_FREQUENCY);
+  metric->gmon_unit = pprof_get (message, PPROF_RUN_GMON_UNIT);
 }
 
 static void
@@ -141,14 +192,15 @@ read_run (struct pprof_reader *reader)
   profile->run.duration_ns = pprof_get (&reader->top, PPROF_DURATION);
   if (!reader->is_ours || !pprof_next (&run, PPROF_RUN_SKIPPED))
     return;
-  struct metric *metric = profile->metric;
-  metric->name = pprof_text (&run, PPROF_RUN_EVENT);
-  metric_set_unit (metric, metric_is_time (metric), metric->unit_name,
-		   &profile->strings);
-  metric->given = pprof_optional (&run, PPROF_RUN_GIVEN);
-  metric->decoded = pprof_optional (&run, PPROF_RUN_DECODED);
-  metric->frequency = pprof_get (&run, PPROF_RUN_FREQUENCY);
-  metric->gmon_unit = pprof_get (&run, PPROF_RUN_GMON_UNIT);
+  describe_metric (&run, profile->metric);
+  struct pprof_message later = pprof_table (reader, PPROF_METRIC);
+  for (size_t i = 1;
+       i < profile->metrics.count && pprof_next (&later, PPROF_RUN_PERIOD);
+       i++)
+    {
+      describe_metric (&later, &profile->metrics.items[i]);
+      profile->metrics.items[i].period = pprof_get (&later, PPROF_RUN_PERIOD);
+    }
   profile->run.max_frames = (uint32_t) pprof_get (&run, PPROF_RUN_MAX_FRAMES);
   profile->run.received = pprof_get (&run, PPROF_RUN_RECEIVED);
   profile->run.lost = pprof_get (&run, PPROF_RUN_LOST);
@@ -163,14 +215,17 @@ read_run (struct pprof_reader *reader)
 static void
 complete_foreign (struct profile *profile)
 {
-  struct metric *metric = profile->metric;
-  if (metric->period != 0
-      && (metric->weight % metric->period != 0
-	  || metric->weight / metric->period != metric->samples))
-    metric->period = 0;
-  if (metric_is_time (metric) && metric->period != 0)
-    metric->frequency = clock_reciprocal (metric->period);
-  profile->run.received = metric->samples;
+  VECTOR_FOREACH (metric, &profile->metrics)
+    {
+      if (metric->period != 0
+	  && (metric->weight % metric->period != 0
+	      || metric->weight / metric->period != metric->samples))
+	metric->period = 0;
+      if (metric_is_time (metric) && metric->period != 0)
+	metric->frequency = clock_reciprocal (metric->period);
+    }
+  profile->run.received
+      = profile->metrics.items[profile->default_metric].samples;
 }
 
 bool
@@ -185,7 +240,7 @@ pprof_read (const unsigned char *bytes, size_t size, const char *name,
   pprof_stream_end (&stream);
 
   check_version (&reader);
-  read_metric (&reader);
+  read_metrics (&reader);
   read_run (&reader);
   pprof_read_code (&reader);
   pprof_find_cuts (&reader);

@@ -60,12 +60,17 @@ struct pprof_reader
   /* For each location, where drop_frames cuts a stack that has it; or NULL.  */
   enum pprof_cut *cuts;
 
-  /* The number of values in a sample, which are its weight and its count or
-     SIZE_MAX, and what to multiply the weight by.  */
+  /* The number of values in a sample, and which of them is its count or SIZE_MAX.  */
   size_t value_count;
-  size_t weight_index;
   size_t count_index;
-  uint64_t scale;
+  /* For each metric, in rising order: which value is its weight, what to multiply that by,
+     and whether the file's values have turned out to be of no use.  */
+  struct pprof_column
+  {
+    size_t index;
+    uint64_t scale;
+    bool is_spoilt;
+  } columns[PROFILE_METRIC_LIMIT];
 };
 
 /* Return the slot of the field NUMBER, or zero if it does not count.  */

@@ -20,7 +20,12 @@ struct sampler
   VECTOR (uint32_t) stack;
   struct buffer labels;
   size_t value_count;
-  struct figure figure;
+  /* Its count, and for each metric its figure, of which so many have their weight.  */
+  uint64_t count;
+  struct figure figures[PROFILE_METRIC_LIMIT];
+  size_t figure_count;
+  /* Our own counts, for the metrics after the first.  */
+  struct cursor counts;
   bool is_flat;
 };
 
@@ -43,10 +48,11 @@ take_number (struct sampler *sampler, uint32_t field, uint64_t value)
       VECTOR_PUSH (&sampler->stack, location_of (reader, value));
       return;
     }
-  if (sampler->value_count == reader->weight_index)
-    sampler->figure.weight = value;
+  if (sampler->figure_count < sampler->profile->metrics.count
+      && sampler->value_count == reader->columns[sampler->figure_count].index)
+    sampler->figures[sampler->figure_count++].weight = value;
   if (sampler->value_count == reader->count_index)
-    sampler->figure.samples = value;
+    sampler->count = value;
   sampler->value_count++;
 }
 
@@ -56,7 +62,8 @@ decode_sample (struct sampler *sampler, struct cursor message)
   struct pprof_reader *reader = sampler->reader;
   sampler->stack.count = 0;
   sampler->labels.size = 0;
-  sampler->value_count = 0;
+  sampler->value_count = sampler->figure_count = 0;
+  sampler->counts = cursor_over (NULL, 0, false);
   sampler->is_flat = false;
   struct protobuf_field field;
   while (protobuf_next (&message, &field))
@@ -75,6 +82,9 @@ decode_sample (struct sampler *sampler, struct cursor message)
       }
     else if (field.number == PPROF_SAMPLE_IS_FLAT)
       sampler->is_flat = reader->is_ours && field.value != 0;
+    else if (field.number == PPROF_SAMPLE_COUNTS
+	     && field.type == PROTOBUF_BYTES)
+      sampler->counts = field.bytes;
   pprof_require (reader, !message.failed, N_ ("a field is malformed"));
   return pprof_require (reader, sampler->value_count == reader->value_count,
 			N_ ("a sample has the wrong number of values"));
@@ -109,6 +119,8 @@ decode_labels (struct sampler *sampler)
 	task.tid = number;
       else if (text == NULL && strcmp (key, PPROF_KEY_RANK) == 0)
 	task.rank = rank_of (number);
+      else if (text != NULL && strcmp (key, PPROF_KEY_IDLE) == 0)
+	task.is_idle = strcmp (text, "true") == 0;
     }
   if (sampler->is_flat)
     return (struct task){ .pid = task.pid, .rank = task.rank };
@@ -135,37 +147,42 @@ task_of (struct sampler *sampler)
   return sampler->last_task;
 }
 
-/* Bring the sample's figures to our units, and check that sums will hold them.  */
+/* Bring the sample's figure of the metric at INDEX to our units, and check that sums will
+   hold it.  Only the default metric is worth refusing the file for.  */
 static bool
-convert_values (struct sampler *sampler)
+convert_figure (struct sampler *sampler, size_t index)
 {
   struct pprof_reader *reader = sampler->reader;
-  struct profile *profile = sampler->profile;
-  if (sampler->figure.weight > INT64_MAX
-      || (reader->count_index != SIZE_MAX
-	  && sampler->figure.samples > INT64_MAX))
-    pprof_refuse (
-	reader,
-	_ ("'%s' has negative values, as a difference of profiles does; give "
-	   "one of them to -i and the other to --baseline"),
-	reader->name);
-  bool fits = !__builtin_mul_overflow (sampler->figure.weight, reader->scale,
-				       &sampler->figure.weight);
-  if (reader->count_index == SIZE_MAX)
+  const struct metric *metric = &sampler->profile->metrics.items[index];
+  struct pprof_column *column = &reader->columns[index];
+  struct figure *figure = &sampler->figures[index];
+  figure->samples = reader->is_ours && index != 0
+			? cursor_uleb (&sampler->counts)
+			: sampler->count;
+  bool is_negative = figure->weight > INT64_MAX || figure->samples > INT64_MAX;
+  bool fits = !__builtin_mul_overflow (figure->weight, column->scale,
+				       &figure->weight);
+
+  /* Without a count or a period, there is no telling how many samples were taken.  */
+  if (reader->count_index == SIZE_MAX && metric->period != 0)
+    figure->samples
+	= figure->weight / metric->period
+	  + (figure->weight != 0 && figure->weight < metric->period);
+  column->is_spoilt |= is_negative || !fits
+		       || figure->weight > INT64_MAX - metric->weight
+		       || figure->samples > INT64_MAX - metric->samples;
+  if (column->is_spoilt && index == sampler->profile->default_metric)
     {
-      /* Without a period, there is no telling how many samples were taken.  */
-      uint64_t period = profile->metric->period;
-      sampler->figure.samples
-	  = period == 0 ? 0
-			: sampler->figure.weight / period
-			      + (sampler->figure.weight != 0
-				 && sampler->figure.weight < period);
+      if (is_negative)
+	pprof_refuse (reader,
+		      _ ("'%s' has negative values, as a difference of "
+			 "profiles does; give "
+			 "one of them to -i and the other to --baseline"),
+		      reader->name);
+      pprof_require (reader, false, N_ ("its values are too large to sum"));
     }
-  return pprof_require (
-      reader,
-      fits && sampler->figure.weight <= INT64_MAX - profile->metric->weight
-	  && sampler->figure.samples <= INT64_MAX - profile->metric->samples,
-      N_ ("its values are too large to sum"));
+  return !column->is_spoilt
+	 && (figure->weight != 0 || (figure->samples != 0 && reader->is_ours));
 }
 
 static void
@@ -173,27 +190,43 @@ read_sample (struct sampler *sampler, struct cursor message)
 {
   struct pprof_reader *reader = sampler->reader;
   struct profile *profile = sampler->profile;
-  if (!decode_sample (sampler, message) || !convert_values (sampler)
-      || (sampler->figure.weight == 0
-	  && (sampler->figure.samples == 0 || !reader->is_ours)))
+  if (!decode_sample (sampler, message))
+    return;
+  uint32_t metrics[PROFILE_METRIC_LIMIT];
+  size_t count = 0;
+  for (uint32_t i = 0; i < profile->metrics.count; i++)
+    if (convert_figure (sampler, i))
+      metrics[count++] = i;
+  if (count == 0 || reader->has_failed)
     return;
   size_t dropped = pprof_count_dropped (reader, sampler->stack.items,
 					sampler->stack.count);
   if (sampler->stack.count == 0)
     VECTOR_PUSH (&sampler->stack, profile_unknown (profile, "[unknown]"));
-  if (!pprof_require (reader,
-		      profile->totals.count == 0
-			  || sampler->is_flat == profile->is_flat,
-		      N_ ("only some of its samples have stacks")))
+  if (!pprof_require (
+	  reader,
+	  (profile->totals.count == 0 || sampler->is_flat == profile->is_flat)
+	      && (!sampler->is_flat || profile->metrics.count == 1),
+	  N_ ("only some of its samples have stacks")))
     return;
 
   if (sampler->is_flat)
     profile_add_bin (profile, task_of (sampler), 0, sampler->stack.items[0],
-		     sampler->figure);
+		     sampler->figures[0]);
   else
-    profile_add_stack (profile, task_of (sampler), 0,
-		       sampler->stack.items + dropped,
-		       sampler->stack.count - dropped, sampler->figure);
+    {
+      bool is_folded;
+      uint32_t task = task_of (sampler);
+      uint32_t stack
+	  = profile_stack (profile, task, sampler->stack.items + dropped,
+			   sampler->stack.count - dropped, &is_folded);
+      profile->folded_samples
+	  += is_folded ? sampler->figures[metrics[0]].samples : 0;
+      for (size_t i = 0; i < count; i++)
+	profile_add_total (
+	    profile, (struct total){ task, stack, metrics[i],
+				     .figure = sampler->figures[metrics[i]] });
+    }
   /* Each task has a node, which no limit on stacks holds back.  */
   pprof_require (reader, profile->tasks.count <= PROFILE_NODE_LIMIT / 4,
 		 N_ ("it has more than 1,500,000 threads"));
@@ -213,7 +246,9 @@ read_counts (struct pprof_reader *reader, uint32_t field)
 	  = field == PPROF_ARC
 		? location_of (reader, pprof_get (&arc, PPROF_ARC_FROM))
 		: to;
-      pprof_require (reader, profile->totals.count == 0 || profile->is_flat,
+      pprof_require (reader,
+		     (profile->totals.count == 0 || profile->is_flat)
+			 && profile->metrics.count == 1,
 		     N_ ("only some of its samples have stacks"));
       if (!pprof_require (reader, count <= INT64_MAX - sum,
 			  N_ ("its values are too large to sum")))
@@ -260,6 +295,10 @@ pprof_read_samples (struct pprof_reader *reader, struct pprof_stream *stream)
       read_sample (&sampler, field.bytes);
   reader->has_failed |= stream->has_failed;
   profile->node_limit = limit;
+  bool is_kept[PROFILE_METRIC_LIMIT];
+  for (size_t i = 0; i < PROFILE_METRIC_LIMIT; i++)
+    is_kept[i] = !reader->columns[i].is_spoilt || i == profile->default_metric;
+  profile_keep_metrics (profile, is_kept);
   if (reader->is_ours)
     {
       read_counts (reader, PPROF_ARC);

@@ -16,9 +16,10 @@
 #define PPROF_OURS 1000
 
 /* A comment that pprof does not show, followed by the version.  That rises
-   only for a change which older readers would get wrong.  */
+   only for a change which older readers would get wrong, and a file has the lowest that
+   will do: 2 is for several metrics and for the frames of states.  */
 #define PPROF_VERSION_COMMENT "# eu-stackprof format "
-#define PPROF_VERSION 1
+#define PPROF_VERSION 2
 
 /* Protocol buffers allow no larger message.  */
 #define PPROF_SIZE_LIMIT ((uint64_t) INT32_MAX)
@@ -41,6 +42,7 @@ pprof_to_rank (uint64_t number)
 #define PPROF_KEY_PID "pid"
 #define PPROF_KEY_TID "tid"
 #define PPROF_KEY_RANK "rank"
+#define PPROF_KEY_IDLE "idle"
 
 enum
 {
@@ -66,7 +68,9 @@ enum
   PPROF_RAW_STRING,
   /* What gmon files have in place of stacks.  */
   PPROF_ARC,
-  PPROF_BLOCK
+  PPROF_BLOCK,
+  /* For each metric but the first, those fields of PPROF_RUN that describe one.  */
+  PPROF_METRIC
 };
 
 enum
@@ -81,7 +85,9 @@ enum
   PPROF_SAMPLE_VALUE,
   PPROF_SAMPLE_LABEL,
   /* Whether it comes from a histogram, so that it has no stack.  */
-  PPROF_SAMPLE_IS_FLAT = PPROF_OURS
+  PPROF_SAMPLE_IS_FLAT = PPROF_OURS,
+  /* Its numbers of samples in each metric but the first, packed.  */
+  PPROF_SAMPLE_COUNTS
 };
 
 enum
@@ -157,7 +163,9 @@ enum
   PPROF_RUN_FOLDED,
   PPROF_RUN_RANK,
   PPROF_RUN_HAS_CALLS,
-  PPROF_RUN_SKIPPED
+  PPROF_RUN_SKIPPED,
+  /* Only in a PPROF_METRIC.  */
+  PPROF_RUN_PERIOD
 };
 
 /* See struct object.  BIAS has been added to the addresses of its locations.  */

@@ -75,12 +75,11 @@ put_string (struct writer *writer, uint32_t field, const char *text)
 }
 
 static void
-put_type (struct writer *writer, uint32_t field, const char *name,
-	  const char *unit)
+put_type (struct writer *writer, uint32_t field, const struct metric *metric)
 {
   size_t start = protobuf_open (&writer->out, field);
-  put_string (writer, PPROF_TYPE_NAME, name);
-  put_string (writer, PPROF_TYPE_UNIT, unit);
+  put_string (writer, PPROF_TYPE_NAME, metric_type (metric));
+  put_string (writer, PPROF_TYPE_UNIT, metric_unit_word (metric) ?: "count");
   finish_field (writer, start);
 }
 
@@ -92,30 +91,58 @@ put_comment (struct writer *writer, char *text)
 }
 
 static void
-put_heading (struct writer *writer)
+put_metric (struct writer *writer, const struct metric *metric)
 {
-  const struct metric *metric = writer->profile->metric;
-  const struct profile_run *run = &writer->profile->run;
-  const char *name
-      = metric->unit == UNIT_CPU_NANOSECONDS ? "cpu" : metric->name;
-  const char *unit
-      = metric->unit != UNIT_EVENTS ? metric_unit_word (metric) : "count";
-  put_type (writer, PPROF_SAMPLE_TYPE, "samples", "count");
-  put_type (writer, PPROF_SAMPLE_TYPE, name, unit);
-  put_type (writer, PPROF_PERIOD_TYPE, name, unit);
-  put_number (writer, PPROF_PERIOD, metric->period);
-  put_number (writer, PPROF_TIME, run->start_ns);
-  put_number (writer, PPROF_DURATION, run->duration_ns);
-  put_comment (writer, xasprintf (PPROF_VERSION_COMMENT "%d", PPROF_VERSION));
-  if (run->lost != 0)
-    put_comment (writer, xasprintf ("Lost samples: %" PRIu64, run->lost));
-
-  size_t start = protobuf_open (&writer->out, PPROF_RUN);
   put_string (writer, PPROF_RUN_EVENT, metric->name);
   put_string (writer, PPROF_RUN_GIVEN, metric->given);
   put_string (writer, PPROF_RUN_DECODED, metric->decoded);
   put_number (writer, PPROF_RUN_FREQUENCY, metric->frequency);
   put_number (writer, PPROF_RUN_GMON_UNIT, metric->gmon_unit);
+}
+
+static void
+put_later_metrics (struct writer *writer)
+{
+  const struct profile *profile = writer->profile;
+  for (size_t i = 1; i < profile->metrics.count; i++)
+    {
+      size_t start = protobuf_open (&writer->out, PPROF_METRIC);
+      put_metric (writer, &profile->metrics.items[i]);
+      put_number (writer, PPROF_RUN_PERIOD, profile->metrics.items[i].period);
+      finish_field (writer, start);
+    }
+  if (profile->metrics.count > 1)
+    put_string (writer, PPROF_DEFAULT_TYPE, metric_type (profile->metric));
+}
+
+static int
+version_for (const struct profile *profile)
+{
+  VECTOR_FOREACH (object, &profile->objects)
+    if (object->kind == OBJECT_STATES)
+      return 2;
+  return profile->metrics.count > 1 ? 2 : 1;
+}
+
+static void
+put_heading (struct writer *writer)
+{
+  const struct metric *metric = writer->profile->metrics.items;
+  const struct profile_run *run = &writer->profile->run;
+  put_type (writer, PPROF_SAMPLE_TYPE, &(struct metric){ .name = "samples" });
+  VECTOR_FOREACH (each, &writer->profile->metrics)
+    put_type (writer, PPROF_SAMPLE_TYPE, each);
+  put_type (writer, PPROF_PERIOD_TYPE, metric);
+  put_number (writer, PPROF_PERIOD, metric->period);
+  put_number (writer, PPROF_TIME, run->start_ns);
+  put_number (writer, PPROF_DURATION, run->duration_ns);
+  put_comment (writer, xasprintf (PPROF_VERSION_COMMENT "%d",
+				  version_for (writer->profile)));
+  if (run->lost != 0)
+    put_comment (writer, xasprintf ("Lost samples: %" PRIu64, run->lost));
+
+  size_t start = protobuf_open (&writer->out, PPROF_RUN);
+  put_metric (writer, metric);
   put_number (writer, PPROF_RUN_MAX_FRAMES, run->max_frames);
   put_number (writer, PPROF_RUN_RECEIVED, run->received);
   put_number (writer, PPROF_RUN_LOST, run->lost);
@@ -125,6 +152,7 @@ put_heading (struct writer *writer)
   put_number (writer, PPROF_RUN_HAS_CALLS, writer->profile->has_calls);
   put_number (writer, PPROF_RUN_SKIPPED, run->skipped);
   finish_field (writer, start);
+  put_later_metrics (writer);
 }
 
 /* A path such as that of -x would mean nothing in another folder.  */
@@ -282,8 +310,10 @@ put_label (struct writer *writer, const char *key, uint32_t field,
   protobuf_close (&writer->out, start);
 }
 
+/* Put the stack of TOTAL, with the FIGURES of each metric.  */
 static void
-put_sample (struct writer *writer, const struct total *total)
+put_sample (struct writer *writer, const struct total *total,
+	    const struct figure *figures)
 {
   const struct profile *profile = writer->profile;
   size_t start = protobuf_open (&writer->out, PPROF_SAMPLE);
@@ -302,9 +332,17 @@ put_sample (struct writer *writer, const struct total *total)
     }
 
   size_t values = protobuf_open (&writer->out, PPROF_SAMPLE_VALUE);
-  protobuf_put_varint (&writer->out, total->figure.samples);
-  protobuf_put_varint (&writer->out, total->figure.weight);
+  protobuf_put_varint (&writer->out, figures[0].samples);
+  for (size_t i = 0; i < profile->metrics.count; i++)
+    protobuf_put_varint (&writer->out, figures[i].weight);
   protobuf_close (&writer->out, values);
+  if (profile->metrics.count > 1)
+    {
+      size_t counts = protobuf_open (&writer->out, PPROF_SAMPLE_COUNTS);
+      for (size_t i = 1; i < profile->metrics.count; i++)
+	protobuf_put_varint (&writer->out, figures[i].samples);
+      protobuf_close (&writer->out, counts);
+    }
 
   const struct task *task = &profile->tasks.items[total->task];
   put_label (writer, PPROF_KEY_PROCESS, PPROF_LABEL_STRING,
@@ -316,6 +354,9 @@ put_sample (struct writer *writer, const struct total *total)
   if (task->rank != RANK_NONE)
     put_label (writer, PPROF_KEY_RANK, PPROF_LABEL_NUMBER,
 	       (uint64_t) task->rank, PPROF_KEY_RANK);
+  if (task->is_idle)
+    put_label (writer, PPROF_KEY_IDLE, PPROF_LABEL_STRING,
+	       string_index (writer, "true"), NULL);
   put_number (writer, PPROF_SAMPLE_IS_FLAT, profile->is_flat);
   finish_field (writer, start);
 }
@@ -337,12 +378,36 @@ put_arc (struct writer *writer, uint32_t field, const struct arc *arc)
   finish_field (writer, start);
 }
 
+/* The totals of the selected metric and those of the others are both in the order of their
+   stacks.  */
+static void
+put_totals (struct writer *writer)
+{
+  const struct profile *profile = writer->profile;
+  const struct total *totals = profile->totals.items;
+  const struct total *others = profile->others.items;
+  for (size_t i = 0, j = 0;
+       i < profile->totals.count || j < profile->others.count;)
+    {
+      struct figure figures[PROFILE_METRIC_LIMIT] = { 0 };
+      const struct total *first
+	  = j == profile->others.count
+		    || (i < profile->totals.count
+			&& totals[i].stack <= others[j].stack)
+		? &totals[i++]
+		: &others[j++];
+      figures[first->metric] = first->figure;
+      for (; j < profile->others.count && others[j].stack == first->stack; j++)
+	figures[others[j].metric] = others[j].figure;
+      put_sample (writer, first, figures);
+    }
+}
+
 static void
 put_samples (struct writer *writer)
 {
   const struct profile *profile = writer->profile;
-  VECTOR_FOREACH (total, &profile->totals)
-    put_sample (writer, total);
+  put_totals (writer);
   VECTOR_FOREACH (arc, &profile->arcs)
     put_arc (writer, PPROF_ARC, arc);
   VECTOR_FOREACH (block, &profile->blocks)

@@ -27,8 +27,10 @@ libstackprof_a_SOURCES = \
   src/arch/aarch64.c \
   src/arch/arch.c src/arch/arch.h \
   src/arch/mnemonic.c src/arch/mnemonic.h \
+  src/arch/syscalls.c src/arch/syscalls.h \
   src/arch/x86.c \
   src/arch/x86_decode.c src/arch/x86_decode.h \
+  src/arch/x86_frame.c src/arch/x86_frame.h \
   src/cfi/cfi.c src/cfi/cfi.h \
   src/cfi/fde.c src/cfi/fde.h \
   src/cfi/row.c src/cfi/row.h \
@@ -42,10 +44,13 @@ libstackprof_a_SOURCES = \
   src/cli/signals.c src/cli/signals.h \
   src/cli/tables.c src/cli/tables.h \
   src/collect/account.c src/collect/account.h \
+  src/collect/cause.c src/collect/cause.h \
   src/collect/collect.c src/collect/collect.h \
   src/collect/jit.c src/collect/jit.h \
+  src/collect/ledger.c src/collect/ledger.h \
   src/collect/sample.c src/collect/sample.h \
   src/collect/state.h \
+  src/collect/timeline.c src/collect/timeline.h \
   src/collect/trace.c src/collect/trace.h \
   src/elf/demangle.c src/elf/demangle.h \
   src/elf/dwarffile.c src/elf/dwarffile.h \
@@ -101,11 +106,13 @@ libstackprof_a_SOURCES = \
   src/perf/launch.c src/perf/launch.h \
   src/perf/libpfm.c src/perf/libpfm.h \
   src/perf/priority.c src/perf/priority.h \
+  src/perf/probe.c src/perf/probe.h \
   src/perf/procfs.c src/perf/procfs.h \
   src/perf/request.h \
   src/perf/runqueue.c src/perf/runqueue.h \
   src/perf/sampler.c src/perf/sampler.h \
   src/perf/spec.c src/perf/spec.h \
+  src/perf/tracepoint.c src/perf/tracepoint.h \
   src/perf/unclone.c src/perf/unclone.h \
   src/profile/copy.c src/profile/copy.h \
   src/profile/metric.c src/profile/metric.h \
@@ -118,7 +125,10 @@ libstackprof_a_SOURCES = \
   src/profile/unwind_end.h \
   src/record/diagnose.c src/record/diagnose.h \
   src/record/diagnose_frames.c src/record/diagnose_frames.h \
+  src/record/diagnose_wall.c src/record/diagnose_wall.h \
   src/record/findings.c src/record/findings.h \
+  src/record/metrics.c src/record/metrics.h \
+  src/record/prober.c src/record/prober.h \
   src/record/recorder.c src/record/recorder.h \
   src/record/run.h \
   src/record/target.c src/record/target.h \
@@ -148,6 +158,7 @@ libstackprof_a_SOURCES = \
   src/unwind/callsite.c src/unwind/callsite.h \
   src/unwind/guess.c src/unwind/guess.h \
   src/unwind/hint.h \
+  src/unwind/recover.c src/unwind/recover.h \
   src/unwind/rule.c src/unwind/rule.h \
   src/unwind/state.h \
   src/unwind/step.c src/unwind/step.h \
@@ -188,3 +199,17 @@ src/page/flamegraph.$(OBJEXT): flamegraph_page.inc
 BUILT_SOURCES += flamegraph_page.inc
 CLEANFILES += flamegraph_page.inc
 EXTRA_DIST += $(page_dir)/page.html $(page_dir)/page.css $(page_scripts)
+
+# The system calls that the kernel's headers know: ours, and on x86 those of i386.
+syscall_macros = $(CC) $(CPPFLAGS) -E -dM -x c -
+syscalls.inc:
+	$(AM_V_GEN){ echo '#include <sys/syscall.h>' | $(syscall_macros) \
+	    | sed -n -e '/__NR_syscalls /d' \
+	      -e 's/^#define __NR_\([a-z0-9_]*\) .*/{ false, __NR_\1, "\1" },/p'; \
+	  echo '#include <asm/unistd_32.h>' | $(syscall_macros) 2>/dev/null \
+	    | sed -n 's/^#define __NR_\([a-z0-9_]*\) \([0-9]*\)$$/{ true, \2, "\1" },/p'; \
+	} | LC_ALL=C sort >$@.new && test -s $@.new && mv $@.new $@
+
+src/arch/syscalls.$(OBJEXT): syscalls.inc
+BUILT_SOURCES += syscalls.inc
+CLEANFILES += syscalls.inc

@@ -216,6 +216,16 @@ has_set_fp (const unsigned char *code, size_t size, bool is_past_call)
   return false;
 }
 
+static long
+system_call (const unsigned char *before, const unsigned char *registers)
+{
+  uint64_t x8;
+  memcpy (&x8, registers + 8 * sizeof x8, sizeof x8);
+  return decode (before + ARCH_CODE_WINDOW - 4, 4, 0).is_system_call
+	     ? (long) (x8 & INT32_MAX)
+	     : ARCH_NO_SYSTEM_CALL;
+}
+
 /* mov x0, x19, perhaps after a landing pad.  */
 static bool
 ends_context (const unsigned char *code)
@@ -276,6 +286,7 @@ const struct arch arch_aarch64 = {
   .call_before = call_before,
   .link_offset = link_offset,
   .has_set_fp = has_set_fp,
+  .system_call = system_call,
   .ends_context = ends_context,
   .plt_stub = plt_stub,
 };

@@ -19,6 +19,10 @@
 /* From link_offset, for a frame whose size the code ahead does not tell.  */
 #define ARCH_SOME_BYTES INT16_MAX
 
+/* From system_call, for a thread that is in none, and in one that cannot be told.  */
+#define ARCH_NO_SYSTEM_CALL (-1)
+#define ARCH_SOME_SYSTEM_CALL (-2)
+
 enum arch_call
 {
   ARCH_NO_CALL,
@@ -114,6 +118,15 @@ struct arch
      be in an epilogue, where the pointer is the caller's again.  */
   bool (*has_set_fp) (const unsigned char *code, size_t size,
 		      bool is_past_call);
+
+  /* Return how far above sp the frame pointer is at offset AT in the SIZE bytes of CODE,
+     which are one function, or -1 if that varies or is not known.  May be NULL.  */
+  int (*frame_depth) (const unsigned char *code, size_t size, size_t at);
+
+  /* Return the number of the system call that a thread is in, from the code BEFORE its pc and
+     the REGISTERS of a sample.  */
+  long (*system_call) (const unsigned char *before,
+		       const unsigned char *registers);
 
   /* Return whether CODE is where glibc's makecontext has a function return to.
      May be NULL.  */

@@ -9,6 +9,7 @@
 #include <elf.h>
 
 #include "arch/x86_decode.h"
+#include "arch/x86_frame.h"
 #include "util/cursor.h"
 
 /* AX BX CX DX SI DI BP SP IP FLAGS CS SS R8-R15; the kernel refuses the
@@ -23,6 +24,10 @@
 #define MOV_STORE 0x89
 #define MOV_LOAD 0x8b
 #define LEAVE 0xc9
+#define MOV_TO_AX 0xb8
+#define REX_B 0x41
+#define REX_RB 0x45
+#define SYSTEM_CALL_LIMIT 1024
 #define EPILOGUE_SIZE 16
 
 static uint64_t
@@ -139,6 +144,27 @@ has_set_fp_32 (const unsigned char *code, size_t size, bool is_past_call)
 	     || memmem (code, size, "\x55\x8b\xec", 3) != NULL);
 }
 
+/* The kernel has put -ENOSYS in place of the number, so that is known only if it was loaded
+   right before.  */
+static long
+system_call (const unsigned char *before, const unsigned char *registers)
+{
+  const unsigned char *end = before + ARCH_CODE_WINDOW - 2;
+  uint64_t ax;
+  memcpy (&ax, registers, sizeof ax);
+  if ((int32_t) ax != -ENOSYS
+      || (memcmp (end, "\x0f\x05", 2) != 0
+	  && memcmp (end, "\xcd\x80", 2) != 0))
+    return ARCH_NO_SYSTEM_CALL;
+  if (end[-5] == MOV_TO_AX && end[-6] != REX_B
+      && displacement (end - 4) < SYSTEM_CALL_LIMIT)
+    return (long) displacement (end - 4);
+  /* xor %eax,%eax */
+  return memcmp (end - 2, "\x31\xc0", 2) == 0 && end[-3] != REX_RB
+	     ? 0
+	     : ARCH_SOME_SYSTEM_CALL;
+}
+
 /* mov %rbx,%rsp, perhaps after endbr64.  */
 static bool
 ends_context (const unsigned char *code)
@@ -213,6 +239,8 @@ const struct arch arch_x86_64 = {
   .call_before = call_before,
   .return_offset = return_offset,
   .has_set_fp = has_set_fp_64,
+  .frame_depth = x86_frame_depth,
+  .system_call = system_call,
   .ends_context = ends_context,
   .plt_stub = plt_stub_64,
 };
@@ -233,5 +261,6 @@ const struct arch arch_i386 = {
   .decode = decode_32,
   .call_before = call_before,
   .has_set_fp = has_set_fp_32,
+  .system_call = system_call,
   .plt_stub = plt_stub_32,
 };

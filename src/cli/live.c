@@ -154,13 +154,16 @@ begin (struct live *live, struct failure *why)
 static void
 announce (const struct run_report *report, const struct id_list *pids)
 {
-  const struct perf_event_attr *attr = &report->spec.attr;
-  log_line (LOG_NORMAL,
-	    "perf_event_attr configuration type=%" PRIx32 " config=%" PRIx64
-	    " %s=%" PRIu64,
-	    attr->type, (uint64_t) attr->config,
-	    attr->freq ? "sample_freq" : "sample_period",
-	    (uint64_t) attr->sample_period);
+  for (size_t i = 0; i < report->event_count; i++)
+    {
+      const struct perf_event_attr *attr = &report->events[i].spec.attr;
+      log_line (LOG_NORMAL,
+		"perf_event_attr configuration type=%" PRIx32
+		" config=%" PRIx64 " %s=%" PRIu64,
+		attr->type, (uint64_t) attr->config,
+		attr->freq ? "sample_freq" : "sample_period",
+		(uint64_t) attr->sample_period);
+    }
   if (report->settings.cgroup != NULL)
     log_line (LOG_NORMAL, "Starting stack profile collection cgroup %s",
 	      report->settings.cgroup);

@@ -10,6 +10,7 @@
 #include "cli/signals.h"
 #include "cli/tables.h"
 #include "perf/libpfm.h"
+#include "perf/tracepoint.h"
 #include "util/alloc.h"
 #include "util/log.h"
 
@@ -22,6 +23,7 @@ list_events (void)
   struct failure why;
   if (!libpfm_list (stdout, &why))
     return log_failure (&why);
+  tracepoint_list (stdout);
   if (fflush (stdout) == 0 || errno == EPIPE)
     return EXIT_SUCCESS;
   failure_set (&why, errno, _ ("cannot write to %s"), _ ("standard output"));

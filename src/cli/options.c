@@ -22,6 +22,7 @@ enum
   KEY_INTERVAL,
   KEY_STACK_SIZE,
   KEY_KERNEL,
+  KEY_WALL,
   KEY_SHORT_TASKS,
   KEY_UNWINDER,
   KEY_DEBUG_PATH
@@ -44,8 +45,12 @@ static const struct argp_option rows[] = {
 
   { NULL, 0, NULL, 0, N_ ("Sampling:"), 2 },
   { "event", 'e', N_ ("EVENT"), 0,
-    N_ ("Sample a libpfm4 event, such as cycles or page-faults:period=1 "
-	"(default: cpu-clock)"),
+    N_ ("Sample an event, such as cycles, page-faults:period=1 or "
+	"syscalls:sys_enter_write; give up to 8 (default: cpu-clock)"),
+    0 },
+  { "wall", KEY_WALL, NULL, 0,
+    N_ ("Also record where threads wait: blocked, stopped, or ready without a "
+	"CPU"),
     0 },
   { "event-list", KEY_EVENT_LIST, NULL, 0,
     N_ ("List the names of events and exit"), 0 },
@@ -101,6 +106,19 @@ add_pids (struct run_settings *run, const char *argument)
 		 (uint32_t) argument_number ("--pid", item, 1, INT32_MAX));
 }
 
+static void
+add_event (struct run_settings *run, const char *argument)
+{
+  for (size_t i = 0; i < run->event_count; i++)
+    if (strcmp (run->events[i], argument) == 0)
+      return;
+  if (run->event_count == RUN_EVENT_LIMIT)
+    argument_error (_ ("a run samples at most %d events, and '%s' is one "
+		       "more; make another run for it"),
+		    RUN_EVENT_LIMIT, argument);
+  run->events[run->event_count++] = argument;
+}
+
 static uint32_t
 default_stack_size (uint32_t max_frames)
 {
@@ -117,8 +135,8 @@ check_combinations (const struct options *options)
 		       "or the other"),
 		    run->command[0]);
   if (options->inputs.count != 0
-      && (has_pids || run->cgroup != NULL || run->event != NULL
-	  || run->frequency != 0 || run->duration_ns != 0
+      && (has_pids || run->cgroup != NULL || run->event_count != 0
+	  || run->with_wall || run->frequency != 0 || run->duration_ns != 0
 	  || run->interval_ns != 0 || run->with_kernel || run->short_tasks
 	  || run->max_frames != NOT_GIVEN || run->stack_size != 0))
     argument_error (_ ("-i reads saved profiles and takes no samples; leave "
@@ -148,7 +166,8 @@ finish (struct options *options)
   run->wants_names = (options->plan.needs & NEED_SYMBOLS) != 0;
   run->wants_ids = (options->plan.needs & NEED_IDS) != 0;
   if (run->max_frames == NOT_GIVEN)
-    run->max_frames = run->has_gmon && options->plan.destinations.count == 1
+    run->max_frames = run->has_gmon && !run->with_wall
+			      && options->plan.destinations.count == 1
 			  ? 1
 			  : WHOLE_STACK_FRAMES;
   if (run->stack_size == 0)
@@ -163,11 +182,7 @@ parse_sampling (int key, const char *argument, struct run_settings *run)
   switch (key)
     {
     case 'e':
-      if (run->event != NULL && strcmp (run->event, argument) != 0)
-	argument_error (_ ("a run samples one event, but -e names '%s' and "
-			   "'%s'; make a run for each"),
-			run->event, argument);
-      run->event = argument;
+      add_event (run, argument);
       break;
     case 'F':
       run->frequency = argument_number ("--frequency", argument, 1, INT32_MAX);
@@ -196,6 +211,9 @@ parse_sampling (int key, const char *argument, struct run_settings *run)
 	     + 7)
 	    / 8 * 8;
       run->stack_size = MIN (run->stack_size, SAMPLER_STACK_LIMIT);
+      break;
+    case KEY_WALL:
+      run->with_wall = true;
       break;
     case KEY_KERNEL:
       run->with_kernel = true;
@@ -282,7 +300,8 @@ options_parse (int argc, char **argv, struct options *options)
     .parser = parse,
     .args_doc = N_ ("[[--] CMD [ARG...]]\n-i PATH..."),
     .doc = N_ (
-	"Find out where programs spend CPU time, without recompiling them.  "
+	"Find out where programs spend CPU time and where they wait, without "
+	"recompiling them.  "
 	"With no output option, the run ends with its ten hottest functions."),
     .children = children,
   };

@@ -47,6 +47,31 @@ struct account_runtime
   uint32_t running_pid;
 };
 
+/* Where the time of --wall went.  All but IDLE_NS are of the threads that ran.  */
+struct account_wall
+{
+  uint64_t threads;
+  uint64_t idle_threads;
+  uint64_t idle_ns;
+  uint64_t running_ns;
+  uint64_t blocked_ns;
+  uint64_t stopped_ns;
+  uint64_t queued_ns;
+  uint64_t lost_ns;
+  /* The waits whose own stack was seen; that were shared among such waits; and that have
+     none, apart from those that began with a preemption, which come last.  */
+  uint64_t seen_ns;
+  uint64_t shared_ns;
+  uint64_t unseen_ns;
+  uint64_t unseen_preempted_ns;
+  /* Blocked time of which the scheduler did not tell how much was spent queued.  */
+  uint64_t unchecked_ns;
+  /* The name of the last process that we were not allowed to probe, or "".  */
+  char denied_name[ACCOUNT_NAME_SIZE];
+  uint64_t switches;
+  uint64_t switch_stacks;
+};
+
 struct account
 {
   /* The stacks that ended for each reason.  One with a gap counts as
@@ -55,6 +80,7 @@ struct account
   uint64_t ends[UNWIND_ENDS];
   uint64_t folded_stacks;
   struct account_runtime runtimes[RUNTIMES];
+  struct account_wall wall;
   /* Stacks that CFI led astray, outside those runtimes.  */
   uint64_t misled_stacks;
   /* Samples from outside our PID namespace, from a guest, or from a task that

@@ -8,6 +8,7 @@
 
 #include "collect/jit.h"
 #include "collect/sample.h"
+#include "collect/timeline.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 
@@ -39,6 +40,15 @@ process_making_code (void *context, struct process *process)
   jit_prepare (context, process);
 }
 
+static void
+thread_ending (void *context, struct thread *thread)
+{
+  struct collector *collector = context;
+  if (thread->timeline != NULL)
+    timeline_end (collector->timelines, thread->timeline,
+		  collector->timelines->now);
+}
+
 struct collector *
 collect_begin (const struct collect_options *options, struct profile *profile,
 	       struct binaries *binaries)
@@ -49,7 +59,7 @@ collect_begin (const struct collect_options *options, struct profile *profile,
   collector->account.row_limit = options->row_limit;
   collector->tracker = tracker_begin (
       binaries, (struct tracker_observer){ process_ending, process_making_code,
-					   collector });
+					   thread_ending, collector });
   collector->unwinder
       = unwind_begin (collector->tracker, options->always_libdwfl);
   size_t limit = (size_t) options->max_frames + 1;
@@ -65,6 +75,8 @@ collect_finish (struct collector *collector)
 {
   struct tracker *tracker = collector->tracker;
   struct account *account = &collector->account;
+  if (collector->timelines != NULL)
+    collector->timelines->now = collector->timelines->end_time;
   tracker_forget (tracker, UINT64_MAX, NULL);
   account_sort (account);
   account->unconfirmed_losses = collector->full_rings.count;
@@ -80,6 +92,7 @@ collect_end (struct collector *collector)
     return;
   unwind_end (collector->unwinder);
   tracker_end (collector->tracker);
+  timelines_end (collector->timelines);
   account_clear (&collector->account);
   map_clear (&collector->objects);
   map_clear (&collector->throttled);
@@ -124,32 +137,59 @@ refresh (struct collector *collector, struct thread *thread,
 }
 
 /* A thread born while we were attaching has both an inherited event and one
-   of its own.  Only the first to be heard from on each CPU counts.  */
+   of its own.  Of each source, only the first to be heard from on each CPU counts.  */
 static bool
 is_duplicate (struct thread *thread, const struct event *event)
 {
   if (event->source_id == 0)
     return false;
-  uint64_t *first = map_at (&thread->source_ids, event->ring);
+  uint64_t *first
+      = map_at (&thread->source_ids, map_pair (event->source, event->ring));
   if (*first == 0)
     *first = event->source_id;
   return *first != event->source_id;
+}
+
+static bool
+is_foreign (const struct event *event)
+{
+  return event->pid == 0 || event->pid == UINT32_MAX || event->tid == 0
+	 || event->tid == UINT32_MAX;
+}
+
+/* Take an event that only --wall has a use for.  */
+static void
+take_for_wall (struct collector *collector, const struct event *event)
+{
+  if (collector->timelines == NULL || is_foreign (event))
+    return;
+  struct thread *thread = tracker_thread (collector->tracker, event);
+  if (thread->has_exited || is_duplicate (thread, event))
+    return;
+  if (event->type == EVENT_SAMPLE || event->type == EVENT_PROBE)
+    refresh (collector, thread, event);
+  timeline_take (collector->timelines, thread, event);
 }
 
 static void
 take_sample (struct collector *collector, const struct event *event)
 {
   const struct event_sample *sample = &event->sample;
-  if (sample->mode == EVENT_IN_USER ? collector->drops_user
-				    : collector->drops_kernel)
-    return;
-  if (event->pid == 0 || event->pid == UINT32_MAX || event->tid == 0
-      || event->tid == UINT32_MAX || sample->mode == EVENT_ELSEWHERE)
+  struct collect_source *source = &collector->sources[event->source];
+  if (source->is_of_switches
+      || (sample->mode == EVENT_IN_USER ? source->drops_user
+					: source->drops_kernel))
+    {
+      take_for_wall (collector, event);
+      return;
+    }
+  if (is_foreign (event) || sample->mode == EVENT_ELSEWHERE)
     {
       bool is_idle = event->pid == 0 && !sample->has_user_side
 		     && sample->mode == EVENT_IN_KERNEL;
       collector->account.foreign_samples += !is_idle;
       collector->profile->run.received += !is_idle;
+      source->received += !is_idle;
       return;
     }
 
@@ -160,8 +200,22 @@ take_sample (struct collector *collector, const struct event *event)
       return;
     }
   collector->profile->run.received++;
+  source->received++;
   refresh (collector, thread, event);
-  sample_add (collector, thread, event);
+  struct sampled_stack stack = sample_add (collector, thread, event);
+  if (collector->timelines != NULL && !thread->has_exited)
+    timeline_take_sample (collector->timelines, thread, event, stack);
+}
+
+static void
+take_change (struct collector *collector, const struct event *event)
+{
+  collector->changes++;
+  if (collector->timelines != NULL)
+    timelines_before_change (collector->timelines, event);
+  tracker_apply (collector->tracker, event);
+  if (collector->timelines != NULL)
+    timelines_after_change (collector->timelines, event);
 }
 
 static void
@@ -175,6 +229,8 @@ take_gap (struct collector *collector, const struct event *event)
 	*map_at (&collector->full_rings, event->ring) = 1;
       else
 	map_remove (&collector->full_rings, event->ring);
+      if (collector->timelines != NULL)
+	timelines_take_loss (collector->timelines, event);
       tracker_apply (collector->tracker, event);
       return;
     }
@@ -218,6 +274,7 @@ take (void *context, const struct event *event)
 {
   struct collector *collector = context;
   struct tracker *tracker = collector->tracker;
+  collector->sources[event->source].delivered += event->type == EVENT_SAMPLE;
   if (event->type == EVENT_LOST || event->type == EVENT_THROTTLE
       || event->type == EVENT_UNTHROTTLE)
     take_gap (collector, event);
@@ -227,11 +284,10 @@ take (void *context, const struct event *event)
     return;
   else if (event->type == EVENT_SAMPLE)
     take_sample (collector, event);
+  else if (event->type >= EVENT_SWITCH_IN)
+    take_for_wall (collector, event);
   else if (event->pid != 0 && event->tid != 0)
-    {
-      collector->changes++;
-      tracker_apply (tracker, event);
-    }
+    take_change (collector, event);
 
   if (collector->losses_swept != tracker->losses
       && collector->options.is_alive != NULL

@@ -17,7 +17,7 @@ extern void collect_end (struct collector *collector);
 /* Return the sink that feeds COLLECTOR.  Events must come in order of time.  */
 extern struct event_sink collect_sink (struct collector *collector);
 
-/* Complete the profile and the account.  No more events may come.  */
+/* Complete the profile and the account, for --wall as of the timelines' END_TIME.  No more events may come.  */
 extern void collect_finish (struct collector *collector);
 
 #endif

@@ -61,13 +61,21 @@ is_same_function (const struct frame *a, const struct frame *b)
 		    == symbols_find (b->binary, b->vaddr));
 }
 
-/* Start CHAIN with the kernel's frames of SAMPLE.  It ends in UNWIND_SKID if
+/* Start CHAIN with the kernel's frames of the sample EVENT.  It ends in UNWIND_SKID if
    the kernel's own chain is of a later moment, in another function.  */
 static void
-add_kernel_frames (struct collector *collector,
-		   const struct event_sample *sample, struct callchain *chain)
+add_kernel_frames (struct collector *collector, const struct event *event,
+		   struct callchain *chain)
 {
-  chain->frames[chain->count++] = kernel_frame (collector, sample->pc, false);
+  const struct event_sample *sample = &event->sample;
+  bool is_probe = event->type == EVENT_PROBE;
+
+  /* A probe's PC is that of the user's code, and its chain has only return addresses.  */
+  uint64_t first_pc = sample->pc;
+  if (is_probe)
+    memcpy (&first_pc, sample->chain, sizeof first_pc);
+  chain->frames[chain->count++]
+      = kernel_frame (collector, first_pc - is_probe, false);
   bool has_skid = sample->interrupted_pc != 0 && sample->chain_count == 0;
   bool is_first = true;
   for (size_t i = 0;
@@ -83,7 +91,7 @@ add_kernel_frames (struct collector *collector,
       struct frame frame = kernel_frame (collector, pc, !is_first);
       if (!is_first)
 	chain->frames[chain->count++] = frame;
-      else if (pc != sample->pc)
+      else if (pc != first_pc)
 	has_skid = !is_same_function (&chain->frames[0], &frame);
       is_first = false;
     }
@@ -157,41 +165,63 @@ blame (struct collector *collector, struct process *process,
     collector->account.runtimes[runtime].broken_stacks++;
 }
 
-static uint32_t
-task_of (struct collector *collector, struct thread *thread)
+uint32_t
+sample_task (struct collector *collector, struct thread *thread, bool is_idle)
 {
-  if (thread->task == TRACKER_NO_TASK)
+  if (thread->task != TRACKER_NO_TASK && !is_idle)
+    return thread->task;
+  size_t count = collector->profile->tasks.count;
+  struct task task = { .process_name = "", .thread_name = "" };
+  if (collector->options.wants_names && count < 2 * TASK_LIMIT)
+    task = (struct task){ .process_name = thread->process->name,
+			  .thread_name = thread->name };
+  if ((collector->options.wants_ids || is_idle) && count < TASK_LIMIT)
     {
-      size_t count = collector->profile->tasks.count;
-      struct task task = { .process_name = "", .thread_name = "" };
-      if (collector->options.wants_names && count < 2 * TASK_LIMIT)
-	task = (struct task){ .process_name = thread->process->name,
-			      .thread_name = thread->name };
-      if (collector->options.wants_ids && count < TASK_LIMIT)
-	{
-	  task.pid = thread->process->pid;
-	  task.tid = thread->tid;
-	}
-      task.rank = collector->profile->run.rank;
-      thread->task = profile_task (collector->profile, &task);
+      task.pid = thread->process->pid;
+      task.tid = thread->tid;
     }
-  return thread->task;
+  task.rank = collector->profile->run.rank;
+  task.is_idle = is_idle;
+  uint32_t index = profile_task (collector->profile, &task);
+  return is_idle ? index : (thread->task = index);
 }
 
-/* Count SAMPLE of THREAD in the profile, with the first DEPTH of the
-   collector's LOCATIONS.  Return whether the stack tree lacked the room for
-   them all.  */
-static bool
-count_in_profile (struct collector *collector, struct thread *thread,
-		  const struct event_sample *sample, size_t depth)
+/* Fill CHAIN from the sample EVENT of THREAD.  */
+static void
+add_frames (struct collector *collector, struct thread *thread,
+	    const struct event *event, bool with_kernel,
+	    struct callchain *chain)
 {
-  struct profile *profile = collector->profile;
-  uint64_t weight = profile->metric->period ?: sample->period;
-  uint64_t folded = profile->folded_samples;
-  profile_add_stack (profile, task_of (collector, thread), 0,
-		     collector->locations, depth,
-		     (struct figure){ 1, weight });
-  return profile->folded_samples != folded;
+  *chain = (struct callchain){ .frames = collector->frames };
+  /* Without --kernel, a hardware event may still skid into the kernel.  */
+  if (event->sample.mode == EVENT_IN_KERNEL && with_kernel)
+    add_kernel_frames (collector, event, chain);
+  if (chain->end == UNWIND_GO_ON)
+    add_user_frames (collector, thread, event, chain);
+}
+
+struct sampled_stack
+sample_unwind (struct collector *collector, struct thread *thread,
+	       const struct event *event, bool with_kernel,
+	       struct callchain *chain)
+{
+  struct sampled_stack result
+      = { sample_task (collector, thread, false), .end = UNWIND_WHOLE };
+  const struct frame *before_gap = NULL;
+  size_t depth = 0;
+  chain->count = chain->kernel_count = 0;
+  if (with_kernel || event->sample.has_user_side)
+    {
+      add_frames (collector, thread, event, with_kernel, chain);
+      depth = intern_frames (collector, thread->process, chain, &before_gap);
+      result.end = before_gap == NULL		? chain->end
+		   : event->type == EVENT_PROBE ? UNWIND_NO_REGISTER
+						: UNWIND_NO_CFI;
+    }
+  bool is_folded;
+  result.stack = profile_stack (collector->profile, result.task,
+				collector->locations, depth, &is_folded);
+  return result;
 }
 
 static void
@@ -209,22 +239,27 @@ count_in_account (struct account *account, struct process *process,
   process->max_frames = MAX (process->max_frames, (uint32_t) chain->count);
 }
 
-void
+struct sampled_stack
 sample_add (struct collector *collector, struct thread *thread,
 	    const struct event *event)
 {
+  struct profile *profile = collector->profile;
   struct process *process = thread->process;
-  struct callchain chain = { .frames = collector->frames };
-
-  /* Without --kernel, a hardware event may still skid into the kernel.  */
-  if (event->sample.mode == EVENT_IN_KERNEL && collector->options.with_kernel)
-    add_kernel_frames (collector, &event->sample, &chain);
-  if (chain.end == UNWIND_GO_ON)
-    add_user_frames (collector, thread, event, &chain);
+  struct callchain chain;
+  add_frames (collector, thread, event,
+	      collector->sources[event->source].with_kernel, &chain);
   const struct frame *before_gap = NULL;
   size_t depth = intern_frames (collector, process, &chain, &before_gap);
-  bool was_folded
-      = count_in_profile (collector, thread, &event->sample, depth);
+
+  bool was_folded;
+  struct total total
+      = { sample_task (collector, thread, false), .metric = event->source,
+	  .figure = { 1, profile->metrics.items[event->source].period
+			     ?: event->sample.period } };
+  total.stack = profile_stack (profile, total.task, collector->locations,
+			       depth, &was_folded);
+  profile_add_total (profile, total);
+  profile->folded_samples += was_folded;
 
   if (chain.frames[0].kind == FRAME_JIT)
     jit_count (process, collector->locations[0]);
@@ -235,4 +270,5 @@ sample_add (struct collector *collector, struct thread *thread,
   count_in_account (&collector->account, process, &chain, was_folded);
   if (log_wants (LOG_SAMPLES))
     trace_sample (event, process, &chain);
+  return (struct sampled_stack){ total.task, total.stack, chain.end };
 }

@@ -7,8 +7,30 @@
 
 #include "collect/state.h"
 
-/* Unwind the sample EVENT, which came from THREAD, and count it.  */
-extern void sample_add (struct collector *collector, struct thread *thread,
-			const struct event *event);
+/* A stack in the profile, and how unwinding it ended.  */
+struct sampled_stack
+{
+  uint32_t task;
+  uint32_t stack;
+  enum unwind_end end;
+};
+
+/* Unwind the sample EVENT, which came from THREAD, count it in the metric of its source, and
+   return its stack.  */
+extern struct sampled_stack sample_add (struct collector *collector,
+					struct thread *thread,
+					const struct event *event);
+
+/* The same without counting anything, and with the kernel's frames only if WITH_KERNEL.  The
+   frames stay in *CHAIN until the next sample.  With no frames, the stack is empty.  */
+extern struct sampled_stack sample_unwind (struct collector *collector,
+					   struct thread *thread,
+					   const struct event *event,
+					   bool with_kernel,
+					   struct callchain *chain);
+
+/* Return the task of THREAD, or that which it has if it IS_IDLE.  */
+extern uint32_t sample_task (struct collector *collector,
+			     struct thread *thread, bool is_idle);
 
 #endif

@@ -10,13 +10,26 @@
 #include "store/kallsyms.h"
 #include "unwind/unwind.h"
 
+/* How to treat the samples of one of the run's events, whose metric has the same index.  */
+struct collect_source
+{
+  /* Whether samples in the kernel get its frames.  */
+  bool with_kernel;
+  /* The modes that are unwanted though they are sampled.  */
+  bool drops_user;
+  bool drops_kernel;
+  /* Whether it has no metric, but gives the stacks of switches.  */
+  bool is_of_switches;
+  /* Filled in: all the samples that came, and those of them that were wanted.  */
+  uint64_t delivered;
+  uint64_t received;
+};
+
 struct collect_options
 {
   /* Callers to unwind.  */
   uint32_t max_frames;
   bool always_libdwfl;
-  /* Whether samples in the kernel get its frames.  */
-  bool with_kernel;
   /* Whether any output shows names, and whether any needs pids and tids.  */
   bool wants_names;
   bool wants_ids;
@@ -49,9 +62,9 @@ struct collector
   struct kallsyms *kallsyms;
   /* With ONLY_KNOWN, a process to take in when it calls exec.  */
   uint32_t awaited_pid;
-  /* Set by the caller: the modes that are unwanted though the PMU samples them.  */
-  bool drops_user;
-  bool drops_kernel;
+  /* Set by the caller.  TIMELINES is NULL without --wall, and is the collector's.  */
+  struct collect_source sources[EVENT_SOURCE_LIMIT];
+  struct timelines *timelines;
   /* Set by the caller: the time of the newest event that is waiting.  */
   uint64_t newest_time;
 

@@ -20,6 +20,7 @@ trace_frame (size_t index, const struct frame *frame, bool is_kernel)
     [FRAME_BY_LIBDWFL] = "libdwfl",
     [FRAME_BY_POINTER] = "frame pointer",
     [FRAME_BY_CODE] = "machine code",
+    [FRAME_BY_SEARCH] = "search of the stack",
     [FRAME_PAST_GAP] = "frame pointer, past a possible gap",
   };
   const char *object = frame->binary != NULL	  ? frame->binary->path
@@ -55,6 +56,7 @@ trace_sample (const struct event *event, const struct process *process,
     [UNWIND_NO_CFI] = "no unwind information",
     [UNWIND_BAD_FRAME] = "bad frame",
     [UNWIND_OTHER_CPU] = "unknown CPU",
+    [UNWIND_NO_REGISTER] = "register not known",
     [UNWIND_SKID] = "frame left before the copy",
   };
   const struct binary *binary = chain->frames[0].binary;

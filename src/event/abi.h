@@ -9,6 +9,8 @@
 
 #include "util/system.h"
 
+/* Linux 4.17.  */
+#define ABI_MISC_SWITCH_OUT_PREEMPT (1U << 14)
 /* Linux 5.12.  */
 #define ABI_MISC_MMAP_BUILD_ID (1U << 14)
 

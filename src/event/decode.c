@@ -96,6 +96,15 @@ decode_sample (const struct decode_layout *layout, struct cursor *cursor,
 
   if (has (layout, PERF_SAMPLE_IDENTIFIER))
     event->source_id = cursor_u64 (cursor);
+  struct decode_layout own;
+  if (layout->sources != NULL)
+    {
+      uint64_t source = map_get (layout->sources, event->source_id);
+      cursor->failed |= source == 0;
+      event->source = (uint32_t) (source >> 32);
+      own = (struct decode_layout){ (uint32_t) source, .arch = layout->arch };
+      layout = &own;
+    }
   sample->pc = cursor_u64 (cursor);
   event->pid = cursor_u32 (cursor);
   event->tid = cursor_u32 (cursor);
@@ -196,6 +205,22 @@ decode_other (uint32_t type, struct cursor *cursor, unsigned misc,
     }
 }
 
+/* The thread is told by the trailer of the record in CURSOR.  */
+static void
+decode_switch (const struct decode_layout *layout, struct cursor cursor,
+	       unsigned misc, struct event *event)
+{
+  event->type = (misc & PERF_RECORD_MISC_SWITCH_OUT) == 0   ? EVENT_SWITCH_IN
+		: (misc & ABI_MISC_SWITCH_OUT_PREEMPT) != 0 ? EVENT_PREEMPTION
+							    : EVENT_SWITCH_OUT;
+  cursor_seek (&cursor, cursor.size - trailer_size (layout));
+  event->pid = cursor_u32 (&cursor);
+  event->tid = cursor_u32 (&cursor);
+  event->time = cursor_u64 (&cursor);
+  if (has (layout, PERF_SAMPLE_IDENTIFIER))
+    event->source_id = cursor_u64 (&cursor);
+}
+
 bool
 decode_record (const struct decode_layout *layout, const unsigned char *record,
 	       size_t size, struct event *event)
@@ -214,6 +239,8 @@ decode_record (const struct decode_layout *layout, const unsigned char *record,
   else
     {
       event->time = decode_time (layout, record, size);
+      if (type == PERF_RECORD_SWITCH || type == PERF_RECORD_SWITCH_CPU_WIDE)
+	decode_switch (layout, cursor, misc, event);
       cursor.size -= trailer_size (layout);
       if (type == PERF_RECORD_MMAP2 && !layout->has_build_ids)
 	misc &= ~ABI_MISC_MMAP_BUILD_ID;

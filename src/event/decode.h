@@ -6,6 +6,7 @@
 #define EVENT_DECODE_H 1
 
 #include "event/event.h"
+#include "util/map.h"
 
 /* The parts of a perf_event_attr that decide how records look.  Every record
    is taken to have a pid and a time, through sample_id_all.  */
@@ -17,6 +18,9 @@ struct decode_layout
   /* Whether build-ids were.  Otherwise a record that claims to have one has
      caught the flag from another profiler's event.  */
   bool has_build_ids;
+  /* NULL, or if several events share the rings, from each id to the map_pair of its source
+     and its own sample_type.  All have PERF_SAMPLE_IDENTIFIER then.  */
+  const struct map *sources;
 };
 
 /* Decode the SIZE bytes of RECORD into *EVENT, which then points into them.

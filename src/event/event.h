@@ -9,6 +9,8 @@
 
 #define EVENT_NAME_SIZE 16
 #define EVENT_BUILD_ID_LIMIT 20
+/* The most kinds of sample in one run.  */
+#define EVENT_SOURCE_LIMIT 10
 
 enum event_type
 {
@@ -23,7 +25,14 @@ enum event_type
   /* The PMU could not take some samples.  */
   EVENT_SKIPPED,
   EVENT_THROTTLE,
-  EVENT_UNTHROTTLE
+  EVENT_UNTHROTTLE,
+  /* The rest are for --wall.  A thread gets a CPU; leaves it, to sleep; or leaves it though it could go on.  */
+  EVENT_SWITCH_IN,
+  EVENT_SWITCH_OUT,
+  EVENT_PREEMPTION,
+  /* What /proc says of a thread: what it is doing, or how long it has been queued.  */
+  EVENT_PROBE,
+  EVENT_SCHEDSTAT
 };
 
 enum event_mode
@@ -52,11 +61,38 @@ struct event_sample
   /* The CPU that REGISTERS are for, or NULL if there are none to use.  */
   const struct arch *arch;
   const unsigned char *registers;
+  /* A probe has no REGISTERS, but just PC and this.  */
+  uint64_t sp;
   /* The user stack from sp upwards.  */
   const unsigned char *stack;
   size_t stack_size;
   /* Whether the copy used all its room, so that the stack may go on.  */
   bool stack_is_full;
+};
+
+enum probe_finding
+{
+  PROBE_GONE,
+  /* On a CPU, or waiting for one.  */
+  PROBE_RUNNABLE,
+  PROBE_STOPPED,
+  PROBE_IN_SYSTEM_CALL,
+  PROBE_IN_PAGE_FAULT,
+  PROBE_BLOCKED
+};
+
+/* A look at a thread, from the event's time until END_TIME.  */
+struct event_probe
+{
+  uint64_t end_time;
+  enum probe_finding finding;
+  long system_call;
+  /* If it is runnable, its CPU time so far.  */
+  uint64_t running_ns;
+  /* Whether we may not see more than its state.  */
+  bool is_denied;
+  /* Whether the program had a say in when we looked, by leaving us its CPU.  */
+  bool is_biased;
 };
 
 struct event_map
@@ -82,13 +118,20 @@ struct event
   uint32_t tid;
   /* CLOCK_MONOTONIC in nanoseconds; zero for what was read from /proc.  */
   uint64_t time;
-  /* The ring that it came through, and the id of the perf event.  */
+  /* The ring that it came through, which of the run's events took the sample, and the id
+     of the perf event.  */
   uint32_t ring;
+  uint32_t source;
   uint64_t source_id;
   union
   {
-    struct event_sample sample;
+    struct
+    {
+      struct event_sample sample;
+      struct event_probe probe;
+    };
     struct event_map map;
+    uint64_t queued_ns;
     struct
     {
       uint32_t parent_pid;

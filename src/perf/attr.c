@@ -11,6 +11,7 @@
 #include <time.h>
 
 #include "event/abi.h"
+#include "util/file.h"
 
 /* The bit of config2 that has the kernel filter the samples of AMD's IBS.  */
 #define IBS_SOFTWARE_FILTER 1
@@ -27,29 +28,33 @@ build_ids_are_harmless (void)
 #endif
 
 void
-attr_make (const struct sampler_request *request, struct perf_event_attr *attr)
+attr_make (const struct sampler_request *request, size_t source,
+	   struct perf_event_attr *attr)
 {
-  *attr = request->spec->attr;
+  const struct spec *spec = request->specs[source];
+  *attr = spec->attr;
   attr->size = sizeof *attr;
   attr->sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
   attr->read_format = PERF_FORMAT_TOTAL_TIME_ENABLED
 		      | PERF_FORMAT_TOTAL_TIME_RUNNING | ABI_FORMAT_LOST;
-  attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task = 1;
+  attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task
+      = source == 0;
+  attr->context_switch = source == 0 && request->wants_switches;
   attr->sample_id_all = attr->use_clockid = attr->watermark = 1;
   attr->clockid = CLOCK_MONOTONIC;
-  attr->exclude_idle = request->spec->is_time;
+  attr->exclude_idle = spec->is_time;
 #if HAVE_STRUCT_PERF_EVENT_ATTR_BUILD_ID
-  attr->build_id = build_ids_are_harmless ();
+  attr->build_id = source == 0 && build_ids_are_harmless ();
 #endif
 
   /* With a fixed period, this would make a sample of every software event.  */
-  if (request->spec->period == 0)
+  if (spec->period == 0)
     attr->sample_type |= PERF_SAMPLE_PERIOD;
 
   attr->inherit = request->scope != SCOPE_CPUS;
   if (request->scope == SCOPE_COMMAND)
     attr->disabled = attr->enable_on_exec = 1;
-  if (request->scope == SCOPE_PROCESSES)
+  if (request->scope == SCOPE_PROCESSES || request->spec_count > 1)
     attr->sample_type |= PERF_SAMPLE_IDENTIFIER;
 
   if (request->stack_size != 0 && arch_host () != NULL)
@@ -63,19 +68,20 @@ attr_make (const struct sampler_request *request, struct perf_event_attr *attr)
      start of the call chain tells where the program had come to by then.  */
   bool wants_interrupted_pc
       = attr->precise_ip != 0 && attr->sample_stack_user != 0;
-  if (request->wants_kernel_frames || wants_interrupted_pc)
+  bool wants_kernel_frames = spec->has_kernel_frames && request->wants_callers;
+  if (wants_kernel_frames || wants_interrupted_pc)
     {
       attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
       attr->exclude_callchain_user = !wants_interrupted_pc;
-      attr->exclude_callchain_kernel = !request->wants_kernel_frames;
-      attr->sample_max_stack = !request->wants_kernel_frames;
+      attr->exclude_callchain_kernel = !wants_kernel_frames;
+      attr->sample_max_stack = !wants_kernel_frames;
     }
 }
 
 struct decode_layout
 attr_layout (const struct perf_event_attr *attr)
 {
-  struct decode_layout layout = { attr->sample_type, arch_host (), false };
+  struct decode_layout layout = { attr->sample_type, .arch = arch_host () };
 #if HAVE_STRUCT_PERF_EVENT_ATTR_BUILD_ID
   layout.has_build_ids = attr->build_id;
 #endif
@@ -151,4 +157,13 @@ attr_open (const struct perf_event_attr *attr, pid_t tid, int cpu, int cgroup)
   return (int) syscall (
       SYS_perf_event_open, attr, cgroup >= 0 ? cgroup : tid, cpu, -1,
       PERF_FLAG_FD_CLOEXEC | (cgroup >= 0 ? PERF_FLAG_PID_CGROUP : 0));
+}
+
+bool
+attr_may_sample_kernel (void)
+{
+  struct perf_event_attr attr = attr_dummy ();
+  attr.exclude_kernel = 0;
+  AUTO_CLOSE int fd = attr_open (&attr, 0, -1, -1);
+  return fd >= 0;
 }

@@ -8,8 +8,8 @@
 #include "event/decode.h"
 #include "perf/request.h"
 
-/* Fill *ATTR for the events of REQUEST.  */
-extern void attr_make (const struct sampler_request *request,
+/* Fill *ATTR for the events of that SOURCE among the specs of REQUEST.  */
+extern void attr_make (const struct sampler_request *request, size_t source,
 		       struct perf_event_attr *attr);
 
 /* Take from ATTR the newest feature that we can do without, if one is left.  */
@@ -29,6 +29,9 @@ extern struct decode_layout attr_layout (const struct perf_event_attr *attr);
 
 /* Return an event that counts nothing but its time, and is not inherited.  */
 extern struct perf_event_attr attr_dummy (void);
+
+/* Return whether we may sample the kernel.  */
+extern bool attr_may_sample_kernel (void);
 
 /* Open ATTR on CPU, or on any for -1; and for thread TID, or unless that is
    negative for the folder CGROUP.  Return it, or -1 with errno set.  */

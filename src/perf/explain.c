@@ -6,6 +6,7 @@
 
 #include "perf/explain.h"
 
+#include "util/alloc.h"
 #include "util/file.h"
 
 static bool
@@ -30,14 +31,16 @@ explain_process (uint32_t pid, bool exists, struct failure *why)
 }
 
 static void
-explain_refusal (const struct sampler_request *request, uint32_t pid,
-		 struct failure *why)
+explain_refusal (const struct spec *spec, uint32_t pid, struct failure *why)
 {
   long level = file_read_number ("/proc/sys/kernel/perf_event_paranoid", 2);
-  long needed = pid == 0 ? 0 : !request->spec->attr.exclude_kernel ? 1 : 2;
-  const char *what = needed == 0   ? _ ("sample whole CPUs")
-		     : needed == 1 ? _ ("sample the kernel")
-				   : _ ("sample a process");
+  long needed = pid == 0 ? 0 : !spec->attr.exclude_kernel ? 1 : 2;
+  AUTO_FREE char *in_kernel = xasprintf (
+      _ ("sample the kernel, where '%s' happens"), spec->given ?: spec->name);
+  const char *what = needed == 0	  ? _ ("sample whole CPUs")
+		     : spec->needs_kernel ? in_kernel
+		     : needed == 1	  ? _ ("sample the kernel")
+					  : _ ("sample a process");
 
   if (pid != 0 && geteuid () != 0 && !is_ours (pid))
     explain_process (pid, true, why);
@@ -47,7 +50,7 @@ explain_refusal (const struct sampler_request *request, uint32_t pid,
 		    "and must be at most %ld; run with sudo, or set it with "
 		    "'sudo sysctl kernel.perf_event_paranoid=%ld'"),
 		 what, level, needed, needed);
-  else if (geteuid () != 0 && level > 1 && request->spec->attr.precise_ip != 0)
+  else if (geteuid () != 0 && level > 1 && spec->attr.precise_ip != 0)
     failure_set (
 	why, 0,
 	_ ("no permission to sample the kernel, which this CPU cannot "
@@ -63,21 +66,21 @@ explain_refusal (const struct sampler_request *request, uint32_t pid,
 }
 
 bool
-explain_open (const struct sampler_request *request, uint32_t pid,
-	      size_t descriptors, int error, struct failure *why)
+explain_open (const struct sampler_request *request, const struct spec *spec,
+	      uint32_t pid, size_t descriptors, int error, struct failure *why)
 {
-  const char *name = request->spec->name;
+  const char *name = spec->name;
   if (error == EACCES || error == EPERM)
-    explain_refusal (request, pid, why);
+    explain_refusal (spec, pid, why);
   else if (request->cgroup >= 0
-	   && (error == EBADF || (error == ENOENT && request->spec->is_time)))
+	   && (error == EBADF || (error == ENOENT && spec->is_time)))
     failure_set (
 	why, 0,
 	_ ("the kernel cannot sample that cgroup; name a folder of the "
 	   "hierarchy that has the perf_event controller, and enable some "
 	   "controller in its parent's cgroup.subtree_control"));
   else if (error == ENOSYS
-	   || (request->spec->decoded[0] == '\0'
+	   || (spec->decoded[0] == '\0'
 	       && (error == ENOENT || error == ENODEV || error == EOPNOTSUPP
 		   || error == EINVAL)))
     failure_set (
@@ -105,7 +108,7 @@ explain_open (const struct sampler_request *request, uint32_t pid,
   else
     {
       failure_set (why, error, _ ("cannot sample '%s'"), name);
-      failure_advise (why, request->spec->decoded[0] == '\0'
+      failure_advise (why, spec->decoded[0] == '\0'
 			       ? _ ("stop other profilers")
 			       : _ ("stop other profilers, or leave out -e to "
 				    "sample cpu-clock"));

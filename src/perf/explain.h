@@ -7,10 +7,11 @@
 
 #include "perf/request.h"
 
-/* Fail with the cause of the ERROR that opening REQUEST's event gave, on
+/* Fail with the cause of the ERROR that opening SPEC for REQUEST gave, on
    process PID or, if that is zero, on a whole CPU.  DESCRIPTORS is how many
    were needed.  */
-extern bool explain_open (const struct sampler_request *request, uint32_t pid,
+extern bool explain_open (const struct sampler_request *request,
+			  const struct spec *spec, uint32_t pid,
 			  size_t descriptors, int error, struct failure *why);
 
 /* Fail because process PID is gone or, if it EXISTS, is not for us to

@@ -28,6 +28,19 @@ machine_threads (void)
   return sysinfo (&system) == 0 ? system.procs : 0;
 }
 
+/* Stacks at switches come at a rate of our own choosing.  */
+static uint64_t
+rate_of (const struct sampler_request *request)
+{
+  uint64_t rate = 0;
+  for (size_t i = 0; i < request->spec_count - request->has_switch_stacks; i++)
+    if (spec_rate (request->specs[i]) == 0)
+      return 0;
+    else
+      rate += spec_rate (request->specs[i]);
+  return rate;
+}
+
 void
 priority_begin (struct priority *priority,
 		const struct sampler_request *request)
@@ -38,7 +51,7 @@ priority_begin (struct priority *priority,
     .nice = nice,
     .lowest_nice = PRIO_MIN,
     .pid = request->pid_count != 0 ? request->pids[0] : 0,
-    .rate = spec_rate (request->spec),
+    .rate = rate_of (request),
     .samples_all = request->scope == SCOPE_CPUS,
     .machine_threads = request->scope == SCOPE_COMMAND ? machine_threads () : 0
   };

@@ -282,3 +282,29 @@ procfs_add_cgroup_time (int fd, struct cpu_time *time)
     }
   return kernel != NULL;
 }
+
+void
+procfs_cgroup_threads (int fd, struct map *tids)
+{
+  AUTO_FREE char *text = file_read_text ("/proc/self/fd/%d/cgroup.threads", fd)
+			     ?: file_read_text ("/proc/self/fd/%d/tasks", fd);
+  for (char *rest = text; rest != NULL && isdigit ((unsigned char) *rest);
+       rest += *rest == '\n')
+    *map_at (tids, strtoull (rest, &rest, 10)) = 1;
+
+  int own = openat (fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  DIR *folder = own >= 0 ? fdopendir (own) : NULL;
+  if (folder == NULL)
+    {
+      file_close (own);
+      return;
+    }
+  for (struct dirent *entry; (entry = readdir (folder)) != NULL;)
+    if (entry->d_type == DT_DIR && strcmp (entry->d_name, ".") != 0
+	&& strcmp (entry->d_name, "..") != 0)
+      {
+	AUTO_CLOSE int child = openat (own, entry->d_name, O_PATH | O_CLOEXEC);
+	procfs_cgroup_threads (child, tids);
+      }
+  closedir (folder);
+}

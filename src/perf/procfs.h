@@ -32,6 +32,10 @@ extern void procfs_parse_cpus (const char *text, struct id_list *list);
 /* Where CPUs are of several kinds, map each in TYPES to the type of its PMU.  */
 extern void procfs_core_pmus (struct map *types);
 
+/* Add to the set TIDS the threads of the cgroup whose folder is open as FD, and of those
+   below it.  */
+extern void procfs_cgroup_threads (int fd, struct map *tids);
+
 /* Return the process that has the thread TID, or zero.  */
 extern uint32_t procfs_process_of (uint32_t tid);
 

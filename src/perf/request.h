@@ -5,6 +5,7 @@
 #ifndef PERF_REQUEST_H
 #define PERF_REQUEST_H 1
 
+#include "event/event.h"
 #include "perf/spec.h"
 
 enum sampler_scope
@@ -19,7 +20,9 @@ enum sampler_scope
 
 struct sampler_request
 {
-  const struct spec *spec;
+  /* The first also tells of processes and their mappings.  */
+  const struct spec *specs[EVENT_SOURCE_LIMIT];
+  size_t spec_count;
   enum sampler_scope scope;
   const uint32_t *pids;
   size_t pid_count;
@@ -27,7 +30,11 @@ struct sampler_request
   int cgroup;
   /* Bytes of stack to copy, a multiple of 8; zero for just the pc.  */
   uint32_t stack_size;
-  bool wants_kernel_frames;
+  bool wants_callers;
+  /* Whether to have a record of each context switch; and whether the last of SPECS takes
+     their stacks, into rings of its own.  */
+  bool wants_switches;
+  bool has_switch_stacks;
 };
 
 #endif

@@ -32,6 +32,10 @@
 /* For an event with a fixed period, whose rate is not known.  */
 #define BURST_RING_SIZE ((size_t) 16 << 20)
 
+/* A tracepoint can fill a ring within milliseconds, so we are woken when one part in so many
+   is used.  */
+#define BURST_PARTS 16
+
 /* Threads born later inherit their events, so new ones that go on appearing
    need no more than a few looks.  */
 #define ATTACH_ROUNDS 8
@@ -41,11 +45,12 @@
 
 #define PAGE_BYTES ((size_t) getpagesize ())
 
-/* Open the first event, and keep in SAMPLER what the kernel could agree to.  */
+/* Open the first event of SOURCE, and keep there what the kernel could agree to.  */
 static int
-negotiate (struct sampler *sampler, pid_t tid, int cpu)
+negotiate (const struct sampler *sampler, struct sampler_source *source,
+	   pid_t tid, int cpu)
 {
-  struct perf_event_attr filtered = sampler->attr;
+  struct perf_event_attr filtered = source->attr;
   do
     {
       struct perf_event_attr attr = filtered;
@@ -53,7 +58,7 @@ negotiate (struct sampler *sampler, pid_t tid, int cpu)
 	{
 	  int fd = attr_open (&attr, tid, cpu, sampler->cgroup);
 	  if (fd >= 0 || errno == ENOENT)
-	    sampler->attr = attr;
+	    source->attr = attr;
 	  if (fd >= 0 || errno != EINVAL)
 	    return fd;
 	}
@@ -66,9 +71,9 @@ negotiate (struct sampler *sampler, pid_t tid, int cpu)
 /* On a hybrid processor a generic event means that of the big cores, unless it
    names another PMU.  */
 static int
-open_on_own_pmu (struct sampler *sampler, pid_t tid, uint32_t cpu)
+open_on_own_pmu (struct sampler *sampler, struct perf_event_attr attr,
+		 pid_t tid, uint32_t cpu)
 {
-  struct perf_event_attr attr = sampler->attr;
   if (attr.type != PERF_TYPE_HARDWARE && attr.type != PERF_TYPE_HW_CACHE)
     return -1;
   if (sampler->pmus.count == 0)
@@ -78,30 +83,39 @@ open_on_own_pmu (struct sampler *sampler, pid_t tid, uint32_t cpu)
   return type != 0 ? attr_open (&attr, tid, (int) cpu, sampler->cgroup) : -1;
 }
 
-/* Open the sampling event on TID and CPU.  Return it, or -1 with errno set.  */
+/* Open the event of source INDEX on TID and CPU.  Return it, or -1 with errno set.  */
 static int
-add_event (struct sampler *sampler, pid_t tid, uint32_t cpu)
+add_event (struct sampler *sampler, uint32_t index, pid_t tid, uint32_t cpu)
 {
+  struct sampler_source *source = &sampler->sources[index];
   struct sampler_event event
-      = { .fd = sampler->is_settled ? attr_open (&sampler->attr, tid,
-						 (int) cpu, sampler->cgroup)
-				    : negotiate (sampler, tid, (int) cpu) };
+      = { .fd
+	  = source->is_settled
+		? attr_open (&source->attr, tid, (int) cpu, sampler->cgroup)
+		: negotiate (sampler, source, tid, (int) cpu),
+	  .source = index };
   if (event.fd < 0 && errno == ENOENT
-      && sampler->attr.type != PERF_TYPE_SOFTWARE
-      && (event.fd = open_on_own_pmu (sampler, tid, cpu)) < 0)
+      && source->attr.type != PERF_TYPE_SOFTWARE
+      && (event.fd = open_on_own_pmu (sampler, source->attr, tid, cpu)) < 0)
     {
       /* Tasks fork and map files on this CPU too.  */
-      struct perf_event_attr attr = attr_side_band (&sampler->attr);
+      struct perf_event_attr attr = attr_side_band (&source->attr);
       event.fd = attr_open (&attr, tid, (int) cpu, sampler->cgroup);
       event.is_side_band = true;
     }
   if (event.fd < 0)
     return -1;
   if (event.is_side_band)
-    *map_at (&sampler->lacking_cpus, cpu) = 1;
+    *map_at (&source->lacking_cpus, cpu) = 1;
   else
-    sampler->is_settled = true;
+    source->is_settled = true;
   VECTOR_PUSH (&sampler->events, event);
+
+  uint64_t id;
+  if (sampler->source_count > 1
+      && ioctl (event.fd, PERF_EVENT_IOC_ID, &id) == 0)
+    *map_at (&sampler->ids, id)
+	= map_pair (index, (uint32_t) source->attr.sample_type);
   return event.fd;
 }
 
@@ -109,7 +123,7 @@ static int
 add_dummy (struct sampler *sampler, pid_t tid, int cpu)
 {
   struct perf_event_attr attr = attr_dummy ();
-  attr.wakeup_watermark = sampler->attr.wakeup_watermark;
+  attr.wakeup_watermark = sampler->sources[0].attr.wakeup_watermark;
   int fd = attr_open (&attr, tid, cpu, -1);
   if (fd >= 0)
     VECTOR_PUSH (&sampler->dummies, fd);
@@ -124,25 +138,58 @@ sample_size (const struct perf_event_attr *attr)
 							     : 0);
 }
 
-/* Return the bytes that a ring should hold: a quarter of a second, if the rate
-   is known.  */
-static uint64_t
-ample_size (const struct sampler *sampler, const struct spec *spec)
+static size_t
+largest_sample (const struct sampler *sampler)
 {
-  return spec_rate (spec) != 0
-	     ? spec_rate (spec) * sample_size (&sampler->attr) / 4
-	     : BURST_RING_SIZE;
+  size_t size = 0;
+  for (size_t i = 0; i < sampler->source_count; i++)
+    size = MAX (size, sample_size (&sampler->sources[i].attr));
+  return size;
+}
+
+static bool
+has_tracepoint (const struct sampler *sampler)
+{
+  for (size_t i = 0; i < sampler->source_count; i++)
+    if (sampler->sources[i].attr.type == PERF_TYPE_TRACEPOINT)
+      return true;
+  return false;
+}
+
+/* Return the bytes that a ring should hold: a quarter of a second, if the rates
+   are known.  */
+static uint64_t
+ample_size (const struct sampler *sampler,
+	    const struct sampler_request *request)
+{
+  uint64_t size = has_tracepoint (sampler) ? RING_LIMIT : 0;
+  for (size_t i = 0; i < sampler->source_count - request->has_switch_stacks;
+       i++)
+    size += spec_rate (request->specs[i]) != 0
+		? spec_rate (request->specs[i])
+		      * sample_size (&sampler->sources[i].attr) / 4
+		: BURST_RING_SIZE;
+  return size;
+}
+
+static size_t
+ring_count (const struct sampler *sampler,
+	    const struct sampler_request *request)
+{
+  return sampler->cpus.count * (request->has_switch_stacks ? 2 : 1);
 }
 
 /* Return an ample size, if the limits allow.  */
 static size_t
-wanted_ring_size (const struct sampler *sampler, const struct spec *spec)
+wanted_ring_size (const struct sampler *sampler,
+		  const struct sampler_request *request)
 {
-  uint64_t bytes = MAX (ample_size (sampler, spec), RING_FLOOR);
+  uint64_t bytes = MAX (ample_size (sampler, request), RING_FLOOR);
   uint64_t memory = (uint64_t) sysconf (_SC_PHYS_PAGES) * PAGE_BYTES;
-  uint64_t share = MIN (memory / 16, TOTAL_LIMIT) / sampler->cpus.count;
+  uint64_t share
+      = MIN (memory / 16, TOTAL_LIMIT) / ring_count (sampler, request);
   size_t size = PAGE_BYTES;
-  while (size < 4 * sample_size (&sampler->attr)
+  while (size < 4 * largest_sample (sampler)
 	 || (size < bytes && 2 * size <= MIN (share, RING_LIMIT)))
     size *= 2;
   return size;
@@ -159,9 +206,41 @@ close_all (struct sampler *sampler)
     file_close (*dummy);
   sampler->rings.count = sampler->polls.count = sampler->events.count
       = sampler->dummies.count = 0;
+  map_clear (&sampler->ids);
 }
 
-/* Make a ring for each CPU.  The rings of running processes belong to events
+/* Return the source that writes to the rings from FIRST_RING on, and owns them unless they
+   are those of running processes.  */
+static uint32_t
+owner_of (const struct sampler *sampler, size_t first_ring)
+{
+  return first_ring == 0 ? 0 : (uint32_t) sampler->source_count - 1;
+}
+
+static size_t
+first_ring_of (const struct sampler *sampler,
+	       const struct sampler_request *request, uint32_t source)
+{
+  return request->has_switch_stacks && source == sampler->source_count - 1
+	     ? sampler->cpus.count
+	     : 0;
+}
+
+static bool
+refuse (const struct sampler *sampler, const struct sampler_request *request,
+	uint32_t source, uint32_t pid, size_t threads, struct failure *why)
+{
+  size_t descriptors
+      = (threads * sampler->source_count
+	 + (request->scope == SCOPE_PROCESSES ? 1U + request->has_switch_stacks
+					      : 0))
+	    * sampler->cpus.count
+	+ SPARE_DESCRIPTORS;
+  return explain_open (request, request->specs[source], pid, descriptors,
+		       errno, why);
+}
+
+/* Make the rings of each CPU.  The rings of running processes belong to events
    on ourselves, since any of their threads may end.  Stop short, without
    failing, where locked memory runs out.  */
 static bool
@@ -171,24 +250,28 @@ open_rings (struct sampler *sampler, const struct sampler_request *request,
   uint32_t pid = request->scope == SCOPE_CPUS ? 0 : request->pids[0];
 
   /* A ring that is smaller than we would like wakes us sooner.  */
-  bool is_ample = sampler->ring_size >= ample_size (sampler, request->spec);
-  sampler->attr.wakeup_watermark
-      = (uint32_t) (sampler->ring_size / (is_ample ? 2 : 4));
-  for (size_t i; (i = sampler->rings.count) < sampler->cpus.count;)
+  size_t parts = has_tracepoint (sampler) ? BURST_PARTS
+		 : sampler->ring_size >= ample_size (sampler, request) ? 2
+								       : 4;
+  for (size_t i = 0; i < sampler->source_count; i++)
+    sampler->sources[i].attr.wakeup_watermark
+	= (uint32_t) (sampler->ring_size / parts);
+  for (size_t i; (i = sampler->rings.count) < ring_count (sampler, request);)
     {
-      uint32_t cpu = sampler->cpus.items[i];
+      uint32_t cpu = sampler->cpus.items[i % sampler->cpus.count];
+      uint32_t source = owner_of (sampler, i - i % sampler->cpus.count);
       int fd = request->scope == SCOPE_PROCESSES
 		   ? add_dummy (sampler, 0, (int) cpu)
-		   : add_event (sampler, pid != 0 ? (pid_t) pid : -1, cpu);
-      if (fd < 0 && errno == ENODEV && sampler->cpus.count > 1)
+		   : add_event (sampler, source, pid != 0 ? (pid_t) pid : -1,
+				cpu);
+      if (fd < 0 && errno == ENODEV && source == 0 && sampler->cpus.count > 1)
 	{
 	  /* It has just gone offline.  */
 	  sampler->cpus.items[i] = sampler->cpus.items[--sampler->cpus.count];
 	  continue;
 	}
       if (fd < 0)
-	return explain_open (
-	    request, pid, sampler->cpus.count + SPARE_DESCRIPTORS, errno, why);
+	return refuse (sampler, request, source, pid, 1, why);
 
       void *ring = mmap (NULL, PAGE_BYTES + sampler->ring_size,
 			 PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
@@ -200,19 +283,29 @@ open_rings (struct sampler *sampler, const struct sampler_request *request,
   return true;
 }
 
-/* Sample thread TID on every CPU.  Return zero or an errno value.  */
-static int
-attach_thread (struct sampler *sampler, uint32_t tid)
+/* Sample thread TID, or for -1 all, on every CPU, with each source that has no ring of its
+   own for that.  On failure, set errno and leave the source in *SOURCE.  */
+static bool
+attach_thread (struct sampler *sampler, const struct sampler_request *request,
+	       pid_t tid, uint32_t *source)
 {
-  for (size_t i = 0; i < sampler->cpus.count; i++)
+  for (*source = 0; *source < sampler->source_count; ++*source)
     {
-      int fd = add_event (sampler, (pid_t) tid, sampler->cpus.items[i]);
-      if (fd < 0
-	  || ioctl (fd, PERF_EVENT_IOC_SET_OUTPUT, sampler->polls.items[i].fd)
-		 != 0)
-	return errno;
+      size_t first = first_ring_of (sampler, request, *source);
+      if (request->scope != SCOPE_PROCESSES
+	  && *source == owner_of (sampler, first))
+	continue;
+      for (size_t i = 0; i < sampler->cpus.count; i++)
+	{
+	  int fd = add_event (sampler, *source, tid, sampler->cpus.items[i]);
+	  if (fd < 0
+	      || ioctl (fd, PERF_EVENT_IOC_SET_OUTPUT,
+			sampler->polls.items[first + i].fd)
+		     != 0)
+	    return false;
+	}
     }
-  return 0;
+  return true;
 }
 
 static bool
@@ -222,6 +315,7 @@ attach_process (struct sampler *sampler, const struct sampler_request *request,
   AUTO (map_clear) struct map seen = { 0 };
   AUTO_FREE struct id_list threads = { 0 };
   size_t before = sampler->events.count;
+  uint32_t source = 0;
   int error = 0;
   bool found_new = true;
   for (int round = 0; error == 0 && found_new && round < ATTACH_ROUNDS;
@@ -234,33 +328,40 @@ attach_process (struct sampler *sampler, const struct sampler_request *request,
 	if ((*map_at (&seen, threads.items[i]))++ == 0)
 	  {
 	    found_new = true;
-	    error = attach_thread (sampler, threads.items[i]);
-	    if (error == ESRCH)
-	      error = 0;
+	    if (!attach_thread (sampler, request, (pid_t) threads.items[i],
+				&source)
+		&& errno != ESRCH)
+	      error = errno;
 	  }
     }
   if (error == 0 && sampler->events.count == before)
-    error = ESRCH;
-  size_t needed
-      = before + (threads.count + 1) * sampler->cpus.count + SPARE_DESCRIPTORS;
-  return error == 0 || explain_open (request, pid, needed, error, why);
+    {
+      source = 0;
+      error = ESRCH;
+    }
+  errno = error;
+  return error == 0
+	 || refuse (sampler, request, source, pid,
+		    before / sampler->source_count / sampler->cpus.count
+			+ threads.count,
+		    why);
 }
 
 static bool
 open_all (struct sampler *sampler, const struct sampler_request *request,
 	  struct failure *why)
 {
-  sampler->ring_size = wanted_ring_size (sampler, request->spec);
+  sampler->ring_size = wanted_ring_size (sampler, request);
   for (;;)
     {
       if (!open_rings (sampler, request, why))
 	return false;
-      if (sampler->rings.count == sampler->cpus.count)
+      if (sampler->rings.count == ring_count (sampler, request))
 	break;
       close_all (sampler);
       sampler->ring_size /= 2;
       sampler->was_shrunk = true;
-      if (sampler->ring_size < 3 * sample_size (&sampler->attr)
+      if (sampler->ring_size < 3 * largest_sample (sampler)
 	  || sampler->ring_size < 2 * PAGE_BYTES)
 	return fail (
 	    why, 0,
@@ -273,8 +374,15 @@ open_all (struct sampler *sampler, const struct sampler_request *request,
        request->scope == SCOPE_PROCESSES && i < request->pid_count; i++)
     if (!attach_process (sampler, request, request->pids[i], why))
       return false;
-  if (!sampler->is_settled)
-    return explain_open (request, 0, 0, ENOENT, why);
+  uint32_t pid = request->scope == SCOPE_COMMAND ? request->pids[0] : 0;
+  uint32_t source;
+  if (request->scope != SCOPE_PROCESSES
+      && !attach_thread (sampler, request, pid != 0 ? (pid_t) pid : -1,
+			 &source))
+    return refuse (sampler, request, source, pid, 1, why);
+  for (source = 0; source < sampler->source_count; source++)
+    if (!sampler->sources[source].is_settled)
+      return explain_open (request, request->specs[source], 0, 0, ENOENT, why);
 
   /* These are never multiplexed, so they run until their CPU goes offline.  */
   for (size_t i = 0; request->scope == SCOPE_CPUS && i < sampler->cpus.count;
@@ -291,15 +399,18 @@ sampler_begin (const struct sampler_request *request, struct failure *why)
   procfs_cpus (request->scope == SCOPE_CPUS ? "online" : "present",
 	       &sampler->cpus);
   sampler->cgroup = request->cgroup;
-  attr_make (request, &sampler->attr);
+  sampler->source_count = request->spec_count;
+  for (size_t i = 0; i < request->spec_count; i++)
+    attr_make (request, i, &sampler->sources[i].attr);
   if (!open_all (sampler, request, why))
     {
       sampler_end (sampler);
       return NULL;
     }
 
-  size_t record_limit = MAX (sample_size (&sampler->attr), OTHER_RECORD_LIMIT);
-  struct decode_layout layout = attr_layout (&sampler->attr);
+  size_t record_limit = MAX (largest_sample (sampler), OTHER_RECORD_LIMIT);
+  struct decode_layout layout = attr_layout (&sampler->sources[0].attr);
+  layout.sources = sampler->source_count > 1 ? &sampler->ids : NULL;
   sampler->order = order_begin (&layout);
   VECTOR_FOREACH (ring, &sampler->rings)
     order_add_ring (sampler->order, *ring,
@@ -315,11 +426,20 @@ sampler_stop (struct sampler *sampler)
     ioctl (event->fd, PERF_EVENT_IOC_DISABLE, 0);
 }
 
-struct sampler_totals
-sampler_totals (const struct sampler *sampler)
+void
+sampler_pause_stacks (struct sampler *sampler, bool is_paused)
 {
+  for (size_t i = sampler->cpus.count; i < sampler->polls.count; i++)
+    ioctl (sampler->polls.items[i].fd, PERF_EVENT_IOC_PAUSE_OUTPUT,
+	   (unsigned long) is_paused);
+}
+
+struct sampler_totals
+sampler_totals (const struct sampler *sampler, size_t source)
+{
+  const struct perf_event_attr *attr = &sampler->sources[source].attr;
   struct sampler_totals totals
-      = { .knows_lost = (sampler->attr.read_format & ABI_FORMAT_LOST) != 0 };
+      = { .knows_lost = (attr->read_format & ABI_FORMAT_LOST) != 0 };
   uint64_t enabled_ns = 0;
   VECTOR_FOREACH (event, &sampler->events)
     {
@@ -327,7 +447,8 @@ sampler_totals (const struct sampler *sampler)
       {
 	uint64_t count, enabled_ns, running_ns, lost;
       } values = { 0 };
-      if (read (event->fd, &values, sizeof values) <= 0)
+      if (event->source != source
+	  || read (event->fd, &values, sizeof values) <= 0)
 	continue;
       enabled_ns += values.enabled_ns;
       totals.count += values.count;
@@ -337,10 +458,9 @@ sampler_totals (const struct sampler *sampler)
     }
 
   /* A task's event for one CPU is enabled while the task runs on any.  */
-  if (sampler->attr.inherit)
+  if (attr->inherit)
     enabled_ns /= sampler->cpus.count;
-  if (sampler->attr.type != PERF_TYPE_SOFTWARE
-      && enabled_ns > totals.enabled_ns)
+  if (attr->type != PERF_TYPE_SOFTWARE && enabled_ns > totals.enabled_ns)
     {
       totals.multiplexed_ns = enabled_ns - totals.enabled_ns;
       totals.enabled_ns = enabled_ns;
@@ -381,6 +501,7 @@ sampler_end (struct sampler *sampler)
   free (sampler->events.items);
   free (sampler->dummies.items);
   map_clear (&sampler->pmus);
-  map_clear (&sampler->lacking_cpus);
+  for (size_t i = 0; i < sampler->source_count; i++)
+    map_clear (&sampler->sources[i].lacking_cpus);
   free (sampler);
 }

@@ -13,10 +13,21 @@
 /* The largest copy of a stack that the kernel allows.  */
 #define SAMPLER_STACK_LIMIT 65528
 
+/* One of the things that are sampled.  */
+struct sampler_source
+{
+  struct perf_event_attr attr;
+  /* Whether the kernel has accepted ATTR.  */
+  bool is_settled;
+  /* On a hybrid processor, the set of the CPUs that lack the event.  */
+  struct map lacking_cpus;
+};
+
 /* The event of one thread, or of all, on one CPU.  */
 struct sampler_event
 {
   int fd;
+  uint32_t source;
   /* Whether the CPU lacks the event, so that this only follows the tasks.  */
   bool is_side_band;
 };
@@ -24,10 +35,14 @@ struct sampler_event
 /* Read the members, but leave them alone.  */
 struct sampler
 {
-  struct perf_event_attr attr;
+  struct sampler_source sources[EVENT_SOURCE_LIMIT];
+  size_t source_count;
+  /* As struct decode_layout wants it.  */
+  struct map ids;
   int cgroup;
   struct order *order;
-  /* The CPU of each ring, and what to poll to learn that it is filling.  */
+  /* The CPU of each ring, and what to poll to learn that it is filling.  Any rings for the
+     stacks of switches come after the others, for the same CPUs.  */
   struct id_list cpus;
   VECTOR (struct pollfd) polls;
   VECTOR (void *) rings;
@@ -38,12 +53,8 @@ struct sampler
      CPU.  */
   VECTOR (struct sampler_event) events;
   VECTOR (int) dummies;
-  /* Whether the kernel has accepted ATTR.  */
-  bool is_settled;
-  /* On a hybrid processor: from each CPU to the type of its PMU, once needed, and
-     the set of the CPUs that lack the event.  */
+  /* On a hybrid processor: from each CPU to the type of its PMU, once needed.  */
   struct map pmus;
-  struct map lacking_cpus;
 };
 
 /* Start sampling as REQUEST says.  Release the result with sampler_end, which
@@ -54,6 +65,16 @@ extern void sampler_end (struct sampler *sampler);
 
 /* Stop sampling.  What is in the rings stays there.  */
 extern void sampler_stop (struct sampler *sampler);
+
+/* Have the kernel drop the stacks of switches, which costs the program next to nothing, or
+   else keep them again.  */
+extern void sampler_pause_stacks (struct sampler *sampler, bool is_paused);
+
+static inline bool
+sampler_is_ring_of_stacks (const struct sampler *sampler, uint32_t ring)
+{
+  return ring >= sampler->cpus.count;
+}
 
 struct sampler_totals
 {
@@ -70,7 +91,8 @@ struct sampler_totals
   uint64_t lost;
 };
 
-extern struct sampler_totals sampler_totals (const struct sampler *sampler);
+extern struct sampler_totals sampler_totals (const struct sampler *sampler,
+					     size_t source);
 
 /* With SCOPE_CPUS, return whether a CPU went online or offline within the
    ELAPSED_NS since sampler_begin.  The latter ends its events, even if it comes

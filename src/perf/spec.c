@@ -9,6 +9,7 @@
 #include <fnmatch.h>
 
 #include "perf/libpfm.h"
+#include "perf/tracepoint.h"
 #include "profile/metric.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -107,6 +108,35 @@ choose_unit (const struct spec *spec)
   return unit;
 }
 
+/* Fill the ATTR and DECODED of SPEC from its text.  libpfm4 knows tracepoints only where
+   debugfs is mounted.  */
+static bool
+encode (struct spec *spec, bool with_kernel, struct failure *why)
+{
+  bool ok = libpfm_encode (spec->given, with_kernel, &spec->attr,
+			   spec->decoded, sizeof spec->decoded, why);
+  if ((ok && spec->attr.type != PERF_TYPE_TRACEPOINT)
+      || !tracepoint_is_name (spec->given))
+    return ok;
+  snprintf (spec->decoded, sizeof spec->decoded, METRIC_TRACEPOINT_PREFIX "%s",
+	    spec->given);
+  return tracepoint_encode (spec->given, &spec->attr, why);
+}
+
+/* Return whether the event of SPEC happens only in the kernel, and the user has not said
+   where to count it.  */
+static bool
+needs_kernel (const struct spec *spec)
+{
+  const struct perf_event_attr *attr = &spec->attr;
+  if (attr->type == PERF_TYPE_TRACEPOINT)
+    return true;
+  return attr->type == PERF_TYPE_SOFTWARE && attr->exclude_kernel
+	 && strcasestr (spec->given, ":u") == NULL
+	 && (attr->config == PERF_COUNT_SW_CONTEXT_SWITCHES
+	     || attr->config == PERF_COUNT_SW_CPU_MIGRATIONS);
+}
+
 bool
 spec_parse (const char *text, uint64_t frequency, bool with_kernel,
 	    struct spec *spec, struct failure *why)
@@ -114,6 +144,7 @@ spec_parse (const char *text, uint64_t frequency, bool with_kernel,
   struct perf_event_attr *attr = &spec->attr;
   memset (spec, 0, sizeof *spec);
   attr->size = sizeof *attr;
+  spec->given = text;
   if (text == NULL)
     {
       attr->type = PERF_TYPE_SOFTWARE;
@@ -121,14 +152,18 @@ spec_parse (const char *text, uint64_t frequency, bool with_kernel,
       attr->exclude_kernel = !with_kernel;
       attr->exclude_hv = 1;
     }
-  else if (!libpfm_encode (text, with_kernel, attr, spec->decoded,
-			   sizeof spec->decoded, why))
+  else if (!encode (spec, with_kernel, why))
     return false;
 
-  if (attr->sample_period != 0 && frequency != 0)
-    return fail (why, 0,
-		 _ ("both -F and the event '%s' give a rate; leave one out"),
-		 text);
+  /* The kernel's frames at the start or end of a system call are always the same.  */
+  spec->needs_kernel = text != NULL && needs_kernel (spec);
+  attr->exclude_kernel &= !spec->needs_kernel;
+  spec->has_kernel_frames
+      = with_kernel
+	|| (!attr->exclude_kernel && !tracepoint_is_system_call (text ?: ""));
+  if (attr->type == PERF_TYPE_TRACEPOINT && attr->sample_period == 0)
+    attr->sample_period = 1;
+
   spec->has_own_rate = attr->sample_period != 0;
   if (!spec->has_own_rate)
     {
@@ -146,6 +181,21 @@ spec_parse (const char *text, uint64_t frequency, bool with_kernel,
   choose_name (spec);
   spec->gmon_unit = choose_unit (spec);
   return true;
+}
+
+struct spec
+spec_of_switches (bool with_kernel)
+{
+  struct spec spec = { .attr = { .type = PERF_TYPE_SOFTWARE,
+				 .size = sizeof spec.attr,
+				 .config = PERF_COUNT_SW_CONTEXT_SWITCHES,
+				 .sample_period = 1,
+				 .exclude_hv = 1 },
+		       .period = 1,
+		       .has_kernel_frames = with_kernel,
+		       .needs_kernel = true };
+  choose_name (&spec);
+  return spec;
 }
 
 uint64_t

@@ -25,6 +25,8 @@ enum unwind_end
   UNWIND_OTHER_CPU,
   /* A precise event's function had been left when the stack was copied.  */
   UNWIND_SKID,
+  /* It takes a register that a probe does not have.  */
+  UNWIND_NO_REGISTER,
   UNWIND_ENDS
 };
 

@@ -8,6 +8,7 @@
 
 #include "profile/select.h"
 #include "record/diagnose_frames.h"
+#include "record/diagnose_wall.h"
 #include "util/clock.h"
 
 /* /proc counts CPU time in steps of this.  */
@@ -25,36 +26,37 @@ has_short_tasks (const struct run_report *report, uint64_t least_ns)
 {
   uint64_t exits = report->account.exits;
   return run_follows_tasks (&report->settings)
-	 && exits * report->spec.period > least_ns && exits > 5;
+	 && exits * report->events[report->lead].spec.period > least_ns
+	 && exits > 5;
 }
 
 static const char *
-more_samples (const struct run_report *report)
+more_samples (const struct run_event *event)
 {
-  return !report->spec.has_own_rate ? _ ("raise -F")
-	 : report->spec.attr.freq   ? _ ("raise the event's :freq")
-				    : _ ("lower the event's :period");
+  return !event->spec.has_own_rate ? _ ("raise -F")
+	 : event->spec.attr.freq   ? _ ("raise the event's :freq")
+				   : _ ("lower the event's :period");
 }
 
 static const char *
-fewer_samples (const struct run_report *report)
+fewer_samples (const struct run_event *event)
 {
-  return !report->spec.has_own_rate ? _ ("lower -F")
-	 : report->spec.attr.freq   ? _ ("lower the event's :freq")
-				    : _ ("raise the event's :period");
+  return !event->spec.has_own_rate ? _ ("lower -F")
+	 : event->spec.attr.freq   ? _ ("lower the event's :freq")
+				   : _ ("raise the event's :period");
 }
 
 static void
-explain_no_events (struct findings *out, const struct run_report *report)
+explain_no_events (struct findings *out, const struct run_event *event)
 {
-  const struct spec *spec = &report->spec;
-  const struct sampler_totals *totals = &report->totals;
+  const struct spec *spec = &event->spec;
+  const struct sampler_totals *totals = &event->totals;
   if (totals->enabled_ns != 0
       && totals->lacking_ns + totals->multiplexed_ns >= totals->enabled_ns)
     WARN (out, _ ("no samples: the event never had a counter"));
   else if (totals->count != 0 && !spec->attr.freq)
     WARN (out, _ ("no samples: too few %s happened; %s"), spec->name,
-	  more_samples (report));
+	  more_samples (event));
   else if (spec->attr.exclude_kernel)
     WARN (out,
 	  _ ("no samples: too few %s happened in user code; add --kernel, "
@@ -66,13 +68,14 @@ explain_no_events (struct findings *out, const struct run_report *report)
 }
 
 static void
-explain_emptiness (struct findings *out, const struct run_report *report)
+explain_emptiness (struct findings *out, const struct run_report *report,
+		   const struct run_event *event)
 {
   if (report->account.dropped_execs != 0
       && !run_is_system_wide (&report->settings))
     WARN (out,
 	  _ ("no samples: the kernel would not let the program be sampled"));
-  else if (report->run.received != 0)
+  else if (event->received != 0)
     WARN (
 	out,
 	_ ("no samples from this PID namespace: all that ran was outside it"));
@@ -82,10 +85,10 @@ explain_emptiness (struct findings *out, const struct run_report *report)
     WARN (out,
 	  _ ("no samples: the process itself did next to nothing, and its "
 	     "children were not sampled; add them to -p as shown above"));
-  else if (!report->spec.is_time)
-    explain_no_events (out, report);
-  else if (report->spec.attr.exclude_user
-	   && report->cpu_ns > 4 * report->spec.period)
+  else if (!event->spec.is_time)
+    explain_no_events (out, event);
+  else if (event->spec.attr.exclude_user
+	   && report->cpu_ns > 4 * event->spec.period)
     WARN (out, _ ("no samples: the event leaves out user code; take :k off "
 		  "it, and add --kernel"));
   else if (report->settings.command == NULL && report->cpu_ns < NS_PER_MS)
@@ -95,10 +98,10 @@ explain_emptiness (struct findings *out, const struct run_report *report)
     WARN (out,
 	  _ ("no samples: each task ended before it had used the %.1f "
 	     "ms of a period; add --short-tasks, or %s"),
-	  clock_seconds (report->spec.period) * 1000, more_samples (report));
-  else if (report->spec.attr.exclude_kernel
+	  clock_seconds (event->spec.period) * 1000, more_samples (event));
+  else if (event->spec.attr.exclude_kernel
 	   && report->kernel_ns > report->cpu_ns / 2
-	   && report->cpu_ns > 4 * report->spec.period)
+	   && report->cpu_ns > 4 * event->spec.period)
     WARN (out,
 	  _ ("no samples: the %.3f s of CPU time were spent mostly in "
 	     "the kernel; add --kernel"),
@@ -107,25 +110,25 @@ explain_emptiness (struct findings *out, const struct run_report *report)
     WARN (out,
 	  _ ("no samples: %.3f s of CPU time were used, and a task is sampled "
 	     "once per %.3f s of its own; run more work, or %s"),
-	  clock_seconds (report->cpu_ns), clock_seconds (report->spec.period),
-	  more_samples (report));
+	  clock_seconds (report->cpu_ns), clock_seconds (event->spec.period),
+	  more_samples (event));
 }
 
 /* Say where the CPU time went that no sample stands for.  */
 static void
-explain_gap (struct findings *out, const struct run_report *report)
+explain_gap (struct findings *out, const struct run_report *report,
+	     const struct run_event *event)
 {
-  uint64_t period = report->spec.period;
+  uint64_t period = event->spec.period;
   uint64_t seen
-      = (report->run.received + report->run.lost + report->run.skipped)
-	    * period
+      = (event->received + report->run.lost + report->run.skipped) * period
 	+ report->run.throttled_ns;
   uint64_t gap = report->cpu_ns > seen ? report->cpu_ns - seen : 0;
   uint64_t slack = report->cpu_ns / 20 + 5 * period;
   if (gap <= slack)
     return;
 
-  if (report->spec.attr.exclude_user)
+  if (event->spec.attr.exclude_user)
     {
       ADVISE (out, _ ("Time in user code was left out; take :k off "
 		      "the event and add --kernel to see both."));
@@ -135,7 +138,7 @@ explain_gap (struct findings *out, const struct run_report *report)
   uint64_t exits = report->account.exits;
   bool short_tasks = has_short_tasks (report, slack);
   bool kernel
-      = report->spec.attr.exclude_kernel
+      = event->spec.attr.exclude_kernel
 	&& (!report->knows_kernel_time || report->kernel_ns > slack / 2);
   if (kernel && report->knows_kernel_time)
     ADVISE (out,
@@ -155,7 +158,7 @@ explain_gap (struct findings *out, const struct run_report *report)
     return;
 
   /* The kernel divides time between itself and the user by rare ticks.  */
-  if (report->spec.attr.exclude_kernel)
+  if (event->spec.attr.exclude_kernel)
     ADVISE (out,
 	    _ ("%.2f s were spent in the kernel, or missed by its timer as "
 	       "in a busy virtual machine; add --kernel to tell which."),
@@ -172,20 +175,20 @@ explain_gap (struct findings *out, const struct run_report *report)
     ADVISE (out,
 	    _ ("The kernel's timer missed %.2f s, as it does when a virtual "
 	       "machine is kept waiting or the rate is too high; %s."),
-	    clock_seconds (gap), fewer_samples (report));
+	    clock_seconds (gap), fewer_samples (event));
 }
 
 /* Say why the samples stand for more time than was used.  */
 static void
-explain_excess (struct findings *out, const struct run_report *report)
+explain_excess (struct findings *out, const struct run_report *report,
+		const struct run_event *event)
 {
-  if (report->cpu_ns == 0 || report->weight <= report->cpu_ns)
+  if (report->cpu_ns == 0 || event->weight <= report->cpu_ns)
     return;
-  uint64_t excess = report->weight - report->cpu_ns;
-  uint64_t stolen
-      = (uint64_t) ((double) report->weight * report->stolen_share);
+  uint64_t excess = event->weight - report->cpu_ns;
+  uint64_t stolen = (uint64_t) ((double) event->weight * report->stolen_share);
   excess = MIN (excess, stolen);
-  if (excess > report->cpu_ns / 50 + 5 * report->spec.period
+  if (excess > report->cpu_ns / 50 + 5 * event->spec.period
       && excess > 2 * ACCOUNT_STEP_NS)
     ADVISE (out,
 	    _ ("Times are about %.0f%% too high, as the host of this virtual "
@@ -224,54 +227,82 @@ explain_idleness (struct findings *out, const struct run_report *report)
 	   _ ("The program was on a CPU for only %.0f%% of the time; the rest "
 	      "it slept or waited, which a CPU profile does not show."),
 	   busy);
-  else if (report->samples != 0)
+  else if (report->events[report->lead].samples != 0)
     ADVISE (out,
 	    _ ("The program was on a CPU for only %.0f%% of the time, without "
 	       "its children; add them to -p as shown above."),
 	    busy);
 }
 
+/* Point to --wall, if the program was mostly off the CPU.  */
 static void
-explain_time (struct findings *out, const struct run_report *report)
+suggest_wall (struct findings *out, const struct run_report *report)
+{
+  uint64_t elapsed = report->run.duration_ns;
+  if (run_is_system_wide (&report->settings) || report->cpu_ns >= elapsed / 2
+      || elapsed < NS_PER_SECOND / 5
+      || (report->cpu_ns == 0 && !report->knows_kernel_time)
+      || report->unsampled_children != 0 || report->account.dropped_execs != 0)
+    return;
+  uint64_t queued_ns = MAX (report->ready_ns, report->cpu_ns) - report->cpu_ns;
+  ADVISE (out, queued_ns > (elapsed - report->cpu_ns) / 2
+		   ? _ ("It was mostly starved of a CPU; add --wall to see "
+			"for how long in each thread.")
+		   : _ ("It was mostly blocked; add --wall to see where."));
+}
+
+static void
+explain_time (struct findings *out, const struct run_report *report,
+	      const struct run_event *event)
 {
   double elapsed = clock_seconds (report->run.duration_ns);
-  if (!report->spec.is_time)
-    STATE (out, _ ("Sampled %" PRIu64 " %s in %.2f s elapsed."),
-	   report->weight, report->spec.name, elapsed);
+  if (!event->spec.is_time)
+    STATE (out, _ ("Sampled %" PRIu64 " %s in %.2f s elapsed."), event->weight,
+	   event->spec.name, elapsed);
   else if (report->cpu_ns == 0)
     STATE (out, _ ("Sampled %.2f s of CPU time in %.2f s elapsed."),
-	   clock_seconds (report->weight), elapsed);
+	   clock_seconds (event->weight), elapsed);
   else
     STATE (
 	out,
 	_ ("Sampled %.2f s of the %.2f s of CPU time used in %.2f s elapsed."),
-	clock_seconds (report->weight), clock_seconds (report->cpu_ns),
+	clock_seconds (event->weight), clock_seconds (report->cpu_ns),
 	elapsed);
 
-  if (report->spec.is_time)
+  if (event->spec.is_time)
     {
-      explain_gap (out, report);
-      explain_excess (out, report);
+      explain_gap (out, report, event);
+      explain_excess (out, report, event);
     }
-  else if (report->counted != 0 && report->samples != 0
-	   && report->run.lost == 0 && report->run.throttled_ns == 0
-	   && (report->weight < report->counted - report->counted / 10
-	       || report->weight > report->counted + report->counted / 10))
+  else if (event->counted != 0 && event->samples != 0 && report->run.lost == 0
+	   && report->run.throttled_ns == 0
+	   && (event->weight < event->counted - event->counted / 10
+	       || event->weight > event->counted + event->counted / 10))
     WARN (out,
 	  _ ("the kernel counted %" PRIu64
 	     " %s, so the samples give a poor estimate; run for "
 	     "longer, or %s"),
-	  report->counted, report->spec.name, more_samples (report));
-  explain_idleness (out, report);
+	  event->counted, event->spec.name, more_samples (event));
+}
+
+/* Return the event that took the most samples, whose rate is the one to lower.  */
+static const struct run_event *
+busiest_event (const struct run_report *report)
+{
+  const struct run_event *busiest = report->events;
+  for (size_t i = 1; i < report->event_count; i++)
+    if (report->events[i].received > busiest->received)
+      busiest = &report->events[i];
+  return busiest;
 }
 
 /* Say for how much of the time a hardware event was not counted.  */
 static void
-explain_coverage (struct findings *out, const struct run_report *report)
+explain_coverage (struct findings *out, const struct run_event *event)
 {
-  const struct sampler_totals *totals = &report->totals;
+  const struct sampler_totals *totals = &event->totals;
   uint64_t possible_ns = totals->enabled_ns - totals->lacking_ns;
-  if (report->lacking_cpus != 0)
+  if (event->lacking_cpus != 0)
     findings_add (
 	out,
 	totals->lacking_ns > totals->enabled_ns / 100 ? LOG_QUIET : LOG_NORMAL,
@@ -279,21 +310,22 @@ explain_coverage (struct findings *out, const struct run_report *report)
 	xasprintf (_ ("%zu of the CPUs lack the event, so %.1f%% of the time "
 		      "was not sampled; keep the program on the others with "
 		      "taskset, or sample an event that all have."),
-		   report->lacking_cpus,
+		   event->lacking_cpus,
 		   percent_of (totals->lacking_ns, totals->enabled_ns)));
-  if (report->scale > 1)
+  if (event->scale > 1)
     WARN (out,
 	  _ ("the event had a counter for only %.0f%% of the time, so its "
 	     "figures are estimates, scaled up by %.2f; stop what else "
 	     "uses the counters, such as perf or the NMI watchdog"),
-	  100 / report->scale, report->scale);
+	  100 / event->scale, event->scale);
   else if (possible_ns != 0 && totals->multiplexed_ns >= possible_ns)
     WARN (out, _ ("other events held all the counters; stop what else uses "
 		  "them, such as perf or the NMI watchdog"));
 }
 
 static void
-explain_losses (struct findings *out, const struct run_report *report)
+explain_losses (struct findings *out, const struct run_report *report,
+		const struct run_event *event)
 {
   const struct profile_run *run = &report->run;
   if (run->lost != 0)
@@ -304,14 +336,14 @@ explain_losses (struct findings *out, const struct run_report *report)
 	  report->rings_were_shrunk
 	      ? _ ("raise 'ulimit -l' for larger buffers, or ")
 	      : "",
-	  fewer_samples (report),
+	  fewer_samples (event),
 	  report->settings.stack_size == 0 ? ""
-	  : report->spec.has_own_rate	   ? _ (", or lower --stack-size")
+	  : event->spec.has_own_rate	   ? _ (", or lower --stack-size")
 					   : _ (" or --stack-size"));
   if (run->skipped != 0)
     ADVISE (
 	out,
-	report->spec.is_time
+	event->spec.is_time
 	    ? _ ("The kernel skipped %" PRIu64
 		 " samples (%.1f%%), as it does when its timer comes late; "
 		 "%s to make that rarer.")
@@ -319,8 +351,8 @@ explain_losses (struct findings *out, const struct run_report *report)
 		 " samples (%.1f%%) that the CPU did not record properly; "
 		 "%s to make that rarer."),
 	run->skipped, percent_of (run->skipped, run->skipped + run->received),
-	fewer_samples (report));
-  if (!report->totals.knows_lost && report->account.unconfirmed_losses != 0)
+	fewer_samples (event));
+  if (!event->totals.knows_lost && report->account.unconfirmed_losses != 0)
     findings_add (
 	out, LOG_WARNING, false,
 	xstrdup (_ ("more records may have been lost at the end; only Linux "
@@ -333,16 +365,16 @@ explain_losses (struct findings *out, const struct run_report *report)
   if (report->damaged_records != 0)
     WARN (out, _ ("%" PRIu64 " damaged records were skipped"),
 	  report->damaged_records);
-  if (run->throttled_ns != 0 && spec_rate (&report->spec) != 0)
+  if (run->throttled_ns != 0 && spec_rate (&event->spec) != 0)
     WARN (out,
 	  _ ("the kernel throttled sampling for up to %.3f s, worth %" PRIu64
 	     " samples; %s"),
 	  clock_seconds (run->throttled_ns),
-	  run->throttled_ns * spec_rate (&report->spec) / NS_PER_SECOND,
-	  fewer_samples (report));
+	  run->throttled_ns * spec_rate (&event->spec) / NS_PER_SECOND,
+	  fewer_samples (event));
   else if (run->throttled_ns != 0)
     WARN (out, _ ("the kernel throttled sampling for up to %.3f s; %s"),
-	  clock_seconds (run->throttled_ns), fewer_samples (report));
+	  clock_seconds (run->throttled_ns), fewer_samples (event));
   if (report->account.dropped_execs != 0
       && run_follows_tasks (&report->settings))
     WARN (
@@ -364,25 +396,43 @@ void
 diagnose_run (const struct run_report *report, const struct profile *profile,
 	      struct findings *out)
 {
-  explain_time (out, report);
-  if (report->samples == 0)
-    explain_emptiness (out, report);
+  for (size_t i = 0; i < report->event_count; i++)
+    explain_time (out, report, &report->events[i]);
+  if (report->settings.with_wall)
+    diagnose_wall (out, report);
   else
     {
-      diagnose_stacks (out, report);
-      const struct profile *selected
-	  = select_begin (profile, &(struct selection){ 0 });
+      explain_idleness (out, report);
+      suggest_wall (out, report);
+    }
+
+  /* A program that only waits has given --wall its answer.  */
+  for (size_t i = 0; i < report->event_count; i++)
+    if (report->events[i].samples == 0
+	&& !(i == report->lead
+	     && report->account.wall.threads
+			+ report->account.wall.idle_threads
+		    != 0))
+      explain_emptiness (out, report, &report->events[i]);
+  diagnose_stacks (out, report);
+  const struct run_event *busiest = busiest_event (report);
+  if (busiest->samples != 0)
+    {
+      const struct profile *selected = select_begin (
+	  profile, &(struct selection){
+		       .metric = (uint32_t) (busiest - report->events) });
       diagnose_code (out, report, selected);
       select_end (selected);
     }
-  explain_coverage (out, report);
+  for (size_t i = 0; i < report->event_count; i++)
+    explain_coverage (out, &report->events[i]);
   if (report->account.foreign_samples != 0)
     STATE (out,
 	   _ ("%" PRIu64
 	      " samples were of tasks that have no pid here, such as "
 	      "those of other PID namespaces, and are left out."),
 	   report->account.foreign_samples);
-  explain_losses (out, report);
+  explain_losses (out, report, busiest);
 
   int killer = report->command_signal;
   if (killer != 0)

@@ -108,18 +108,21 @@ diagnose_stacks (struct findings *out, const struct run_report *report)
   const struct run_settings *settings = &report->settings;
   const struct account *account = &report->account;
   const uint64_t *ends = account->ends;
-  uint64_t all = report->samples;
+  uint64_t all = account->folded_stacks;
+  for (enum unwind_end end = 0; end < UNWIND_ENDS; end++)
+    all += ends[end];
   double cut = percent_of (ends[UNWIND_STACK_CUT], all);
   double deep = percent_of (ends[UNWIND_TOO_DEEP], all);
   double no_cfi
       = percent_of (ends[UNWIND_NO_CFI] + ends[UNWIND_BAD_FRAME], all);
   double no_stack = percent_of (ends[UNWIND_NO_STACK], all);
   double other_cpu = percent_of (ends[UNWIND_OTHER_CPU], all);
-  if (settings->max_frames == 0 || !report->can_unwind)
+  if (all == 0 || settings->max_frames == 0 || !report->can_unwind)
     return;
 
   double skid = percent_of (ends[UNWIND_SKID], all);
-  double failed = no_cfi + no_stack + other_cpu + skid;
+  double no_register = percent_of (ends[UNWIND_NO_REGISTER], all);
+  double failed = no_cfi + no_stack + other_cpu + skid + no_register;
   if (settings->max_frames == 1)
     ADVISE (out,
 	    settings->has_gmon
@@ -152,6 +155,11 @@ diagnose_stacks (struct findings *out, const struct run_report *report)
 	_ ("%.1f%% had left the sampled frame when their stack was copied; "
 	   "leave out :precise for whole stacks."),
 	skid);
+  if (no_register >= NOTABLE)
+    ADVISE (out,
+	    _ ("%.1f%% were of waits, and needed a register that /proc does "
+	       "not show; as root, waits that begin during the run have all."),
+	    no_register);
   if (no_stack >= NOTABLE)
     STATE (
 	out,
@@ -190,6 +198,10 @@ diagnose_code (struct findings *out, const struct run_report *report,
 {
   AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_OBJECT);
   AUTO_FREE uint64_t *counts = count_nameless (profile);
+  uint64_t all = profile->metric->samples;
+  uint64_t of_all_events = 0;
+  for (size_t i = 0; i < report->event_count; i++)
+    of_all_events += report->events[i].samples;
   uint64_t jit = 0;
   uint64_t unknown = 0;
   const struct object *missing = NULL;
@@ -205,8 +217,7 @@ diagnose_code (struct findings *out, const struct run_report *report,
 	  missing = object;
 	  most_missing = self[i].samples;
 	}
-      if (object->kind == OBJECT_FILE
-	  && percent_of (counts[i], report->samples) >= LARGE)
+      if (object->kind == OBJECT_FILE && percent_of (counts[i], all) >= LARGE)
 	ADVISE (out,
 		report->has_debuginfod
 		    ? _ ("%.0f%% of the samples are in code of %s that has no "
@@ -215,7 +226,7 @@ diagnose_code (struct findings *out, const struct run_report *report,
 		    : _ ("%.0f%% of the samples are in code of %s that has no "
 			 "names; install its debug symbols, or set "
 			 "DEBUGINFOD_URLS."),
-		percent_of (counts[i], report->samples), object->path);
+		percent_of (counts[i], all), object->path);
     }
 
   if (missing != NULL)
@@ -223,25 +234,25 @@ diagnose_code (struct findings *out, const struct run_report *report,
 	  _ ("%" PRIu64
 	     " samples (%.1f%%) are in files that were gone, changed "
 	     "or unreadable when we came to them, such as %s; %s"),
-	  unknown, percent_of (unknown, report->samples), missing->path,
+	  unknown, percent_of (unknown, all), missing->path,
 	  !report->is_root ? _ ("keep them in place, or run with sudo")
 			   : _ ("keep them in place"));
   else if (unknown != 0)
     STATE (out, _ ("%" PRIu64 " samples (%.1f%%) are outside any known code."),
-	   unknown, percent_of (unknown, report->samples));
+	   unknown, percent_of (unknown, all));
   if (jit != 0 && report->settings.has_gmon)
     ADVISE (out,
 	    _ ("%" PRIu64
 	       " samples (%.1f%%) are outside any file, in JIT code, "
 	       "which gmon files cannot hold; use --folded."),
-	    jit, percent_of (jit, report->samples));
+	    jit, percent_of (jit, all));
   if (report->account.distrusted_maps != 0)
     WARN (out, _ ("a /tmp/perf-PID.map was ignored because the process's "
 		  "user does not own it; remove it and run again"));
   for (enum runtime runtime = 0; runtime < RUNTIMES; runtime++)
     {
       double share = percent_of (
-	  report->account.runtimes[runtime].nameless_samples, report->samples);
+	  report->account.runtimes[runtime].nameless_samples, of_all_events);
       if (share >= LARGE)
 	explain_nameless_jit (out, report, runtime, share);
     }

@@ -8,7 +8,7 @@
 #include "record/findings.h"
 #include "record/run.h"
 
-/* Two steps of diagnose_run, for a REPORT that has samples.  */
+/* Two steps of diagnose_run, the second for a selection that has samples.  */
 extern void diagnose_stacks (struct findings *out,
 			     const struct run_report *report);
 extern void diagnose_code (struct findings *out,

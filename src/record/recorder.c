@@ -10,9 +10,14 @@
 #include <sys/prctl.h>
 
 #include "collect/collect.h"
+#include "collect/timeline.h"
 #include "event/order.h"
+#include "perf/attr.h"
 #include "perf/unclone.h"
 #include "profile/rank.h"
+#include "profile/state.h"
+#include "record/metrics.h"
+#include "record/prober.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -43,21 +48,10 @@
 #define TABLE_ROWS 12
 #define VERBOSE_TABLE_ROWS 100000
 
-static void
-describe_event (struct profile *profile, const struct spec *spec,
-		const char *given)
+static const struct spec *
+lead_spec (const struct recorder *recorder)
 {
-  struct metric metric = {
-    .name = spec->name,
-    .given = given,
-    .decoded = given != NULL ? spec->decoded : NULL,
-    .unit = spec->is_time ? UNIT_CPU_NANOSECONDS : UNIT_EVENTS,
-    .period = spec->period,
-    .frequency = spec->attr.freq ? spec->attr.sample_freq : 0,
-    .gmon_unit = spec->gmon_unit,
-  };
-  profile_add_metric (profile, &metric);
-  profile->run.rank = rank_from_environment ();
+  return &recorder->report.events[recorder->report.lead].spec;
 }
 
 static void
@@ -68,7 +62,7 @@ begin_collector (struct recorder *recorder)
   struct collect_options options = {
     .max_frames = settings->max_frames,
     .always_libdwfl = settings->always_libdwfl,
-    .with_kernel = !recorder->report.spec.attr.exclude_kernel,
+
     .wants_names = settings->wants_names,
     .wants_ids = settings->wants_ids,
     .only_known = settings->short_tasks,
@@ -81,22 +75,75 @@ begin_collector (struct recorder *recorder)
   recorder->collector->awaited_pid = (uint32_t) recorder->target.launch.pid;
 
   /* This takes long enough to fill a ring, so it comes before they exist.  */
-  char *text = options.with_kernel ? file_read_text ("/proc/kallsyms") : NULL;
+  bool with_kernel = false;
+  for (size_t i = 0; i < recorder->report.event_count; i++)
+    with_kernel |= recorder->report.events[i].spec.has_kernel_frames;
+  char *text = with_kernel ? file_read_text ("/proc/kallsyms") : NULL;
   if (text != NULL)
     recorder->collector->kallsyms = recorder->kallsyms
 	= kallsyms_begin (recorder->binaries, text, "/sys");
-  recorder->report.lacks_kallsyms
-      = options.with_kernel && recorder->kallsyms == NULL;
+  recorder->report.lacks_kallsyms = with_kernel && recorder->kallsyms == NULL;
+}
+
+/* Tell the collector how to treat what the kernel has granted for REQUEST.  */
+static void
+describe_sources (struct recorder *recorder,
+		  const struct sampler_request *request)
+{
+  const struct run_report *report = &recorder->report;
+  for (size_t i = 0; i < request->spec_count; i++)
+    {
+      const struct spec *spec = i < report->event_count
+				    ? &report->events[i].spec
+				    : request->specs[i];
+      const struct perf_event_attr *granted
+	  = &recorder->sampler->sources[i].attr;
+      recorder->collector->sources[i] = (struct collect_source){
+	.with_kernel = spec->has_kernel_frames,
+	.drops_user = spec->attr.exclude_user && !granted->exclude_user,
+	.drops_kernel = spec->attr.exclude_kernel && !granted->exclude_kernel,
+	.is_of_switches = i == report->event_count,
+      };
+    }
+}
+
+static void
+begin_wall (struct recorder *recorder)
+{
+  struct run_report *report = &recorder->report;
+  const struct spec *clock = lead_spec (recorder);
+  struct timeline_options options = {
+    .clock = (uint32_t) report->lead,
+    .sees_kernel
+    = !recorder->sampler->sources[report->lead].attr.exclude_kernel,
+    .with_kernel
+    = clock->has_kernel_frames && report->settings.max_frames != 0,
+    .has_switch_stacks = report->has_switch_stacks,
+    .wait_metric = (uint32_t) report->event_count,
+    .wall_metric = (uint32_t) report->event_count + 1,
+    .start_time = recorder->start_time,
+  };
+  recorder->collector->timelines
+      = timelines_begin (recorder->collector, &options);
+  report->ptrace_scope
+      = file_read_number ("/proc/sys/kernel/yama/ptrace_scope", 0);
+
+  recorder->prober = prober_begin (recorder->collector, recorder->sampler,
+				   report->settings.stack_size, clock->period,
+				   recorder->target.cgroup);
 }
 
 static bool
 start_sampling (struct recorder *recorder, struct failure *why)
 {
-  const struct run_settings *settings = &recorder->report.settings;
-  const struct spec *spec = &recorder->report.spec;
+  struct run_report *report = &recorder->report;
+  const struct run_settings *settings = &report->settings;
   struct target *target = &recorder->target;
+  report->has_switch_stacks = settings->with_wall && settings->stack_size != 0
+			      && report->can_unwind
+			      && attr_may_sample_kernel ();
   struct sampler_request request = {
-    .spec = spec,
+    .spec_count = report->event_count,
     .scope = !run_follows_tasks (settings) ? SCOPE_CPUS
 	     : settings->command != NULL   ? SCOPE_COMMAND
 					   : SCOPE_PROCESSES,
@@ -104,9 +151,22 @@ start_sampling (struct recorder *recorder, struct failure *why)
     .pid_count = target->pids.count,
     .cgroup = target->cgroup,
     .stack_size = settings->stack_size,
-    .wants_kernel_frames
-    = !spec->attr.exclude_kernel && settings->max_frames != 0,
+    .wants_callers = settings->max_frames != 0,
+    .wants_switches = settings->with_wall,
+    .has_switch_stacks = report->has_switch_stacks,
   };
+  for (size_t i = 0; i < report->event_count; i++)
+    request.specs[i] = &report->events[i].spec;
+
+  /* With privilege, wall time in the kernel gets its user stack even without --kernel.  */
+  struct spec clock = *lead_spec (recorder);
+  struct spec switches = spec_of_switches (clock.has_kernel_frames);
+  if (report->has_switch_stacks)
+    {
+      clock.attr.exclude_kernel = 0;
+      request.specs[report->lead] = &clock;
+      request.specs[request.spec_count++] = &switches;
+    }
 
   /* The command has been forked already, so it does not inherit this.  */
   priority_begin (&recorder->priority, &request);
@@ -120,13 +180,12 @@ start_sampling (struct recorder *recorder, struct failure *why)
     recorder->report.unsampled_children
 	= target->family.count - target->pids.count;
 
-  const struct perf_event_attr *granted = &recorder->sampler->attr;
-  recorder->collector->drops_kernel
-      = spec->attr.exclude_kernel && !granted->exclude_kernel;
-  recorder->collector->drops_user
-      = spec->attr.exclude_user && !granted->exclude_user;
-  if (granted->inherit)
-    recorder->unclone = unclone_begin (spec, (uint32_t) target->launch.pid);
+  describe_sources (recorder, &request);
+  if (settings->with_wall)
+    begin_wall (recorder);
+  if (request.scope != SCOPE_CPUS)
+    recorder->unclone
+	= unclone_begin (lead_spec (recorder), (uint32_t) target->launch.pid);
   if (target->pids.count != 0)
     recorder->runqueue
 	= (struct runqueue){ .first.tid = target->pids.items[0],
@@ -156,11 +215,11 @@ recorder_begin (struct recorder *recorder, const struct run_settings *settings,
 	why, 0,
 	_ ("too few file descriptors; raise 'ulimit -n' to at least %d"),
 	DESCRIPTOR_FLOOR);
-  if (!spec_parse (settings->event, settings->frequency, settings->with_kernel,
-		   &report->spec, why)
+  if (!metrics_choose (report, why)
       || !target_begin (&recorder->target, hooks->prepare_command, why))
     return false;
-  describe_event (profile, &report->spec, settings->event);
+  metrics_describe (report, profile);
+  profile->run.rank = rank_from_environment ();
   begin_collector (recorder);
   return start_sampling (recorder, why);
 }
@@ -185,22 +244,40 @@ static void
 take_event (void *context, const struct event *event)
 {
   struct recorder *recorder = context;
+  /* Stacks of switches are dropped on purpose.  */
+  if (event->type == EVENT_LOST
+      && sampler_is_ring_of_stacks (recorder->sampler, event->ring))
+    return;
   struct event_sink sink = collect_sink (recorder->collector);
   recorder->collector->newest_time
       = order_newest_time (recorder->sampler->order);
-  uint64_t samples = recorder->profile->metric->samples;
+  const struct metric *lead
+      = &recorder->profile->metrics.items[recorder->report.lead];
+  uint64_t samples = lead->samples;
   sink.take (sink.context, event);
-  if (recorder->profile->metric->samples != samples)
+  if (lead->samples != samples)
     runqueue_sample (&recorder->runqueue, event->tid, event->time);
-  if (recorder->unclone != NULL)
+  if (recorder->unclone != NULL
+      && (event->type != EVENT_SAMPLE || lead->samples != samples))
     unclone_take (recorder->unclone, event);
+}
+
+static void
+read_rings (struct recorder *recorder, bool is_last)
+{
+  if (recorder->prober != NULL)
+    prober_prepare (recorder->prober);
+  recorder->read_time = clock_ns (CLOCK_MONOTONIC);
+  order_deliver (recorder->sampler->order, is_last,
+		 &(struct event_sink){ take_event, recorder });
 }
 
 static void
 drain (struct recorder *recorder, bool is_last)
 {
-  order_deliver (recorder->sampler->order, is_last,
-		 &(struct event_sink){ take_event, recorder });
+  read_rings (recorder, is_last);
+  if (recorder->prober != NULL && !is_last)
+    prober_work (recorder->prober, false);
 
   uint64_t now = clock_ns (CLOCK_MONOTONIC);
   if (recorder->unclone != NULL && !is_last)
@@ -228,11 +305,31 @@ elapsed_ns (const struct recorder *recorder)
   return clock_ns (CLOCK_MONOTONIC) - recorder->start_time;
 }
 
+static void
+read_totals (struct recorder *recorder)
+{
+  for (size_t i = 0; i < recorder->report.event_count; i++)
+    recorder->report.events[i].totals = sampler_totals (recorder->sampler, i);
+}
+
+/* Complete the profile, once all records have been taken and the totals have been read.  */
+static void
+complete_profile (struct recorder *recorder)
+{
+  collect_finish (recorder->collector);
+  for (uint32_t i = 0; i < recorder->report.event_count; i++)
+    {
+      struct run_event *event = &recorder->report.events[i];
+      event->scale = multiplexing_factor (&event->totals);
+      profile_scale (recorder->profile, i, event->scale);
+    }
+}
+
 pid_t
 recorder_fork (struct recorder *recorder)
 {
   uint64_t elapsed = elapsed_ns (recorder);
-  struct sampler_totals totals = sampler_totals (recorder->sampler);
+  read_totals (recorder);
   pid_t parent = getpid ();
   pid_t pid = fork ();
   if (pid != 0)
@@ -244,8 +341,9 @@ recorder_fork (struct recorder *recorder)
     _exit (EXIT_FAILURE);
   priority_end (&recorder->priority);
   recorder->profile->run.duration_ns = elapsed;
-  collect_finish (recorder->collector);
-  profile_scale (recorder->profile, 0, multiplexing_factor (&totals));
+  if (recorder->collector->timelines != NULL)
+    recorder->collector->timelines->end_time = recorder->read_time;
+  complete_profile (recorder);
   return 0;
 }
 
@@ -264,6 +362,29 @@ make_polls (const struct recorder *recorder, size_t *count)
   for (size_t i = 0; i < target->pidfds.count; i++)
     ends[i] = (struct pollfd){ target->pidfds.items[i], POLLIN, 0 };
   return polls;
+}
+
+/* Like poll, and return whether it was woken; but meanwhile let any prober work when it is
+   due.  */
+static bool
+wait_for (struct recorder *recorder, struct pollfd *polls, size_t count,
+	  uint64_t timeout_ms)
+{
+  if (recorder->prober == NULL)
+    return poll (polls, count, (int) timeout_ms) != 0;
+  uint64_t now = clock_ns (CLOCK_MONOTONIC);
+  for (uint64_t end = now + timeout_ms * NS_PER_MS;;
+       now = clock_ns (CLOCK_MONOTONIC))
+    {
+      uint64_t until = MIN (prober_due (recorder->prober), end);
+      struct timespec timeout = { .tv_nsec = (long) (MAX (until, now) - now) };
+      if (ppoll (polls, count, &timeout, NULL) != 0)
+	return true;
+      if (until == end)
+	return false;
+      read_rings (recorder, false);
+      prober_work (recorder->prober, false);
+    }
 }
 
 static void
@@ -287,7 +408,7 @@ collect_until_over (struct recorder *recorder)
       uint64_t deadline = due > elapsed && due < duration ? due : duration;
       uint64_t left_ms = (deadline - elapsed) / NS_PER_MS + 1;
       bool was_woken
-	  = poll (polls, poll_count, (int) MIN (left_ms, wait_ms)) != 0;
+	  = wait_for (recorder, polls, poll_count, MIN (left_ms, wait_ms));
       if ((polls[0].revents != 0 && hooks->take_signals (hooks->context))
 	  || target_is_over (&recorder->target, ends))
 	break;
@@ -330,7 +451,7 @@ complete_cpu_time (struct run_report *report, bool has_children)
   /* Attached, the process's account has no children to compare with.  */
   if (report->settings.command == NULL && has_children)
     report->stolen_share = 0;
-  uint64_t running_ns = report->totals.enabled_ns;
+  uint64_t running_ns = report->events[report->lead].totals.enabled_ns;
   uint64_t stolen = (uint64_t) ((double) running_ns * report->stolen_share);
   if (report->account.duplicate_samples == 0
       && running_ns > report->cpu_ns + stolen)
@@ -340,6 +461,26 @@ complete_cpu_time (struct run_report *report, bool has_children)
     }
 }
 
+/* The kernel counts a tracepoint even when it has no room for the sample, so the total stays
+   exact.  */
+static void
+add_lost_hits (struct recorder *recorder, uint32_t index)
+{
+  struct profile *profile = recorder->profile;
+  const struct run_event *event = &recorder->report.events[index];
+  uint64_t delivered = recorder->collector->sources[index].delivered;
+  if (event->spec.attr.type != PERF_TYPE_TRACEPOINT || event->spec.period != 1
+      || event->totals.count <= delivered
+      || recorder->report.settings.short_tasks
+      || recorder->collector->account.foreign_samples != 0)
+    return;
+  uint32_t location = state_location (profile, STATE_LOST);
+  struct task task = { "[unknown]", "[unknown]", .rank = profile->run.rank };
+  profile_add_stack (
+      profile, profile_task (profile, &task), index, &location, 1,
+      (struct figure){ .weight = event->totals.count - delivered });
+}
+
 /* Stop sampling, take what is left in the rings, and complete the profile.  */
 static void
 finish_profile (struct recorder *recorder)
@@ -347,6 +488,12 @@ finish_profile (struct recorder *recorder)
   struct run_report *report = &recorder->report;
   struct profile_run *run = &recorder->profile->run;
   struct cpu_time time;
+  if (recorder->prober != NULL)
+    {
+      read_rings (recorder, false);
+      prober_work (recorder->prober, true);
+      recorder->collector->timelines->end_time = clock_ns (CLOCK_MONOTONIC);
+    }
   sampler_stop (recorder->sampler);
   report->knows_kernel_time = target_cpu_time (&recorder->target, &time);
   if (report->knows_kernel_time)
@@ -359,18 +506,39 @@ finish_profile (struct recorder *recorder)
 
   /* A loss at the very end is in no record.  But some kernels also count here
      the periods that a late timer has skipped.  */
-  report->totals = sampler_totals (recorder->sampler);
-  uint64_t untold = MAX (report->totals.lost, run->lost) - run->lost;
-  if (recorder->collector->full_rings.count != 0 || !report->spec.is_time)
+  read_totals (recorder);
+  uint64_t lost = 0;
+  for (uint32_t i = 0; i < report->event_count; i++)
+    {
+      lost += report->events[i].totals.lost;
+      add_lost_hits (recorder, i);
+    }
+  uint64_t untold = MAX (lost, run->lost) - run->lost;
+  if (recorder->collector->full_rings.count != 0
+      || !lead_spec (recorder)->is_time)
     run->lost += untold;
   else
     run->skipped += untold;
   if (report->settings.command != NULL && recorder->target.launch.pid == 0
       && run->lost == 0)
     report->survivors = tracker_running (recorder->collector->tracker);
-  collect_finish (recorder->collector);
-  report->scale = multiplexing_factor (&report->totals);
-  profile_scale (recorder->profile, 0, report->scale);
+  complete_profile (recorder);
+}
+
+static void
+finish_event (struct recorder *recorder, size_t index)
+{
+  const struct run_report *report = &recorder->report;
+  struct run_event *event = &recorder->report.events[index];
+  const struct collect_source *source = &recorder->collector->sources[index];
+  event->received = source->received;
+  event->samples = recorder->profile->metrics.items[index].samples;
+  event->weight = recorder->profile->metrics.items[index].weight;
+  event->lacking_cpus = recorder->sampler->sources[index].lacking_cpus.count;
+  if (!report->settings.short_tasks && !source->drops_kernel
+      && !source->drops_user && report->account.duplicate_samples == 0
+      && report->account.foreign_samples == 0)
+    event->counted = (uint64_t) ((double) event->totals.count * event->scale);
 }
 
 static void
@@ -380,8 +548,7 @@ finish_report (struct recorder *recorder)
   const struct collector *collector = recorder->collector;
   const struct sampler *sampler = recorder->sampler;
   report->run = recorder->profile->run;
-  report->samples = recorder->profile->metric->samples;
-  report->weight = recorder->profile->metric->weight;
+
   report->folded_samples = recorder->profile->folded_samples;
   report->account = collector->account;
   if (run_follows_tasks (&report->settings))
@@ -391,12 +558,8 @@ finish_report (struct recorder *recorder)
 	= sampler_cpus_changed (sampler, report->run.duration_ns);
   report->ready_ns = runqueue_estimate (&recorder->runqueue, report->cpu_ns);
   report->timeslice_ns = runqueue_timeslice (&recorder->runqueue);
-  if (!report->settings.short_tasks && !collector->drops_kernel
-      && !collector->drops_user && report->account.duplicate_samples == 0
-      && report->account.foreign_samples == 0)
-    report->counted
-	= (uint64_t) ((double) report->totals.count * report->scale);
-  report->lacking_cpus = sampler->lacking_cpus.count;
+  for (size_t i = 0; i < report->event_count; i++)
+    finish_event (recorder, i);
   report->rings_were_shrunk = sampler->was_shrunk;
   report->damaged_records = order_damaged (sampler->order);
 }
@@ -404,6 +567,8 @@ finish_report (struct recorder *recorder)
 static void
 close_events (struct recorder *recorder)
 {
+  prober_end (recorder->prober);
+  recorder->prober = NULL;
   sampler_end (recorder->sampler);
   recorder->sampler = NULL;
   unclone_end (recorder->unclone);

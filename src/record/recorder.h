@@ -42,11 +42,15 @@ struct recorder
   struct sampler *sampler;
   /* NULL then too, and for events that are not inherited.  */
   struct unclone *unclone;
+  /* NULL then too, and without --wall.  */
+  struct prober *prober;
   struct collector *collector;
   struct kallsyms *kallsyms;
   struct runqueue runqueue;
   struct priority priority;
   uint64_t start_time;
+  /* All records from before this time have been taken.  */
+  uint64_t read_time;
 };
 
 /* Open the events that SETTINGS ask for, to fill PROFILE and to find files

@@ -12,6 +12,9 @@
 /* The kernel can copy no deeper stack.  */
 #define RUN_FRAME_LIMIT 8192
 
+/* The most events that the user may name.  --wall may add a clock.  */
+#define RUN_EVENT_LIMIT 8
+
 /* Strings and pids are borrowed.  */
 struct run_settings
 {
@@ -20,8 +23,10 @@ struct run_settings
   struct id_list pids;
   const char *cgroup;
 
-  /* NULL or zero where not given.  */
-  const char *event;
+  const char *events[RUN_EVENT_LIMIT];
+  size_t event_count;
+  bool with_wall;
+  /* Zero where not given.  */
   uint64_t frequency;
   uint64_t duration_ns;
   uint64_t interval_ns;
@@ -37,10 +42,36 @@ struct run_settings
   bool has_gmon;
 };
 
+/* One of the events of a run.  Its metric has the same index.  */
+struct run_event
+{
+  struct spec spec;
+  /* The rest is known when the run is over.  The samples that we read, and what reached the
+     profile.  */
+  uint64_t received;
+  uint64_t samples;
+  uint64_t weight;
+  /* How many events the kernel counted in that time, or zero if not known.  */
+  uint64_t counted;
+  /* The event's times, what the weights were multiplied by to make up for
+     multiplexing, and how many CPUs lack the event.  */
+  struct sampler_totals totals;
+  double scale;
+  size_t lacking_cpus;
+};
+
 struct run_report
 {
   struct run_settings settings;
-  struct spec spec;
+  struct run_event events[RUN_EVENT_LIMIT + 1];
+  size_t event_count;
+  /* The one that counts CPU time, or else the first.  */
+  size_t lead;
+  /* For --wall: whether stacks are taken at switches, and the
+     sysctl kernel.yama.ptrace_scope.  */
+  bool has_switch_stacks;
+
+  long ptrace_scope;
   /* Whether we are root, may ask debuginfod, and know how to unwind on this
      CPU.  */
   bool is_root;
@@ -54,8 +85,6 @@ struct run_report
   /* The rest is known when the run is over.  First, what reached the profile.
      The rows of ACCOUNT are borrowed from the recorder.  */
   struct profile_run run;
-  uint64_t samples;
-  uint64_t weight;
   uint64_t folded_samples;
   struct account account;
 
@@ -70,13 +99,7 @@ struct run_report
   /* See runqueue_estimate and runqueue_timeslice.  */
   uint64_t ready_ns;
   uint64_t timeslice_ns;
-  /* How many events the kernel counted in that time, or zero if not known.  */
-  uint64_t counted;
-  /* The event's times, what the weights were multiplied by to make up for
-     multiplexing, and how many CPUs lack the event.  */
-  struct sampler_totals totals;
-  double scale;
-  size_t lacking_cpus;
+
   bool rings_were_shrunk;
   bool cpus_changed;
   uint64_t damaged_records;

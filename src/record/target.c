@@ -98,6 +98,10 @@ target_begin (struct target *target, void (*prepare) (void),
 	      struct failure *why)
 {
   const struct run_settings *settings = target->settings;
+  if ((settings->command == NULL || settings->with_wall) && !procfs_is_ours ())
+    return fail (why, 0,
+		 _ ("/proc is missing, or is that of another PID namespace; "
+		    "mount it, as 'unshare --mount-proc' does"));
   if (settings->command != NULL)
     {
       if (!launch_begin (&target->launch, settings->command, prepare, why))
@@ -106,10 +110,6 @@ target_begin (struct target *target, void (*prepare) (void),
       return true;
     }
 
-  if (!procfs_is_ours ())
-    return fail (why, 0,
-		 _ ("/proc is missing, or is that of another PID namespace; "
-		    "mount it, as 'unshare --mount-proc' does"));
   if (settings->cgroup != NULL && !open_cgroup (target, settings->cgroup, why))
     return false;
   VECTOR_FOREACH (pid, &settings->pids)

@@ -9,6 +9,7 @@
 #include "elf/image.h"
 #include "util/alloc.h"
 #include "util/file.h"
+#include "util/hash.h"
 #include "util/intern.h"
 #include "util/sort.h"
 
@@ -50,6 +51,8 @@ struct kallsyms
   /* The kernel itself is the first.  */
   VECTOR (struct part) parts;
   struct intern part_names;
+  /* From the hash of a name to its address, once that is asked for.  */
+  struct map by_name;
 };
 
 static uint32_t
@@ -158,6 +161,7 @@ kallsyms_end (struct kallsyms *kallsyms)
   if (kallsyms == NULL)
     return;
   intern_clear (&kallsyms->part_names);
+  map_clear (&kallsyms->by_name);
   free (kallsyms->parts.items);
   free (kallsyms->entries.items);
   free (kallsyms->text);
@@ -252,4 +256,13 @@ kallsyms_find (struct kallsyms *kallsyms, uint64_t pc, uint64_t *vaddr)
   part->was_made = true;
   *vaddr = entry->vaddr + (pc - entry->pc);
   return part->binary;
+}
+
+uint64_t
+kallsyms_lookup (struct kallsyms *kallsyms, const char *name, size_t length)
+{
+  if (kallsyms->by_name.count == 0)
+    VECTOR_FOREACH (entry, &kallsyms->entries)
+      *map_at (&kallsyms->by_name, hash_text (entry->name, 0)) = entry->pc;
+  return map_get (&kallsyms->by_name, hash_bytes (name, length, 0));
 }

@@ -27,4 +27,8 @@ extern void kallsyms_end (struct kallsyms *kallsyms);
 extern struct binary *kallsyms_find (struct kallsyms *kallsyms, uint64_t pc,
 				     uint64_t *vaddr);
 
+/* Return the address of the function whose name is the LENGTH bytes of NAME, or zero.  */
+extern uint64_t kallsyms_lookup (struct kallsyms *kallsyms, const char *name,
+				 size_t length);
+
 #endif

@@ -70,6 +70,8 @@ free_thread (struct tracker *tracker, uint32_t tid)
   struct thread *thread = map_get_pointer (&tracker->threads, tid);
   if (thread == NULL)
     return;
+  if (tracker->observer.thread_ending != NULL)
+    tracker->observer.thread_ending (tracker->observer.context, thread);
   struct process *process = thread->process;
   if (thread->has_exited)
     TAILQ_REMOVE (&tracker->exited, thread, exited);

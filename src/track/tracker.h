@@ -28,6 +28,7 @@ struct thread
   /* For the collector.  TASK is TRACKER_NO_TASK again when a name changes.  */
   uint32_t task;
   struct map source_ids;
+  struct timeline *timeline;
 };
 
 struct process
@@ -66,6 +67,8 @@ struct tracker_observer
   void (*ending) (void *context, struct process *process, bool is_exec);
   /* Told when PROCESS first maps code without a file.  */
   void (*making_code) (void *context, struct process *process);
+  /* Told of THREAD just before it is freed.  */
+  void (*thread_ending) (void *context, struct thread *thread);
   void *context;
 };
 

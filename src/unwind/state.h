@@ -16,6 +16,7 @@ enum frame_method
   FRAME_BY_LIBDWFL,
   FRAME_BY_POINTER,
   FRAME_BY_CODE,
+  FRAME_BY_SEARCH,
   /* By a frame pointer that may have been an outer frame's, so that frames may be
      missing before it.  */
   FRAME_PAST_GAP
@@ -58,6 +59,8 @@ struct state
   /* Whether sp is only a lower bound, as after following a frame pointer on
      a CPU that keeps frame records anywhere in the frame.  */
   bool sp_is_guess;
+  /* Whether it started from a probe, which has only pc and sp.  */
+  bool is_probed;
   /* A bit for each of REGISTERS that is known.  */
   uint32_t valid;
   uint64_t registers[ARCH_REGISTERS];

@@ -9,6 +9,7 @@
 #include "cfi/cfi.h"
 #include "unwind/callsite.h"
 #include "unwind/guess.h"
+#include "unwind/recover.h"
 #include "unwind/rule.h"
 #include "unwind/step.h"
 #include "util/alloc.h"
@@ -219,6 +220,8 @@ step (struct unwinder *unwinder, const struct frame *frame,
       const struct rule *rule, struct state *state, enum frame_method *method)
 {
   *method = FRAME_BY_RULE;
+  if (state->is_probed && recover_is_needed (rule, state))
+    return recover_step (&unwinder->hints, frame, rule, state, method);
   if (rule->kind == RULE_SIMPLE
       && !(unwinder->always_libdwfl && rule->is_from_cfi))
     return rule_apply (rule, state);
@@ -274,6 +277,13 @@ load_state (const struct event_sample *sample, struct state *state)
   if (arch == NULL)
     return;
 
+  if (sample->registers == NULL)
+    {
+      state->is_probed = true;
+      state->stack_start = state->registers[arch->sp] = sample->sp;
+      state->valid = 1U << arch->sp;
+      return;
+    }
   uint64_t mask = arch->word_size == 8 ? UINT64_MAX : UINT32_MAX;
   for (unsigned number = 0; number < arch->register_count; number++)
     {
@@ -404,6 +414,17 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
 {
   unwinder->hints.process = process;
   size_t count = walk (unwinder, event, frames, limit, end);
+
+  /* A frame that was searched for must prove itself, by leading to the root.  */
+  for (size_t i = 1;
+       event->sample.registers == NULL && *end != UNWIND_WHOLE && i < count;
+       i++)
+    if (frames[i].method == FRAME_BY_SEARCH
+	|| (i == 1 && frames[i].method == FRAME_PAST_GAP))
+      {
+	*end = UNWIND_NO_REGISTER;
+	return i;
+      }
   if (*end == UNWIND_WHOLE || *end == UNWIND_TOO_DEEP
       || *end == UNWIND_STACK_CUT)
     return count;

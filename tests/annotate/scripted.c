@@ -108,12 +108,14 @@ main (int argc, char **argv)
 						 .frequency = 1000 });
   profile->run.max_frames = DEPTH_LIMIT;
   struct collect_options settings = { .max_frames = DEPTH_LIMIT,
-				      .with_kernel = true,
+
 				      .wants_names = true,
 				      .row_limit = 1 };
   struct player player
       = { { .options = &options, .profile = profile, .binaries = binaries },
 	  .collector = collect_begin (&settings, profile, binaries) };
+
+  player.collector->sources[0].with_kernel = true;
 
   struct failure why;
   if (!results_open (&player.results, &why))

@@ -47,11 +47,11 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   struct profile *profile = profile_begin ();
   profile_add_metric (profile, &(struct metric){ .name = "cycles" });
   struct binaries *binaries = binaries_begin (&access);
-  struct collector *collector = collect_begin (
-      &(struct collect_options){ .max_frames = 16,
-				 .with_kernel = (choice & 128) != 0,
-				 .row_limit = 1 },
-      profile, binaries);
+  struct collector *collector
+      = collect_begin (&(struct collect_options){ .max_frames = 16,
+
+						  .row_limit = 1 },
+		       profile, binaries);
   struct event_sink sink = collect_sink (collector);
   struct order *order = order_begin (&layout);
   struct perf_event_mmap_page controls[2] = { 0 };

@@ -96,16 +96,20 @@ main (int argc, char **argv)
   collect_finish (collector);
   struct run_report report = {
     .settings = options.run,
-    .spec = { .attr.exclude_kernel = true, .is_time = true, .period = PERIOD },
+    .events
+    = { { .spec
+	  = { .attr.exclude_kernel = true, .is_time = true, .period = PERIOD },
+	  .received = profile->run.received,
+	  .samples = profile->metric->samples,
+	  .weight = profile->metric->weight,
+	  .totals.knows_lost = true } },
+    .event_count = 1,
     .can_unwind = true,
     .run = profile->run,
-    .samples = profile->metric->samples,
-    .weight = profile->metric->weight,
     .account = collector->account,
     .cpu_ns = 450 * NS_PER_MS,
     .kernel_ns = 80 * NS_PER_MS,
     .knows_kernel_time = true,
-    .totals.knows_lost = true,
   };
   bool ok = live_conclude (&results, &report);
 

@@ -47,7 +47,8 @@ recording_make (struct recording *recording, char *const *command)
       || !launch_begin (&launch, command, NULL, &why))
     error (EXIT_FAILURE, 0, "%s", why.message);
   uint32_t pid = (uint32_t) launch.pid;
-  struct sampler_request request = { .spec = &spec,
+  struct sampler_request request = { .specs = { &spec },
+				     .spec_count = 1,
 				     .scope = SCOPE_COMMAND,
 				     .pids = &pid,
 				     .pid_count = 1,
@@ -60,7 +61,8 @@ recording_make (struct recording *recording, char *const *command)
       exit (EXIT_FAILURE);
     }
 
-  *recording = (struct recording){ .layout = attr_layout (&sampler->attr) };
+  *recording = (struct recording){ .layout
+				   = attr_layout (&sampler->sources[0].attr) };
   recording->rings.count = sampler->rings.count;
   recording->rings.items
       = xcalloc (recording->rings.count, sizeof (struct buffer));

@@ -32,11 +32,13 @@ flawless_run (void)
   static char *command[] = { NULL };
   return (struct run_report){
     .settings.command = command,
-    .spec = { .is_time = true, .period = NS_PER_MS },
+    .events = { { .spec = { .is_time = true, .period = NS_PER_MS },
+		  .received = 1000,
+		  .samples = 1000,
+		  .weight = NS_PER_SECOND } },
+    .event_count = 1,
     .can_unwind = true,
     .run = { .duration_ns = NS_PER_SECOND, .received = 1000 },
-    .samples = 1000,
-    .weight = NS_PER_SECOND,
     .cpu_ns = NS_PER_SECOND,
   };
 }
@@ -46,6 +48,7 @@ check (const struct run_report *report, const struct expected *expected,
        size_t count)
 {
   struct profile *profile = profile_begin ();
+  profile_add_metric (profile, &(struct metric){ .name = "cpu-clock" });
   struct findings findings = { 0 };
   diagnose_run (report, profile, &findings);
   assert_int_equal (findings.count, count);
@@ -88,7 +91,7 @@ the_cure_for_a_loss_fits_the_options (void **state __attribute__ ((unused)))
   report.run.lost = 250;
   FINDS (&report, SAMPLED,
 	 { LOG_WARNING, "250 records (20.0%) were lost", "lower -F" });
-  report.spec.has_own_rate = report.rings_were_shrunk = true;
+  report.events[0].spec.has_own_rate = report.rings_were_shrunk = true;
   report.settings.stack_size = 2048;
   FINDS (&report, SAMPLED,
 	 { LOG_WARNING, "250 records",
@@ -106,7 +109,7 @@ unsampled_time_gets_its_likeliest_cause (void **state __attribute__ ((unused)))
   report.timeslice_ns = 5000;
   FINDS (&report, SAMPLED,
 	 { LOG_NORMAL, "1.00 s were probably spent in context", NULL });
-  report.spec.attr.exclude_kernel = report.knows_kernel_time = true;
+  report.events[0].spec.attr.exclude_kernel = report.knows_kernel_time = true;
   report.kernel_ns = 900 * NS_PER_MS;
   FINDS (&report, SAMPLED,
 	 { LOG_NORMAL, "0.90 s were spent in the kernel",
@@ -122,13 +125,16 @@ only_waiting_for_a_cpu_has_a_cure (void **state __attribute__ ((unused)))
       &report, SAMPLED,
       { LOG_NORMAL,
 	"The program was on a CPU for only 25% of the time; the rest it slept",
-	NULL });
+	NULL },
+      { LOG_NORMAL, "It was mostly blocked", "add --wall to see where." });
   report.ready_ns = report.run.duration_ns;
   FINDS (&report, SAMPLED,
 	 { LOG_NORMAL,
 	   "The program was on a CPU for only 25% of the time; the rest it "
 	   "was ready",
-	   "stop other work, or allow it more CPUs or a larger quota." });
+	   "stop other work, or allow it more CPUs or a larger quota." },
+	 { LOG_NORMAL, "It was mostly starved",
+	   "add --wall to see for how long in each thread." });
 }
 
 static void

@@ -18,7 +18,7 @@
 static const struct decode_layout layout
     = { PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME
 	    | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
-	&arch_x86_64, true };
+	&arch_x86_64, .has_build_ids = true };
 
 static struct buffer
 begin_record (uint32_t type, unsigned misc)
@@ -111,7 +111,8 @@ skips_all_of_a_short_build_id (void **unused __attribute__ ((unused)))
   assert_string_equal (event.map.path, "/bin/sh");
 
   /* Another profiler's wish for build-ids may flag our records too.  */
-  struct decode_layout unasked = { layout.sample_type, layout.arch, false };
+  struct decode_layout unasked
+      = { layout.sample_type, layout.arch, .has_build_ids = false };
   assert_true (decode_record (&unasked, record.data, record.size, &event));
   assert_int_equal (event.map.build_id_size, 0);
   assert_memory_equal (&event.map.inode, "456789ab", 8);
@@ -130,7 +131,7 @@ parts_the_chain_where_the_user_begins (void **unused __attribute__ ((unused)))
   struct decode_layout with_chain
       = { PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME
 	      | PERF_SAMPLE_CALLCHAIN,
-	  &arch_x86_64, false };
+	  &arch_x86_64, .has_build_ids = false };
   struct buffer record
       = begin_record (PERF_RECORD_SAMPLE, PERF_RECORD_MISC_KERNEL);
   buffer_add (&record, words, sizeof words);

@@ -288,10 +288,11 @@ run_kernel_thread (void)
 {
   collect_end (collector);
   collector = collect_begin (&(struct collect_options){ .max_frames = 8,
-							.with_kernel = true,
+
 							.wants_names = true,
 							.row_limit = 4 },
 			     profile, binaries);
+  collector->sources[0].with_kernel = true;
   spawn (2, 9, 9);
   send ((struct event){ .type = EVENT_NAME,
 			.pid = 9,

@@ -1,0 +1,247 @@
+/* A thread's waits, until it is known whom to charge them to.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "collect/ledger.h"
+
+#include "profile/state.h"
+#include "util/clock.h"
+#include "util/sort.h"
+
+/* Waits are of about the same length if they agree in so many bits after the highest.  */
+#define CLASS_BITS 2
+
+/* One stack may stand for this much time in waits that are shorter still, much as a sample of
+   CPU time does.  More takes so many stacks, and for longer waits as many missed ones.  */
+#define SHORT_NS (2 * NS_PER_MS)
+#define ENOUGH 8
+
+/* Like waits with one stack.  */
+struct ledger_entry
+{
+  /* From the highest bit down: whether preempted, the class of length, the sight and the
+     stack.  */
+  uint64_t key;
+  uint32_t task;
+  uint64_t count;
+  /* Their length, and how much of that was spent queued after a wake-up.  */
+  uint64_t ns;
+  uint64_t queued_ns;
+  /* The part of COUNT and NS that ledger_requeue has not looked at.  */
+  uint64_t new_count;
+  uint64_t new_ns;
+};
+
+#define SIGHT_SHIFT 32
+#define CLASS_SHIFT 34
+#define PREEMPTED ((uint64_t) 1 << 63)
+
+static enum wait_sight
+sight_of (const struct ledger_entry *entry)
+{
+  return (enum wait_sight) (entry->key >> SIGHT_SHIFT & 3);
+}
+
+static uint64_t
+class_of (uint64_t ns)
+{
+  unsigned shift
+      = (unsigned) (63 - CLASS_BITS - __builtin_clzll (ns | 1U << CLASS_BITS));
+  return ((uint64_t) shift << CLASS_BITS) + (ns >> shift);
+}
+
+void
+ledger_add (struct ledger *ledger, const struct wait *wait)
+{
+  uint64_t key = (wait->is_preempted ? PREEMPTED : 0)
+		 | class_of (wait->ns) << CLASS_SHIFT
+		 | (uint64_t) wait->sight << SIGHT_SHIFT | wait->stack;
+  uint32_t index = map_intern (&ledger->indices, key, ledger->entries.count);
+  if (ledger->entries.items == NULL || index == ledger->entries.count)
+    VECTOR_ADD (&ledger->entries, key, .task = wait->task);
+  struct ledger_entry *entry = &ledger->entries.items[index];
+  entry->count++;
+  entry->ns += wait->ns;
+  entry->new_count += !wait->is_preempted;
+  entry->new_ns += wait->is_preempted ? 0 : wait->ns;
+}
+
+static void
+sort (struct ledger *ledger)
+{
+  SORT_VECTOR (&ledger->entries);
+  for (uint32_t i = 0; i < ledger->entries.count; i++)
+    map_put_index (&ledger->indices, ledger->entries.items[i].key, i);
+}
+
+uint64_t
+ledger_requeue (struct ledger *ledger, uint64_t ns)
+{
+  uint64_t count = 0;
+  VECTOR_FOREACH (entry, &ledger->entries)
+    count += entry->new_count;
+
+  /* What a short wait has no room for goes to the longer ones.  */
+  sort (ledger);
+  uint64_t left = ns;
+  VECTOR_FOREACH (entry, &ledger->entries)
+    if (entry->new_count != 0)
+      {
+	uint64_t share = MIN (left / count * entry->new_count, entry->new_ns);
+	entry->queued_ns += share;
+	left -= share;
+	count -= entry->new_count;
+	entry->new_count = entry->new_ns = 0;
+      }
+  return ns - left;
+}
+
+void
+ledger_pay (const struct ledger_books *books, uint32_t task, uint32_t stack,
+	    uint64_t ns, bool is_wait)
+{
+  struct total total
+      = { task, stack, books->wall_metric, .figure.weight = ns };
+  if (ns == 0)
+    return;
+  profile_add_total (books->profile, total);
+  total.metric = books->wait_metric;
+  if (is_wait)
+    profile_add_total (books->profile, total);
+}
+
+/* Pay NS to the stack of ENTRY, of which QUEUED_NS were spent waiting for a CPU.  */
+static void
+pay (const struct ledger_books *books, const struct ledger_entry *entry,
+     uint64_t ns, uint64_t queued_ns)
+{
+  struct profile *profile = books->profile;
+  struct account_wall *account = books->account;
+  struct stack_node leaf = profile->stacks.items[(uint32_t) entry->key];
+  ledger_pay (books, entry->task, (uint32_t) entry->key, ns - queued_ns, true);
+  if (queued_ns != 0)
+    ledger_pay (books, entry->task,
+		profile_push (profile, leaf.parent,
+			      state_location (profile, STATE_QUEUED)),
+		queued_ns, true);
+
+  bool is_stopped = strcmp (profile_function_at (profile, leaf.location)->name,
+			    STATE_STOPPED)
+		    == 0;
+  *((entry->key & PREEMPTED) != 0 ? &account->queued_ns
+    : is_stopped		  ? &account->stopped_ns
+				  : &account->blocked_ns)
+      += ns - queued_ns;
+  account->queued_ns += queued_ns;
+}
+
+static void
+pay_own (const struct ledger_books *books, const struct ledger_entry *entry)
+{
+  struct account_wall *account = books->account;
+  pay (books, entry, entry->ns, entry->queued_ns);
+  account->unchecked_ns += entry->new_ns;
+  *(sight_of (entry) <= WAIT_SEEN   ? &account->seen_ns
+    : (entry->key & PREEMPTED) != 0 ? &account->unseen_preempted_ns
+				    : &account->unseen_ns)
+      += entry->ns;
+}
+
+/* The entries of one class of length, in order, and their sums by sight.  */
+struct class
+{
+  const struct ledger_entry *first;
+  const struct ledger_entry *end;
+  struct ledger_entry sums[WAIT_UNSEEN + 1];
+};
+
+static struct class class_at (const struct ledger_entry *first,
+			      const struct ledger_entry *limit)
+{
+  struct class class = { first, .end = first };
+  for (; class.end < limit
+	 && class.end->key >> CLASS_SHIFT == first->key >> CLASS_SHIFT;
+       class.end++)
+    {
+      struct ledger_entry *sum = &class.sums[sight_of (class.end)];
+      sum->count += class.end->count;
+      sum->ns += class.end->ns;
+      sum->queued_ns += class.end->queued_ns;
+      sum->new_ns += class.end->new_ns;
+    }
+  return class;
+}
+
+static bool
+can_share (const struct class *class)
+{
+  uint64_t sampled = class->sums[WAIT_SAMPLED].count;
+  const struct ledger_entry *missed = &class->sums[WAIT_MISSED];
+  if (missed->ns >= missed->count * SHORT_NS)
+    return sampled >= ENOUGH && missed->count >= ENOUGH;
+  return sampled >= ENOUGH
+	 || (sampled != 0 && missed->ns <= sampled * SHORT_NS);
+}
+
+static void
+share (const struct ledger_books *books, const struct class *class)
+{
+  struct ledger_entry left = class->sums[WAIT_MISSED];
+  uint64_t count = class->sums[WAIT_SAMPLED].count;
+  books->account->shared_ns += left.ns;
+  books->account->unchecked_ns += left.new_ns;
+  for (const struct ledger_entry *entry = class->first; count != 0;
+       count -= entry++->count)
+    {
+      double part = (double) entry->count / (double) count;
+      uint64_t queued_ns = entry->count == count
+			       ? left.queued_ns
+			       : (uint64_t) ((double) left.queued_ns * part);
+      uint64_t ns = entry->count == count
+			? left.ns
+			: queued_ns
+			      + (uint64_t) ((double) (left.ns - left.queued_ns)
+					    * part);
+      pay (books, entry, ns, queued_ns);
+      left.ns -= ns;
+      left.queued_ns -= queued_ns;
+    }
+}
+
+void
+ledger_settle (struct ledger *ledger, const struct ledger_books *books,
+	       bool is_final)
+{
+  SORT_VECTOR (&ledger->entries);
+  struct ledger_entry *entries = ledger->entries.items;
+  size_t kept = 0;
+  for (size_t at = 0; at < ledger->entries.count;)
+    {
+      struct class class = class_at (&entries[at],
+				     &entries[ledger->entries.count]);
+      bool is_shared = can_share (&class);
+      bool may_wait
+	  = !is_final && !is_shared && class.sums[WAIT_MISSED].count != 0;
+      if (is_shared)
+	share (books, &class);
+      for (; &entries[at] < class.end; at++)
+	{
+	  enum wait_sight sight = sight_of (&entries[at]);
+	  if (may_wait && (sight == WAIT_SAMPLED || sight == WAIT_MISSED))
+	    entries[kept++] = entries[at];
+	  else if (!is_shared || sight != WAIT_MISSED)
+	    pay_own (books, &entries[at]);
+	}
+    }
+
+  ledger->entries.count = kept;
+  map_clear (&ledger->indices);
+  sort (ledger);
+  if (kept == 0)
+    {
+      free (entries);
+      *ledger = (struct ledger){ 0 };
+    }
+}

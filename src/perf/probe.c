@@ -1,0 +1,147 @@
+/* Looking at a thread through /proc, without stopping it.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "perf/probe.h"
+
+#include <sys/uio.h>
+
+#include "util/clock.h"
+#include "util/file.h"
+
+/* What one of the files holds at most.  */
+struct line
+{
+  char text[256];
+};
+
+static bool
+read_line (int fd, struct line *line)
+{
+  ssize_t size = fd >= 0 ? read (fd, line->text, sizeof line->text - 1) : -1;
+  line->text[size > 0 ? size : 0] = '\0';
+  return size > 0;
+}
+
+/* Return what the state letter of the thread in FOLDER tells.  It takes no ptrace access.  */
+static enum probe_finding
+read_state (int folder, bool *is_uninterruptible)
+{
+  struct line stat;
+  AUTO_CLOSE int fd = openat (folder, "stat", O_RDONLY | O_CLOEXEC);
+  const char *end = read_line (fd, &stat) ? strrchr (stat.text, ')') : NULL;
+  char state = end != NULL && end[1] == ' ' ? end[2] : 'X';
+  *is_uninterruptible = state == 'D';
+  return strchr ("XZ", state) != NULL	? PROBE_GONE
+	 : state == 'R'			? PROBE_RUNNABLE
+	 : strchr ("Tt", state) != NULL ? PROBE_STOPPED
+					: PROBE_BLOCKED;
+}
+
+/* Return whether a thread that sleeps in the kernel's function WCHAN is stopped or frozen.  */
+static bool
+is_held (const char *wchan)
+{
+  static const char *const functions[]
+      = { "do_signal_stop",  "ptrace_stop", "do_jobctl_trap",
+	  "do_freezer_trap", "get_signal",  "__refrigerator" };
+  for (size_t i = 0; i < COUNT_OF (functions); i++)
+    if (startswith (wchan, functions[i]))
+      return true;
+  return false;
+}
+
+/* The line is "NUMBER ARGUMENT... SP PC", with -1 and no arguments outside a system call.  */
+static void
+parse_registers (char *text, struct event *event)
+{
+  event->probe.system_call = strtol (text, &text, 10);
+  while (*text == ' ')
+    {
+      event->sample.sp = event->sample.pc;
+      event->sample.pc = strtoull (text + 1, &text, 16);
+    }
+  event->sample.has_user_side = event->sample.pc != 0;
+
+  /* A program of 64 bits has its stacks higher up.  */
+  const struct arch *arch = arch_host ();
+  if (arch != NULL && event->sample.has_user_side)
+    event->sample.arch
+	= arch->word_size == 8
+		  && (event->sample.sp | event->sample.pc) <= UINT32_MAX
+	      ? arch->compat
+	      : arch;
+}
+
+static void
+copy_stack (unsigned char *stack, size_t size, struct event *event)
+{
+  struct iovec here = { stack, size };
+  struct iovec there = { (void *) (uintptr_t) event->sample.sp, size };
+  ssize_t copied
+      = process_vm_readv ((pid_t) event->tid, &here, 1, &there, 1, 0);
+  event->probe.is_denied = copied < 0 && errno == EPERM;
+  event->sample.stack = stack;
+  event->sample.stack_size = copied > 0 ? (size_t) copied : 0;
+  event->sample.stack_is_full = event->sample.stack_size == size;
+}
+
+static enum probe_finding
+examine (int folder, unsigned char *stack, size_t size, struct event *event)
+{
+  struct line registers;
+  struct line wchan;
+  bool is_uninterruptible;
+  AUTO_CLOSE int wchan_fd = openat (folder, "wchan", O_RDONLY | O_CLOEXEC);
+  AUTO_CLOSE int fd = openat (folder, "syscall", O_RDONLY | O_CLOEXEC);
+  if (!read_line (fd, &registers))
+    {
+      event->probe.is_denied = errno == EACCES || errno == EPERM;
+      return read_state (folder, &is_uninterruptible);
+    }
+  if (startswith (registers.text, "running"))
+    return PROBE_RUNNABLE;
+  parse_registers (registers.text, event);
+  if (!event->sample.has_user_side)
+    return read_state (folder, &is_uninterruptible);
+  if (size != 0 && event->sample.arch != NULL)
+    copy_stack (stack, size, event);
+
+  bool has_wchan = read_line (wchan_fd, &wchan) && wchan.text[0] != '0';
+  if (is_held (wchan.text))
+    return PROBE_STOPPED;
+  if (has_wchan && event->probe.system_call >= 0)
+    return PROBE_IN_SYSTEM_CALL;
+  enum probe_finding finding = read_state (folder, &is_uninterruptible);
+  if (finding != PROBE_BLOCKED)
+    return finding;
+  return event->probe.system_call >= 0 ? PROBE_IN_SYSTEM_CALL
+	 : is_uninterruptible || strstr (wchan.text, "fault") != NULL
+	     ? PROBE_IN_PAGE_FAULT
+	     : PROBE_BLOCKED;
+}
+
+void
+probe_thread (uint32_t pid, uint32_t tid, unsigned char *stack, size_t size,
+	      struct event *event)
+{
+  char path[64];
+  snprintf (path, sizeof path, "/proc/%" PRIu32 "/task/%" PRIu32, pid, tid);
+  *event = (struct event){ .type = EVENT_PROBE,
+			   .pid = pid,
+			   .tid = tid,
+			   .time = clock_ns (CLOCK_MONOTONIC),
+			   .sample.mode = EVENT_IN_KERNEL };
+  AUTO_CLOSE int folder = open (path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+  event->probe.finding
+      = folder >= 0 ? examine (folder, stack, size, event) : PROBE_GONE;
+  event->probe.end_time = clock_ns (CLOCK_MONOTONIC);
+}
+
+char *
+probe_kernel_stack (uint32_t pid, uint32_t tid)
+{
+  return file_read_text ("/proc/%" PRIu32 "/task/%" PRIu32 "/stack", pid, tid);
+}

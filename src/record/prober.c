@@ -1,0 +1,334 @@
+/* For --wall: which threads to look at, when, and how many stacks to take.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "record/prober.h"
+
+#include <sched.h>
+
+#include "collect/collect.h"
+#include "collect/timeline.h"
+#include "perf/probe.h"
+#include "util/alloc.h"
+#include "util/clock.h"
+#include "util/hash.h"
+
+/* The mean time between looks.  At the slowest, a wait of 10 ms still meets one; after a gap
+   of BLIND_NS, those that ended meanwhile had no fair chance to.  */
+#define FASTEST_NS (NS_PER_MS / 2)
+#define SLOWEST_NS (6 * NS_PER_MS)
+#define BLIND_NS (25 * NS_PER_MS)
+
+/* Looks are frequent while short waits take more than one part in so many of the last
+   MEMORY_NS.  */
+#define SHORT_PARTS 50
+#define MEMORY_NS (100 * NS_PER_MS)
+
+/* What may be done in a second, and in a burst.  A probe or a reading takes us some 30 or 10
+   microseconds, and a stack takes the program 3 to 6.  */
+#define PROBE_RATE 2000
+#define PROBE_BURST 200
+#define READING_RATE 500
+#define READING_BURST 200
+#define STACK_RATE 8000
+#define STACK_BURST 2000
+
+/* The most probes between two readings of the rings, and the most threads that are weighed for
+   one probe.  */
+#define BATCH_LIMIT 128
+#define CANDIDATES_PER_PROBE 64
+
+/* A thread's waits are gathered for this long before its time in queues is read.  */
+#define SETTLE_NS (10 * NS_PER_MS)
+
+#define CGROUP_INTERVAL_NS NS_PER_SECOND
+#define KERNEL_FRAME_LIMIT 64
+
+/* A thread that is to be probed.  */
+struct candidate
+{
+  uint32_t pid;
+  uint32_t tid;
+  bool wants_stack;
+  bool is_biased;
+};
+
+struct prober
+{
+  struct collector *collector;
+  struct timelines *timelines;
+  struct sampler *sampler;
+  unsigned char *stack;
+  uint32_t stack_size;
+  uint32_t own_pid;
+  uint64_t period_ns;
+  unsigned short random[3];
+
+  uint64_t last_time;
+  uint64_t due;
+  /* What may still be done; and what the timelines had counted when we last looked.  */
+  double probes;
+  double readings;
+  double stacks;
+  uint64_t births;
+  uint64_t switch_stacks;
+  uint64_t short_ns;
+  double recent_short_ns;
+  bool is_paused;
+  /* How many threads wanted a probe then.  */
+  size_t crowd;
+  VECTOR (struct candidate) chosen;
+
+  int cgroup;
+  uint64_t cgroup_time;
+};
+
+struct prober *
+prober_begin (struct collector *collector, struct sampler *sampler,
+	      uint32_t stack_size, uint64_t period_ns, int cgroup)
+{
+  struct prober *prober = xmalloc (sizeof *prober);
+  uint64_t start = collector->timelines->options.start_time;
+  *prober = (struct prober){
+    .collector = collector,
+    .timelines = collector->timelines,
+    .sampler = sampler,
+    .stack = xmalloc (stack_size),
+    .stack_size = stack_size,
+    .own_pid = (uint32_t) getpid (),
+    .period_ns = MIN (MAX (period_ns, FASTEST_NS), SLOWEST_NS),
+    .last_time = start,
+    .due = start,
+    .probes = PROBE_BURST,
+    .readings = READING_BURST,
+    .stacks = STACK_BURST,
+    .cgroup = cgroup,
+  };
+  uint64_t seed = hash_random ();
+  memcpy (prober->random, &seed, sizeof prober->random);
+  return prober;
+}
+
+void
+prober_end (struct prober *prober)
+{
+  if (prober == NULL)
+    return;
+  free (prober->chosen.items);
+  free (prober->stack);
+  free (prober);
+}
+
+uint64_t
+prober_due (const struct prober *prober)
+{
+  return prober->due;
+}
+
+void
+prober_prepare (struct prober *prober)
+{
+  prober->timelines->is_blind
+      = clock_ns (CLOCK_MONOTONIC) > prober->last_time + BLIND_NS;
+}
+
+static void
+feed (struct prober *prober, const struct event *event)
+{
+  struct event_sink sink = collect_sink (prober->collector);
+  sink.take (sink.context, event);
+}
+
+/* Put the kernel's frames of the thread of EVENT in CHAIN, if it is sampled and we may see
+   them.  */
+static void
+add_kernel_frames (struct prober *prober, struct event *event,
+		   uint64_t chain[KERNEL_FRAME_LIMIT])
+{
+  struct kallsyms *kallsyms = prober->collector->kallsyms;
+  if (!prober->timelines->options.with_kernel || kallsyms == NULL)
+    return;
+  AUTO_FREE char *text = probe_kernel_stack (event->pid, event->tid);
+  size_t count = 0;
+  for (const char *line = text; line != NULL && count < KERNEL_FRAME_LIMIT
+				&& (line = strstr (line, "] ")) != NULL;
+       line = strchr (line, '\n'))
+    {
+      size_t length = strcspn (line += 2, "+\n");
+      uint64_t pc = kallsyms_lookup (kallsyms, line, length);
+      if (pc != 0 && line[length] == '+')
+	chain[count++] = pc + strtoull (line + length + 1, NULL, 16);
+    }
+  event->sample.chain = (const unsigned char *) chain;
+  event->sample.chain_count = count;
+  event->probe.end_time = clock_ns (CLOCK_MONOTONIC);
+}
+
+static void
+probe (struct prober *prober, const struct candidate *candidate)
+{
+  struct event event;
+  struct schedstat times;
+  uint64_t chain[KERNEL_FRAME_LIMIT];
+  probe_thread (candidate->pid, candidate->tid, prober->stack,
+		candidate->wants_stack ? prober->stack_size : 0, &event);
+  if (event.probe.finding >= PROBE_STOPPED && candidate->wants_stack)
+    add_kernel_frames (prober, &event, chain);
+  else if (event.probe.finding == PROBE_RUNNABLE
+	   && procfs_schedstat (event.tid, &times))
+    event.probe.running_ns = times.running_ns;
+  event.probe.is_biased = candidate->is_biased;
+  feed (prober, &event);
+}
+
+/* Return the claim of TIMELINE to a probe at NOW: the age of its wait, or zero.  */
+static double
+claim_of (const struct prober *prober, const struct timeline *timeline,
+	  uint64_t now)
+{
+  return timeline->thread->process->pid != prober->own_pid
+		 && timeline_wants_probe (prober->timelines, timeline, now)
+	     ? (double) (MAX (now, timeline->since) - timeline->since + 1)
+	     : 0;
+}
+
+/* Probe all that want it or, if the budget does not reach, a random few.  Chances go by age, so
+   that long waits are seen first, and waits of one length are seen alike.  */
+static void
+probe_some (struct prober *prober, uint64_t now)
+{
+  double allowed = MIN (prober->probes, BATCH_LIMIT);
+  if (allowed < 1
+      || allowed < MIN ((double) prober->crowd / CANDIDATES_PER_PROBE,
+			BATCH_LIMIT))
+    return;
+  struct timeline *timeline;
+  double claims = 0;
+  prober->crowd = 0;
+  TAILQ_FOREACH (timeline, &prober->timelines->unprobed, unprobed)
+    {
+      double claim = claim_of (prober, timeline, now);
+      claims += claim;
+      prober->crowd += claim != 0;
+    }
+
+  uint32_t cpu = (uint32_t) sched_getcpu ();
+  prober->chosen.count = 0;
+  TAILQ_FOREACH (timeline, &prober->timelines->unprobed, unprobed)
+    {
+      double claim = claim_of (prober, timeline, now);
+      if (claim != 0
+	  && ((double) prober->crowd <= allowed
+	      || erand48 (prober->random) * claims < allowed * claim))
+	VECTOR_ADD (&prober->chosen, timeline->thread->process->pid,
+		    timeline->thread->tid, !timeline->has_cause,
+		    timeline->since > prober->due
+			&& prober->sampler->cpus.items[timeline->ring] == cpu);
+    }
+  VECTOR_FOREACH (candidate, &prober->chosen)
+    probe (prober, candidate);
+  prober->probes -= (double) prober->chosen.count;
+  prober->crowd -= prober->chosen.count;
+}
+
+/* Read the scheduler's figures of the threads that have been unsettled since before TIME.  */
+static void
+read_some (struct prober *prober, uint64_t time)
+{
+  for (const struct timeline *timeline;
+       prober->readings >= 1
+       && (timeline = TAILQ_FIRST (&prober->timelines->unsettled)) != NULL
+       && timeline->unsettled_since <= time;
+       prober->readings--)
+    {
+      struct schedstat times;
+      struct event event = { .type = EVENT_SCHEDSTAT,
+			     .pid = timeline->thread->process->pid,
+			     .tid = timeline->thread->tid };
+      event.queued_ns = procfs_schedstat (event.tid, &times) ? times.queued_ns
+							     : UINT64_MAX;
+      feed (prober, &event);
+    }
+}
+
+/* No record tells of a thread that leaves the cgroup, so it is taken to have left right after it
+   was last seen there.  */
+static void
+drop_strangers (struct prober *prober, uint64_t now)
+{
+  AUTO (map_clear) struct map members = { 0 };
+  procfs_cgroup_threads (prober->cgroup, &members);
+  MAP_FOREACH (slot, &prober->collector->tracker->threads)
+    {
+      const struct thread *thread = map_pointer_in (slot);
+      if (thread->timeline != NULL && map_get (&members, thread->tid) == 0
+	  && (!thread->timeline->has_run
+	      || procfs_thread_is_alive (thread->tid)))
+	timeline_end (prober->timelines, thread->timeline,
+		      prober->cgroup_time);
+    }
+  prober->cgroup_time = now;
+}
+
+/* Return BUDGET after SECONDS more at RATE, up to BURST.  */
+static double
+refill (double budget, double seconds, double rate, double burst)
+{
+  return MAX (budget, MIN (budget + seconds * rate, burst));
+}
+
+/* Each new thread brings a probe with it, so that all are seen once.  */
+static void
+update_budgets (struct prober *prober, uint64_t now)
+{
+  const struct timelines *timelines = prober->timelines;
+  uint64_t stacks = timelines->books.account->switch_stacks;
+  double seconds = clock_seconds (now - prober->last_time);
+  double most_probes
+      = PROBE_BURST + (double) prober->collector->tracker->live_threads;
+  prober->probes
+      = MIN (refill (prober->probes, seconds, PROBE_RATE, PROBE_BURST)
+		 + (double) (timelines->births - prober->births),
+	     most_probes);
+  prober->readings
+      = refill (prober->readings, seconds, READING_RATE, READING_BURST);
+  prober->stacks
+      = refill (prober->stacks - (double) (stacks - prober->switch_stacks),
+		seconds, STACK_RATE, STACK_BURST);
+  prober->recent_short_ns
+      = prober->recent_short_ns / (1 + seconds / clock_seconds (MEMORY_NS))
+	+ (double) (timelines->short_ns - prober->short_ns);
+  prober->births = timelines->births;
+  prober->switch_stacks = stacks;
+  prober->short_ns = timelines->short_ns;
+  prober->last_time = now;
+}
+
+void
+prober_work (struct prober *prober, bool is_last)
+{
+  uint64_t now = clock_ns (CLOCK_MONOTONIC);
+  update_budgets (prober, now);
+  if (prober->is_paused != (prober->stacks < 0))
+    sampler_pause_stacks (prober->sampler,
+			  prober->is_paused = prober->stacks < 0);
+  if (now < prober->due && !is_last)
+    return;
+
+  if (prober->cgroup >= 0
+      && (is_last || prober->cgroup_time == 0
+	  || now > prober->cgroup_time + CGROUP_INTERVAL_NS))
+    drop_strangers (prober, now);
+  probe_some (prober, now);
+  read_some (prober, is_last ? UINT64_MAX : now - SETTLE_NS);
+
+  /* Chance keeps the looks out of step with the program.  */
+  bool is_busy = prober->recent_short_ns > (double) MEMORY_NS / SHORT_PARTS
+		 || prober->crowd != 0 || prober->stacks < STACK_BURST / 2.0;
+  double interval
+      = is_busy ? (double) prober->period_ns * (0.5 + erand48 (prober->random))
+		: (double) SLOWEST_NS * (0.75 + erand48 (prober->random) / 2);
+  prober->due = now + (uint64_t) interval;
+}

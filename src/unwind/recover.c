@@ -1,0 +1,125 @@
+/* Stepping by CFI that needs a register which a probe lacks.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "unwind/recover.h"
+
+#include "cfi/cfi.h"
+#include "unwind/callsite.h"
+#include "util/alloc.h"
+
+/* Of the code of one function.  */
+#define FUNCTION_LIMIT ((uint64_t) 1 << 20)
+
+/* Return how far above sp FRAME, in the function of RANGE, has its frame pointer; or -1.  */
+static int
+frame_depth (struct hints *hints, const struct frame *frame,
+	     const struct fde_range *range)
+{
+  struct binary *binary = frame->binary;
+  uint64_t vaddr = frame->vaddr + frame->is_return;
+  uint64_t depth;
+  if (binary->arch->frame_depth == NULL || range->size > FUNCTION_LIMIT)
+    return -1;
+  if (!hint_get (hints, HINT_FRAME_DEPTH, binary, vaddr, &depth))
+    {
+      size_t size = (size_t) range->size;
+      AUTO_FREE unsigned char *code = xmalloc (size);
+      int found = binary_code (binary, range->vaddr, code, size)
+		      ? binary->arch->frame_depth (
+			  code, size, (size_t) (vaddr - range->vaddr))
+		      : -1;
+      depth = hint_put (hints, HINT_FRAME_DEPTH, binary, vaddr,
+			(uint32_t) found);
+    }
+  return (int) depth;
+}
+
+/* Return what precedes the address that SLOT holds.  */
+static struct call
+call_in (struct hints *hints, const struct state *state, uint64_t slot)
+{
+  uint64_t pc;
+  return state_read (state, slot, &pc) ? callsite_before (
+	     hints, state->arch, pc & state->arch->address_mask)
+				       : (struct call){ .kind = CALL_NONE };
+}
+
+/* Return the slot that holds the return address of a call to the function of FRAME, which
+   starts at VADDR; or zero, unless there is just one.  Others may be left from earlier calls.  */
+static uint64_t
+search_return_slot (struct hints *hints, const struct frame *frame,
+		    uint64_t vaddr, const struct state *state)
+{
+  uint64_t found = 0;
+  for (uint64_t slot = frame->sp;
+       slot - state->stack_start < state->stack_size;
+       slot += state->arch->word_size)
+    {
+      struct call call = call_in (hints, state, slot);
+      if (call.kind != CALL_DIRECT_TO_CFI || call.binary != frame->binary
+	  || call.target_vaddr != vaddr)
+	continue;
+      if (found != 0)
+	return 0;
+      found = slot;
+    }
+  return found;
+}
+
+/* The caller of a leaf is only in the link register.  But GCC puts a function's frame record
+   at its sp, so the frames beyond that caller can be had.  */
+static enum unwind_end
+skip_caller (struct hints *hints, const struct rule *rule, struct state *state,
+	     enum frame_method *method)
+{
+  const struct arch *arch = state->arch;
+  uint64_t record;
+  uint64_t outer;
+  if (!rule_cfa (rule, state, &record) || !state_read (state, record, &outer)
+      || outer <= record
+      || call_in (hints, state, record + arch->word_size).kind == CALL_NONE)
+    return UNWIND_NO_REGISTER;
+  *method = FRAME_PAST_GAP;
+  state_read (state, record + arch->word_size, &state->pc);
+  state->registers[arch->fp] = outer;
+  state->registers[arch->sp] = record + (uint64_t) 2 * arch->word_size;
+  state->valid = 1U << arch->fp | 1U << arch->sp;
+  return UNWIND_GO_ON;
+}
+
+enum unwind_end
+recover_step (struct hints *hints, const struct frame *frame,
+	      const struct rule *rule, struct state *state,
+	      enum frame_method *method)
+{
+  const struct arch *arch = state->arch;
+  struct fde_range range;
+  if (rule->return_register == arch->return_column && arch->has_link_register)
+    return skip_caller (hints, rule, state, method);
+  if (rule->return_register != RULE_IN_MEMORY
+      || !cfi_range (binary_cfi (frame->binary), frame->vaddr, &range))
+    return UNWIND_NO_REGISTER;
+
+  uint64_t distance
+      = (uint64_t) ((int64_t) rule->cfa_offset + rule->return_offset);
+  int depth = rule->cfa_register == arch->fp
+		  ? frame_depth (hints, frame, &range)
+		  : -1;
+  uint64_t slot = frame->sp + (uint64_t) depth + distance;
+  *method = FRAME_BY_CODE;
+  if (depth >= 0 && slot - state->stack_start >= state->stack_size)
+    return state_miss (state, slot);
+  if (depth < 0 || call_in (hints, state, slot).kind == CALL_NONE)
+    {
+      *method = FRAME_BY_SEARCH;
+      slot = search_return_slot (hints, frame, range.vaddr, state);
+    }
+  if (slot == 0)
+    return UNWIND_NO_REGISTER;
+  state->registers[rule->cfa_register] = slot - distance;
+  state->valid |= 1U << rule->cfa_register;
+  return rule_apply (rule, state);
+}

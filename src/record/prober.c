@@ -7,6 +7,7 @@
 #include "record/prober.h"
 
 #include <sched.h>
+#include <sys/prctl.h>
 
 #include "collect/collect.h"
 #include "collect/timeline.h"
@@ -106,6 +107,9 @@ prober_begin (struct collector *collector, struct sampler *sampler,
     .stacks = STACK_BURST,
     .cgroup = cgroup,
   };
+  
+  /* With slack, our timer would go off together with the program's.  */
+  prctl (PR_SET_TIMERSLACK, 1UL);
   uint64_t seed = hash_random ();
   memcpy (prober->random, &seed, sizeof prober->random);
   return prober;

@@ -20,17 +20,59 @@ struct line
 static bool
 read_line (int fd, struct line *line)
 {
-  ssize_t size = fd >= 0 ? read (fd, line->text, sizeof line->text - 1) : -1;
+  ssize_t size
+      = fd >= 0 ? pread (fd, line->text, sizeof line->text - 1, 0) : -1;
   line->text[size > 0 ? size : 0] = '\0';
   return size > 0;
 }
 
-/* Return what the state letter of the thread in FOLDER tells.  It takes no ptrace access.  */
+static int
+open_file (const struct event *event, const char *name)
+{
+  char path[64];
+  snprintf (path, sizeof path, "/proc/%" PRIu32 "/task/%" PRIu32 "/%s",
+	    event->pid, event->tid, name);
+  return open (path, O_RDONLY | O_CLOEXEC);
+}
+
+static void
+close_slot (struct probe_slot *slot)
+{
+  if (slot->tid == 0)
+    return;
+  file_close (slot->syscall);
+  file_close (slot->wchan);
+  slot->tid = 0;
+}
+
+void
+probe_files_clear (struct probe_files *files)
+{
+  for (size_t i = 0; i < COUNT_OF (files->slots); i++)
+    close_slot (&files->slots[i]);
+}
+
+/* Read the registers of the thread of EVENT into LINE, and leave its files in SLOT.  */
+static bool
+read_registers (struct probe_slot *slot, const struct event *event,
+		struct line *line)
+{
+  /* The id may have been another thread's.  */
+  if (slot->tid == event->tid && read_line (slot->syscall, line))
+    return true;
+  close_slot (slot);
+  slot->tid = event->tid;
+  slot->wchan = open_file (event, "wchan");
+  slot->syscall = open_file (event, "syscall");
+  return read_line (slot->syscall, line);
+}
+
+/* Return what the state letter of the thread of EVENT tells.  It takes no ptrace access.  */
 static enum probe_finding
-read_state (int folder, bool *is_uninterruptible)
+read_state (const struct event *event, bool *is_uninterruptible)
 {
   struct line stat;
-  AUTO_CLOSE int fd = openat (folder, "stat", O_RDONLY | O_CLOEXEC);
+  AUTO_CLOSE int fd = open_file (event, "stat");
   const char *end = read_line (fd, &stat) ? strrchr (stat.text, ')') : NULL;
   char state = end != NULL && end[1] == ' ' ? end[2] : 'X';
   *is_uninterruptible = state == 'D';
@@ -89,32 +131,31 @@ copy_stack (unsigned char *stack, size_t size, struct event *event)
 }
 
 static enum probe_finding
-examine (int folder, unsigned char *stack, size_t size, struct event *event)
+examine (struct probe_slot *slot, unsigned char *stack, size_t size,
+	 struct event *event)
 {
   struct line registers;
   struct line wchan;
   bool is_uninterruptible;
-  AUTO_CLOSE int wchan_fd = openat (folder, "wchan", O_RDONLY | O_CLOEXEC);
-  AUTO_CLOSE int fd = openat (folder, "syscall", O_RDONLY | O_CLOEXEC);
-  if (!read_line (fd, &registers))
+  if (!read_registers (slot, event, &registers))
     {
       event->probe.is_denied = errno == EACCES || errno == EPERM;
-      return read_state (folder, &is_uninterruptible);
+      return read_state (event, &is_uninterruptible);
     }
   if (startswith (registers.text, "running"))
     return PROBE_RUNNABLE;
   parse_registers (registers.text, event);
   if (!event->sample.has_user_side)
-    return read_state (folder, &is_uninterruptible);
+    return read_state (event, &is_uninterruptible);
   if (size != 0 && event->sample.arch != NULL)
     copy_stack (stack, size, event);
 
-  bool has_wchan = read_line (wchan_fd, &wchan) && wchan.text[0] != '0';
+  bool has_wchan = read_line (slot->wchan, &wchan) && wchan.text[0] != '0';
   if (is_held (wchan.text))
     return PROBE_STOPPED;
   if (has_wchan && event->probe.system_call >= 0)
     return PROBE_IN_SYSTEM_CALL;
-  enum probe_finding finding = read_state (folder, &is_uninterruptible);
+  enum probe_finding finding = read_state (event, &is_uninterruptible);
   if (finding != PROBE_BLOCKED)
     return finding;
   return event->probe.system_call >= 0 ? PROBE_IN_SYSTEM_CALL
@@ -124,19 +165,16 @@ examine (int folder, unsigned char *stack, size_t size, struct event *event)
 }
 
 void
-probe_thread (uint32_t pid, uint32_t tid, unsigned char *stack, size_t size,
-	      struct event *event)
+probe_thread (struct probe_files *files, uint32_t pid, uint32_t tid,
+	      unsigned char *stack, size_t size, struct event *event)
 {
-  char path[64];
-  snprintf (path, sizeof path, "/proc/%" PRIu32 "/task/%" PRIu32, pid, tid);
   *event = (struct event){ .type = EVENT_PROBE,
 			   .pid = pid,
 			   .tid = tid,
 			   .time = clock_ns (CLOCK_MONOTONIC),
 			   .sample.mode = EVENT_IN_KERNEL };
-  AUTO_CLOSE int folder = open (path, O_PATH | O_DIRECTORY | O_CLOEXEC);
-  event->probe.finding
-      = folder >= 0 ? examine (folder, stack, size, event) : PROBE_GONE;
+  event->probe.finding = examine (&files->slots[tid % COUNT_OF (files->slots)],
+				  stack, size, event);
   event->probe.end_time = clock_ns (CLOCK_MONOTONIC);
 }
 

@@ -61,6 +61,7 @@ struct prober
   struct collector *collector;
   struct timelines *timelines;
   struct sampler *sampler;
+  struct probe_files files;
   unsigned char *stack;
   uint32_t stack_size;
   uint32_t own_pid;
@@ -107,7 +108,7 @@ prober_begin (struct collector *collector, struct sampler *sampler,
     .stacks = STACK_BURST,
     .cgroup = cgroup,
   };
-  
+
   /* With slack, our timer would go off together with the program's.  */
   prctl (PR_SET_TIMERSLACK, 1UL);
   uint64_t seed = hash_random ();
@@ -121,6 +122,7 @@ prober_end (struct prober *prober)
   if (prober == NULL)
     return;
   free (prober->chosen.items);
+  probe_files_clear (&prober->files);
   free (prober->stack);
   free (prober);
 }
@@ -176,7 +178,7 @@ probe (struct prober *prober, const struct candidate *candidate)
   struct event event;
   struct schedstat times;
   uint64_t chain[KERNEL_FRAME_LIMIT];
-  probe_thread (candidate->pid, candidate->tid, prober->stack,
+  probe_thread (&prober->files, candidate->pid, candidate->tid, prober->stack,
 		candidate->wants_stack ? prober->stack_size : 0, &event);
   if (event.probe.finding >= PROBE_STOPPED && candidate->wants_stack)
     add_kernel_frames (prober, &event, chain);

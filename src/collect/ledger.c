@@ -13,10 +13,18 @@
 /* Waits are of about the same length if they agree in so many bits after the highest.  */
 #define CLASS_BITS 2
 
+/* But being probed makes a wait some tens of microseconds longer or shorter, so all between
+   these two are one class.  */
+#define POOL_START_NS ((uint64_t) 1 << 17)
+#define POOL_END_NS ((uint64_t) 1 << 19)
+
 /* One stack may stand for this much time in waits that are shorter still, much as a sample of
    CPU time does.  More takes so many stacks, and for longer waits as many missed ones.  */
 #define SHORT_NS (2 * NS_PER_MS)
 #define ENOUGH 8
+
+/* Where far more is missed than the stacks should stand for, they are no fair sample.  */
+#define STRETCH_LIMIT 4
 
 /* Like waits with one stack.  */
 struct ledger_entry
@@ -26,6 +34,7 @@ struct ledger_entry
   uint64_t key;
   uint32_t task;
   uint64_t count;
+  uint64_t weight;
   /* Their length, and how much of that was spent queued after a wake-up.  */
   uint64_t ns;
   uint64_t queued_ns;
@@ -47,6 +56,8 @@ sight_of (const struct ledger_entry *entry)
 static uint64_t
 class_of (uint64_t ns)
 {
+  if (ns >= POOL_START_NS && ns < POOL_END_NS)
+    ns = POOL_START_NS;
   unsigned shift
       = (unsigned) (63 - CLASS_BITS - __builtin_clzll (ns | 1U << CLASS_BITS));
   return ((uint64_t) shift << CLASS_BITS) + (ns >> shift);
@@ -63,6 +74,7 @@ ledger_add (struct ledger *ledger, const struct wait *wait)
     VECTOR_ADD (&ledger->entries, key, .task = wait->task);
   struct ledger_entry *entry = &ledger->entries.items[index];
   entry->count++;
+  entry->weight += wait->weight;
   entry->ns += wait->ns;
   entry->new_count += !wait->is_preempted;
   entry->new_ns += wait->is_preempted ? 0 : wait->ns;
@@ -167,6 +179,7 @@ static struct class class_at (const struct ledger_entry *first,
     {
       struct ledger_entry *sum = &class.sums[sight_of (class.end)];
       sum->count += class.end->count;
+      sum->weight += class.end->weight;
       sum->ns += class.end->ns;
       sum->queued_ns += class.end->queued_ns;
       sum->new_ns += class.end->new_ns;
@@ -179,6 +192,8 @@ can_share (const struct class *class)
 {
   uint64_t sampled = class->sums[WAIT_SAMPLED].count;
   const struct ledger_entry *missed = &class->sums[WAIT_MISSED];
+  if (missed->ns / STRETCH_LIMIT > class->sums[WAIT_SAMPLED].weight)
+    return false;
   if (missed->ns >= missed->count * SHORT_NS)
     return sampled >= ENOUGH && missed->count >= ENOUGH;
   return sampled >= ENOUGH
@@ -189,17 +204,17 @@ static void
 share (const struct ledger_books *books, const struct class *class)
 {
   struct ledger_entry left = class->sums[WAIT_MISSED];
-  uint64_t count = class->sums[WAIT_SAMPLED].count;
+  uint64_t weight = class->sums[WAIT_SAMPLED].weight;
   books->account->shared_ns += left.ns;
   books->account->unchecked_ns += left.new_ns;
-  for (const struct ledger_entry *entry = class->first; count != 0;
-       count -= entry++->count)
+  for (const struct ledger_entry *entry = class->first; weight != 0;
+       weight -= entry++->weight)
     {
-      double part = (double) entry->count / (double) count;
-      uint64_t queued_ns = entry->count == count
+      double part = (double) entry->weight / (double) weight;
+      uint64_t queued_ns = entry->weight == weight
 			       ? left.queued_ns
 			       : (uint64_t) ((double) left.queued_ns * part);
-      uint64_t ns = entry->count == count
+      uint64_t ns = entry->weight == weight
 			? left.ns
 			: queued_ns
 			      + (uint64_t) ((double) (left.ns - left.queued_ns)

@@ -30,6 +30,8 @@ struct wait
   /* Whether the thread could have run all along.  */
   bool is_preempted;
   uint64_t ns;
+  /* If it is WAIT_SAMPLED, about how much time in missed waits it stands for.  */
+  uint64_t weight;
 };
 
 /* Where ledgers pay to.  */

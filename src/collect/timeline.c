@@ -17,6 +17,10 @@
    in one before the other.  A larger difference is not made up for.  */
 #define DRIFT_NS (8 * NS_PER_MS)
 
+/* Stacks at switches are taken whatever the length of the wait, and at least about one in so
+   many.  */
+#define SWITCH_WEIGHT 256
+
 struct timelines *
 timelines_begin (struct collector *collector,
 		 const struct timeline_options *options)
@@ -181,6 +185,18 @@ pay_state (struct timelines *timelines, struct timeline *timeline,
   ledger_pay (&timelines->books, task, stack, ns, false);
 }
 
+/* Return how much time in missed waits PROBE stands for, in one of NS.  It could have fallen
+   anywhere but in the last part of that, as long as itself.  */
+static uint64_t
+weight_of_probe (const struct event_probe *probe, uint64_t ns)
+{
+  uint64_t room
+      = MAX (ns - MIN (ns, probe->end_time - probe->fair_time), ns / 4 + 1);
+  uint64_t all
+      = (uint64_t) ((double) probe->interval_ns * (double) ns / (double) room);
+  return MAX (all, ns + ns / 8 + 1) - ns;
+}
+
 /* Return the wait of TIMELINE, which lasts until TIME, as one of TASK.  */
 static struct wait
 conclude_wait (struct timelines *timelines, struct timeline *timeline,
@@ -217,9 +233,13 @@ conclude_wait (struct timelines *timelines, struct timeline *timeline,
 	= is_typical && !timelines->is_blind ? WAIT_MISSED : WAIT_UNSEEN;
   else
     {
-      wait.sight = is_typical && (timeline->has_cause || !probe->is_biased)
+      wait.sight = is_typical
+			   && (timeline->has_cause
+			       || timeline->since <= probe->fair_time)
 		       ? WAIT_SAMPLED
 		       : WAIT_SEEN;
+      wait.weight = timeline->has_cause ? wait.ns * SWITCH_WEIGHT
+					: weight_of_probe (probe, wait.ns);
       timelines->collector->account.ends[timeline->stack.end]++;
     }
   return wait;

@@ -91,8 +91,10 @@ struct event_probe
   uint64_t running_ns;
   /* Whether we may not see more than its state.  */
   bool is_denied;
-  /* Whether the program had a say in when we looked, by leaving us its CPU.  */
-  bool is_biased;
+  /* The time since the last look, over the chance that it fell on this thread; and since when a wait must have lasted
+     for this one to be a fair sample of it.  */
+  uint64_t interval_ns;
+  uint64_t fair_time;
 };
 
 struct event_map

@@ -53,7 +53,8 @@ struct candidate
   uint32_t pid;
   uint32_t tid;
   bool wants_stack;
-  bool is_biased;
+  uint64_t interval_ns;
+  bool is_on_our_cpu;
 };
 
 struct prober
@@ -68,7 +69,9 @@ struct prober
   uint64_t period_ns;
   unsigned short random[3];
 
+  /* When we last read the rings, and last probed.  */
   uint64_t last_time;
+  uint64_t probe_time;
   uint64_t due;
   /* What may still be done; and what the timelines had counted when we last looked.  */
   double probes;
@@ -102,6 +105,7 @@ prober_begin (struct collector *collector, struct sampler *sampler,
     .own_pid = (uint32_t) getpid (),
     .period_ns = MIN (MAX (period_ns, FASTEST_NS), SLOWEST_NS),
     .last_time = start,
+    .probe_time = start,
     .due = start,
     .probes = PROBE_BURST,
     .readings = READING_BURST,
@@ -185,7 +189,12 @@ probe (struct prober *prober, const struct candidate *candidate)
   else if (event.probe.finding == PROBE_RUNNABLE
 	   && procfs_schedstat (event.tid, &times))
     event.probe.running_ns = times.running_ns;
-  event.probe.is_biased = candidate->is_biased;
+
+  /* A thread that began to wait after we were due may have decided when we run, by leaving us
+     its CPU.  */
+  event.probe.fair_time
+      = candidate->is_on_our_cpu ? MIN (prober->due, event.time) : event.time;
+  event.probe.interval_ns = candidate->interval_ns;
   feed (prober, &event);
 }
 
@@ -221,17 +230,20 @@ probe_some (struct prober *prober, uint64_t now)
     }
 
   uint32_t cpu = (uint32_t) sched_getcpu ();
+  double interval = (double) (now - prober->probe_time);
+  prober->probe_time = now;
   prober->chosen.count = 0;
   TAILQ_FOREACH (timeline, &prober->timelines->unprobed, unprobed)
     {
       double claim = claim_of (prober, timeline, now);
-      if (claim != 0
-	  && ((double) prober->crowd <= allowed
-	      || erand48 (prober->random) * claims < allowed * claim))
+      double chance = (double) prober->crowd <= allowed
+			  ? 1
+			  : MIN (allowed * claim / claims, 1);
+      if (claim != 0 && erand48 (prober->random) < chance)
 	VECTOR_ADD (&prober->chosen, timeline->thread->process->pid,
 		    timeline->thread->tid, !timeline->has_cause,
-		    timeline->since > prober->due
-			&& prober->sampler->cpus.items[timeline->ring] == cpu);
+		    (uint64_t) (interval / chance),
+		    prober->sampler->cpus.items[timeline->ring] == cpu);
     }
   VECTOR_FOREACH (candidate, &prober->chosen)
     probe (prober, candidate);

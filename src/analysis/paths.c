@@ -45,7 +45,8 @@ void
 paths_begin (struct paths *paths, const struct profile *profile, bool inlines)
 {
   *paths = (struct paths){ 0 };
-  bool wants_all = metric_is_tracepoint (profile->metric);
+  bool wants_all = metric_is_tracepoint (profile->metric)
+		   || (strcmp (profile->metric->name, "ctx-switches") == 0);
   if (profile->is_flat || !(wants_all || metric_is_elapsed (profile->metric)))
     return;
   AUTO_FREE struct calltree tree
@@ -80,8 +81,8 @@ paths_describe_idle (const struct profile *profile)
     return NULL;
   return xasprintf (
       ngettext (
-	  "%" PRIu64 "  thread that never ran, %.2f s; see --idle-threads.",
-	  "%" PRIu64 "  threads that never ran, %.2f s; see --idle-threads.",
+	  "%" PRIu64 " thread that never ran, %.2f s; see --idle-threads.",
+	  "%" PRIu64 " threads that never ran, %.2f s; see --idle-threads.",
 	  (unsigned long) profile->idle_threads),
       profile->idle_threads, clock_seconds (profile->idle_weight));
 }

@@ -22,7 +22,7 @@ struct paths
   struct intern texts;
 };
 
-/* Waits and tracepoints all end in the same few frames, so self figures do not tell whose
+/* Waits, switches and tracepoints all end in the same few frames, so self figures do not tell whose
    they are.  Fill *PATHS with those of the selection PROFILE, which has names; other
    metrics have none.  Release it with paths_end.  */
 extern void paths_begin (struct paths *paths, const struct profile *profile,

@@ -35,7 +35,11 @@ profile_saved (struct results *results)
 {
   struct failure why;
   if (!results_open (results, &why) || !results_load (results, &why))
-    return log_failure (&why);
+    {
+      VECTOR_FOREACH (destination, &results->options->plan.destinations)
+	folder_unmake (&destination->folder);
+      return log_failure (&why);
+    }
   results_name (results);
   tables_hottest (results);
   return results_write (results) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -147,7 +147,10 @@ print_functions (const struct profile *profile, bool inlines)
 
   const char *unit
       = metric_is_time (metric) ? _ ("seconds") : metric->unit_name;
-  if (!metric_is_native (metric) || profile->metrics.count > 1)
+  if (metric_is_tracepoint (metric))
+    unit = _ ("events");
+  if (!metric_is_native (metric) || metric_is_tracepoint (metric)
+      || profile->metrics.count > 1)
     log_line (LOG_NORMAL, "=== %s: %s ===", _ ("hottest functions"),
 	      metric->name);
   else

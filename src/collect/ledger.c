@@ -13,8 +13,10 @@
 /* Waits are of about the same length if they agree in so many bits after the highest.  */
 #define CLASS_BITS 2
 
-/* But being probed makes a wait some tens of microseconds longer or shorter, so all between
-   these two are one class.  */
+/* But being looked at changes a wait by up to some tens of microseconds.  So all between the
+   last two of these are one class; and where stacks are taken at switches, so are all between the
+   first two, and all below.  */
+#define TINY_NS ((uint64_t) 1 << 15)
 #define POOL_START_NS ((uint64_t) 1 << 17)
 #define POOL_END_NS ((uint64_t) 1 << 19)
 
@@ -54,10 +56,11 @@ sight_of (const struct ledger_entry *entry)
 }
 
 static uint64_t
-class_of (uint64_t ns)
+class_of (const struct wait *wait)
 {
-  if (ns >= POOL_START_NS && ns < POOL_END_NS)
-    ns = POOL_START_NS;
+  uint64_t ns = wait->ns;
+  if (ns < POOL_END_NS && (ns >= POOL_START_NS || wait->has_switch_stacks))
+    ns = ns >= POOL_START_NS ? POOL_START_NS : ns >= TINY_NS ? TINY_NS : 0;
   unsigned shift
       = (unsigned) (63 - CLASS_BITS - __builtin_clzll (ns | 1U << CLASS_BITS));
   return ((uint64_t) shift << CLASS_BITS) + (ns >> shift);
@@ -67,7 +70,7 @@ void
 ledger_add (struct ledger *ledger, const struct wait *wait)
 {
   uint64_t key = (wait->is_preempted ? PREEMPTED : 0)
-		 | class_of (wait->ns) << CLASS_SHIFT
+		 | class_of (wait) << CLASS_SHIFT
 		 | (uint64_t) wait->sight << SIGHT_SHIFT | wait->stack;
   uint32_t index = map_intern (&ledger->indices, key, ledger->entries.count);
   if (ledger->entries.items == NULL || index == ledger->entries.count)

@@ -29,6 +29,8 @@ struct wait
   enum wait_sight sight;
   /* Whether the thread could have run all along.  */
   bool is_preempted;
+  /* Whether stacks are taken at switches, so that the shortest waits have their chance too.  */
+  bool has_switch_stacks;
   uint64_t ns;
   /* If it is WAIT_SAMPLED, about how much time in missed waits it stands for.  */
   uint64_t weight;

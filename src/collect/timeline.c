@@ -10,8 +10,14 @@
 #include "util/alloc.h"
 #include "util/clock.h"
 
-/* Waits from this length on are found by the slowest probing.  */
+/* Waits are probed from this age on, unless short ones must be seen too.  */
+#define YOUNG_NS (2 * NS_PER_MS)
+
+/* Waits from this length on are found without frequent probing.  */
 #define LONG_NS (8 * NS_PER_MS)
+
+/* A program with waits below this length may well have some that only steady probing finds.  */
+#define BRIEF_NS (90 * NS_PER_MS)
 
 /* The scheduler's sum and the records are read at slightly different moments, so a wait may be
    in one before the other.  A larger difference is not made up for.  */
@@ -36,6 +42,7 @@ timelines_begin (struct collector *collector,
     .blocked_state = state_location (profile, STATE_BLOCKED),
     .queued_state = state_location (profile, STATE_QUEUED),
     .now = options->start_time,
+    .brief_time = options->start_time,
     .end_time = UINT64_MAX,
   };
   TAILQ_INIT (&timelines->unprobed);
@@ -102,7 +109,8 @@ static bool
 needs_probe (const struct timelines *timelines,
 	     const struct timeline *timeline)
 {
-  if (timeline->is_denied)
+  if (timeline->is_denied
+      || timeline->thread->process->pid == timelines->options.own_pid)
     return false;
   if (!timeline->has_cause)
     return !timelines->options.has_switch_stacks;
@@ -114,9 +122,10 @@ bool
 timeline_wants_probe (const struct timelines *timelines,
 		      const struct timeline *timeline, uint64_t now)
 {
-  return timeline->phase == PHASE_UNKNOWN
-	 || now > timeline->since + TIMELINE_YOUNG_NS
-	 || needs_probe (timelines, timeline);
+  return timeline->thread->process->pid != timelines->options.own_pid
+	 && (timeline->phase == PHASE_UNKNOWN
+	     || now > timeline->since + YOUNG_NS
+	     || needs_probe (timelines, timeline));
 }
 
 static void
@@ -213,6 +222,7 @@ conclude_wait (struct timelines *timelines, struct timeline *timeline,
 
   struct wait wait
       = { task, .ns = time - timeline->since,
+	  .has_switch_stacks = timelines->options.has_switch_stacks,
 	  .is_preempted = timeline->phase == PHASE_QUEUED
 			  || (timeline->phase == PHASE_UNKNOWN
 			      && probe->finding == PROBE_RUNNABLE) };
@@ -263,6 +273,9 @@ leave (struct timelines *timelines, struct timeline *timeline, uint64_t time,
       if (timeline->phase == PHASE_BLOCKED && time - timeline->since < LONG_NS
 	  && needs_probe (timelines, timeline))
 	timelines->short_ns += time - timeline->since;
+      if (timeline->phase == PHASE_BLOCKED && time - timeline->since < BRIEF_NS
+	  && timeline->thread->process->pid != timelines->options.own_pid)
+	timelines->brief_time = time;
       struct wait wait = conclude_wait (
 	  timelines, timeline, time,
 	  sample_task (timelines->collector, timeline->thread, false));

@@ -9,9 +9,6 @@
 #include "collect/ledger.h"
 #include "collect/sample.h"
 
-/* Waits are probed from this age on, unless short ones must be seen too.  */
-#define TIMELINE_YOUNG_NS UINT64_C (2000000)
-
 enum timeline_phase
 {
   /* Until its first switch, and after records were lost.  */
@@ -70,6 +67,8 @@ struct timeline_options
   uint32_t wall_metric;
   /* When the events were all on.  */
   uint64_t start_time;
+  /* A process that is not to be probed.  */
+  uint32_t own_pid;
 };
 
 struct timelines
@@ -97,6 +96,8 @@ struct timelines
      can tell of.  */
   uint64_t births;
   uint64_t short_ns;
+  /* When a wait of less than about a tenth of a second last ended.  */
+  uint64_t brief_time;
 };
 
 /* Return timelines for COLLECTOR, which is borrowed.  Release them with timelines_end, which

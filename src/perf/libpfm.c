@@ -113,11 +113,15 @@ libpfm_encode (const char *text, bool with_kernel,
     return fail (why, 0,
 		 _ ("unknown event '%s'; --event-list shows the names"), text);
   if (status != PFM_SUCCESS)
-    return fail (why, 0,
-		 _ ("bad event '%s': %s; write NAME, NAME:freq=HZ or "
-		    "NAME:period=N, with :u or :k for user or kernel code, "
-		    "and for a hardware event :precise=1 to 3"),
-		 text, pfm.strerror (status));
+    {
+      failure_set (why, 0,
+		   _ ("bad event '%s': %s; write NAME, NAME:freq=HZ or "
+		      "NAME:period=N, with :u or :k for user or kernel code, "
+		      "and for a hardware event :precise=1 to 3"),
+		   text, pfm.strerror (status));
+      why->error = EINVAL;
+      return false;
+    }
   if (request.cpu >= 0)
     log_warning (_ ("every CPU is sampled, whatever :cpu= says; to keep a "
 		    "program on one, run it with taskset"));

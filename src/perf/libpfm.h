@@ -10,7 +10,7 @@
 #include "util/failure.h"
 
 /* Fill *ATTR from the event TEXT, which counts in the kernel too if
-   WITH_KERNEL.  Put libpfm4's reading of it in the SIZE bytes of DECODED.  */
+   WITH_KERNEL.  Put libpfm4's reading of it in the SIZE bytes of DECODED.  The error is EINVAL if only what follows the name is wrong.  */
 extern bool libpfm_encode (const char *text, bool with_kernel,
 			   struct perf_event_attr *attr, char *decoded,
 			   size_t size, struct failure *why);

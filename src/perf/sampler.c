@@ -40,6 +40,10 @@
    need no more than a few looks.  */
 #define ATTACH_ROUNDS 8
 
+/* An event that is disabled costs the program less than one whose ring is paused.  But disabling
+   interrupts a CPU for each thread's event, so it is done only for up to so many.  */
+#define DISABLE_LIMIT 64
+
 /* Descriptors for all else that a run needs.  */
 #define SPARE_DESCRIPTORS 64
 
@@ -427,11 +431,24 @@ sampler_stop (struct sampler *sampler)
 }
 
 void
-sampler_pause_stacks (struct sampler *sampler, bool is_paused)
+sampler_pause_stacks (struct sampler *sampler, bool is_paused, size_t threads)
 {
-  for (size_t i = sampler->cpus.count; i < sampler->polls.count; i++)
-    ioctl (sampler->polls.items[i].fd, PERF_EVENT_IOC_PAUSE_OUTPUT,
-	   (unsigned long) is_paused);
+  if (is_paused == sampler->is_paused)
+    return;
+  sampler->is_paused = is_paused;
+  size_t source = sampler->source_count - 1;
+  if (is_paused)
+    sampler->is_disabled = !sampler->sources[source].attr.inherit
+			   || threads * sampler->cpus.count <= DISABLE_LIMIT;
+  if (!sampler->is_disabled)
+    for (size_t i = sampler->cpus.count; i < sampler->polls.count; i++)
+      ioctl (sampler->polls.items[i].fd, PERF_EVENT_IOC_PAUSE_OUTPUT,
+	     (unsigned long) is_paused);
+  else
+    VECTOR_FOREACH (event, &sampler->events)
+      if (event->source == source)
+	ioctl (event->fd,
+	       is_paused ? PERF_EVENT_IOC_DISABLE : PERF_EVENT_IOC_ENABLE, 0);
 }
 
 struct sampler_totals

@@ -49,6 +49,9 @@ struct sampler
   size_t ring_size;
   /* Whether the rings are smaller than we wanted, for lack of locked memory.  */
   bool was_shrunk;
+  /* Whether the stacks of switches are paused, and whether their events are disabled for that.  */
+  bool is_paused;
+  bool is_disabled;
   /* The events that sample, and the dummy events that hold a ring or time a
      CPU.  */
   VECTOR (struct sampler_event) events;
@@ -66,9 +69,10 @@ extern void sampler_end (struct sampler *sampler);
 /* Stop sampling.  What is in the rings stays there.  */
 extern void sampler_stop (struct sampler *sampler);
 
-/* Have the kernel drop the stacks of switches, which costs the program next to nothing, or
-   else keep them again.  */
-extern void sampler_pause_stacks (struct sampler *sampler, bool is_paused);
+/* Have the kernel take no stacks at switches, or else take them again.  About so many THREADS
+   are sampled.  */
+extern void sampler_pause_stacks (struct sampler *sampler, bool is_paused,
+				  size_t threads);
 
 static inline bool
 sampler_is_ring_of_stacks (const struct sampler *sampler, uint32_t ring)

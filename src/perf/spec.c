@@ -118,9 +118,14 @@ encode (struct spec *spec, bool with_kernel, struct failure *why)
   if ((ok && spec->attr.type != PERF_TYPE_TRACEPOINT)
       || !tracepoint_is_name (spec->given))
     return ok;
+
+  /* The complaint about a wrong unit mask is more to the point.  */
+  struct failure ignored;
+  bool is_known = !ok && why->error == EINVAL;
   snprintf (spec->decoded, sizeof spec->decoded, METRIC_TRACEPOINT_PREFIX "%s",
 	    spec->given);
-  return tracepoint_encode (spec->given, &spec->attr, why);
+  return tracepoint_encode (spec->given, &spec->attr,
+			    is_known ? &ignored : why);
 }
 
 /* Return whether the event of SPEC happens only in the kernel, and the user has not said

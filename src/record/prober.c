@@ -16,10 +16,16 @@
 #include "util/clock.h"
 #include "util/hash.h"
 
-/* The mean time between looks.  At the slowest, a wait of 10 ms still meets one; after a gap
-   of BLIND_NS, those that ended meanwhile had no fair chance to.  */
+/* The mean time between looks: at the least; usually, so that a wait of 10 ms meets one; and
+   while all waits have been long for CALM_NS, since waking is most of what we cost then.  Once
+   that has been wrong, it takes DISTRUST_NS.  */
 #define FASTEST_NS (NS_PER_MS / 2)
-#define SLOWEST_NS (6 * NS_PER_MS)
+#define USUAL_NS (7 * NS_PER_MS)
+#define CALM_TICK_NS (40 * NS_PER_MS)
+#define CALM_NS (2 * NS_PER_SECOND)
+#define DISTRUST_NS (60 * NS_PER_SECOND)
+
+/* After a gap of this length, the waits that ended meanwhile had no fair chance to be seen.  */
 #define BLIND_NS (25 * NS_PER_MS)
 
 /* Looks are frequent while short waits take more than one part in so many of the last
@@ -28,13 +34,17 @@
 #define MEMORY_NS (100 * NS_PER_MS)
 
 /* What may be done in a second, and in a burst.  A probe or a reading takes us some 30 or 10
-   microseconds, and a stack takes the program 3 to 6.  */
+   microseconds, and a stack takes the program 3 to 10.  */
 #define PROBE_RATE 2000
 #define PROBE_BURST 200
 #define READING_RATE 500
 #define READING_BURST 200
 #define STACK_RATE 8000
-#define STACK_BURST 2000
+#define STACK_BURST 500
+
+/* Where there are too many switches to take all, a fair sample of them will do.  */
+#define STORM_RATE (2 * STACK_RATE)
+#define STORM_STACK_RATE 1000
 
 /* The most probes between two readings of the rings, and the most threads that are weighed for
    one probe.  */
@@ -65,7 +75,7 @@ struct prober
   struct probe_files files;
   unsigned char *stack;
   uint32_t stack_size;
-  uint32_t own_pid;
+
   uint64_t period_ns;
   unsigned short random[3];
 
@@ -78,10 +88,15 @@ struct prober
   double readings;
   double stacks;
   uint64_t births;
+  uint64_t switches;
   uint64_t switch_stacks;
   uint64_t short_ns;
   double recent_short_ns;
-  bool is_paused;
+  double recent_switches;
+  /* Whether looks are rare, and how long it must be calm for that.  */
+  bool is_dozing;
+  uint64_t calm_ns;
+
   /* How many threads wanted a probe then.  */
   size_t crowd;
   VECTOR (struct candidate) chosen;
@@ -102,8 +117,8 @@ prober_begin (struct collector *collector, struct sampler *sampler,
     .sampler = sampler,
     .stack = xmalloc (stack_size),
     .stack_size = stack_size,
-    .own_pid = (uint32_t) getpid (),
-    .period_ns = MIN (MAX (period_ns, FASTEST_NS), SLOWEST_NS),
+
+    .period_ns = MIN (MAX (period_ns, FASTEST_NS), USUAL_NS),
     .last_time = start,
     .probe_time = start,
     .due = start,
@@ -111,6 +126,7 @@ prober_begin (struct collector *collector, struct sampler *sampler,
     .readings = READING_BURST,
     .stacks = STACK_BURST,
     .cgroup = cgroup,
+    .calm_ns = CALM_NS,
   };
 
   /* With slack, our timer would go off together with the program's.  */
@@ -203,8 +219,7 @@ static double
 claim_of (const struct prober *prober, const struct timeline *timeline,
 	  uint64_t now)
 {
-  return timeline->thread->process->pid != prober->own_pid
-		 && timeline_wants_probe (prober->timelines, timeline, now)
+  return timeline_wants_probe (prober->timelines, timeline, now)
 	     ? (double) (MAX (now, timeline->since) - timeline->since + 1)
 	     : 0;
 }
@@ -312,16 +327,39 @@ update_budgets (struct prober *prober, uint64_t now)
 	     most_probes);
   prober->readings
       = refill (prober->readings, seconds, READING_RATE, READING_BURST);
-  prober->stacks
-      = refill (prober->stacks - (double) (stacks - prober->switch_stacks),
-		seconds, STACK_RATE, STACK_BURST);
+  double fading = 1 + seconds / clock_seconds (MEMORY_NS);
   prober->recent_short_ns
-      = prober->recent_short_ns / (1 + seconds / clock_seconds (MEMORY_NS))
+      = prober->recent_short_ns / fading
 	+ (double) (timelines->short_ns - prober->short_ns);
+  prober->recent_switches
+      = prober->recent_switches / fading
+	+ (double) (timelines->books.account->switches - prober->switches);
+  bool is_storm
+      = prober->recent_switches > STORM_RATE * clock_seconds (MEMORY_NS);
+  prober->stacks = refill (
+      prober->stacks - (double) (stacks - prober->switch_stacks), seconds,
+      is_storm ? STORM_STACK_RATE : STACK_RATE, STACK_BURST);
+  prober->switches = timelines->books.account->switches;
   prober->births = timelines->births;
   prober->switch_stacks = stacks;
   prober->short_ns = timelines->short_ns;
   prober->last_time = now;
+}
+
+/* Return the time from NOW to the next look.  Chance keeps it out of step with the program.  */
+static uint64_t
+choose_interval (struct prober *prober, uint64_t now)
+{
+  bool is_calm = now > prober->timelines->brief_time + prober->calm_ns;
+  if (prober->is_dozing && !is_calm)
+    prober->calm_ns = DISTRUST_NS;
+  prober->is_dozing = is_calm;
+  double chance = erand48 (prober->random);
+  if (prober->recent_short_ns > (double) MEMORY_NS / SHORT_PARTS
+      || prober->crowd != 0 || prober->stacks < STACK_BURST / 2.0)
+    return (uint64_t) ((double) prober->period_ns * (0.5 + chance));
+  return (uint64_t) ((double) (is_calm ? CALM_TICK_NS : USUAL_NS)
+		     * (0.85 + 0.3 * chance));
 }
 
 void
@@ -329,9 +367,8 @@ prober_work (struct prober *prober, bool is_last)
 {
   uint64_t now = clock_ns (CLOCK_MONOTONIC);
   update_budgets (prober, now);
-  if (prober->is_paused != (prober->stacks < 0))
-    sampler_pause_stacks (prober->sampler,
-			  prober->is_paused = prober->stacks < 0);
+  sampler_pause_stacks (prober->sampler, prober->stacks < 0,
+			prober->collector->tracker->live_threads);
   if (now < prober->due && !is_last)
     return;
 
@@ -342,11 +379,5 @@ prober_work (struct prober *prober, bool is_last)
   probe_some (prober, now);
   read_some (prober, is_last ? UINT64_MAX : now - SETTLE_NS);
 
-  /* Chance keeps the looks out of step with the program.  */
-  bool is_busy = prober->recent_short_ns > (double) MEMORY_NS / SHORT_PARTS
-		 || prober->crowd != 0 || prober->stacks < STACK_BURST / 2.0;
-  double interval
-      = is_busy ? (double) prober->period_ns * (0.5 + erand48 (prober->random))
-		: (double) SLOWEST_NS * (0.75 + erand48 (prober->random) / 2);
-  prober->due = now + (uint64_t) interval;
+  prober->due = now + choose_interval (prober, now);
 }

@@ -122,6 +122,7 @@ begin_wall (struct recorder *recorder)
     .wait_metric = (uint32_t) report->event_count,
     .wall_metric = (uint32_t) report->event_count + 1,
     .start_time = recorder->start_time,
+    .own_pid = (uint32_t) getpid (),
   };
   recorder->collector->timelines
       = timelines_begin (recorder->collector, &options);
@@ -384,6 +385,10 @@ wait_for (struct recorder *recorder, struct pollfd *polls, size_t count,
 	return false;
       read_rings (recorder, false);
       prober_work (recorder->prober, false);
+
+      /* That spares us a waking of our own.  */
+      if (prober_due (recorder->prober) > end)
+	return false;
     }
 }
 

@@ -41,9 +41,9 @@ folder_fail (const struct folder *folder, const char *name, int error,
   return advise (why);
 }
 
-/* Make PATH and its parents.  Return the errno that tells most, or zero.  */
+/* Make PATH and its parents.  Return the errno that tells most, or zero; and count the new ones in *MADE.  */
 static int
-make_folders (const char *path)
+make_folders (const char *path, unsigned *made)
 {
   AUTO_FREE char *part = xstrdup (path);
   int error = 0;
@@ -51,7 +51,9 @@ make_folders (const char *path)
     if (path[end] == '/' || path[end] == '\0')
       {
 	part[end] = '\0';
-	if (mkdir (part, 0777) != 0 && errno != EEXIST && errno != ENOENT)
+	if (mkdir (part, 0777) == 0)
+	  ++*made;
+	else if (errno != EEXIST && errno != ENOENT)
 	  error = errno;
 	part[end] = path[end];
       }
@@ -63,11 +65,12 @@ folder_open (struct folder *folder, const char *path, bool create,
 	     struct failure *why)
 {
   int flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
+  unsigned made = 0;
   int fd = open (path, flags);
   int error = errno;
   if (fd < 0 && error == ENOENT && create)
     {
-      error = make_folders (path);
+      error = make_folders (path, &made);
       fd = open (path, flags);
       if (error == 0)
 	error = errno;
@@ -78,7 +81,8 @@ folder_open (struct folder *folder, const char *path, bool create,
       /* Only trying tells: root passes every permission check in /proc.  */
       *folder = (struct folder){ .fd = fd,
 				 .path = xstrdup (path),
-				 .real_path = realpath (path, NULL) };
+				 .real_path = realpath (path, NULL),
+				 .made = made };
       struct atomic_file trial;
       bool ok = atomic_file_begin (&trial, folder, "", 0600, why);
       atomic_file_discard (&trial);
@@ -120,6 +124,16 @@ folder_revive (const struct folder *folder)
     }
   if (fd >= 0)
     dup3 (fd, folder->fd, O_CLOEXEC);
+}
+
+void
+folder_unmake (const struct folder *folder)
+{
+  if (folder->real_path == NULL)
+    return;
+  AUTO_FREE char *path = xstrdup (folder->real_path);
+  for (unsigned i = 0; i < folder->made && rmdir (path) == 0; i++)
+    path[basename (path) - path - 1] = '\0';
 }
 
 void

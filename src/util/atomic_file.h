@@ -18,6 +18,8 @@ struct folder
   char *real_path;
   /* Whether a file must reach the disk before it gets its name.  */
   bool durable;
+  /* How many folders had to be made for it.  */
+  unsigned made;
 };
 
 /* Open PATH, first making it and its parents if CREATE, and check that
@@ -25,6 +27,9 @@ struct folder
 extern bool folder_open (struct folder *folder, const char *path, bool create,
 			 struct failure *why);
 extern void folder_close (struct folder *folder);
+
+/* Remove what opening FOLDER made, as far as that is still empty.  */
+extern void folder_unmake (const struct folder *folder);
 
 /* Like folder_open, for the existing folder that PATH is to lie in.  */
 extern bool folder_open_parent (struct folder *folder, const char *path,

@@ -7,6 +7,7 @@
 #include "annotate/page.h"
 
 #include "profile/metric.h"
+#include "util/clock.h"
 #include "util/text.h"
 
 /* As in pmcannotate.  */
@@ -122,6 +123,12 @@ print_amount (const struct page *page, struct figure self)
 	     self.samples);
   if (has_counts && metric_is_native (metric))
     return;
+  if (!has_counts && metric_is_elapsed (metric))
+    {
+      fprintf (page->stream, "%.3f %s (%s)", clock_seconds (self.weight),
+	       _ ("seconds"), metric->name);
+      return;
+    }
   fprintf (page->stream, "%s%" PRIu64 " %s (", has_counts ? ", " : "",
 	   self.weight,
 	   metric_is_time (metric)     ? _ ("nanoseconds")

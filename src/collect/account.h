@@ -68,8 +68,6 @@ struct account_wall
   uint64_t unchecked_ns;
   /* The name of the last process that we were not allowed to probe, or "".  */
   char denied_name[ACCOUNT_NAME_SIZE];
-  uint64_t switches;
-  uint64_t switch_stacks;
 };
 
 struct account

@@ -157,11 +157,18 @@ is_foreign (const struct event *event)
 	 || event->tid == UINT32_MAX;
 }
 
+static bool
+has_timeline (const struct collector *collector, const struct event *event)
+{
+  return collector->timelines != NULL && !is_foreign (event)
+	 && event->pid != collector->timelines->options.own_pid;
+}
+
 /* Take an event that only --wall has a use for.  */
 static void
 take_for_wall (struct collector *collector, const struct event *event)
 {
-  if (collector->timelines == NULL || is_foreign (event))
+  if (!has_timeline (collector, event))
     return;
   struct thread *thread = tracker_thread (collector->tracker, event);
   if (thread->has_exited || is_duplicate (thread, event))
@@ -203,7 +210,7 @@ take_sample (struct collector *collector, const struct event *event)
   source->received++;
   refresh (collector, thread, event);
   struct sampled_stack stack = sample_add (collector, thread, event);
-  if (collector->timelines != NULL && !thread->has_exited)
+  if (has_timeline (collector, event) && !thread->has_exited)
     timeline_take_sample (collector->timelines, thread, event, stack);
 }
 
@@ -211,10 +218,10 @@ static void
 take_change (struct collector *collector, const struct event *event)
 {
   collector->changes++;
-  if (collector->timelines != NULL)
+  if (has_timeline (collector, event))
     timelines_before_change (collector->timelines, event);
   tracker_apply (collector->tracker, event);
-  if (collector->timelines != NULL)
+  if (has_timeline (collector, event))
     timelines_after_change (collector->timelines, event);
 }
 
@@ -269,12 +276,25 @@ is_wanted (struct collector *collector, const struct event *event)
   return parent != NULL;
 }
 
+/* Count EVENT, which the kernel has paid for whether we want it or not.  */
+static void
+count_cost (struct collector *collector, const struct event *event)
+{
+  struct collect_source *source = &collector->sources[event->source];
+  collector->switches += event->type == EVENT_SWITCH_IN;
+  if (event->type != EVENT_SAMPLE)
+    return;
+  source->delivered++;
+  collector->switch_stacks
+      += source->is_of_switches && event->sample.has_user_side;
+}
+
 static void
 take (void *context, const struct event *event)
 {
   struct collector *collector = context;
   struct tracker *tracker = collector->tracker;
-  collector->sources[event->source].delivered += event->type == EVENT_SAMPLE;
+  count_cost (collector, event);
   if (event->type == EVENT_LOST || event->type == EVENT_THROTTLE
       || event->type == EVENT_UNTHROTTLE)
     take_gap (collector, event);

@@ -73,6 +73,9 @@ struct collector
   uint64_t changes;
   /* Counts the frames in code without a file.  */
   uint64_t jit_frames;
+  /* Count all switches, wanted or not, and the user stacks that were copied at them.  */
+  uint64_t switches;
+  uint64_t switch_stacks;
 
   struct tracker *tracker;
   struct unwinder *unwinder;

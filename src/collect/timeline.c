@@ -109,8 +109,7 @@ static bool
 needs_probe (const struct timelines *timelines,
 	     const struct timeline *timeline)
 {
-  if (timeline->is_denied
-      || timeline->thread->process->pid == timelines->options.own_pid)
+  if (timeline->is_denied)
     return false;
   if (!timeline->has_cause)
     return !timelines->options.has_switch_stacks;
@@ -122,10 +121,8 @@ bool
 timeline_wants_probe (const struct timelines *timelines,
 		      const struct timeline *timeline, uint64_t now)
 {
-  return timeline->thread->process->pid != timelines->options.own_pid
-	 && (timeline->phase == PHASE_UNKNOWN
-	     || now > timeline->since + YOUNG_NS
-	     || needs_probe (timelines, timeline));
+  return timeline->phase == PHASE_UNKNOWN || now > timeline->since + YOUNG_NS
+	 || needs_probe (timelines, timeline);
 }
 
 static void
@@ -134,7 +131,8 @@ enter (struct timelines *timelines, struct timeline *timeline,
 {
   timeline->phase = phase;
   timeline->since = MAX (timeline->since, time);
-  timeline->has_run |= phase != PHASE_UNKNOWN;
+  if (phase != PHASE_UNKNOWN)
+    timeline->has_run = timeline->thread->process->has_run = true;
   if (phase == PHASE_UNKNOWN || phase == PHASE_RUNNING)
     forget_stack (timeline);
   bool is_told
@@ -266,15 +264,15 @@ leave (struct timelines *timelines, struct timeline *timeline, uint64_t time,
       || (timeline->phase == PHASE_UNKNOWN && was_running))
     {
       timeline->ran_ns += time - timeline->since;
-      timeline->has_run = true;
+      timeline->has_run = timeline->thread->process->has_run = true;
     }
   else
     {
       if (timeline->phase == PHASE_BLOCKED && time - timeline->since < LONG_NS
 	  && needs_probe (timelines, timeline))
 	timelines->short_ns += time - timeline->since;
-      if (timeline->phase == PHASE_BLOCKED && time - timeline->since < BRIEF_NS
-	  && timeline->thread->process->pid != timelines->options.own_pid)
+      if (timeline->phase == PHASE_BLOCKED
+	  && time - timeline->since < BRIEF_NS)
 	timelines->brief_time = time;
       struct wait wait = conclude_wait (
 	  timelines, timeline, time,
@@ -303,7 +301,7 @@ take_switch (struct timelines *timelines, struct timeline *timeline,
 	     const struct event *event, uint64_t time)
 {
   bool is_in = event->type == EVENT_SWITCH_IN;
-  timelines->books.account->switches += !is_in;
+
   if (timeline->phase != PHASE_UNKNOWN
       && is_in == (timeline->phase == PHASE_RUNNING))
     lose (timelines, timeline, time);
@@ -333,7 +331,7 @@ take_switch_stack (struct timelines *timelines, struct timeline *timeline,
 {
   struct callchain chain;
   find_running (timelines, timeline);
-  timelines->books.account->switch_stacks++;
+
   if (timeline->phase != PHASE_RUNNING)
     return;
   timeline->stack
@@ -494,7 +492,9 @@ timeline_end (struct timelines *timelines, struct timeline *timeline,
     {
       struct wait wait = conclude_wait (
 	  timelines, timeline, time,
-	  sample_task (timelines->collector, timeline->thread, true));
+	  sample_task (timelines->collector, timeline->thread,
+		       timeline->thread->process->has_run
+			   || !timelines->options.has_named_processes));
       ledger_pay (&timelines->books, wait.task, wait.stack, wait.ns, true);
       *(wait.sight == WAIT_SEEN ? &account->seen_ns : &account->unseen_ns)
 	  += wait.ns;

@@ -67,8 +67,11 @@ struct timeline_options
   uint32_t wall_metric;
   /* When the events were all on.  */
   uint64_t start_time;
-  /* A process that is not to be probed.  */
+  /* Our own process, which is not followed.  */
   uint32_t own_pid;
+  /* Whether the user named the processes, so that one in which nothing ran is hung rather than
+     idle.  */
+  bool has_named_processes;
 };
 
 struct timelines

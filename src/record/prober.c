@@ -317,7 +317,7 @@ static void
 update_budgets (struct prober *prober, uint64_t now)
 {
   const struct timelines *timelines = prober->timelines;
-  uint64_t stacks = timelines->books.account->switch_stacks;
+  uint64_t stacks = prober->collector->switch_stacks;
   double seconds = clock_seconds (now - prober->last_time);
   double most_probes
       = PROBE_BURST + (double) prober->collector->tracker->live_threads;
@@ -333,13 +333,13 @@ update_budgets (struct prober *prober, uint64_t now)
 	+ (double) (timelines->short_ns - prober->short_ns);
   prober->recent_switches
       = prober->recent_switches / fading
-	+ (double) (timelines->books.account->switches - prober->switches);
+	+ (double) (prober->collector->switches - prober->switches);
   bool is_storm
       = prober->recent_switches > STORM_RATE * clock_seconds (MEMORY_NS);
   prober->stacks = refill (
       prober->stacks - (double) (stacks - prober->switch_stacks), seconds,
       is_storm ? STORM_STACK_RATE : STACK_RATE, STACK_BURST);
-  prober->switches = timelines->books.account->switches;
+  prober->switches = prober->collector->switches;
   prober->births = timelines->births;
   prober->switch_stacks = stacks;
   prober->short_ns = timelines->short_ns;

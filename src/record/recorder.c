@@ -123,6 +123,7 @@ begin_wall (struct recorder *recorder)
     .wall_metric = (uint32_t) report->event_count + 1,
     .start_time = recorder->start_time,
     .own_pid = (uint32_t) getpid (),
+    .has_named_processes = report->settings.pids.count != 0,
   };
   recorder->collector->timelines
       = timelines_begin (recorder->collector, &options);

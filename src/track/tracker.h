@@ -58,6 +58,7 @@ struct process
   uint64_t samples;
   uint64_t unplaced_samples;
   uint32_t max_frames;
+  bool has_run;
 };
 
 struct tracker_observer

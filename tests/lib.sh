@@ -207,6 +207,19 @@ share() {
     'BEGIN { if (hit == "") exit 1; printf "%.2f\n", 100 * hit / all }'
 }
 
+# timed_us FUNCTION [COLUMN]: what stalls.c printed for it in the file out: the
+# microseconds that it took, or with 3 those that it was on no CPU.
+timed_us() { awk -v name="$1" -v column="${2:-2}" '$1 == name { print $column }' out | grep . || fail "no time of $1"; }
+
+# long_waits_are FILE PERCENT: each wait of "stalls long" is under its function in FILE.
+long_waits_are() {
+  local row
+  for row in sleep:clock_nanosleep syscall:nanosleep pipe:read mutex:futex condition:futex waitpid:wait4; do
+    within "$1: ${row%:*}" "$(samples_in "$1" "^stalls;_start;.*;in_${row%:*};.*(blocked: ${row#*:}|waiting for a CPU)\\]$")" \
+      "$(timed_us "in_${row%:*}")" "$2"
+  done
+}
+
 # wait_for FILE PATTERN: until a background job has written that.
 wait_for() {
   for _ in $(seq 1500); do

@@ -25,16 +25,19 @@ shell_tests = \
   tests/core/mistakes.sh \
   tests/core/oracle.sh \
   tests/core/outputs.sh \
+  tests/core/postgres.sh \
   tests/core/processes.sh \
   tests/core/real.sh \
   tests/core/roots.sh \
   tests/core/rules.sh \
   tests/core/runtimes.sh \
   tests/core/seconds.sh \
+  tests/core/several.sh \
   tests/core/stacks.sh \
   tests/core/system.sh \
   tests/core/usage.sh \
   tests/core/vanishing.sh \
+  tests/core/waits.sh \
   tests/report/baseline.sh \
   tests/report/elfutils.sh \
   tests/report/events.sh \
@@ -63,6 +66,7 @@ shell_tests = \
   tests/export/pprof.sh \
   tests/export/saved.sh \
   tests/export/units.sh \
+  tests/export/waits.sh \
   tests/golden/outputs.sh \
   tests/golden/stored.sh \
   tests/system/completion.sh \
@@ -79,6 +83,7 @@ unit_tests = \
   tests/unit/test_script \
   tests/unit/test_store \
   tests/unit/test_tables \
+  tests/unit/test_timeline \
   tests/unit/test_unicode
 unit_libraries = $(LDADD) -lcmocka
 tests_unit_test_findings_LDADD = $(unit_libraries)
@@ -89,6 +94,7 @@ tests_unit_test_runqueue_LDADD = $(unit_libraries)
 tests_unit_test_script_LDADD = $(unit_libraries)
 tests_unit_test_store_LDADD = $(unit_libraries)
 tests_unit_test_tables_LDADD = $(unit_libraries)
+tests_unit_test_timeline_LDADD = $(unit_libraries)
 tests_unit_test_unicode_LDADD = $(unit_libraries)
 
 check_PROGRAMS = \

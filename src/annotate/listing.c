@@ -155,13 +155,20 @@ find_row (const struct listing *listing, const struct spots *spots,
   const struct part *part = &listing->parts.items[spot->part];
   size_t rank = SORT_RANK_IN (&part->rows, spot->vaddr);
   struct row *row = &part->rows.items[rank != 0 ? rank - 1 : 0];
-  if (!charges_is_call (charge) && row->vaddr != spot->vaddr
-      && rank < part->rows.count && rank != 0
+
+  /* A wait is charged to the call that led to it.  */
+  const struct instruction *code = part->disasm.all.items;
+  bool is_call = charges_is_call (charge)
+		 || (metric_is_elapsed (listing->profile->metric)
+		     && part->disasm.all.count != 0 && rank != 0
+		     && (code[rank - 1].flow == FLOW_CALL
+			 || row->vaddr == spot->vaddr));
+  if (!is_call && row->vaddr != spot->vaddr && rank < part->rows.count
+      && rank != 0
       && (row[1].vaddr - spot->vaddr == 1 || listing->profile->is_flat))
     row++;
-  else if (charges_is_call (charge) && row->vaddr == spot->vaddr && rank > 1
-	   && part->disasm.all.count != 0
-	   && part->disasm.all.items[rank - 2].is_system_call)
+  else if (is_call && row->vaddr == spot->vaddr && rank > 1
+	   && part->disasm.all.count != 0 && code[rank - 2].is_system_call)
     row--;
   return row;
 }

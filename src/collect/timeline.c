@@ -68,7 +68,7 @@ time_of (struct timelines *timelines, const struct event *event)
 		       timelines->end_time);
   timelines->now = MAX (timelines->now, time);
   if (event->type != EVENT_PROBE && event->type != EVENT_SCHEDSTAT)
-    *map_at (&timelines->ring_times, event->ring) = time | 1;
+    *map_at (&timelines->ring_times, event->ring) = MAX (time, 1);
   return time;
 }
 

@@ -118,7 +118,7 @@ has err 'add --short-tasks'
 profile -q -F 1 -o empty true
 has err '^eu-stackprof: warning: no samples: .*raise -F'
 empty "files of an empty profile" "$(ls empty)"
-profile -q -e context-switches:period=1 sleep 0.01
+profile -q -e context-switches:u:period=1 sleep 0.01
 has err 'no samples: .*add --kernel'
 
 cp known setuid

@@ -27,6 +27,17 @@ share_stackprof() {
   stackprof=$work/eu-stackprof
 }
 
+# as_both FUNCTION: call it as whoever runs the test and, if that is root, as an ordinary
+# user too.  It puts "${as[@]}" before its commands, and is told "root" or "user".
+as_both() {
+  as=()
+  if part "$1 as root" need_root; then
+    "$1" root
+    as=("${as_user[@]}")
+  fi
+  "$1" user
+}
+
 # seconds_are FOLDER FILE FUNCTION SECONDS [PERCENT]: as GNU gprof prints them.
 seconds_are() {
   local found

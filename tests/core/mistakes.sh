@@ -19,8 +19,8 @@ done
 
 status_is 64 "$stackprof" --folded=both --pprof=both true
 has err "would both write 'both'"
-status_is 64 "$stackprof" -e cpu-clock -e page-faults true
-has err 'a run samples one event'
+status_is 64 "$stackprof" --wall -i saved
+has err '-i reads saved profiles and takes no samples'
 
 # The workers of a server are there before we attach.
 close_gate

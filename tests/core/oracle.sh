@@ -32,3 +32,12 @@ compile frames frames.c -fno-builtin
 between "samples of hard frames" "$(figure samples)" 300 1e6
 between "percent in the three functions without CFI" \
   "$(calc "100 * $(figure partial) / $(figure samples)")" 0 33
+
+# A probe has no frame pointer, which these frames are found by.
+for flags in -O0 '-O2 -fno-omit-frame-pointer'; do
+  # shellcheck disable=SC2086 # They are several words.
+  compile containers containers.cc $flags
+  "$build_dir/tests/tools/oracle" ./containers >out || fail "$(cat out)"
+  between "percent that a probe makes whole with $flags" \
+    "$(calc "100 * $(figure probed_whole) / $(figure samples)")" 97 100
+done

@@ -31,7 +31,8 @@ clang "${flags[@]}" "$programs/branches.c" -o branches
 profile -F 4999 --symbol-order=order --llvm-profile=mostly -- ./branches
 profile -F 4999 --llvm-profile=seldom -- ./branches flipped
 
-equal "the hot functions" "$(sort order | xargs)" "driver main on_one_line on_two_lines"
+# Now and then a sample falls in the code that the compiler adds for starting and ending.
+equal "the hot functions" "$(grep -vE '^(_|frame_dummy$|(de)?register_tm_clones$)' order | sort | xargs)" "driver main on_one_line on_two_lines"
 equal "the callers" "$(head -n 2 order | xargs)" "main driver"
 linked_in_order order clang "${flags[@]}" "$programs/branches.c"
 

@@ -175,8 +175,33 @@ async function testManyStacks(browser) {
   await isWide(browser, "level4_5", 10);
 }
 
+/** @param {Browser} browser */
+async function testMetrics(browser) {
+  await browser.open("waits.html");
+  assert.match(await browser.text("#facts"), /^7\d\d\.\d ms of wall /);
+  await isWide(browser, "[blocked: clock_nanosleep]", 85, 10);
+  assert.match(await browser.text("#legend"), /blocked or stopped/);
+  const [red, green, blue] = await browser.colour("[blocked: clock_nanosleep]");
+  assert.ok(blue > red + 100 && blue > green + 100, `a wait is ${[red, green, blue]}`);
+
+  // The zoom stays as far as the next metric has its frames, and the history leads back.
+  await browser.click(await browser.box("wait_for_reply"));
+  await browser.press("m");
+  assert.match(await browser.text("#facts"), /ms of cpu-clock /);
+  await browser.press("m");
+  assert.match(await browser.text("#facts"), /ms of wait /);
+  await browser.run(() => new Promise((resolve) => {
+    addEventListener("popstate", () => resolve(true));
+    history.go(-2);
+  }));
+  assert.match(await browser.text("#facts"), /ms of wall /);
+  await isWide(browser, "wait_for_reply", 100);
+  await browser.press("Escape", "m");
+  await isWide(browser, "crunch", 95, 5);
+}
+
 Browser.with(async (browser) => {
-  for (const test of [testLiveRun, testZoom, testSearch, testKeys, testCallers, testColours, testBaseline, testManyStacks]) {
+  for (const test of [testLiveRun, testZoom, testSearch, testKeys, testCallers, testColours, testBaseline, testManyStacks, testMetrics]) {
     console.log(test.name);
     await test(browser);
   }

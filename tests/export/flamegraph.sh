@@ -46,6 +46,9 @@ awk 'BEGIN {
       31 + i / 10 % 10, 21 + i / 100 % 10, 11 + i / 1000 % 10, 1 + i / 10000 }' | encode >many
 profile --flamegraph=many.html -i many
 
+compile waits waits.c
+profile --wall -t 0.75 --flamegraph=waits.html -- ./waits
+
 profile -F 1 --flamegraph=empty.html -- true
 XDG_CONFIG_HOME=$work XDG_CACHE_HOME=$work timeout 300 node "$tests_dir/export/flamegraph.js"
 

@@ -5,6 +5,7 @@
 #include <config.h>
 
 #include "collect/collect.h"
+#include "collect/timeline.h"
 #include "event/abi.h"
 #include "event/order.h"
 #include "util/cursor.h"
@@ -28,7 +29,7 @@ read_zeros (uint32_t pid __attribute__ ((unused)), uint64_t pc, void *bytes,
   return pc % 2 == 0;
 }
 
-/* The input is a choice of layout, a position in the rings, and their bytes.  */
+/* The input is a choice of layout, one of --wall, a position in the rings, and their bytes.  */
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
@@ -52,6 +53,18 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 
 						  .row_limit = 1 },
 		       profile, binaries);
+  collector->sources[0].with_kernel = (choice & 128) != 0;
+  if ((cursor_u8 (&input) & 1) != 0)
+    {
+      struct metric elapsed
+	  = { .name = METRIC_WAIT, .unit = UNIT_NANOSECONDS };
+      profile->metric->period = 1000000;
+      profile_add_metric (profile, &elapsed);
+      profile_add_metric (profile, &elapsed);
+      collector->timelines = timelines_begin (
+	  collector,
+	  &(struct timeline_options){ .wait_metric = 1, .wall_metric = 2 });
+    }
   struct event_sink sink = collect_sink (collector);
   struct order *order = order_begin (&layout);
   struct perf_event_mmap_page controls[2] = { 0 };

@@ -38,6 +38,7 @@ static const struct event_sample *sample;
 static uint64_t pcs[LIMIT];
 static size_t pc_count;
 static size_t samples, frames, differing, partial;
+static size_t probed_whole, probed_wrong;
 
 static uint64_t
 sampled_register (unsigned index)
@@ -218,6 +219,30 @@ feed (struct ours *ours, const struct event *event)
 	ours->frames, LIMIT, &ours->end);
 }
 
+/* With only the pc and sp, as a probe has them, frames may be missing but not wrong.  */
+static void
+compare_probe (const struct event *event)
+{
+  static struct frame found[LIMIT];
+  struct event probe = *event;
+  enum unwind_end end;
+  probe.sample.sp = cached.frames[0].sp;
+  probe.sample.registers = NULL;
+  size_t count = unwind_sample (
+      cached.unwinder, tracker_thread (cached.tracker, event)->process, &probe,
+      found, LIMIT, &end);
+  bool agree = count <= cached.count
+	       && (end != UNWIND_WHOLE || count == cached.count);
+  for (size_t i = 0; agree && i < count; i++)
+    agree = found[i].pc == cached.frames[i].pc;
+  probed_whole += end == UNWIND_WHOLE;
+  if (!agree && probed_wrong++ < 10)
+    printf ("pc %" PRIx64 " at %" PRIx64
+	    " in %s: %zu frames by a probe, not %zu\n",
+	    event->sample.pc, found[0].vaddr, found[0].binary->path, count,
+	    cached.count);
+}
+
 static void
 take (void *context UNUSED, const struct event *event)
 {
@@ -228,6 +253,8 @@ take (void *context UNUSED, const struct event *event)
   sample = &event->sample;
   if (event->type == EVENT_SAMPLE && dwfl != NULL)
     compare (dwfl);
+  if (event->type == EVENT_SAMPLE && cached.end == UNWIND_WHOLE)
+    compare_probe (event);
 }
 
 static void
@@ -250,5 +277,6 @@ main (int argc UNUSED, char **argv)
   recording_free (&recording);
   printf ("samples %zu\nframes %zu\ndiffering %zu\npartial %zu\n", samples,
 	  frames, differing, partial);
-  return differing != 0;
+  printf ("probed_whole %zu\nprobed_wrong %zu\n", probed_whole, probed_wrong);
+  return differing + probed_wrong != 0;
 }

@@ -147,6 +147,7 @@ cut_stacks_are_told_of_from_one_percent (void **state __attribute__ ((unused)))
   report.account.ends[UNWIND_STACK_CUT] = 9;
   FINDS (&report, SAMPLED,
 	 { LOG_NORMAL, "Stacks: 99.1% whole, 0.9% truncated", NULL });
+  report.account.ends[UNWIND_WHOLE]--;
   report.account.ends[UNWIND_STACK_CUT]++;
   FINDS (&report, SAMPLED, { LOG_NORMAL, "Stacks: ", NULL },
 	 { LOG_NORMAL, "1.0% were deeper than the 8192 bytes",

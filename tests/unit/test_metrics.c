@@ -111,8 +111,10 @@ check_read_back (const char *path, uint32_t metric)
   struct binaries *binaries = binaries_begin (&access_live);
   assert_true (input_load (&path, 1, &(struct input_options){ 0 }, profile,
 			   binaries, &why));
-  assert_true (metric_is_same (profile->metric, &metrics[metric]));
-  struct figure *self = self_figures (profile, SELF_BY_LOCATION);
+  const struct profile *selected = select_begin (
+      profile, &(struct selection){ .metric = profile->default_metric });
+  assert_true (metric_is_same (selected->metric, &metrics[metric]));
+  struct figure *self = self_figures (selected, SELF_BY_LOCATION);
   struct figure sum = { 0 };
   for (uint32_t i = 0; i < LOCATIONS; i++)
     {
@@ -123,7 +125,8 @@ check_read_back (const char *path, uint32_t metric)
       assert_memory_equal (&found, &figures[metric][i], sizeof found);
       figure_add (&sum, found);
     }
-  assert_int_equal (profile->metric->weight, sum.weight);
+  assert_int_equal (selected->metric->weight, sum.weight);
+  select_end (selected);
   free (self);
   binaries_end (binaries);
   profile_end (profile);
@@ -160,13 +163,16 @@ static const struct expectation
   { "folded",
     .texts = { { "^shop;main;sort 10\nshop;main;spin 30\n$" },
 	       { "^shop;main;grow 1000\nshop;main;sort 4000\n$" } } },
-  { "report",
-    .texts = { { "In all: 0.40 seconds, 40 samples.",
-		 " 75.00 0.30 0.30 0.30 spin\n 25.00 0.40 0.10 0.10 sort\n\n",
-		 "[1] 100.0 0.00 0.40 main [1]" },
-	       { "In all: 5000 bytes, 5 samples.",
-		 " 80.00 4000 4000 4000 sort\n 20.00 5000 1000 1000 grow\n\n",
-		 "[1] 100.0 0 5000 main [1]" } } },
+  { "report", .texts = { { "In all: 0.40 seconds, 40 samples.",
+			   " 75.00 0.30 0.30 0.30 0.30 0 spin\n 25.00 0.40 "
+			   "0.10 0.10 0.10 4000 sort\n"
+			   " 0.00 0.40 0.00 0.00 0.00 1000 grow\n\n",
+			   "[1] 100.0 0.00 0.40 main [1]" },
+			 { "In all: 5000 bytes, 5 samples.",
+			   " 80.00 4000 4000 4000 0.10 4000 sort\n 20.00 5000 "
+			   "1000 1000 0.00 1000 grow\n"
+			   " 0.00 5000 0 0 0.30 0 spin\n\n",
+			   "[1] 100.0 0 5000 main [1]" } } },
   { "annotate",
     .texts = { { "spin() [75.00%]\n 30 samples, /gone",
 		 "sort() [25.00%]\n 10 samples, /gone" },

@@ -1,0 +1,154 @@
+#!/bin/bash
+# --wall puts each moment of a thread in its one place, with and without privilege.
+# Copyright (C) 2026 The eu-stackprof authors.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+need taskset setpriv
+compile stalls stalls.c -pthread
+mkdir slow
+compile slow/stalls stalls.c -pthread -O0
+share_stackprof
+chmod 777 .
+
+wall() {
+  rm -f folded
+  status_is 0 "${as[@]}" "$stackprof" --wall --folded=folded "$@"
+}
+us() { samples_in folded "$1"; }
+
+long_waits() {
+  # At -O0 every frame needs the frame pointer, which a probe does not get.
+  local program
+  for program in ./stalls slow/stalls; do
+    wall -- "$program" long 2
+    long_waits_are folded 5
+  done
+  has err '^Waiting: (99|100)\.[0-9]% with its own stack'
+
+  wall -- ./stalls stopped 200
+  within "$1: stopped" "$(us ';in_stop;.*\[stopped\]$')" "$(timed_us in_stop)" 5
+}
+
+need_disk() {
+  case $(stat -f -c %T .) in
+  tmpfs | overlayfs | ramfs) skip "$work is not on a disk" ;;
+  esac
+}
+
+# The program's CPU time has its wake-ups, which take a few percent of so many short waits.
+disk_waits() {
+  wall -- ./stalls sync 3
+  between "$1: fsync" "$(us ';in_fsync;fsync;\[(blocked: fsync|waiting for a CPU)\]$')" \
+    "$(calc "0.9 * $(timed_us in_fsync 3)")" "$(timed_us in_fsync)"
+  [ "$1" = root ] || return 0
+  within "all of fsync" "$(us ';in_fsync;')" "$(timed_us in_fsync)" 5
+  wall -- ./stalls faults 1
+  between "percent of the faults' waits that are named" \
+    "$(calc "100 * $(us ';in_fault;\[blocked: page fault\]$') / $(us ';in_fault;\[blocked')")" 20 100
+}
+
+short_waits() {
+  local name
+  wall -- ./stalls short 200
+  for name in in_short_a in_short_b; do
+    within "$1: $name" "$(us ";$name;usleep")" "$(timed_us $name)" "$([ "$1" = root ] && echo 5 || echo 20)"
+  done
+}
+
+lifetime() {
+  wall --threads -- ./stalls lifetime 500
+  within "$1: a thread's life" "$(us '^mortal;')" "$(timed_us mortal)" 2
+  between "$1: its percent in the kernel" "$(calc "100 * $(us '^mortal;.*\[in the kernel\]$') / $(us '^mortal;')")" 0.5 40
+}
+
+rivals() {
+  taskset -c "$cpu" ./stalls spin 100000 &
+  local rival=$!
+  wall -- taskset -c "$cpu" ./stalls spin 200
+  within "$1: preempted" "$(us '^stalls;.*\[waiting for a CPU\]$')" "$(timed_us in_spin 3)" 15
+  if [ "$1" = user ]; then has folded '^stalls;\[waiting for a CPU\] '; else has folded ';in_spin;.*waiting for a CPU'; fi
+
+  # Ten sleeps of 10 ms; all that they took longer was spent in the queue.
+  wall -- taskset -c "$cpu" ./stalls woken 10
+  within "$1: asleep before the queue" "$(us ';in_short_a;.*\[blocked')" 100000 15
+  kill "$rival"
+}
+
+hung() {
+  "${as[@]}" ./stalls deadlock 0 >ready &
+  local pid=$! name
+  wait_for ready ready
+  status_is 0 "${as[@]}" "$stackprof" --wall -p "$pid" -t 0.3
+  for name in take_left_first take_right_first; do
+    has err "^ +33\.[0-9]% +0\.3[0-9]+  stalls: \[blocked: futex\] <- .*pthread_mutex_lock <- $name "
+  done
+  has err '3 threads, none of which ran'
+  lacks err 'warning|never ran'
+  if [ "$1" = root ]; then
+    wall --kernel -p "$pid" -t 0.1
+    has folded ';take_left_first;pthread_mutex_lock;.*;futex_wait[a-z_]*_\[k\];.*\[blocked: futex\] '
+    wall --kernel -- sleep 0.05
+    has folded ';clock_nanosleep;.*;do_nanosleep_\[k\];.*\[blocked: clock_nanosleep\] '
+  fi
+  kill -STOP "$pid"
+  wall -p "$pid" -t 0.1
+  equal "$1: percent stopped" "$(share folded '\[stopped\]$')" 100.00
+  kill -KILL "$pid"
+  rm ready
+}
+
+idle() {
+  close_gate
+  "${as[@]}" ./stalls crowd 200 <gate >ready 9>&- &
+  local pid=$!
+  wait_for ready ready
+  rm -f idle.gz
+  wall --report=flat --pprof=idle.gz -p "$pid" -t 0.5
+  open_gate
+  wait "$pid"
+  rm ready
+  has out '^Not counted: 200 threads that never ran, 10[0-9]\.[0-9]+ s'
+  has out '^ +(9[0-9]|100)\.[0-9]+% .* <- in_short_a <- '
+  lacks out be_idle
+  within "$1: the idle threads" "$(us ';be_idle;pause;\[blocked: p(ause|poll)\]$')" 1e8 5
+  profile -i idle.gz
+  has err '^Not counted: 200 threads that never ran'
+  profile -i idle.gz --idle-threads
+  has err '^ +99\.[0-9]% .* <- be_idle <- '
+}
+
+secret() {
+  [ "$1" = user ] || return 0
+  wall -- ./stalls secret 5
+  within "totals without access" "$(us '^stalls;\[(blocked|waiting for a CPU)\]$')" "$(timed_us in_sleep)" 5
+  lacks folded in_sleep.*blocked
+  has err "warning: (9[0-9]|100)% of the waiting has no stack, as .*'stalls'.*; run with sudo"
+}
+
+for case in long_waits short_waits lifetime rivals hung idle secret; do as_both $case; done
+if part "waits for the disk" need_disk; then as_both disk_waits; fi
+
+if part "whole CPUs" need_root; then
+  # shellcheck disable=SC2016 # It is for the inner shell.
+  status_is 0 "${apart[@]}" sh -c './stalls deadlock 0 >ready & until [ -s ready ]; do sleep 0.02; done
+    "$0" --wall --folded=folded 2>log & until grep -q ^Starting log; do sleep 0.02; done
+    ./stalls long 1; kill $!; wait $!' "$stackprof"
+  long_waits_are folded 5
+  has folded ';take_left_first;.*\[blocked: futex\] '
+  lacks folded '^eu-stackprof;'
+  status_is 0 "${apart[@]}" "$stackprof" --wall --short-tasks --folded=folded -- ./stalls long 1
+  long_waits_are folded 5
+
+  # Far more switches than stacks: the two still share the CPU, and most waits have a stack.
+  as=()
+  compile rally rally.c
+  wall -- taskset -c "$cpu" ./rally
+  within "two lives" "$(us '^rally;')" 2e6 3
+  between "percent of the storm without a stack" "$(share folded '^rally;\[(blocked|waiting)')" 0 15
+fi
+
+# A plain run points the way.
+profile -- sleep 0.3
+has err '^It was mostly blocked; add --wall'

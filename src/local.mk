@@ -155,6 +155,7 @@ libstackprof_a_SOURCES = \
   src/symbolize/symbolize.c src/symbolize/symbolize.h \
   src/track/maps.c src/track/maps.h \
   src/track/tracker.c src/track/tracker.h \
+  src/unwind/callee.c src/unwind/callee.h \
   src/unwind/callsite.c src/unwind/callsite.h \
   src/unwind/guess.c src/unwind/guess.h \
   src/unwind/hint.h \

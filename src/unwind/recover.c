@@ -7,6 +7,7 @@
 #include "unwind/recover.h"
 
 #include "cfi/cfi.h"
+#include "unwind/callee.h"
 #include "unwind/callsite.h"
 #include "util/alloc.h"
 
@@ -70,10 +71,12 @@ search_return_slot (struct hints *hints, const struct frame *frame,
 }
 
 /* The caller of a leaf is only in the link register.  But GCC puts a function's frame record
-   at its sp, so the frames beyond that caller can be had.  */
+   at its sp, and the call that this returns to may tell which function that is.  If not, the
+   frames beyond it can still be had.  FRAME is in the function at START_VADDR.  */
 static enum unwind_end
-skip_caller (struct hints *hints, const struct rule *rule, struct state *state,
-	     enum frame_method *method)
+leave_leaf (struct hints *hints, const struct frame *frame,
+	    uint64_t start_vaddr, const struct rule *rule, struct state *state,
+	    enum frame_method *method)
 {
   const struct arch *arch = state->arch;
   uint64_t record;
@@ -82,8 +85,22 @@ skip_caller (struct hints *hints, const struct rule *rule, struct state *state,
       || outer <= record
       || call_in (hints, state, record + arch->word_size).kind == CALL_NONE)
     return UNWIND_NO_REGISTER;
+
+  uint64_t return_pc = 0;
+  bool is_only;
+  state_read (state, record + arch->word_size, &return_pc);
+  state->registers[arch->return_column]
+      = callee_find_call (hints, return_pc & arch->address_mask,
+			  frame->pc - (frame->vaddr - start_vaddr), &is_only);
+  if (state->registers[arch->return_column] != 0)
+    {
+      *method = is_only ? FRAME_BY_SEARCH : FRAME_SOMEWHERE;
+      state->registers[arch->fp] = record;
+      state->valid |= 1U << arch->return_column | 1U << arch->fp;
+      return rule_apply (rule, state);
+    }
   *method = FRAME_PAST_GAP;
-  state_read (state, record + arch->word_size, &state->pc);
+  state->pc = return_pc;
   state->registers[arch->fp] = outer;
   state->registers[arch->sp] = record + (uint64_t) 2 * arch->word_size;
   state->valid = 1U << arch->fp | 1U << arch->sp;
@@ -97,10 +114,12 @@ recover_step (struct hints *hints, const struct frame *frame,
 {
   const struct arch *arch = state->arch;
   struct fde_range range;
-  if (rule->return_register == arch->return_column && arch->has_link_register)
-    return skip_caller (hints, rule, state, method);
-  if (rule->return_register != RULE_IN_MEMORY
-      || !cfi_range (binary_cfi (frame->binary), frame->vaddr, &range))
+  if (!cfi_range (binary_cfi (frame->binary), frame->vaddr, &range))
+    return UNWIND_NO_REGISTER;
+  if (rule->return_register == arch->return_column && arch->has_link_register
+      && !frame->is_return)
+    return leave_leaf (hints, frame, range.vaddr, rule, state, method);
+  if (rule->return_register != RULE_IN_MEMORY)
     return UNWIND_NO_REGISTER;
 
   uint64_t distance
@@ -122,4 +141,30 @@ recover_step (struct hints *hints, const struct frame *frame,
   state->registers[rule->cfa_register] = slot - distance;
   state->valid |= 1U << rule->cfa_register;
   return rule_apply (rule, state);
+}
+
+size_t
+recover_finish (struct frame *frames, size_t count, enum unwind_end *end)
+{
+  struct fde_range range;
+  for (size_t i = 1; i < count; i++)
+    {
+      struct frame *frame = &frames[i];
+      bool was_guessed = frame->method == FRAME_BY_SEARCH
+			 || frame->method == FRAME_SOMEWHERE
+			 || (i == 1 && frame->method == FRAME_PAST_GAP);
+      if (was_guessed && *end != UNWIND_WHOLE)
+	{
+	  *end = UNWIND_NO_REGISTER;
+	  return i;
+	}
+      if (frame->method == FRAME_SOMEWHERE && frame->kind == FRAME_FILE
+	  && cfi_range (binary_cfi (frame->binary), frame->vaddr, &range))
+	{
+	  frame->vaddr = range.vaddr;
+	  frame->tag = FRAME_NO_TAG;
+	  frame->is_return = false;
+	}
+    }
+  return count;
 }

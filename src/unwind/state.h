@@ -16,7 +16,9 @@ enum frame_method
   FRAME_BY_LIBDWFL,
   FRAME_BY_POINTER,
   FRAME_BY_CODE,
+  /* By a search for what a probe lacks, which found the call or else only the function.  */
   FRAME_BY_SEARCH,
+  FRAME_SOMEWHERE,
   /* By a frame pointer that may have been an outer frame's, so that frames may be
      missing before it.  */
   FRAME_PAST_GAP

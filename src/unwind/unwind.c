@@ -415,16 +415,8 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
   unwinder->hints.process = process;
   size_t count = walk (unwinder, event, frames, limit, end);
 
-  /* A frame that was searched for must prove itself, by leading to the root.  */
-  for (size_t i = 1;
-       event->sample.registers == NULL && *end != UNWIND_WHOLE && i < count;
-       i++)
-    if (frames[i].method == FRAME_BY_SEARCH
-	|| (i == 1 && frames[i].method == FRAME_PAST_GAP))
-      {
-	*end = UNWIND_NO_REGISTER;
-	return i;
-      }
+  if (event->sample.registers == NULL)
+    count = recover_finish (frames, count, end);
   if (*end == UNWIND_WHOLE || *end == UNWIND_TOO_DEEP
       || *end == UNWIND_STACK_CUT)
     return count;

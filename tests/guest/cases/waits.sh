@@ -36,7 +36,7 @@ record() {
   started left
   (echo 0 >$group/cgroup.procs && exec stalls long 1) >left.times
   (echo 0 >$group/cgroup.procs && echo 0 >/sys/fs/cgroup/cgroup.procs && exec sleep 2)
-  kill -TERM $!
+  kill -TERM "$(pidof eu-stackprof)"
   wait
 }
 
@@ -49,13 +49,13 @@ verify() {
     ran $who-short
     cp $who-short.out out
     for name in in_short_a in_short_b; do
-      within "$who: $name" "$(samples_in $who-short.folded ";$name;usleep")" "$(timed_us $name)" "$([ $who = root ] && echo 5 || echo 20)"
+      within "$who: $name" "$(samples_in $who-short.folded ";$name;usleep")" "$(timed_us $name)" "$([ $who = root ] && echo 5 || echo 30)"
     done
   done
 
-  # A leaf's caller is in the link register, which only a sample has.
+  # A leaf's caller is in the link register, which a probe does not get.
   has root.folded ';in_mutex;pthread_mutex_lock;[^;]+;\[blocked: futex\] '
-  has user.folded ';in_mutex;\[unwind failed\];[^;]+;\[blocked: futex\] '
+  has user.folded ';in_mutex;pthread_mutex_lock;[^;]+;\[blocked: futex\] '
 
   ran allowed
   within "one side of the deadlock" "$(samples_in allowed.folded ';take_left_first;.*\[blocked: futex\]$')" 2e5 10

@@ -23,6 +23,10 @@
    in one before the other.  A larger difference is not made up for.  */
 #define DRIFT_NS (8 * NS_PER_MS)
 
+/* A thread that was only preempted needs no figure of the scheduler, so it is settled once its
+   ledger has so many entries.  */
+#define LEDGER_SIZE 64
+
 /* Stacks at switches are taken whatever the length of the wait, and at least about one in so
    many.  */
 #define SWITCH_WEIGHT 256
@@ -279,7 +283,8 @@ leave (struct timelines *timelines, struct timeline *timeline, uint64_t time,
 	  sample_task (timelines->collector, timeline->thread, false));
       ledger_add (&timeline->ledger, &wait);
       timeline->queued_ns += wait.is_preempted ? wait.ns : 0;
-      set_unsettled (timelines, timeline, true);
+      if (!wait.is_preempted || timeline->ledger.entries.count >= LEDGER_SIZE)
+	set_unsettled (timelines, timeline, true);
     }
   timeline->since = time;
 }

@@ -59,8 +59,9 @@ effect_of_operands (unsigned rex, unsigned opcode, struct cursor *rest,
     }
 
   /* add, and, sub, cmp and mov, whose second bit tells the direction.  */
+  static const unsigned char opcodes[] = { 0x01, 0x21, 0x29, 0x39, 0x89 };
   bool is_to_reg = (opcode & 2) != 0;
-  if (memchr ("\x01\x21\x29\x39\x89", (int) (opcode & ~2U), 5) == NULL
+  if (memchr (opcodes, (int) (opcode & ~2U), sizeof opcodes) == NULL
       || (mod != 3 && !is_to_reg))
     return KEEPS_SP;
   unsigned to = is_to_reg ? reg : rm;

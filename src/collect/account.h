@@ -47,12 +47,13 @@ struct account_runtime
   uint32_t running_pid;
 };
 
-/* Where the time of --wall went.  All but IDLE_NS are of the threads that ran.  */
+/* Where the time of --wall went.  All but the IDLE figures are of the threads that ran.  */
 struct account_wall
 {
   uint64_t threads;
   uint64_t idle_threads;
   uint64_t idle_ns;
+  uint64_t idle_unseen_ns;
   uint64_t running_ns;
   uint64_t blocked_ns;
   uint64_t stopped_ns;

@@ -102,7 +102,7 @@ ledger_requeue (struct ledger *ledger, uint64_t ns)
   sort (ledger);
   uint64_t left = ns;
   VECTOR_FOREACH (entry, &ledger->entries)
-    if (entry->new_count != 0)
+    if (entry->new_count != 0 && count != 0)
       {
 	uint64_t share = MIN (left / count * entry->new_count, entry->new_ns);
 	entry->queued_ns += share;

@@ -63,7 +63,7 @@ struct collector
   /* With ONLY_KNOWN, a process to take in when it calls exec.  */
   uint32_t awaited_pid;
   /* Set by the caller.  TIMELINES is NULL without --wall, and is the collector's.  */
-  struct collect_source sources[EVENT_SOURCE_LIMIT];
+  struct collect_source sources[PROFILE_METRIC_LIMIT];
   struct timelines *timelines;
   /* Set by the caller: the time of the newest event that is waiting.  */
   uint64_t newest_time;

@@ -501,8 +501,7 @@ timeline_end (struct timelines *timelines, struct timeline *timeline,
 		       timeline->thread->process->has_run
 			   || !timelines->options.has_named_processes));
       ledger_pay (&timelines->books, wait.task, wait.stack, wait.ns, true);
-      *(wait.sight == WAIT_SEEN ? &account->seen_ns : &account->unseen_ns)
-	  += wait.ns;
+      account->idle_unseen_ns += wait.sight == WAIT_SEEN ? 0 : wait.ns;
       account->idle_threads++;
       account->idle_ns += wait.ns;
     }

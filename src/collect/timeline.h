@@ -23,37 +23,39 @@ enum timeline_phase
 struct timeline
 {
   struct thread *thread;
-  enum timeline_phase phase;
-  /* When that began, and the ring that told.  */
+  /* When its phase began, and the ring that told.  */
   uint64_t since;
   uint32_t ring;
-  bool has_run;
+  enum timeline_phase phase;
 
-  /* The stack of the wait, which is PROFILE_NONE if not known; and if it was taken at the
-     switch, what that tells.  */
-  struct sampled_stack stack;
-  bool has_cause;
+  /* The stack of the wait, which is PROFILE_NONE if not known; and if HAS_CAUSE, what it tells
+     for being taken at the switch.  */
   struct cause cause;
-  /* A probe of the wait, unless its END_TIME is zero, and the state that it found.  */
-  struct event_probe probe;
+  struct sampled_stack stack;
+  /* The state that a probe of the wait found, and that probe, unless its END_TIME is zero.  */
   uint32_t probed_state;
-  bool is_denied;
+  struct event_probe probe;
 
   /* Its time on a CPU before this phase, and how much of all that samples stand for.  */
   uint64_t ran_ns;
   uint64_t sampled_ns;
-  bool has_lost_samples;
 
   struct ledger ledger;
-  /* The scheduler's sum of its time in queues, as far as we have accounted for it.  */
-  bool knows_queued;
+  /* If KNOWS_QUEUED, the scheduler's sum of its time in queues, as far as we have accounted for it.  */
   uint64_t queued_ns;
 
-  /* Its places in the lists below, and since when it is in the second.  */
-  bool is_unprobed;
+  /* Its places in the lists below, and since when it is in the second, or zero.  */
   TAILQ_ENTRY (timeline) unprobed;
-  uint64_t unsettled_since;
   TAILQ_ENTRY (timeline) unsettled;
+  uint64_t unsettled_since;
+  bool is_unprobed;
+
+  bool has_run;
+  bool has_cause;
+  bool knows_queued;
+  bool has_lost_samples;
+  /* Whether the last probe was refused its stack.  */
+  bool is_denied;
 };
 
 struct timeline_options

@@ -9,8 +9,6 @@
 
 #define EVENT_NAME_SIZE 16
 #define EVENT_BUILD_ID_LIMIT 20
-/* The most kinds of sample in one run.  */
-#define EVENT_SOURCE_LIMIT 10
 
 enum event_type
 {

@@ -5,8 +5,10 @@
 #ifndef PERF_REQUEST_H
 #define PERF_REQUEST_H 1
 
-#include "event/event.h"
 #include "perf/spec.h"
+
+/* The most events in one run.  */
+#define REQUEST_SPEC_LIMIT 10
 
 enum sampler_scope
 {
@@ -21,7 +23,7 @@ enum sampler_scope
 struct sampler_request
 {
   /* The first also tells of processes and their mappings.  */
-  const struct spec *specs[EVENT_SOURCE_LIMIT];
+  const struct spec *specs[REQUEST_SPEC_LIMIT];
   size_t spec_count;
   enum sampler_scope scope;
   const uint32_t *pids;

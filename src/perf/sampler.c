@@ -230,16 +230,18 @@ first_ring_of (const struct sampler *sampler,
 	     : 0;
 }
 
+/* Fail because of errno, in opening SOURCE on PID, which has so many THREADS, with so many events
+   of others BEFORE it.  */
 static bool
 refuse (const struct sampler *sampler, const struct sampler_request *request,
-	uint32_t source, uint32_t pid, size_t threads, struct failure *why)
+	uint32_t source, uint32_t pid, size_t before, size_t threads,
+	struct failure *why)
 {
   size_t descriptors
-      = (threads * sampler->source_count
-	 + (request->scope == SCOPE_PROCESSES ? 1U + request->has_switch_stacks
-					      : 0))
-	    * sampler->cpus.count
-	+ SPARE_DESCRIPTORS;
+      = before + threads * sampler->source_count * sampler->cpus.count
+	+ SPARE_DESCRIPTORS
+	+ (request->scope == SCOPE_PROCESSES ? ring_count (sampler, request)
+					     : 0);
   return explain_open (request, request->specs[source], pid, descriptors,
 		       errno, why);
 }
@@ -275,7 +277,7 @@ open_rings (struct sampler *sampler, const struct sampler_request *request,
 	  continue;
 	}
       if (fd < 0)
-	return refuse (sampler, request, source, pid, 1, why);
+	return refuse (sampler, request, source, pid, 0, 1, why);
 
       void *ring = mmap (NULL, PAGE_BYTES + sampler->ring_size,
 			 PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
@@ -345,10 +347,7 @@ attach_process (struct sampler *sampler, const struct sampler_request *request,
     }
   errno = error;
   return error == 0
-	 || refuse (sampler, request, source, pid,
-		    before / sampler->source_count / sampler->cpus.count
-			+ threads.count,
-		    why);
+	 || refuse (sampler, request, source, pid, before, threads.count, why);
 }
 
 static bool
@@ -383,7 +382,7 @@ open_all (struct sampler *sampler, const struct sampler_request *request,
   if (request->scope != SCOPE_PROCESSES
       && !attach_thread (sampler, request, pid != 0 ? (pid_t) pid : -1,
 			 &source))
-    return refuse (sampler, request, source, pid, 1, why);
+    return refuse (sampler, request, source, pid, 0, 1, why);
   for (source = 0; source < sampler->source_count; source++)
     if (!sampler->sources[source].is_settled)
       return explain_open (request, request->specs[source], 0, 0, ENOENT, why);

@@ -35,7 +35,7 @@ struct sampler_event
 /* Read the members, but leave them alone.  */
 struct sampler
 {
-  struct sampler_source sources[EVENT_SOURCE_LIMIT];
+  struct sampler_source sources[REQUEST_SPEC_LIMIT];
   size_t source_count;
   /* As struct decode_layout wants it.  */
   struct map ids;

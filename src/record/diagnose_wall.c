@@ -46,20 +46,27 @@ explain_denial (struct findings *out, const struct run_report *report,
 static void
 explain_stacks (struct findings *out, const struct run_report *report)
 {
-  const struct account_wall *wall = &report->account.wall;
+  /* Idle threads would drown the others here too.  */
+  const struct account_wall *whole = &report->account.wall;
+  const struct account_wall idle
+      = { .seen_ns = whole->idle_ns - whole->idle_unseen_ns,
+	  .unseen_ns = whole->idle_unseen_ns };
+  const struct account_wall *wall = whole->threads != 0 ? whole : &idle;
   uint64_t all = wall->seen_ns + wall->shared_ns + wall->unseen_ns
 		 + wall->unseen_preempted_ns;
   double unseen = percent_of (wall->unseen_ns, all);
   double preempted = percent_of (wall->unseen_preempted_ns, all);
-  if (all == 0)
-    return;
-  STATE (out,
-	 _ ("Waiting: %.1f%% with its own stack, %.1f%% shared among sampled "
-	    "stacks, %.1f%% without a stack."),
-	 percent_of (wall->seen_ns, all), percent_of (wall->shared_ns, all),
-	 unseen + preempted);
-  if (wall->denied_name[0] != '\0' && unseen >= 1)
-    explain_denial (out, report, unseen);
+  double denied = percent_of (whole->unseen_ns + whole->idle_unseen_ns,
+			      wall == whole ? all + whole->idle_ns : all);
+  if (all != 0)
+    STATE (
+	out,
+	_ ("Waiting: %.1f%% with its own stack, %.1f%% shared among sampled "
+	   "stacks, %.1f%% without a stack."),
+	percent_of (wall->seen_ns, all), percent_of (wall->shared_ns, all),
+	unseen + preempted);
+  if (whole->denied_name[0] != '\0' && MAX (unseen, denied) >= 1)
+    explain_denial (out, report, MAX (unseen, denied));
   else if (unseen >= NOTABLE && !report->has_switch_stacks)
     ADVISE (out,
 	    _ ("%.0f%% was in waits that were too short or too many to probe; "

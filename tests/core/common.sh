@@ -29,6 +29,7 @@ share_stackprof() {
 
 # as_both FUNCTION: call it as whoever runs the test and, if that is root, as an ordinary
 # user too.  It puts "${as[@]}" before its commands, and is told "root" or "user".
+# shellcheck disable=SC2034 # It is for FUNCTION.
 as_both() {
   as=()
   if part "$1 as root" need_root; then

@@ -131,6 +131,9 @@ libstackprof_a_SOURCES = \
   src/record/prober.c src/record/prober.h \
   src/record/recorder.c src/record/recorder.h \
   src/record/run.h \
+  src/record/setup.c src/record/setup.h \
+  src/record/state.h \
+  src/record/tally.c src/record/tally.h \
   src/record/target.c src/record/target.h \
   src/report/code.c src/report/code.h \
   src/report/compare.c src/report/compare.h \

@@ -5,53 +5,7 @@
 #ifndef RECORD_RECORDER_H
 #define RECORD_RECORDER_H 1
 
-#include "perf/priority.h"
-#include "perf/runqueue.h"
-#include "record/target.h"
-#include "store/binaries.h"
-
-/* What a run leaves to its caller.  */
-struct recorder_hooks
-{
-  void *context;
-  /* Called in the command's process, before its exec.  */
-  void (*prepare_command) (void);
-  /* TAKE_SIGNALS is called when this is readable, and once after the last
-     sample.  It must answer SIGCHLD with launch_has_ended, and returns whether
-     to stop.  */
-  int signal_fd;
-  bool (*take_signals) (void *context);
-  /* Called before each wait, with the time since sampling started.  */
-  void (*waiting) (void *context, uint64_t elapsed_ns);
-  /* Called after each batch, when recorder_fork may be.  IS_DUE says that an
-     interval has ended, until a call returns true.  */
-  bool (*snapshot) (void *context, bool is_due);
-};
-
-/* Only REPORT and TARGET are for the caller.  */
-struct recorder
-{
-  struct run_report report;
-  struct target target;
-
-  struct recorder_hooks hooks;
-  /* Borrowed.  */
-  struct profile *profile;
-  struct binaries *binaries;
-  /* NULL once sampling has stopped.  */
-  struct sampler *sampler;
-  /* NULL then too, and for events that are not inherited.  */
-  struct unclone *unclone;
-  /* NULL then too, and without --wall.  */
-  struct prober *prober;
-  struct collector *collector;
-  struct kallsyms *kallsyms;
-  struct runqueue runqueue;
-  struct priority priority;
-  uint64_t start_time;
-  /* All records from before this time have been taken.  */
-  uint64_t read_time;
-};
+#include "record/state.h"
 
 /* Open the events that SETTINGS ask for, to fill PROFILE and to find files
    through BINARIES.  A command does not start yet.  Either way, release

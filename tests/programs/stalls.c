@@ -171,14 +171,15 @@ syncs (int rounds)
   unlink ("synced");
 }
 
-/* The two differ in nothing but their number and what comes before.  */
+/* The two differ in nothing but their number and what comes before, which varies so as to stay
+   out of step with the sampling.  */
 static void
 short_waits (int microseconds)
 {
   prctl (PR_SET_TIMERSLACK, 1);
   for (double end = wall_seconds () + 2; wall_seconds () < end;)
     {
-      for (double busy = wall_seconds () + microseconds / 1e6;
+      for (double busy = wall_seconds () + 2 * drand48 () * microseconds / 1e6;
 	   wall_seconds () < busy;)
 	continue;
       in_short_a (microseconds);

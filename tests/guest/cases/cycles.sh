@@ -6,6 +6,7 @@
 record() {
   sample rate -e cycles -o rate -- known 0.3
   sample period -e cycles:period=1000000 -o period -- known 0.3
+  run both eu-stackprof -e cycles:period=1000000 -e instructions:period=300000 --report=flat -- known 0.3
   sample absent -e cache-misses -- true
 }
 
@@ -20,6 +21,13 @@ verify() {
     has flat '^Each sample counts as .*cycles'
     near "$name: gprof's first" "$(awk '$NF == "first" { print $1 }' flat)" 50 5
   done
+
+  # The guest does an instruction in four cycles.
+  ran both
+  has both.out '^ +% +cumulative +self +total +cycles +instructions$'
+  within "cycles beside instructions" "$(awk '$NF == "first" { print $5 }' both.out)" 150000000 10
+  within "instructions beside cycles" "$(awk '$NF == "first" { print $6 }' both.out)" 37500000 10
+
   ran absent 125
   has err "this machine cannot count '.*(cache-misses|CACHE.MISSES)"
 }

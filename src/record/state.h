@@ -1,0 +1,69 @@
+/* What the stages of a live run share.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef RECORD_STATE_H
+#define RECORD_STATE_H 1
+
+#include "perf/priority.h"
+#include "perf/runqueue.h"
+#include "record/target.h"
+#include "store/binaries.h"
+#include "util/clock.h"
+
+/* What a run leaves to its caller.  */
+struct recorder_hooks
+{
+  void *context;
+  /* Called in the command's process, before its exec.  */
+  void (*prepare_command) (void);
+  /* TAKE_SIGNALS is called when this is readable, and once after the last
+     sample.  It must answer SIGCHLD with launch_has_ended, and returns whether
+     to stop.  */
+  int signal_fd;
+  bool (*take_signals) (void *context);
+  /* Called before each wait, with the time since sampling started.  */
+  void (*waiting) (void *context, uint64_t elapsed_ns);
+  /* Called after each batch, when recorder_fork may be.  IS_DUE says that an
+     interval has ended, until a call returns true.  */
+  bool (*snapshot) (void *context, bool is_due);
+};
+
+/* Only REPORT and TARGET are for the caller.  */
+struct recorder
+{
+  struct run_report report;
+  struct target target;
+
+  struct recorder_hooks hooks;
+  /* Borrowed.  */
+  struct profile *profile;
+  struct binaries *binaries;
+  /* NULL once sampling has stopped.  */
+  struct sampler *sampler;
+  /* NULL then too, and for events that are not inherited.  */
+  struct unclone *unclone;
+  /* NULL then too, and without --wall.  */
+  struct prober *prober;
+  struct collector *collector;
+  struct kallsyms *kallsyms;
+  struct runqueue runqueue;
+  struct priority priority;
+  uint64_t start_time;
+  /* All records from before this time have been taken.  */
+  uint64_t read_time;
+};
+
+static inline const struct spec *
+recorder_lead (const struct recorder *recorder)
+{
+  return &recorder->report.events[recorder->report.lead].spec;
+}
+
+static inline uint64_t
+recorder_elapsed (const struct recorder *recorder)
+{
+  return clock_ns (CLOCK_MONOTONIC) - recorder->start_time;
+}
+
+#endif

@@ -8,6 +8,7 @@
 
 #include "analysis/calltree.h"
 #include "analysis/self.h"
+#include "profile/select.h"
 #include "util/alloc.h"
 #include "util/sort.h"
 
@@ -179,9 +180,10 @@ flat_drop_stacks (struct profile *profile, bool keep_pids)
 	bin.task = profile_task (
 	    profile, &(struct task){ .pid = keep_pids ? task->pid : 0,
 				     .rank = task->rank });
-	bin.stack = profile_leaf (profile, total);
+	uint32_t code = select_caller (profile, stack);
+	bin.stack = profile->stacks.items[code].location;
 	VECTOR_PUSH (&bins, bin);
-	walk (profile, stack, &edges);
+	walk (profile, code, &edges);
 	VECTOR_FOREACH (met, &edges.met)
 	  {
 	    const struct edge *edge = &edges.all.items[*met];

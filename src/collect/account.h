@@ -65,6 +65,8 @@ struct account_wall
   uint64_t shared_ns;
   uint64_t unseen_ns;
   uint64_t unseen_preempted_ns;
+  /* The part of the first whose stack is not whole.  */
+  uint64_t cut_ns;
   /* Blocked time of which the scheduler did not tell how much was spent queued.  */
   uint64_t unchecked_ns;
   /* The name of the last process that we were not allowed to probe, or "".  */

@@ -132,7 +132,13 @@ cause_conclude (struct causes *causes, const struct cause *cause,
   if (cause->site != 0
       && cause->is_in_system_call == (finding == PROBE_IN_SYSTEM_CALL)
       && strcmp (name, STATE_BLOCKED_IN "restart_syscall]") != 0)
-    map_put_index (&causes->sites, cause->site, state);
+    {
+      /* A place that makes several calls tells of none.  */
+      uint32_t known = map_get_index (&causes->sites, cause->site);
+      map_put_index (&causes->sites, cause->site,
+		     known == MAP_ABSENT || known == state ? state
+							   : cause->state);
+    }
   return cause->is_named && finding == PROBE_IN_SYSTEM_CALL ? cause->state
 							    : state;
 }

@@ -49,7 +49,8 @@ timelines_begin (struct collector *collector,
     .brief_time = options->start_time,
     .end_time = UINT64_MAX,
   };
-  TAILQ_INIT (&timelines->unprobed);
+  TAILQ_INIT (&timelines->lists[LIST_UNPROBED]);
+  TAILQ_INIT (&timelines->lists[LIST_ASLEEP]);
   TAILQ_INIT (&timelines->unsettled);
   return timelines;
 }
@@ -77,14 +78,14 @@ time_of (struct timelines *timelines, const struct event *event)
 }
 
 static void
-set_unprobed (struct timelines *timelines, struct timeline *timeline,
-	      bool is_unprobed)
+move_to (struct timelines *timelines, struct timeline *timeline,
+	 enum timeline_list list)
 {
-  if (timeline->is_unprobed)
-    TAILQ_REMOVE (&timelines->unprobed, timeline, unprobed);
-  timeline->is_unprobed = is_unprobed;
-  if (is_unprobed)
-    TAILQ_INSERT_TAIL (&timelines->unprobed, timeline, unprobed);
+  if (timeline->list != LIST_NONE)
+    TAILQ_REMOVE (&timelines->lists[timeline->list], timeline, link);
+  timeline->list = list;
+  if (list != LIST_NONE)
+    TAILQ_INSERT_TAIL (&timelines->lists[list], timeline, link);
 }
 
 static void
@@ -103,7 +104,8 @@ set_unsettled (struct timelines *timelines, struct timeline *timeline,
 static void
 forget_stack (struct timeline *timeline)
 {
-  timeline->stack.stack = PROFILE_NONE;
+  timeline->probed_stack.stack = PROFILE_NONE;
+  timeline->woken_time = 0;
   timeline->has_cause = false;
   timeline->probe = (struct event_probe){ 0 };
 }
@@ -140,13 +142,13 @@ enter (struct timelines *timelines, struct timeline *timeline,
   if (phase == PHASE_UNKNOWN || phase == PHASE_RUNNING)
     forget_stack (timeline);
   bool is_told
-      = timeline->has_cause
+      = !timeline_wants_stack (timeline) && timeline->cause.is_named
 	&& (timeline->cause.site == 0
-		? timeline->cause.is_named
-		: cause_is_confirmed (&timelines->causes, &timeline->cause));
-  set_unprobed (timelines, timeline,
-		phase == PHASE_UNKNOWN
-		    || (phase == PHASE_BLOCKED && !is_told));
+	    || cause_is_confirmed (&timelines->causes, &timeline->cause));
+  move_to (timelines, timeline,
+	   phase == PHASE_RUNNING || phase == PHASE_QUEUED ? LIST_NONE
+	   : is_told					   ? LIST_ASLEEP
+							   : LIST_UNPROBED);
 }
 
 /* Return the timeline of THREAD, which starts at TIME if it is new.  */
@@ -157,6 +159,7 @@ timeline_of (struct timelines *timelines, struct thread *thread, uint64_t time)
     {
       thread->timeline = xcalloc (1, sizeof *thread->timeline);
       thread->timeline->thread = thread;
+      thread->timeline->list = LIST_NONE;
       timelines->births++;
       enter (timelines, thread->timeline, PHASE_UNKNOWN, time);
     }
@@ -218,9 +221,13 @@ conclude_wait (struct timelines *timelines, struct timeline *timeline,
   if (probe->end_time >= time)
     {
       *probe = (struct event_probe){ 0 };
-      if (!timeline->has_cause)
-	timeline->stack.stack = PROFILE_NONE;
+      timeline->probed_stack.stack = PROFILE_NONE;
     }
+  bool is_probed_better = timeline->probed_stack.stack != PROFILE_NONE
+			  && timeline->probed_stack.end == UNWIND_WHOLE;
+  struct sampled_stack stack = timeline->has_cause && !is_probed_better
+				   ? timeline->stack
+				   : timeline->probed_stack;
 
   struct wait wait
       = { task, .ns = time - timeline->since,
@@ -235,12 +242,12 @@ conclude_wait (struct timelines *timelines, struct timeline *timeline,
 			      probe->finding, timeline->probed_state)
 	: probe->finding >= PROBE_STOPPED ? timeline->probed_state
 					  : timelines->blocked_state;
-  wait.stack = with_state (timelines, task, timeline->stack, state);
+  wait.stack = with_state (timelines, task, stack, state);
 
   /* Only an ordinary wait that we saw begin is like others.  */
   bool is_typical
       = timeline->phase != PHASE_UNKNOWN && probe->finding != PROBE_STOPPED;
-  if (timeline->stack.stack == PROFILE_NONE)
+  if (stack.stack == PROFILE_NONE)
     wait.sight
 	= is_typical && !timelines->is_blind ? WAIT_MISSED : WAIT_UNSEEN;
   else
@@ -252,9 +259,29 @@ conclude_wait (struct timelines *timelines, struct timeline *timeline,
 		       : WAIT_SEEN;
       wait.weight = timeline->has_cause ? wait.ns * SWITCH_WEIGHT
 					: weight_of_probe (probe, wait.ns);
-      timelines->collector->account.ends[timeline->stack.end]++;
+      timelines->collector->account.ends[stack.end]++;
+      timelines->books.account->cut_ns
+	  += stack.end != UNWIND_WHOLE && timeline->has_run ? wait.ns : 0;
     }
   return wait;
+}
+
+/* Take from WAIT its last NS, in which TIMELINE is known to have been queued.  */
+static void
+split_off_queue (struct timelines *timelines, struct timeline *timeline,
+		 struct wait *wait, uint64_t ns)
+{
+  struct profile *profile = timelines->books.profile;
+  ledger_add (
+      &timeline->ledger,
+      &(struct wait){ wait->task,
+		      profile_push (profile,
+				    profile->stacks.items[wait->stack].parent,
+				    timelines->queued_state),
+		      wait->sight <= WAIT_SEEN ? WAIT_SEEN : WAIT_UNSEEN,
+		      .is_preempted = true, .ns = ns });
+  timeline->queued_ns += ns;
+  wait->ns -= ns;
 }
 
 /* End the phase of TIMELINE at TIME.  If that is not known, it was running just if WAS_RUNNING.  */
@@ -281,6 +308,10 @@ leave (struct timelines *timelines, struct timeline *timeline, uint64_t time,
       struct wait wait = conclude_wait (
 	  timelines, timeline, time,
 	  sample_task (timelines->collector, timeline->thread, false));
+      if (timeline->woken_time != 0 && time > timeline->woken_time + NS_PER_MS
+	  && !wait.is_preempted)
+	split_off_queue (timelines, timeline, &wait,
+			 time - MAX (timeline->woken_time, timeline->since));
       ledger_add (&timeline->ledger, &wait);
       timeline->queued_ns += wait.is_preempted ? wait.ns : 0;
       if (!wait.is_preempted || timeline->ledger.entries.count >= LEDGER_SIZE)
@@ -351,8 +382,20 @@ take_probe (struct timelines *timelines, struct timeline *timeline,
 	    const struct event *event)
 {
   const struct event_probe *probe = &event->probe;
-  if (!timeline->is_unprobed)
+  if (timeline->list == LIST_NONE)
     return;
+  if (probe->finding == PROBE_RUNNABLE
+      && (timeline->phase == PHASE_BLOCKED || timeline->list == LIST_ASLEEP))
+    {
+      timeline->woken_time = probe->end_time;
+      move_to (timelines, timeline, LIST_NONE);
+      return;
+    }
+  if (timeline->list == LIST_ASLEEP)
+    {
+      move_to (timelines, timeline, LIST_ASLEEP);
+      return;
+    }
   timeline->is_denied = probe->is_denied;
   if (probe->is_denied)
     memcpy (timelines->books.account->denied_name,
@@ -369,14 +412,17 @@ take_probe (struct timelines *timelines, struct timeline *timeline,
     }
   else
     timeline->probe = *probe;
-  set_unprobed (timelines, timeline, is_in_doubt);
+  move_to (timelines, timeline,
+	   is_in_doubt			     ? LIST_UNPROBED
+	   : probe->finding >= PROBE_STOPPED ? LIST_ASLEEP
+					     : LIST_NONE);
   if (probe->finding < PROBE_STOPPED)
     return;
 
   struct callchain chain;
   timeline->probed_state = cause_of_probe (&timelines->causes, event);
-  if (!timeline->has_cause && !probe->is_denied)
-    timeline->stack
+  if (timeline_wants_stack (timeline) && !probe->is_denied)
+    timeline->probed_stack
 	= sample_unwind (timelines->collector, timeline->thread, event,
 			 event->sample.chain_count != 0, &chain);
 }
@@ -389,12 +435,13 @@ take_schedstat (struct timelines *timelines, struct timeline *timeline,
   set_unsettled (timelines, timeline, false);
   if (queued_ns == UINT64_MAX)
     return;
-  if (!timeline->knows_queued)
+  if (timeline->knows_queued)
+    timeline->queued_ns += ledger_requeue (&timeline->ledger,
+					   MAX (queued_ns, timeline->queued_ns)
+					       - timeline->queued_ns);
+  else
     timeline->queued_ns = queued_ns;
   timeline->knows_queued = true;
-  timeline->queued_ns += ledger_requeue (&timeline->ledger,
-					 MAX (queued_ns, timeline->queued_ns)
-					     - timeline->queued_ns);
   timeline->queued_ns = MIN (timeline->queued_ns, queued_ns + DRIFT_NS);
   timeline->queued_ns
       = MAX (timeline->queued_ns + DRIFT_NS, queued_ns) - DRIFT_NS;
@@ -492,7 +539,7 @@ timeline_end (struct timelines *timelines, struct timeline *timeline,
   struct account_wall *account = timelines->books.account;
   const struct event_probe *probe = &timeline->probe;
   time = MIN (time, timelines->end_time);
-  if (!timeline->has_run && time > timeline->since
+  if (!timeline->has_run && timeline->woken_time == 0 && time > timeline->since
       && (probe->end_time == 0 || probe->finding >= PROBE_STOPPED))
     {
       struct wait wait = conclude_wait (
@@ -512,7 +559,7 @@ timeline_end (struct timelines *timelines, struct timeline *timeline,
 	  += timeline->has_run || timeline->ledger.entries.count != 0;
     }
   settle (timelines, timeline);
-  set_unprobed (timelines, timeline, false);
+  move_to (timelines, timeline, LIST_NONE);
   set_unsettled (timelines, timeline, false);
   timeline->thread->timeline = NULL;
   free (timeline);

@@ -19,6 +19,14 @@ enum timeline_phase
   PHASE_QUEUED
 };
 
+/* Threads that want an EVENT_PROBE, and those that were asleep at the last one or needed none.  */
+enum timeline_list
+{
+  LIST_UNPROBED,
+  LIST_ASLEEP,
+  LIST_NONE
+};
+
 /* The life of one thread.  Every moment of it is paid to the metric wall once.  */
 struct timeline
 {
@@ -28,13 +36,17 @@ struct timeline
   uint32_t ring;
   enum timeline_phase phase;
 
-  /* The stack of the wait, which is PROFILE_NONE if not known; and if HAS_CAUSE, what it tells
-     for being taken at the switch.  */
+  /* If HAS_CAUSE, the stack at the switch that began the wait, and what that tells.  */
   struct cause cause;
   struct sampled_stack stack;
-  /* The state that a probe of the wait found, and that probe, unless its END_TIME is zero.  */
+  /* A probe of the wait, unless its END_TIME is zero; the state that it found; and its stack, which
+     may be PROFILE_NONE.  */
+  struct sampled_stack probed_stack;
   uint32_t probed_state;
+  enum timeline_list list;
   struct event_probe probe;
+  /* When a probe found that it had been woken, or zero.  */
+  uint64_t woken_time;
 
   /* Its time on a CPU before this phase, and how much of all that samples stand for.  */
   uint64_t ran_ns;
@@ -44,11 +56,10 @@ struct timeline
   /* If KNOWS_QUEUED, the scheduler's sum of its time in queues, as far as we have accounted for it.  */
   uint64_t queued_ns;
 
-  /* Its places in the lists below, and since when it is in the second, or zero.  */
-  TAILQ_ENTRY (timeline) unprobed;
+  /* Its places in LIST and among the unsettled, and since when it is one of those, or zero.  */
+  TAILQ_ENTRY (timeline) link;
   TAILQ_ENTRY (timeline) unsettled;
   uint64_t unsettled_since;
-  bool is_unprobed;
 
   bool has_run;
   bool has_cause;
@@ -93,9 +104,8 @@ struct timelines
   uint64_t end_time;
   bool is_blind;
 
-  /* For the caller to serve, oldest first: the threads that want an EVENT_PROBE, and those that
-     want an EVENT_SCHEDSTAT.  */
-  TAILQ_HEAD (, timeline) unprobed;
+  /* For the caller to serve, oldest first.  The unsettled want an EVENT_SCHEDSTAT.  */
+  TAILQ_HEAD (, timeline) lists[LIST_NONE];
   TAILQ_HEAD (, timeline) unsettled;
   /* How many threads there have been, and the sum of the short waits that only frequent probes
      can tell of.  */
@@ -132,6 +142,14 @@ extern void timelines_take_loss (struct timelines *timelines,
 /* Pay all that TIMELINE has until TIME, and free it.  */
 extern void timeline_end (struct timelines *timelines,
 			  struct timeline *timeline, uint64_t time);
+
+/* Return whether a probe of TIMELINE should copy its stack.  At a switch, the kernel's copy stops
+   at a page that was never touched.  */
+static inline bool
+timeline_wants_stack (const struct timeline *timeline)
+{
+  return !timeline->has_cause || timeline->stack.end == UNWIND_NO_STACK;
+}
 
 /* Return whether TIMELINE, which is unprobed, should be probed at NOW.  */
 extern bool timeline_wants_probe (const struct timelines *timelines,

@@ -106,15 +106,6 @@ parse_registers (char *text, struct event *event)
       event->sample.pc = strtoull (text + 1, &text, 16);
     }
   event->sample.has_user_side = event->sample.pc != 0;
-
-  /* A program of 64 bits has its stacks higher up.  */
-  const struct arch *arch = arch_host ();
-  if (arch != NULL && event->sample.has_user_side)
-    event->sample.arch
-	= arch->word_size == 8
-		  && (event->sample.sp | event->sample.pc) <= UINT32_MAX
-	      ? arch->compat
-	      : arch;
 }
 
 static void
@@ -147,7 +138,7 @@ examine (struct probe_slot *slot, unsigned char *stack, size_t size,
   parse_registers (registers.text, event);
   if (!event->sample.has_user_side)
     return read_state (event, &is_uninterruptible);
-  if (size != 0 && event->sample.arch != NULL)
+  if (size != 0)
     copy_stack (stack, size, event);
 
   bool has_wchan = read_line (slot->wchan, &wchan) && wchan.text[0] != '0';

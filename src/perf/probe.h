@@ -22,7 +22,7 @@ struct probe_files
 extern void probe_files_clear (struct probe_files *files);
 
 /* Fill *EVENT with what thread TID of PID is doing, and unless it is runnable, with its pc and
-   up to SIZE bytes of its stack, which go to STACK.  It may have woken meanwhile: only the
+   up to SIZE bytes of its stack, which go to STACK.  Its ARCH is left to the caller.  It may have woken meanwhile: only the
    records of its switches can tell.  */
 extern void probe_thread (struct probe_files *files, uint32_t pid,
 			  uint32_t tid, unsigned char *stack, size_t size,

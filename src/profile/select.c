@@ -45,10 +45,8 @@ is_runtime (const struct object *object)
   return is_found;
 }
 
-/* Return the part of STACK that ends in the code which is answerable for its state.  Where
-   all is the runtime's, that is the innermost code.  */
-static uint32_t
-cut_at_caller (const struct profile *profile, uint32_t stack)
+uint32_t
+select_caller (const struct profile *profile, uint32_t stack)
 {
   const struct stack_node *nodes = profile->stacks.items;
   if (!state_is_at (profile, nodes[stack].location))
@@ -122,7 +120,7 @@ select_begin (const struct profile *whole, const struct selection *selection)
       {
 	struct total total = whole->totals.items[index];
 	if (selection->by_address)
-	  total.stack = cut_at_caller (whole, stack);
+	  total.stack = select_caller (whole, stack);
 	if (is_counted != NULL && whole->tasks.items[total.task].is_idle)
 	  leave_out (part, &total, is_counted);
 	else if (total.metric == selection->metric)

@@ -32,6 +32,10 @@ extern void select_end (const struct profile *selected);
 extern const struct profile *select_other (const struct profile *selected,
 					   uint32_t metric);
 
+/* Return STACK of PROFILE as BY_ADDRESS ends it.  Where all its code is the runtime's, that is at
+   the innermost.  */
+extern uint32_t select_caller (const struct profile *profile, uint32_t stack);
+
 static inline uint32_t
 select_metric (const struct profile *selected)
 {

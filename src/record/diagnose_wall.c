@@ -65,6 +65,10 @@ explain_stacks (struct findings *out, const struct run_report *report)
 	   "stacks, %.1f%% without a stack."),
 	percent_of (wall->seen_ns, all), percent_of (wall->shared_ns, all),
 	unseen + preempted);
+  if (percent_of (wall->cut_ns, all) >= NOTABLE
+      && report->settings.max_frames > 1)
+    STATE (out, _ ("%.0f%% of the waiting has a stack that is not whole."),
+	   percent_of (wall->cut_ns, all));
   if (whole->denied_name[0] != '\0' && MAX (unseen, denied) >= 1)
     explain_denial (out, report, MAX (unseen, denied));
   else if (unseen >= NOTABLE && !report->has_switch_stacks)
@@ -116,7 +120,8 @@ diagnose_wall (struct findings *out, const struct run_report *report)
       && percent_of (wall->unchecked_ns, all) >= LARGE)
     STATE (out,
 	   _ ("%.2f s that count as blocked include the wait for a CPU after "
-	      "waking, as their threads ended before that could be read."),
+	      "waking, as their threads or the run ended before that could be "
+	      "read."),
 	   clock_seconds (wall->unchecked_ns));
   if (percent_of (wall->lost_ns, all) >= 1)
     findings_add (out, LOG_WARNING, false,

@@ -54,6 +54,7 @@
 /* A thread's waits are gathered for this long before its time in queues is read.  */
 #define SETTLE_NS (10 * NS_PER_MS)
 
+#define RECHECK_NS (50 * NS_PER_MS)
 #define CGROUP_INTERVAL_NS NS_PER_SECOND
 #define KERNEL_FRAME_LIMIT 64
 
@@ -65,6 +66,8 @@ struct candidate
   bool wants_stack;
   uint64_t interval_ns;
   bool is_on_our_cpu;
+  /* Whether no switch has told of it yet.  */
+  bool is_new;
 };
 
 struct prober
@@ -82,6 +85,7 @@ struct prober
   /* When we last read the rings, and last probed.  */
   uint64_t last_time;
   uint64_t probe_time;
+  uint64_t recheck_time;
   uint64_t due;
   /* What may still be done; and what the timelines had counted when we last looked.  */
   double probes;
@@ -192,6 +196,28 @@ add_kernel_frames (struct prober *prober, struct event *event,
   event->probe.end_time = clock_ns (CLOCK_MONOTONIC);
 }
 
+/* Only the code at its pc tells whether the thread of EVENT is one of 32 bits, or where that has
+   no file, the height of its addresses.  */
+static void
+find_arch (const struct prober *prober, struct event *event)
+{
+  const struct arch *host = arch_host ();
+  const struct process *process
+      = tracker_process (prober->collector->tracker, event->pid);
+  if (host == NULL || process == NULL || !event->sample.has_user_side)
+    return;
+  const struct mapping *mapping = maps_find (&process->maps, event->sample.pc);
+  bool is_low = host->word_size == 8
+		&& (event->sample.sp | event->sample.pc) <= UINT32_MAX;
+  event->sample.arch = mapping != NULL && mapping->binary != NULL
+			       && mapping->binary->arch != NULL
+			   ? mapping->binary->arch
+		       : is_low ? host->compat
+				: host;
+  if (event->sample.arch == NULL)
+    event->probe.system_call = ARCH_SOME_SYSTEM_CALL;
+}
+
 static void
 probe (struct prober *prober, const struct candidate *candidate)
 {
@@ -200,11 +226,20 @@ probe (struct prober *prober, const struct candidate *candidate)
   uint64_t chain[KERNEL_FRAME_LIMIT];
   probe_thread (&prober->files, candidate->pid, candidate->tid, prober->stack,
 		candidate->wants_stack ? prober->stack_size : 0, &event);
+  find_arch (prober, &event);
   if (event.probe.finding >= PROBE_STOPPED && candidate->wants_stack)
     add_kernel_frames (prober, &event, chain);
-  else if (event.probe.finding == PROBE_RUNNABLE
-	   && procfs_schedstat (event.tid, &times))
-    event.probe.running_ns = times.running_ns;
+
+  /* The first figure of the scheduler is the one that later ones are measured from.  */
+  bool has_times = candidate->is_new && procfs_schedstat (event.tid, &times);
+  if (has_times)
+    {
+      event.probe.running_ns = times.running_ns;
+      feed (prober, &(struct event){ .type = EVENT_SCHEDSTAT,
+				     .pid = event.pid,
+				     .tid = event.tid,
+				     .queued_ns = times.queued_ns });
+    }
 
   /* A thread that began to wait after we were due may have decided when we run, by leaving us
      its CPU.  */
@@ -237,7 +272,7 @@ probe_some (struct prober *prober, uint64_t now)
   struct timeline *timeline;
   double claims = 0;
   prober->crowd = 0;
-  TAILQ_FOREACH (timeline, &prober->timelines->unprobed, unprobed)
+  TAILQ_FOREACH (timeline, &prober->timelines->lists[LIST_UNPROBED], link)
     {
       double claim = claim_of (prober, timeline, now);
       claims += claim;
@@ -248,7 +283,7 @@ probe_some (struct prober *prober, uint64_t now)
   double interval = (double) (now - prober->probe_time);
   prober->probe_time = now;
   prober->chosen.count = 0;
-  TAILQ_FOREACH (timeline, &prober->timelines->unprobed, unprobed)
+  TAILQ_FOREACH (timeline, &prober->timelines->lists[LIST_UNPROBED], link)
     {
       double claim = claim_of (prober, timeline, now);
       double chance = (double) prober->crowd <= allowed
@@ -256,14 +291,29 @@ probe_some (struct prober *prober, uint64_t now)
 			  : MIN (allowed * claim / claims, 1);
       if (claim != 0 && erand48 (prober->random) < chance)
 	VECTOR_ADD (&prober->chosen, timeline->thread->process->pid,
-		    timeline->thread->tid, !timeline->has_cause,
+		    timeline->thread->tid, timeline_wants_stack (timeline),
 		    (uint64_t) (interval / chance),
-		    prober->sampler->cpus.items[timeline->ring] == cpu);
+		    prober->sampler->cpus.items[timeline->ring] == cpu,
+		    timeline->phase == PHASE_UNKNOWN);
     }
   VECTOR_FOREACH (candidate, &prober->chosen)
     probe (prober, candidate);
   prober->probes -= (double) prober->chosen.count;
   prober->crowd -= prober->chosen.count;
+}
+
+/* No record tells of a waking, and the scheduler counts the time since only when the thread gets a
+   CPU, which may be after the run.  So now and then look at one more that is asleep.  */
+static void
+recheck_one (struct prober *prober, uint64_t now)
+{
+  const struct timeline *timeline
+      = TAILQ_FIRST (&prober->timelines->lists[LIST_ASLEEP]);
+  if (timeline == NULL || now < prober->recheck_time + RECHECK_NS)
+    return;
+  prober->recheck_time = now;
+  probe (prober, &(struct candidate){ timeline->thread->process->pid,
+				      .tid = timeline->thread->tid });
 }
 
 /* Read the scheduler's figures of the threads that have been unsettled since before TIME.  */
@@ -376,6 +426,7 @@ prober_work (struct prober *prober, bool is_last)
       && (is_last || prober->cgroup_time == 0
 	  || now > prober->cgroup_time + CGROUP_INTERVAL_NS))
     drop_strangers (prober, now);
+  recheck_one (prober, now);
   probe_some (prober, now);
   read_some (prober, is_last ? UINT64_MAX : now - SETTLE_NS);
 

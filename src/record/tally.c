@@ -75,6 +75,7 @@ add_lost_hits (struct recorder *recorder, uint32_t index)
   uint64_t delivered = recorder->collector->sources[index].delivered;
   if (event->spec.attr.type != PERF_TYPE_TRACEPOINT || event->spec.period != 1
       || event->totals.count <= delivered
+      || (event->totals.knows_lost && event->totals.lost == 0)
       || recorder->report.settings.short_tasks
       || recorder->collector->account.foreign_samples != 0)
     return;

@@ -14,6 +14,11 @@
 /* Of the code of one function.  */
 #define FUNCTION_LIMIT ((uint64_t) 1 << 20)
 
+/* The most frames that are likely to survive from an earlier call; and those of the C library
+   that are outside main.  */
+#define STALE_FRAMES 4
+#define START_FRAMES 3
+
 /* Return how far above sp FRAME, in the function of RANGE, has its frame pointer; or -1.  */
 static int
 frame_depth (struct hints *hints, const struct frame *frame,
@@ -143,8 +148,49 @@ recover_step (struct hints *hints, const struct frame *frame,
   return rule_apply (rule, state);
 }
 
+/* Return whether CALLER has called the very function of CALLEE.  */
+static bool
+calls_directly (struct hints *hints, const struct arch *arch,
+		const struct frame *caller, const struct frame *callee)
+{
+  struct fde_range range;
+  struct call call = callsite_before (hints, arch, caller->pc);
+  return callee->kind == FRAME_FILE && call.kind == CALL_DIRECT_TO_CFI
+	 && call.binary == callee->binary
+	 && cfi_range (binary_cfi (callee->binary), callee->vaddr, &range)
+	 && range.vaddr == call.target_vaddr;
+}
+
+/* A return address that a search has found may be left from an earlier call, and its frames may
+   lead to a live one all the same.  The true address then lies among them, and the live frame has
+   called something else.  Return whether that may be so for the first of the COUNT FRAMES.  */
+static bool
+may_be_stale (struct hints *hints, const struct state *state,
+	      const struct frame *frames, size_t count)
+{
+  const struct arch *arch = state->arch;
+  bool has_rival = false;
+  for (size_t i = 1; i < count && i <= STALE_FRAMES; i++)
+    {
+      for (uint64_t slot = frames[i - 1].sp; !has_rival && slot < frames[i].sp;
+	   slot += arch->word_size)
+	{
+	  uint64_t pc;
+	  has_rival = state_read (state, slot, &pc)
+		      && (pc & arch->address_mask) != frames[i].pc
+		      && call_in (hints, state, slot).kind != CALL_NONE;
+	}
+      /* The function that starts a thread is called only once.  */
+      if (has_rival && i + START_FRAMES < count
+	  && !calls_directly (hints, arch, &frames[i], &frames[i - 1]))
+	return true;
+    }
+  return false;
+}
+
 size_t
-recover_finish (struct frame *frames, size_t count, enum unwind_end *end)
+recover_finish (struct hints *hints, const struct state *start,
+		struct frame *frames, size_t count, enum unwind_end *end)
 {
   struct fde_range range;
   for (size_t i = 1; i < count; i++)
@@ -153,7 +199,10 @@ recover_finish (struct frame *frames, size_t count, enum unwind_end *end)
       bool was_guessed = frame->method == FRAME_BY_SEARCH
 			 || frame->method == FRAME_SOMEWHERE
 			 || (i == 1 && frame->method == FRAME_PAST_GAP);
-      if (was_guessed && *end != UNWIND_WHOLE)
+      if (was_guessed
+	  && (*end != UNWIND_WHOLE
+	      || (frame->method == FRAME_BY_SEARCH && frame->sp != frame[-1].sp
+		  && may_be_stale (hints, start, frame, count - i))))
 	{
 	  *end = UNWIND_NO_REGISTER;
 	  return i;

@@ -27,9 +27,10 @@ extern enum unwind_end recover_step (struct hints *hints,
 				     enum frame_method *method);
 
 /* A frame that was searched for must prove itself, by leading to the root.  Return how many of
-   the COUNT FRAMES of a probe, which ended for the reason *END, can stay.  One whose call is not
+   the COUNT FRAMES of a probe, which began at START and ended for the reason *END, can stay.  One whose call is not
    known is moved to the start of its function.  */
-extern size_t recover_finish (struct frame *frames, size_t count,
+extern size_t recover_finish (struct hints *hints, const struct state *start,
+			      struct frame *frames, size_t count,
 			      enum unwind_end *end);
 
 #endif

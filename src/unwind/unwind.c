@@ -415,8 +415,12 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
   unwinder->hints.process = process;
   size_t count = walk (unwinder, event, frames, limit, end);
 
-  if (event->sample.registers == NULL)
-    count = recover_finish (frames, count, end);
+  if (event->sample.registers == NULL && event->sample.arch != NULL)
+    {
+      struct state start;
+      load_state (&event->sample, &start);
+      count = recover_finish (&unwinder->hints, &start, frames, count, end);
+    }
   if (*end == UNWIND_WHOLE || *end == UNWIND_TOO_DEEP
       || *end == UNWIND_STACK_CUT)
     return count;

@@ -31,6 +31,15 @@ long_waits() {
   within "$1: stopped" "$(us ';in_stop;.*\[stopped\]$')" "$(timed_us in_stop)" 5
 }
 
+traps() {
+  wall -- ./stalls traps 2048
+  within "$1: past untouched pages" "$(us '^stalls;_start;.*;below_buffer.*blocked')" 30000 15
+  within "$1: the first call of a place" "$(us ';dispatch.*\[blocked: nanosleep\]$')" 30000 15
+  within "$1: its second call" "$(us ';dispatch.*\[blocked: ppoll\]$')" 30000 15
+  within "$1: below an array" "$(us ';below_array.*blocked')" 30000 15
+  lacks folded 'never_waits.*blocked'
+}
+
 need_disk() {
   case $(stat -f -c %T .) in
   tmpfs | overlayfs | ramfs) skip "$work is not on a disk" ;;
@@ -127,7 +136,7 @@ secret() {
   has err "warning: (9[0-9]|100)% of the waiting has no stack, as .*'stalls'.*; run with sudo"
 }
 
-for case in long_waits short_waits lifetime rivals hung idle secret; do as_both $case; done
+for case in long_waits traps short_waits lifetime rivals hung idle secret; do as_both $case; done
 if part "waits for the disk" need_disk; then as_both disk_waits; fi
 
 if part "whole CPUs" need_root; then

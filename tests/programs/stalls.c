@@ -327,6 +327,65 @@ secret (int rounds)
     in_sleep (0);
 }
 
+/* One place makes two system calls.  */
+static OWN_FRAME void
+dispatch (long number, void *first, void *third)
+{
+  syscall (number, first, NULL, third, NULL, 0L);
+  __asm__ volatile("");
+}
+
+/* The kernel's copy of the stack stops in the pages that nothing has touched.  */
+static OWN_FRAME void
+below_buffer (int microseconds)
+{
+  char untouched[6 * PAGE];
+  __asm__ volatile("" : : "r"(untouched));
+  usleep ((useconds_t) microseconds);
+  __asm__ volatile("");
+}
+
+static OWN_FRAME void
+below_array (int size, int microseconds)
+{
+  char unwritten[size];
+  __asm__ volatile("" : : "r"(unwritten));
+  if (microseconds != 0)
+    usleep ((useconds_t) microseconds);
+  __asm__ volatile("");
+}
+
+/* Its return address stays behind, where the next call has its array.  */
+static OWN_FRAME void
+never_waits (int size)
+{
+  char padding[512];
+  __asm__ volatile("" : : "r"(padding));
+  below_array (size, 0);
+  __asm__ volatile("");
+}
+
+static OWN_FRAME void
+really_waits (int size)
+{
+  void (*volatile pointer) (int, int) = below_array;
+  pointer (size, WAIT_US);
+  __asm__ volatile("");
+}
+
+static void
+traps (int size)
+{
+  struct timespec time = { 0, WAIT_US * 1000L };
+  below_buffer (WAIT_US);
+  for (volatile int round = 0; round < 2; round++)
+    dispatch (round == 0 ? SYS_nanosleep : SYS_ppoll,
+	      round == 0 ? &time : NULL, &time);
+  never_waits (size);
+  really_waits (size);
+  __asm__ volatile("");
+}
+
 static OWN_FRAME void
 write_often (int fd, int count)
 {
@@ -391,7 +450,7 @@ main (int argc, char **argv)
     { "lifetime", lifetime }, { "spin", in_spin },  { "woken", woken },
     { "stopped", stopped },   { "faults", faults }, { "deadlock", deadlock },
     { "crowd", crowd },	      { "secret", secret }, { "writes", writes },
-    { "mixed", mixed },
+    { "mixed", mixed },	      { "traps", traps },
   };
   size_t index = 0;
   require (argc == 3);

@@ -189,6 +189,17 @@ the_queue_after_a_wake_up_is_what_preemptions_leave (void **state UNUSED)
 }
 
 static void
+a_thread_that_is_found_awake_is_queued_from_then_on (void **state UNUSED)
+{
+  after (MS, EVENT_SWITCH_OUT);
+  probe (MS, PROBE_IN_PAGE_FAULT);
+  probe (50 * MS - 10 * US, PROBE_RUNNABLE);
+  finish (NS_PER_SECOND);
+  assert_int_equal (wall_of (FAULT), 50 * MS);
+  assert_int_equal (wall_of (STATE_QUEUED), 950 * MS);
+}
+
+static void
 only_whole_periods_without_a_sample_are_the_kernels (void **state UNUSED)
 {
   after (3 * MS, EVENT_SAMPLE);
@@ -284,6 +295,7 @@ main (void)
     SCRIPT (short_waits_are_shared_among_those_of_their_length),
     SCRIPT (waits_while_nobody_looked_are_not_shared),
     SCRIPT (the_queue_after_a_wake_up_is_what_preemptions_leave),
+    SCRIPT (a_thread_that_is_found_awake_is_queued_from_then_on),
     SCRIPT (only_whole_periods_without_a_sample_are_the_kernels),
     SCRIPT (time_in_a_loss_is_called_lost),
     SCRIPT (a_thread_without_a_record_is_idle_unless_it_runs),

@@ -25,8 +25,8 @@ verify() {
   # The guest does an instruction in four cycles.
   ran both
   has both.out '^ +% +cumulative +self +total +cycles +instructions$'
-  within "cycles beside instructions" "$(awk '$NF == "first" { print $5 }' both.out)" 150000000 10
-  within "instructions beside cycles" "$(awk '$NF == "first" { print $6 }' both.out)" 37500000 10
+  within "cycles beside instructions" "$(awk '$1 ~ /^[0-9.]+$/ { sum += $5 } END { print sum }' both.out)" 300000000 10
+  within "instructions beside cycles" "$(awk '$1 ~ /^[0-9.]+$/ { sum += $6 } END { print sum }' both.out)" 75000000 10
 
   ran absent 125
   has err "this machine cannot count '.*(cache-misses|CACHE.MISSES)"

@@ -59,6 +59,8 @@ part 'JIT code' need_root || exit 0
 contained=("${apart[@]}" sh -c 'mount -t tmpfs none /tmp && "$@"' sh)
 cp "$programs/hot.js" "$programs/Hot.java" .
 if part JavaScript need node; then
+  # Reading its compiler from the disk would add kernel time to the seconds that it prints.
+  node --no-turbo-inlining <hot.js >/dev/null
   profile --folded=folded "${contained[@]}" sh -c 'node --no-turbo-inlining --perf-basic-prof --logfile=/tmp/log --no-logfile-per-isolate <hot.js'
   read -r seconds _ <out
   split ';node::Start;.*heavy[^;]*$' ';node::Start;.*light[^;]*$' "$seconds"

@@ -16,11 +16,14 @@ count() {
   samples_in folded ";$3(;|$)"
 }
 
+# The faults come in bursts, which an ordinary user's buffers hold only with short stacks.
+faults=(-e page-faults:period=1 --stack-size=2048)
+
 together() {
   rm -f both.gz cpu.gz faults.gz
   status_is 0 "${as[@]}" "$stackprof" --pprof=cpu.gz -- ./stalls mixed 3000
-  status_is 0 "${as[@]}" "$stackprof" -e page-faults:period=1 --pprof=faults.gz -- ./stalls mixed 3000
-  status_is 0 "${as[@]}" "$stackprof" -e cpu-clock -e page-faults:period=1 --pprof=both.gz --report=flat -- ./stalls mixed 3000
+  status_is 0 "${as[@]}" "$stackprof" "${faults[@]}" --pprof=faults.gz -- ./stalls mixed 3000
+  status_is 0 "${as[@]}" "$stackprof" -e cpu-clock "${faults[@]}" --pprof=both.gz --report=flat -- ./stalls mixed 3000
   has out '^ +% +cumulative +self +total +cpu +page-faults$'
   has out ' 0\.[34][0-9]+ +0  stalls +compute$'
   has out ' 300[0-9]  stalls +touch_pages$'
@@ -33,7 +36,7 @@ as_both together
 close_gate
 sh -c 'read -r _ <gate; exec ./stalls mixed 1000' 9>&- &
 at_gate $!
-start -e page-faults:period=1 -e task-clock -p $! --pprof=attached.gz
+start "${faults[@]}" -e task-clock -p $! --pprof=attached.gz
 open_gate
 finished 0
 near "faults when attached" "$(count attached.gz page-faults touch_pages)" 1000 10

@@ -25,7 +25,9 @@ long_waits() {
     wall -- "$program" long 2
     long_waits_are folded 5
   done
-  has err '^Waiting: (99|100)\.[0-9]% with its own stack'
+  # Only preemptions may lack one.
+  between "$1: percent with its own stack" "$(sed -n 's/^Waiting: \([0-9.]*\)%.*/\1/p' err)" \
+    "$(calc "99 - $(share folded '^stalls;\[waiting for a CPU\]$')")" 100
 
   wall -- ./stalls stopped 200
   within "$1: stopped" "$(us ';in_stop;.*\[stopped\]$')" "$(timed_us in_stop)" 5

@@ -46,7 +46,8 @@ play (const struct event_sink *sink)
     err (2, "standard input");
   struct cursor input = cursor_over (file.data, file.size, false);
   struct recording recording
-      = { .layout = { cursor_u64 (&input), &arch_x86_64, true } };
+      = { .layout
+	  = { .sample_type = cursor_u64 (&input), &arch_x86_64, true } };
   while (cursor_left (&input) != 0)
     {
       struct buffer ring = { 0 };

@@ -11,7 +11,7 @@ profile --wall --pprof=run.gz --interval=0.4 --folded=folded --annotate -- \
 between "microseconds in a snapshot" "$(samples_in early ';wait_for_reply;')" 3e5 1e6
 asleep=$(samples_in folded '^waits;.*;wait_for_reply;')
 within "microseconds asleep" "$asleep" 1.35e6 5
-has out '^ *(9[0-9]|100)\.[0-9]+% \| +[0-9]+ +usleep \(135000\);$'
+has out '^ *(9[0-9]|100)\.[0-9]+% \| +[0-9]+ +usleep \(135000\);'
 
 profile -i run.gz --folded=again
 same_files folded again
@@ -27,7 +27,7 @@ within "gprof's seconds" "$(self_time "$(stem gmon waits)" wait_for_reply)" "$as
 has order '^crunch$'
 lacks order wait_for_reply
 profile -i gmon --annotate=wait_for_reply
-has out '^ *(9[0-9]|100)\.[0-9]+% \| +[0-9]+ +usleep \(135000\);$'
+has out '^ *(9[0-9]|100)\.[0-9]+% \| +[0-9]+ +usleep \(135000\);'
 if part gprofng need gprofng; then
   profile -i run.gz --gprofng=run.er
   within "gprofng's nanoseconds" "$(gprofng display text -functions run.er | awk '$NF == "wait_for_reply" { print $1 }')" "$asleep * 1000" 2

@@ -22,7 +22,7 @@ long_waits() {
   # At -O0 every frame needs the frame pointer, which a probe does not get.
   local program
   for program in ./stalls slow/stalls; do
-    wall -- "$program" long 2
+    wall -- "$program" long 4
     long_waits_are folded 5
   done
   # Only preemptions may lack one.
@@ -55,9 +55,13 @@ disk_waits() {
     "$(calc "0.9 * $(timed_us in_fsync 3)")" "$(timed_us in_fsync)"
   [ "$1" = root ] || return 0
   within "all of fsync" "$(us ';in_fsync;')" "$(timed_us in_fsync)" 5
-  wall -- ./stalls faults 1
-  between "percent of the faults' waits that are named" \
-    "$(calc "100 * $(us ';in_fault;\[blocked: page fault\]$') / $(us ';in_fault;\[blocked')")" 20 100
+}
+
+need_late_pages() { ./stalls faults 1 >/dev/null || skip "no userfaultfd"; }
+
+late_pages() {
+  wall -- ./stalls faults 5
+  within "$1: page faults" "$(us ';in_fault;\[(blocked: page fault|waiting for a CPU)\]$')" "$(timed_us in_fault)" 5
 }
 
 short_waits() {
@@ -140,16 +144,17 @@ secret() {
 
 for case in long_waits traps short_waits lifetime rivals hung idle secret; do as_both $case; done
 if part "waits for the disk" need_disk; then as_both disk_waits; fi
+if part "page faults" need_late_pages; then as_both late_pages; fi
 
 if part "whole CPUs" need_root; then
   # shellcheck disable=SC2016 # It is for the inner shell.
   status_is 0 "${apart[@]}" sh -c './stalls deadlock 0 >ready & until [ -s ready ]; do sleep 0.02; done
     "$0" --wall --folded=folded 2>log & until grep -q ^Starting log; do sleep 0.02; done
-    ./stalls long 1; kill $!; wait $!' "$stackprof"
+    ./stalls long 4; kill $!; wait $!' "$stackprof"
   long_waits_are folded 5
   has folded ';take_left_first;.*\[blocked: futex\] '
   lacks folded '^eu-stackprof;'
-  status_is 0 "${apart[@]}" "$stackprof" --wall --short-tasks --folded=folded -- ./stalls long 1
+  status_is 0 "${apart[@]}" "$stackprof" --wall --short-tasks --folded=folded -- ./stalls long 4
   long_waits_are folded 5
 
   # Far more switches than stacks: the two still share the CPU, and most waits have a stack.

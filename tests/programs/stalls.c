@@ -11,11 +11,13 @@
 #endif
 #include <alloca.h>
 #include <fcntl.h>
+#include <linux/userfaultfd.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -237,25 +239,36 @@ stopped (int milliseconds)
   wait (NULL);
 }
 
-/* Each page has to come from the disk.  */
+/* Each page comes late, as from a slow disk.  */
 static void
-faults (int rounds)
+faults (int pages)
 {
-  int fd = open ("paged", O_RDWR | O_CREAT | O_TRUNC, 0600);
-  require (write (fd, block, sizeof block) == sizeof block && fsync (fd) == 0);
   int first = (int) (-(size_t) block % PAGE);
-  size_t size = sizeof block - PAGE;
-  for (int round = 0; round < rounds; round++)
+  struct uffdio_register all
+      = { { (size_t) block + (size_t) first, (size_t) pages * PAGE },
+	  .mode = UFFDIO_REGISTER_MODE_MISSING };
+  int fd = (int) syscall (SYS_userfaultfd, UFFD_USER_MODE_ONLY);
+  require (mmap (block + first, all.range.len, PROT_READ,
+		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0)
+	       != MAP_FAILED
+	   && ioctl (fd, UFFDIO_API, &(struct uffdio_api){ .api = UFFD_API })
+		  == 0
+	   && ioctl (fd, UFFDIO_REGISTER, &all) == 0);
+  if (fork () == 0)
     {
-      require (
-	  mmap (block + first, size, PROT_READ, MAP_SHARED | MAP_FIXED, fd, 0)
-	  != MAP_FAILED);
-      madvise (block + first, size, MADV_RANDOM);
-      posix_fadvise (fd, 0, 0, POSIX_FADV_DONTNEED);
-      for (int at = first; at < (int) size; at += PAGE)
-	in_fault (at);
+      struct uffd_msg fault;
+      for (int i = 0; i < pages && read (fd, &fault, sizeof fault) > 0; i++)
+	{
+	  usleep (WAIT_US);
+	  ioctl (fd, UFFDIO_ZEROPAGE,
+		 &(struct uffdio_zeropage){
+		     .range = { fault.arg.pagefault.address, PAGE } });
+	}
+      _exit (0);
     }
-  unlink ("paged");
+  for (int i = 0; i < pages; i++)
+    in_fault (first + i * PAGE);
+  wait (NULL);
 }
 
 static OWN_FRAME void *

@@ -95,22 +95,49 @@ effect_of (const unsigned char *code, size_t size, int64_t *amount)
 			: KEEPS_SP;
 }
 
+/* Return whether the instruction of SIZE bytes at CODE is a nop, as aligns the next.  */
+static bool
+is_padding (const unsigned char *code, size_t size)
+{
+  while (size > 1 && (code[0] == 0x66 || code[0] == 0x2e))
+    code++, size--;
+  return code[0] == 0x90 || (size > 1 && code[0] == 0x0f && code[1] == 0x1f);
+}
+
+/* A path comes to OFFSET with DEPTH; note that in DEPTHS.  Return false if another came with a
+   different one, as after an alloca of constant size in a branch or a loop.  */
+static bool
+arrive (struct map *depths, uint64_t offset, int64_t depth)
+{
+  uint64_t *known = map_at (depths, offset);
+  if (*known == 0)
+    *known = map_pair (1, (uint32_t) depth);
+  int32_t other = (int32_t) (uint32_t) *known;
+  return other == depth || other == NO_FRAME || depth == NO_FRAME;
+}
+
 int
 x86_frame_depth (const unsigned char *code, size_t size, size_t at)
 {
-  /* The depth at the targets of the jumps so far, and that at which the prologue ended, for
-     code that only a later or an indirect jump leads to.  */
-  AUTO (map_clear) struct map targets = { 0 };
+  AUTO (map_clear) struct map depths = { 0 };
+  /* That at which the prologue ended, for code that only a later or an indirect jump leads to.  */
   int64_t usual = NO_FRAME;
-  int64_t depth = NO_FRAME;
-  int64_t found = NO_FRAME;
   for (size_t offset = 0; offset < size;)
     {
       struct instruction instruction
 	  = x86_decode (true, code + offset, size - offset, offset);
+      const unsigned char *bytes = code + offset;
+      if (map_get (&depths, offset) == 0
+	  && !is_padding (bytes, instruction.size))
+	arrive (&depths, offset, usual);
+      uint64_t known = map_get (&depths, offset);
+      offset += instruction.size;
+      if (known == 0)
+	continue;
+
+      int64_t depth = (int32_t) (uint32_t) known;
       int64_t amount;
-      enum effect effect
-	  = effect_of (code + offset, instruction.size, &amount);
+      enum effect effect = effect_of (bytes, instruction.size, &amount);
       if (effect == VARIES_SP)
 	return -1;
       if (effect == SETS_FP || effect == RESETS_SP)
@@ -120,20 +147,16 @@ x86_frame_depth (const unsigned char *code, size_t size, size_t at)
       else if (effect == LOWERS_SP && depth != NO_FRAME)
 	depth += amount;
 
-      offset += instruction.size;
-      if (offset == at)
-	found = depth;
       if (instruction.flow != FLOW_ONWARD && usual == NO_FRAME)
 	usual = depth;
-      if (instruction.is_direct && instruction.flow != FLOW_CALL)
-	*map_at (&targets, instruction.target_vaddr)
-	    = map_pair (1, (uint32_t) depth);
-      uint64_t known = map_get (&targets, offset);
-      if (known != 0)
-	depth = (int32_t) (uint32_t) known;
-      else if (instruction.flow == FLOW_JUMP
-	       || instruction.flow == FLOW_RETURN)
-	depth = usual;
+      if ((instruction.is_direct && instruction.flow != FLOW_CALL
+	   && instruction.target_vaddr < size
+	   && !arrive (&depths, instruction.target_vaddr, depth))
+	  || (instruction.flow != FLOW_JUMP && instruction.flow != FLOW_RETURN
+	      && !arrive (&depths, offset, depth)))
+	return -1;
     }
-  return found >= 0 && found < DEPTH_LIMIT ? (int) found : -1;
+  uint64_t found = map_get (&depths, at);
+  return found != 0 && (uint32_t) found < DEPTH_LIMIT ? (int) (uint32_t) found
+						      : -1;
 }

@@ -75,6 +75,28 @@ search_return_slot (struct hints *hints, const struct frame *frame,
   return found;
 }
 
+/* Return whether SLOT, which gives FRAME a frame pointer of FP, may be that of an outer call of
+   the same function, of RANGE; a pointer or a tail call then led to FRAME.  The outer one has made
+   a call, and below that its frame pointer was saved.  */
+static bool
+may_be_outer (const struct frame *frame, const struct fde_range *range,
+	      const struct state *state, uint64_t slot, uint64_t fp)
+{
+  uint64_t start_pc
+      = frame->pc - frame->is_return - frame->vaddr + range->vaddr;
+  bool is_saved = false;
+  uint64_t word;
+  for (uint64_t at = frame->sp; at < slot && state_read (state, at, &word);
+       at += state->arch->word_size)
+    {
+      if (is_saved
+	  && (word & state->arch->address_mask) - 1 - start_pc < range->size)
+	return true;
+      is_saved |= word == fp;
+    }
+  return false;
+}
+
 /* The caller of a leaf is only in the link register.  But GCC puts a function's frame record
    at its sp, and the call that this returns to may tell which function that is.  If not, the
    frames beyond it can still be had.  FRAME is in the function at START_VADDR.  */
@@ -140,9 +162,10 @@ recover_step (struct hints *hints, const struct frame *frame,
     {
       *method = FRAME_BY_SEARCH;
       slot = search_return_slot (hints, frame, range.vaddr, state);
+      if (slot == 0
+	  || may_be_outer (frame, &range, state, slot, slot - distance))
+	return UNWIND_NO_REGISTER;
     }
-  if (slot == 0)
-    return UNWIND_NO_REGISTER;
   state->registers[rule->cfa_register] = slot - distance;
   state->valid |= 1U << rule->cfa_register;
   return rule_apply (rule, state);

@@ -40,6 +40,8 @@ traps() {
   within "$1: its second call" "$(us ';dispatch.*\[blocked: ppoll\]$')" 30000 15
   within "$1: below an array" "$(us ';below_array.*blocked')" 30000 15
   lacks folded 'never_waits.*blocked'
+  within "$1: in a nested call" "$(us ';nested;usleep.*blocked')" 30000 15
+  lacks folded '(main|traps);nested;usleep'
 }
 
 need_disk() {

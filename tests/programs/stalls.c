@@ -386,6 +386,20 @@ really_waits (int size)
   __asm__ volatile("");
 }
 
+/* The only direct call on the stack is that of an outer frame.  */
+static OWN_FRAME void
+nested (int size, int levels)
+{
+  void (*volatile pointer) (int, int) = nested;
+  char unwritten[size];
+  __asm__ volatile("" : : "r"(unwritten));
+  if (levels == 0)
+    usleep (WAIT_US);
+  else
+    pointer (size, levels - 1);
+  __asm__ volatile("");
+}
+
 static void
 traps (int size)
 {
@@ -396,6 +410,7 @@ traps (int size)
 	      round == 0 ? &time : NULL, &time);
   never_waits (size);
   really_waits (size);
+  nested (size, 1);
   __asm__ volatile("");
 }
 

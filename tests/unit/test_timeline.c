@@ -282,6 +282,17 @@ a_frame_is_measured_unless_its_size_varies (void **state UNUSED)
   assert_int_equal (x86_frame_depth (code, 25, 25), 32);
   assert_int_equal (x86_frame_depth (code, 25, 1), -1);
   assert_int_equal (x86_frame_depth (code, 28, 25), -1);
+
+  /* push %rbp; mov %rsp,%rbp; 1: call; sub $96,%rsp; jmp 1b  */
+  static const unsigned char loop[]
+      = "\x55\x48\x89\xe5\xe8\0\0\0\0\x48\x83\xec\x60\xeb\xf5";
+  assert_int_equal (x86_frame_depth (loop, 13, 9), 0);
+  assert_int_equal (x86_frame_depth (loop, 15, 9), -1);
+
+  /* push %rbp; mov %rsp,%rbp; je 1f; sub $96,%rsp; 1: call  */
+  static const unsigned char branch[]
+      = "\x55\x48\x89\xe5\x74\x04\x48\x83\xec\x60\xe8\0\0\0\0";
+  assert_int_equal (x86_frame_depth (branch, 15, 15), -1);
 }
 
 #define SCRIPT(name) cmocka_unit_test_setup_teardown (name, begin, end)

@@ -23,7 +23,7 @@ verify() {
     'via_jit;[^;]*jit[^;]*' 'via_signal;interrupted_leaf' "$signal" "$signal;leaf")
   local rare=("(via_[a-z]*|$sorting;compare|$signal)$clock?" "$sorting"
     'via_signal;interrupted_leaf;__kernel_rt_sigreturn'
-    'via_[a-z]*;(signal|timer_[a-z]*|mmap|memcpy|__clear_cache|ld-linux|_dl_|shapes).*')
+    'via_[a-z]*;(signal|timer_[a-z]*|mmap|memcpy|__clear_cache|__aarch64_sync_cache_range|ld-linux|_dl_|shapes).*')
   local known
   known=$(IFS='|' && echo "${usual[*]}|${rare[*]}")
 

@@ -48,15 +48,20 @@ need_disk() {
   case $(stat -f -c %T .) in
   tmpfs | overlayfs | ramfs) skip "$work is not on a disk" ;;
   esac
+  ./stalls sync 0 >out
+  (($(timed_us in_trial) >= 10000)) || skip "the disk is too fast"
 }
 
-# The program's CPU time has its wake-ups, which take a few percent of so many short waits.
+# A busy machine may keep a probe from a wait, which then has no stack; so a user has some tries.
 disk_waits() {
-  wall -- ./stalls sync 3
-  between "$1: fsync" "$(us ';in_fsync;fsync;\[(blocked: fsync|waiting for a CPU)\]$')" \
-    "$(calc "0.9 * $(timed_us in_fsync 3)")" "$(timed_us in_fsync)"
-  [ "$1" = root ] || return 0
-  within "all of fsync" "$(us ';in_fsync;')" "$(timed_us in_fsync)" 5
+  local try named
+  for ((try = 0; try < 8; try++)); do
+    wall -- ./stalls sync 3
+    named=$(us ';in_fsync;')
+    between "$1: fsync's waits" "$(us ';in_fsync;fsync;\[blocked: fsync\]$')" "$(calc "$named / 2")" "$named"
+    if [ "$1" = root ] || ((named * 100 >= $(timed_us in_fsync) * 95)); then break; fi
+  done
+  within "$1: fsync" "$named" "$(timed_us in_fsync)" 5
 }
 
 need_late_pages() { ./stalls faults 1 >/dev/null || skip "no userfaultfd"; }
@@ -87,9 +92,10 @@ rivals() {
   within "$1: preempted" "$(us '^stalls;.*\[waiting for a CPU\]$')" "$(timed_us in_spin 3)" 15
   if [ "$1" = user ]; then has folded '^stalls;\[waiting for a CPU\] '; else has folded ';in_spin;.*waiting for a CPU'; fi
 
-  # Ten sleeps of 10 ms; all that they took longer was spent in the queue.
+  # Ten sleeps of 10 ms; all that they took longer was spent in the queue.  That holds too for one
+  # that a probe, held up by the rival, has missed.
   wall -- taskset -c "$cpu" ./stalls woken 10
-  within "$1: asleep before the queue" "$(us ';in_short_a;.*\[blocked')" 100000 15
+  within "$1: asleep before the queue" "$(us '^stalls;(.*;in_short_a;.*)?\[blocked')" 100000 15
   kill "$rival"
 }
 
@@ -158,9 +164,13 @@ if part "whole CPUs" need_root; then
   lacks folded '^eu-stackprof;'
   status_is 0 "${apart[@]}" "$stackprof" --wall --short-tasks --folded=folded -- ./stalls long 4
   long_waits_are folded 5
+fi
 
-  # Far more switches than stacks: the two still share the CPU, and most waits have a stack.
-  as=()
+# Far more switches than stacks: the two still share the CPU, and most waits have a stack.  The
+# profiler stays off that CPU, where it would cause waits of another kind.
+need_storm() { need_root && need_two_cpus; }
+if part "a storm of switches" need_storm; then
+  as=(taskset -c "$other_cpu")
   compile rally rally.c
   wall -- taskset -c "$cpu" ./rally
   within "two lives" "$(us '^rally;')" 2e6 3

@@ -99,6 +99,7 @@ TIMED (in_sleep, usleep (WAIT_US))
 TIMED (in_pipe, read_into_stack ((size_t) argument))
 TIMED (in_mutex, pthread_mutex_lock (&locks[0]))
 TIMED (in_condition, await_signal ())
+TIMED (in_trial, require (fdatasync (argument) == 0))
 TIMED (in_fsync, require (fsync (argument) == 0))
 TIMED (in_waitpid, require (waitpid (argument, NULL, 0) == argument))
 TIMED (in_syscall,
@@ -152,23 +153,35 @@ long_waits (int rounds)
     }
 }
 
-/* Each fsync has enough to write to wait for 10 ms or more.  */
+/* Starting the disk here leaves fsync little to do but wait.  */
+static void
+dirty (int fd, int blocks)
+{
+  require (lseek (fd, 0, SEEK_SET) == 0);
+  for (int i = 0; i < blocks; i++)
+    require (write (fd, block, sizeof block) == sizeof block);
+  require (sync_file_range (fd, 0, 0, SYNC_FILE_RANGE_WRITE) == 0);
+}
+
+/* An fsync waits several times.  Trials find how much to write for the main waits to take 10 ms
+   or more each.  */
 static void
 syncs (int rounds)
 {
   int fd = open ("synced", O_WRONLY | O_CREAT | O_TRUNC, 0600);
   memset (block, 1, sizeof block);
-  for (int blocks = 1; rounds > 0 && blocks <= 64;)
+  int blocks = 2;
+  for (double waited = 0; waited < 0.06 && blocks < 64;)
     {
-      struct timer before = timers[0];
-      require (lseek (fd, 0, SEEK_SET) == 0);
-      for (int i = 0; i < blocks; i++)
-	require (write (fd, block, sizeof block) == sizeof block);
+      dirty (fd, blocks *= 2);
+      timers[0] = (struct timer){ 0 };
+      in_trial (fd);
+      waited = timers[0].wall - timers[0].cpu;
+    }
+  for (int round = 0; round < rounds; round++)
+    {
+      dirty (fd, blocks);
       in_fsync (fd);
-      if (timers[0].wall - before.wall - (timers[0].cpu - before.cpu) >= 0.02)
-	rounds--;
-      else
-	blocks *= 2;
     }
   unlink ("synced");
 }
@@ -179,7 +192,7 @@ static void
 short_waits (int microseconds)
 {
   prctl (PR_SET_TIMERSLACK, 1);
-  for (double end = wall_seconds () + 2; wall_seconds () < end;)
+  for (double end = wall_seconds () + 5; wall_seconds () < end;)
     {
       for (double busy = wall_seconds () + 2 * drand48 () * microseconds / 1e6;
 	   wall_seconds () < busy;)

@@ -25,7 +25,8 @@ lacks busy blocked
 profile -i run.gz -o gmon -x waits --symbol-order=order
 within "gprof's seconds" "$(self_time "$(stem gmon waits)" wait_for_reply)" "$asleep / 1e6" 2
 has order '^crunch$'
-lacks order wait_for_reply
+profile -i run.gz --metric=cpu -x waits --symbol-order=busy.order
+same_files order busy.order
 profile -i gmon --annotate=wait_for_reply
 has out '^ *(9[0-9]|100)\.[0-9]+% \| +[0-9]+ +usleep \(135000\);'
 if part gprofng need gprofng; then

@@ -109,10 +109,7 @@ is_padding (const unsigned char *code, size_t size)
 static bool
 arrive (struct map *depths, uint64_t offset, int64_t depth)
 {
-  uint64_t *known = map_at (depths, offset);
-  if (*known == 0)
-    *known = map_pair (1, (uint32_t) depth);
-  int32_t other = (int32_t) (uint32_t) *known;
+  int32_t other = (int32_t) map_intern (depths, offset, (uint32_t) depth);
   return other == depth || other == NO_FRAME || depth == NO_FRAME;
 }
 
@@ -126,18 +123,15 @@ x86_frame_depth (const unsigned char *code, size_t size, size_t at)
     {
       struct instruction instruction
 	  = x86_decode (true, code + offset, size - offset, offset);
-      const unsigned char *bytes = code + offset;
-      if (map_get (&depths, offset) == 0
-	  && !is_padding (bytes, instruction.size))
-	arrive (&depths, offset, usual);
-      uint64_t known = map_get (&depths, offset);
+      size_t start = offset;
       offset += instruction.size;
-      if (known == 0)
+      if (is_padding (code + start, instruction.size)
+	  && map_get (&depths, start) == 0)
 	continue;
 
-      int64_t depth = (int32_t) (uint32_t) known;
+      int64_t depth = (int32_t) map_intern (&depths, start, (uint32_t) usual);
       int64_t amount;
-      enum effect effect = effect_of (bytes, instruction.size, &amount);
+      enum effect effect = effect_of (code + start, instruction.size, &amount);
       if (effect == VARIES_SP)
 	return -1;
       if (effect == SETS_FP || effect == RESETS_SP)
@@ -149,14 +143,15 @@ x86_frame_depth (const unsigned char *code, size_t size, size_t at)
 
       if (instruction.flow != FLOW_ONWARD && usual == NO_FRAME)
 	usual = depth;
-      if ((instruction.is_direct && instruction.flow != FLOW_CALL
-	   && instruction.target_vaddr < size
-	   && !arrive (&depths, instruction.target_vaddr, depth))
-	  || (instruction.flow != FLOW_JUMP && instruction.flow != FLOW_RETURN
-	      && !arrive (&depths, offset, depth)))
+      bool jumps_within = instruction.is_direct
+			  && instruction.flow != FLOW_CALL
+			  && instruction.target_vaddr < size;
+      bool falls_through
+	  = instruction.flow != FLOW_JUMP && instruction.flow != FLOW_RETURN;
+      if ((jumps_within && !arrive (&depths, instruction.target_vaddr, depth))
+	  || (falls_through && !arrive (&depths, offset, depth)))
 	return -1;
     }
-  uint64_t found = map_get (&depths, at);
-  return found != 0 && (uint32_t) found < DEPTH_LIMIT ? (int) (uint32_t) found
-						      : -1;
+  uint32_t found = map_get_index (&depths, at);
+  return found < DEPTH_LIMIT ? (int) found : -1;
 }

@@ -45,12 +45,14 @@ libstackprof_a_SOURCES = \
   src/cli/tables.c src/cli/tables.h \
   src/collect/account.c src/collect/account.h \
   src/collect/cause.c src/collect/cause.h \
+  src/collect/charge.c src/collect/charge.h \
   src/collect/collect.c src/collect/collect.h \
   src/collect/jit.c src/collect/jit.h \
   src/collect/ledger.c src/collect/ledger.h \
   src/collect/sample.c src/collect/sample.h \
   src/collect/state.h \
   src/collect/timeline.c src/collect/timeline.h \
+  src/collect/timeline_state.h \
   src/collect/trace.c src/collect/trace.h \
   src/elf/demangle.c src/elf/demangle.h \
   src/elf/dwarffile.c src/elf/dwarffile.h \

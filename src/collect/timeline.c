@@ -6,6 +6,7 @@
 
 #include "collect/timeline.h"
 
+#include "collect/charge.h"
 #include "profile/state.h"
 #include "util/alloc.h"
 #include "util/clock.h"
@@ -19,17 +20,9 @@
 /* A program with waits below this length may well have some that only steady probing finds.  */
 #define BRIEF_NS (90 * NS_PER_MS)
 
-/* The scheduler's sum and the records are read at slightly different moments, so a wait may be
-   in one before the other.  A larger difference is not made up for.  */
-#define DRIFT_NS (8 * NS_PER_MS)
-
 /* A thread that was only preempted needs no figure of the scheduler, so it is settled once its
    ledger has so many entries.  */
 #define LEDGER_SIZE 64
-
-/* Stacks at switches are taken whatever the length of the wait, and at least about one in so
-   many.  */
-#define SWITCH_WEIGHT 256
 
 struct timelines *
 timelines_begin (struct collector *collector,
@@ -166,124 +159,6 @@ timeline_of (struct timelines *timelines, struct thread *thread, uint64_t time)
   return thread->timeline;
 }
 
-/* Return STACK, which may be PROFILE_NONE for no frames, in TASK and with STATE inside.  The
-   thread may have got another name since it was taken.  */
-static uint32_t
-with_state (struct timelines *timelines, uint32_t task,
-	    struct sampled_stack stack, uint32_t state)
-{
-  struct profile *profile = timelines->books.profile;
-  if (stack.stack == PROFILE_NONE || stack.task != task)
-    {
-      AUTO_FREE struct locations frames = { 0 };
-      bool is_folded;
-      if (stack.stack != PROFILE_NONE)
-	profile_unfold (profile, stack.stack, &frames);
-      stack.stack = profile_stack (profile, task, frames.items, frames.count,
-				   &is_folded);
-    }
-  return profile_push (profile, stack.stack, state);
-}
-
-/* Pay NS of the wall time of TIMELINE to the state called NAME, without a stack.  */
-static void
-pay_state (struct timelines *timelines, struct timeline *timeline,
-	   const char *name, uint64_t ns)
-{
-  if (ns == 0)
-    return;
-  uint32_t task = sample_task (timelines->collector, timeline->thread, false);
-  uint32_t stack = with_state (
-      timelines, task, (struct sampled_stack){ .stack = PROFILE_NONE },
-      state_location (timelines->books.profile, name));
-  ledger_pay (&timelines->books, task, stack, ns, false);
-}
-
-/* Return how much time in missed waits PROBE stands for, in one of NS.  It could have fallen
-   anywhere but in the last part of that, as long as itself.  */
-static uint64_t
-weight_of_probe (const struct event_probe *probe, uint64_t ns)
-{
-  uint64_t room
-      = MAX (ns - MIN (ns, probe->end_time - probe->fair_time), ns / 4 + 1);
-  uint64_t all
-      = (uint64_t) ((double) probe->interval_ns * (double) ns / (double) room);
-  return MAX (all, ns + ns / 8 + 1) - ns;
-}
-
-/* Return the wait of TIMELINE, which lasts until TIME, as one of TASK.  */
-static struct wait
-conclude_wait (struct timelines *timelines, struct timeline *timeline,
-	       uint64_t time, uint32_t task)
-{
-  /* If the thread woke while it was being probed, the stack may be anything.  */
-  struct event_probe *probe = &timeline->probe;
-  if (probe->end_time >= time)
-    {
-      *probe = (struct event_probe){ 0 };
-      timeline->probed_stack.stack = PROFILE_NONE;
-    }
-  bool is_probed_better = timeline->probed_stack.stack != PROFILE_NONE
-			  && timeline->probed_stack.end == UNWIND_WHOLE;
-  struct sampled_stack stack = timeline->has_cause && !is_probed_better
-				   ? timeline->stack
-				   : timeline->probed_stack;
-
-  struct wait wait
-      = { task, .ns = time - timeline->since,
-	  .has_switch_stacks = timelines->options.has_switch_stacks,
-	  .is_preempted = timeline->phase == PHASE_QUEUED
-			  || (timeline->phase == PHASE_UNKNOWN
-			      && probe->finding == PROBE_RUNNABLE) };
-  uint32_t state
-      = wait.is_preempted ? timelines->queued_state
-	: timeline->has_cause
-	    ? cause_conclude (&timelines->causes, &timeline->cause,
-			      probe->finding, timeline->probed_state)
-	: probe->finding >= PROBE_STOPPED ? timeline->probed_state
-					  : timelines->blocked_state;
-  wait.stack = with_state (timelines, task, stack, state);
-
-  /* Only an ordinary wait that we saw begin is like others.  */
-  bool is_typical
-      = timeline->phase != PHASE_UNKNOWN && probe->finding != PROBE_STOPPED;
-  if (stack.stack == PROFILE_NONE)
-    wait.sight
-	= is_typical && !timelines->is_blind ? WAIT_MISSED : WAIT_UNSEEN;
-  else
-    {
-      wait.sight = is_typical
-			   && (timeline->has_cause
-			       || timeline->since <= probe->fair_time)
-		       ? WAIT_SAMPLED
-		       : WAIT_SEEN;
-      wait.weight = timeline->has_cause ? wait.ns * SWITCH_WEIGHT
-					: weight_of_probe (probe, wait.ns);
-      timelines->collector->account.ends[stack.end]++;
-      timelines->books.account->cut_ns
-	  += stack.end != UNWIND_WHOLE && timeline->has_run ? wait.ns : 0;
-    }
-  return wait;
-}
-
-/* Take from WAIT its last NS, in which TIMELINE is known to have been queued.  */
-static void
-split_off_queue (struct timelines *timelines, struct timeline *timeline,
-		 struct wait *wait, uint64_t ns)
-{
-  struct profile *profile = timelines->books.profile;
-  ledger_add (
-      &timeline->ledger,
-      &(struct wait){ wait->task,
-		      profile_push (profile,
-				    profile->stacks.items[wait->stack].parent,
-				    timelines->queued_state),
-		      wait->sight <= WAIT_SEEN ? WAIT_SEEN : WAIT_UNSEEN,
-		      .is_preempted = true, .ns = ns });
-  timeline->queued_ns += ns;
-  wait->ns -= ns;
-}
-
 /* End the phase of TIMELINE at TIME.  If that is not known, it was running just if WAS_RUNNING.  */
 static void
 leave (struct timelines *timelines, struct timeline *timeline, uint64_t time,
@@ -305,16 +180,8 @@ leave (struct timelines *timelines, struct timeline *timeline, uint64_t time,
       if (timeline->phase == PHASE_BLOCKED
 	  && time - timeline->since < BRIEF_NS)
 	timelines->brief_time = time;
-      struct wait wait = conclude_wait (
-	  timelines, timeline, time,
-	  sample_task (timelines->collector, timeline->thread, false));
-      if (timeline->woken_time != 0 && time > timeline->woken_time + NS_PER_MS
-	  && !wait.is_preempted)
-	split_off_queue (timelines, timeline, &wait,
-			 time - MAX (timeline->woken_time, timeline->since));
-      ledger_add (&timeline->ledger, &wait);
-      timeline->queued_ns += wait.is_preempted ? wait.ns : 0;
-      if (!wait.is_preempted || timeline->ledger.entries.count >= LEDGER_SIZE)
+      bool was_preempted = charge_wait (timelines, timeline, time);
+      if (!was_preempted || timeline->ledger.entries.count >= LEDGER_SIZE)
 	set_unsettled (timelines, timeline, true);
     }
   timeline->since = time;
@@ -325,7 +192,7 @@ static void
 lose (struct timelines *timelines, struct timeline *timeline, uint64_t time)
 {
   uint64_t ns = MAX (time, timeline->since) - timeline->since;
-  pay_state (timelines, timeline, STATE_LOST, ns);
+  charge_state (timelines, timeline, STATE_LOST, ns);
   timelines->books.account->lost_ns += ns;
   timeline->knows_queued = false;
   timeline->has_lost_samples = true;
@@ -427,27 +294,6 @@ take_probe (struct timelines *timelines, struct timeline *timeline,
 			 event->sample.chain_count != 0, &chain);
 }
 
-/* What the scheduler has beyond the preemptions that we saw is the time after wake-ups.  */
-static void
-take_schedstat (struct timelines *timelines, struct timeline *timeline,
-		uint64_t queued_ns)
-{
-  set_unsettled (timelines, timeline, false);
-  if (queued_ns == UINT64_MAX)
-    return;
-  if (timeline->knows_queued)
-    timeline->queued_ns += ledger_requeue (&timeline->ledger,
-					   MAX (queued_ns, timeline->queued_ns)
-					       - timeline->queued_ns);
-  else
-    timeline->queued_ns = queued_ns;
-  timeline->knows_queued = true;
-  timeline->queued_ns = MIN (timeline->queued_ns, queued_ns + DRIFT_NS);
-  timeline->queued_ns
-      = MAX (timeline->queued_ns + DRIFT_NS, queued_ns) - DRIFT_NS;
-  ledger_settle (&timeline->ledger, &timelines->books, false);
-}
-
 void
 timeline_take_sample (struct timelines *timelines, struct thread *thread,
 		      const struct event *event, struct sampled_stack stack)
@@ -457,16 +303,7 @@ timeline_take_sample (struct timelines *timelines, struct thread *thread,
   if (event->source != timelines->options.clock)
     return;
   find_running (timelines, timeline);
-
-  /* Relatives hand the timer on, so a sample may come before its thread has used a period.  */
-  uint64_t ran_ns = timeline->ran_ns;
-  if (timeline->phase == PHASE_RUNNING && time > timeline->since)
-    ran_ns += time - timeline->since;
-  uint64_t ns
-      = MIN (timelines->books.profile->metrics.items[event->source].period,
-	     MAX (ran_ns, timeline->sampled_ns) - timeline->sampled_ns);
-  timeline->sampled_ns += ns;
-  ledger_pay (&timelines->books, stack.task, stack.stack, ns, false);
+  charge_sample (timelines, timeline, time, stack);
 }
 
 static void
@@ -476,7 +313,7 @@ take_kernel_sample (struct timelines *timelines, struct thread *thread,
   struct callchain chain;
   struct sampled_stack stack
       = sample_unwind (timelines->collector, thread, event, false, &chain);
-  stack.stack = with_state (
+  stack.stack = charge_stack (
       timelines, stack.task, stack,
       state_location (timelines->books.profile, STATE_IN_KERNEL));
   timeline_take_sample (timelines, thread, event, stack);
@@ -491,34 +328,16 @@ timeline_take (struct timelines *timelines, struct thread *thread,
   if (event->type == EVENT_PROBE)
     take_probe (timelines, timeline, event);
   else if (event->type == EVENT_SCHEDSTAT)
-    take_schedstat (timelines, timeline, event->queued_ns);
+    {
+      set_unsettled (timelines, timeline, false);
+      charge_queued (timelines, timeline, event->queued_ns);
+    }
   else if (event->type != EVENT_SAMPLE)
     take_switch (timelines, timeline, event, time);
   else if (timelines->collector->sources[event->source].is_of_switches)
     take_switch_stack (timelines, timeline, event);
   else if (event->source == timelines->options.clock)
     take_kernel_sample (timelines, thread, event);
-}
-
-/* Pay all that TIMELINE has so far.  Where the kernel is not sampled, each whole period without
-   a sample was spent there; of the last part of a period nothing is known.  */
-static void
-settle (struct timelines *timelines, struct timeline *timeline)
-{
-  uint64_t period
-      = timelines->books.profile->metrics.items[timelines->options.clock]
-	    .period;
-  uint64_t left
-      = MAX (timeline->ran_ns, timeline->sampled_ns) - timeline->sampled_ns;
-  uint64_t unknown
-      = timelines->options.sees_kernel || timeline->has_lost_samples
-	    ? left
-	    : MIN (left, timeline->ran_ns % period);
-  pay_state (timelines, timeline, STATE_IN_KERNEL, left - unknown);
-  pay_state (timelines, timeline, STATE_UNSAMPLED, unknown);
-  timelines->books.account->running_ns += timeline->sampled_ns + left;
-  timeline->ran_ns = timeline->sampled_ns = 0;
-  ledger_settle (&timeline->ledger, &timelines->books, true);
 }
 
 /* End the phase of TIMELINE at TIME, though no switch tells what an unknown one was.  */
@@ -536,29 +355,18 @@ void
 timeline_end (struct timelines *timelines, struct timeline *timeline,
 	      uint64_t time)
 {
-  struct account_wall *account = timelines->books.account;
   const struct event_probe *probe = &timeline->probe;
   time = MIN (time, timelines->end_time);
   if (!timeline->has_run && timeline->woken_time == 0 && time > timeline->since
       && (probe->end_time == 0 || probe->finding >= PROBE_STOPPED))
-    {
-      struct wait wait = conclude_wait (
-	  timelines, timeline, time,
-	  sample_task (timelines->collector, timeline->thread,
-		       timeline->thread->process->has_run
-			   || !timelines->options.has_named_processes));
-      ledger_pay (&timelines->books, wait.task, wait.stack, wait.ns, true);
-      account->idle_unseen_ns += wait.sight == WAIT_SEEN ? 0 : wait.ns;
-      account->idle_threads++;
-      account->idle_ns += wait.ns;
-    }
+    charge_idle (timelines, timeline, time);
   else
     {
       interrupt (timelines, timeline, time);
-      account->threads
+      timelines->books.account->threads
 	  += timeline->has_run || timeline->ledger.entries.count != 0;
     }
-  settle (timelines, timeline);
+  charge_rest (timelines, timeline);
   move_to (timelines, timeline, LIST_NONE);
   set_unsettled (timelines, timeline, false);
   timeline->thread->timeline = NULL;
@@ -588,7 +396,7 @@ timelines_before_change (struct timelines *timelines,
     {
       find_running (timelines, timeline);
       leave (timelines, timeline, time, true);
-      settle (timelines, timeline);
+      charge_rest (timelines, timeline);
     }
 }
 

@@ -1,0 +1,42 @@
+/* Which stack and state each stretch of a thread's life is charged to.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef COLLECT_CHARGE_H
+#define COLLECT_CHARGE_H 1
+
+#include "collect/timeline_state.h"
+
+/* Return STACK, which may be PROFILE_NONE for no frames, in TASK and with STATE inside.  The
+   thread may have got another name since it was taken.  */
+extern uint32_t charge_stack (struct timelines *timelines, uint32_t task,
+			      struct sampled_stack stack, uint32_t state);
+
+/* Pay NS of the wall time of TIMELINE to the state called NAME, without a stack.  */
+extern void charge_state (struct timelines *timelines,
+			  struct timeline *timeline, const char *name,
+			  uint64_t ns);
+
+/* Enter the wait of TIMELINE, which ends at TIME, in its ledger.  Return whether the thread could
+   have run all along.  */
+extern bool charge_wait (struct timelines *timelines,
+			 struct timeline *timeline, uint64_t time);
+
+/* Pay the one wait, until TIME, of a TIMELINE that never ran.  */
+extern void charge_idle (struct timelines *timelines,
+			 struct timeline *timeline, uint64_t time);
+
+/* Take the scheduler's sum of the time that TIMELINE was queued, or UINT64_MAX for none.  */
+extern void charge_queued (struct timelines *timelines,
+			   struct timeline *timeline, uint64_t queued_ns);
+
+/* Pay to STACK the time on a CPU that its sample, at TIME, stands for.  */
+extern void charge_sample (struct timelines *timelines,
+			   struct timeline *timeline, uint64_t time,
+			   struct sampled_stack stack);
+
+/* Pay all that TIMELINE has so far.  */
+extern void charge_rest (struct timelines *timelines,
+			 struct timeline *timeline);
+
+#endif

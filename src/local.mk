@@ -25,11 +25,16 @@ libstackprof_a_SOURCES = \
   src/annotate/source.c src/annotate/source.h \
   src/annotate/subject.c src/annotate/subject.h \
   src/arch/aarch64.c \
+  src/arch/aarch64_effect.c \
   src/arch/arch.c src/arch/arch.h \
+  src/arch/capstone.c src/arch/capstone.h \
+  src/arch/effect.h \
+  src/arch/effects.c src/arch/effects.h \
   src/arch/mnemonic.c src/arch/mnemonic.h \
   src/arch/syscalls.c src/arch/syscalls.h \
   src/arch/x86.c \
   src/arch/x86_decode.c src/arch/x86_decode.h \
+  src/arch/x86_effect.c \
   src/arch/x86_frame.c src/arch/x86_frame.h \
   src/cfi/cfi.c src/cfi/cfi.h \
   src/cfi/fde.c src/cfi/fde.h \
@@ -162,10 +167,20 @@ libstackprof_a_SOURCES = \
   src/track/tracker.c src/track/tracker.h \
   src/unwind/callee.c src/unwind/callee.h \
   src/unwind/callsite.c src/unwind/callsite.h \
+  src/unwind/chain.c src/unwind/chain.h \
+  src/unwind/derive/blocks.c src/unwind/derive/blocks.h \
+  src/unwind/derive/code.c src/unwind/derive/code.h \
+  src/unwind/derive/derive.c src/unwind/derive/derive.h \
+  src/unwind/derive/entries.c src/unwind/derive/entries.h \
+  src/unwind/derive/machine.c src/unwind/derive/machine.h \
+  src/unwind/derive/paths.c src/unwind/derive/paths.h \
+  src/unwind/fiber.c src/unwind/fiber.h \
+  src/unwind/goroutine.c src/unwind/goroutine.h \
   src/unwind/guess.c src/unwind/guess.h \
   src/unwind/hint.h \
   src/unwind/recover.c src/unwind/recover.h \
   src/unwind/rule.c src/unwind/rule.h \
+  src/unwind/sigframe.c src/unwind/sigframe.h \
   src/unwind/state.h \
   src/unwind/step.c src/unwind/step.h \
   src/unwind/unwind.c src/unwind/unwind.h \

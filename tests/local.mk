@@ -100,6 +100,7 @@ tests_unit_test_unicode_LDADD = $(unit_libraries)
 check_PROGRAMS = \
   tests/annotate/scripted \
   tests/golden/replay \
+  tests/tools/derived \
   tests/tools/gmondump \
   tests/tools/oracle \
   tests/tools/rules

@@ -62,6 +62,10 @@ decode (const unsigned char *code, size_t size, uint64_t vaddr)
   uint32_t word = size >= 4 ? word_at (code) : 0;
   struct instruction result = { vaddr, .size = (uint8_t) MIN (size, 4) };
   result.is_system_call = (word & 0xffe0001f) == 0xd4000001;
+  /* Any hint; udf, brk and hlt.  */
+  result.is_nop = (word & 0xfffff01f) == 0xd503201f;
+  result.is_trap
+      = word >> 16 == 0 || word >> 21 == 0x6a1 || word >> 21 == 0x6a2;
   for (size_t i = 0; i < COUNT_OF (kinds); i++)
     if ((word & kinds[i].mask) == kinds[i].value)
       {
@@ -254,10 +258,10 @@ plt_stub (const unsigned char *code, size_t size, uint64_t vaddr,
   return cursor.at;
 }
 
-/* x0-x30 and sp come in DWARF's order.  */
+/* x0-x30 and sp come in DWARF's order, in signal frames too, and then the pc.  */
 static const uint8_t perf_index[]
-    = { 0,  1,	2,  3,	4,  5,	6,  7,	8,  9,	10, 11, 12, 13, 14, 15,
-	16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31 };
+    = { 0,  1,	2,  3,	4,  5,	6,  7,	8,  9,	10, 11, 12, 13, 14, 15, 16,
+	17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32 };
 
 /* mov x8, #__NR_rt_sigreturn; svc #0 */
 static const unsigned char sigreturn_code[ARCH_CODE_WINDOW]
@@ -269,18 +273,21 @@ const struct arch arch_aarch64 = {
   .word_size = 8,
   .perf_register_mask = 0x1ffffffff,
   .perf_index = perf_index,
-  .register_count = sizeof perf_index,
+  .register_count = 32,
   .perf_pc_index = 32,
   .sp = SP,
   .fp = 29,
   .return_column = LR,
   .has_link_register = true,
   .callee_saved = 0x7ffU << 19,
+  .results = 1 << 0 | 1 << 1,
   /* Linux maps nothing above 48 bits unless a program asks for it.  */
   .address_mask = ((uint64_t) 1 << 48) - 1,
   .sigreturn_code = sigreturn_code,
+  .sigreturn_call_offset = 4,
   /* A siginfo, the ucontext up to uc_mcontext, and the fault address.  */
   .signal_registers_offset = 128 + 176 + 8,
+  .signal_index = perf_index,
   .kernel_text_vaddr = 0xffff800080000000,
   .decode = decode,
   .call_before = call_before,

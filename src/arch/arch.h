@@ -52,6 +52,10 @@ struct instruction
   bool is_direct;
   bool has_operand;
   bool is_system_call;
+  /* Whether it does nothing, as those that align code and mark where it may be
+     entered; and whether it raises a signal, as those do that fill gaps.  */
+  bool is_nop;
+  bool is_trap;
 };
 
 /* Register numbers are DWARF's unless they say otherwise.  */
@@ -81,13 +85,18 @@ struct arch
   bool has_link_register;
   /* A bit for each register that a call preserves.  */
   uint32_t callee_saved;
+  /* The same for those in which it returns an integer.  */
+  uint32_t results;
   /* The bits of a return address that are not a signature.  */
   uint64_t address_mask;
 
-  /* For a CPU whose signal trampoline has no usable CFI: its code, and how
-     far above its sp the kernel saved the registers, followed by the pc.  */
+  /* For signal trampolines without usable CFI, unless NULL: their code, and where
+     in that the system call is; how far above sp the kernel saved the registers;
+     and the place among those of each, and last of the pc.  */
   const unsigned char *sigreturn_code;
+  unsigned sigreturn_call_offset;
   unsigned signal_registers_offset;
+  const uint8_t *signal_index;
 
   /* Where the kernel's _text is put in all outputs.  */
   uint64_t kernel_text_vaddr;

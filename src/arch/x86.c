@@ -220,6 +220,14 @@ static const uint8_t perf_index_64[]
 /* ax cx dx bx sp bp si di */
 static const uint8_t perf_index_32[] = { 0, 2, 3, 1, 7, 6, 4, 5 };
 
+/* mov $__NR_rt_sigreturn,%rax; syscall */
+static const unsigned char sigreturn_code[ARCH_CODE_WINDOW]
+    = { 0x48, 0xc7, 0xc0, 0x0f, 0x00, 0x00, 0x00, 0x0f };
+
+/* A signal frame has r8-r15 di si bp bx dx ax cx sp ip.  */
+static const uint8_t signal_index[]
+    = { 13, 12, 14, 11, 9, 8, 10, 15, 0, 1, 2, 3, 4, 5, 6, 7, 16 };
+
 const struct arch arch_x86_64 = {
   .name = "x86_64",
   .machine = EM_X86_64,
@@ -233,7 +241,13 @@ const struct arch arch_x86_64 = {
   .fp = 6,
   .return_column = 16,
   .callee_saved = 1 << 3 | 1 << 6 | 0xf << 12,
+  .results = 1 << 0 | 1 << 1,
   .address_mask = UINT64_MAX,
+  .sigreturn_code = sigreturn_code,
+  .sigreturn_call_offset = 7,
+  /* The ucontext up to uc_mcontext.  */
+  .signal_registers_offset = 40,
+  .signal_index = signal_index,
   .kernel_text_vaddr = 0xffffffff81000000,
   .decode = decode_64,
   .call_before = call_before,

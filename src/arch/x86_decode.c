@@ -268,6 +268,29 @@ is_system_call (const unsigned char *code)
 	 || (code[0] == 0xcd && code[1] == 0x80);
 }
 
+/* nop, the long ones, and endbr.  */
+static bool
+is_nop (const struct decoder *decoder, const unsigned char *code)
+{
+  /* With REX.B the first is an exchange.  */
+  return decoder->map == MAP_PLAIN
+	     ? decoder->opcode == 0x90 && (code[0] & 0xf1) != 0x41
+	     : decoder->map == MAP_0F
+		   && (decoder->opcode == 0x1f
+		       || (decoder->opcode == 0x1e
+			   && decoder->extension == 7));
+}
+
+/* int3, hlt, ud2 and ud1.  */
+static bool
+is_trap (const struct decoder *decoder)
+{
+  return decoder->map == MAP_PLAIN
+	     ? decoder->opcode == 0xcc || decoder->opcode == 0xf4
+	     : decoder->map == MAP_0F
+		   && (decoder->opcode == 0x0b || decoder->opcode == 0xb9);
+}
+
 struct instruction
 x86_decode (bool is_64, const unsigned char *code, size_t size, uint64_t vaddr)
 {
@@ -291,7 +314,7 @@ x86_decode (bool is_64, const unsigned char *code, size_t size, uint64_t vaddr)
   else
     cursor_take (&decoder.cursor, width);
   if (form == 'x' || decoder.cursor.failed)
-    return (struct instruction){ .vaddr = vaddr, .size = 1 };
+    return (struct instruction){ .vaddr = vaddr, .size = 1, .is_trap = true };
 
   uint64_t target_vaddr = vaddr + decoder.cursor.at + decoder.distance;
   if (!is_direct && !decoder.is_relative)
@@ -304,5 +327,7 @@ x86_decode (bool is_64, const unsigned char *code, size_t size, uint64_t vaddr)
     .is_direct = is_direct,
     .has_operand = decoder.is_relative,
     .is_system_call = decoder.cursor.at == 2 && is_system_call (code),
+    .is_nop = is_nop (&decoder, code),
+    .is_trap = is_trap (&decoder),
   };
 }

@@ -95,15 +95,6 @@ effect_of (const unsigned char *code, size_t size, int64_t *amount)
 			: KEEPS_SP;
 }
 
-/* Return whether the instruction of SIZE bytes at CODE is a nop, as aligns the next.  */
-static bool
-is_padding (const unsigned char *code, size_t size)
-{
-  while (size > 1 && (code[0] == 0x66 || code[0] == 0x2e))
-    code++, size--;
-  return code[0] == 0x90 || (size > 1 && code[0] == 0x0f && code[1] == 0x1f);
-}
-
 /* A path comes to OFFSET with DEPTH; note that in DEPTHS.  Return false if another came with a
    different one, as after an alloca of constant size in a branch or a loop.  */
 static bool
@@ -125,8 +116,7 @@ x86_frame_depth (const unsigned char *code, size_t size, size_t at)
 	  = x86_decode (true, code + offset, size - offset, offset);
       size_t start = offset;
       offset += instruction.size;
-      if (is_padding (code + start, instruction.size)
-	  && map_get (&depths, start) == 0)
+      if (instruction.is_nop && map_get (&depths, start) == 0)
 	continue;
 
       int64_t depth = (int32_t) map_intern (&depths, start, (uint32_t) usual);

@@ -31,6 +31,7 @@ struct cfi
   size_t plt_count;
   Dwfl *dwfl;
   Dwfl_Module *module;
+  bool has_seen_debug_file;
 };
 
 /* Describe the two sections from the segments of FILE, for one whose section
@@ -91,8 +92,17 @@ struct sections
 {
   GElf_Shdr frames;
   GElf_Shdr table;
-  Elf_Data *debug;
 };
+
+/* Return the .debug_frame of FILE, or NULL.  */
+static Elf_Data *
+debug_frame_of (const struct elffile *file)
+{
+  GElf_Shdr header;
+  return elffile_data (
+      file, elffile_section (file, ".debug_frame", &header)
+		?: elffile_section (file, ".zdebug_frame", &header));
+}
 
 static void
 find_sections (struct cfi *cfi, const struct elffile *file,
@@ -105,10 +115,6 @@ find_sections (struct cfi *cfi, const struct elffile *file,
       found->frames = at.header;
     else if (strcmp (at.name, ".eh_frame_hdr") == 0)
       found->table = at.header;
-    else if (found->debug == NULL
-	     && (strcmp (at.name, ".debug_frame") == 0
-		 || strcmp (at.name, ".zdebug_frame") == 0))
-      found->debug = elffile_data (file, at.scn);
     else if (plt_is_section (at.name) && cfi->plt_count < PLT_SECTIONS)
       cfi->plts[cfi->plt_count++]
 	  = (struct fde_range){ at.header.sh_addr, at.header.sh_size };
@@ -117,7 +123,8 @@ find_sections (struct cfi *cfi, const struct elffile *file,
 }
 
 static void
-make_image (struct cfi *cfi, const struct elffile *file, uint64_t end_vaddr)
+make_image (struct cfi *cfi, const struct elffile *file, const Elf_Data *debug,
+	    uint64_t end_vaddr)
 {
   struct sections found = { 0 };
   find_sections (cfi, file, &found);
@@ -125,14 +132,12 @@ make_image (struct cfi *cfi, const struct elffile *file, uint64_t end_vaddr)
   struct image image;
   image_begin (&image, file->header.e_machine, file->word_size);
   size_t debug_at = 0;
-  if (found.debug != NULL && found.debug->d_size <= FRAMES_LIMIT)
+  if (debug != NULL && debug->d_size <= FRAMES_LIMIT)
     {
-      GElf_Shdr header
-	  = { .sh_type = SHT_PROGBITS, .sh_size = found.debug->d_size };
-      debug_at
-	  = image_add (&image, ".debug_frame", header, found.debug->d_buf);
+      GElf_Shdr header = { .sh_type = SHT_PROGBITS, .sh_size = debug->d_size };
+      debug_at = image_add (&image, ".debug_frame", header, debug->d_buf);
       cfi->debug = (struct fde_section){ .data = image.bytes.data + debug_at,
-					 .size = found.debug->d_size,
+					 .size = debug->d_size,
 					 .word_size = file->word_size,
 					 .big_endian = file->big_endian };
       fde_index (&cfi->debug);
@@ -178,8 +183,39 @@ cfi_begin (int fd, const struct arch *arch, uint64_t end_vaddr)
   struct cfi *cfi = xcalloc (1, sizeof *cfi);
   cfi->arch = arch;
   if (elffile_open (&file, fd) && file.arch == arch)
-    make_image (cfi, &file, end_vaddr);
+    make_image (cfi, &file, debug_frame_of (&file), end_vaddr);
   return cfi;
+}
+
+static void
+clear (struct cfi *cfi)
+{
+  dwfl_end (cfi->dwfl);
+  fde_clear (&cfi->eh);
+  fde_clear (&cfi->debug);
+  free (cfi->image.data);
+}
+
+bool
+cfi_wants_debug_file (struct cfi *cfi)
+{
+  bool wants = !cfi->has_seen_debug_file && cfi->image.data != NULL
+	       && cfi->debug.size == 0;
+  cfi->has_seen_debug_file = true;
+  return wants;
+}
+
+void
+cfi_add_debug_file (struct cfi *cfi, int fd, const struct elffile *debug_file,
+		    uint64_t end_vaddr)
+{
+  const Elf_Data *debug = debug_frame_of (debug_file);
+  AUTO (elffile_close) struct elffile file = { 0 };
+  if (debug == NULL || !elffile_open (&file, fd) || file.arch != cfi->arch)
+    return;
+  clear (cfi);
+  *cfi = (struct cfi){ file.arch, .has_seen_debug_file = true };
+  make_image (cfi, &file, debug, end_vaddr);
 }
 
 static int
@@ -302,11 +338,7 @@ cfi_in_plt (const struct cfi *cfi, uint64_t vaddr)
 void
 cfi_end (struct cfi *cfi)
 {
-  if (cfi == NULL)
-    return;
-  dwfl_end (cfi->dwfl);
-  fde_clear (&cfi->eh);
-  fde_clear (&cfi->debug);
-  free (cfi->image.data);
+  if (cfi != NULL)
+    clear (cfi);
   free (cfi);
 }

@@ -8,6 +8,7 @@
 #include <elfutils/libdwfl.h>
 
 #include "cfi/row.h"
+#include "elf/elffile.h"
 
 /* libdwfl is given not the file but an image of its frame sections, at their
    link-time addresses.  So the handle serves every process, holds no
@@ -21,6 +22,15 @@ struct cfi;
 extern struct cfi *cfi_begin (int fd, const struct arch *arch,
 			      uint64_t end_vaddr);
 extern void cfi_end (struct cfi *cfi);
+
+/* Return whether CFI lacks a .debug_frame, but only the first time.  */
+extern bool cfi_wants_debug_file (struct cfi *cfi);
+
+/* Make CFI anew, from what cfi_begin was given and from the .debug_frame of
+   DEBUG_FILE, if that has one.  */
+extern void cfi_add_debug_file (struct cfi *cfi, int fd,
+				const struct elffile *debug_file,
+				uint64_t end_vaddr);
 
 /* Fill *RANGE from the FDE that covers VADDR, if there is one.  */
 extern bool cfi_range (struct cfi *cfi, uint64_t vaddr,

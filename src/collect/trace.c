@@ -20,6 +20,8 @@ trace_frame (size_t index, const struct frame *frame, bool is_kernel)
     [FRAME_BY_LIBDWFL] = "libdwfl",
     [FRAME_BY_POINTER] = "frame pointer",
     [FRAME_BY_CODE] = "machine code",
+    [FRAME_BY_DERIVED_RULE] = "derived rule",
+    [FRAME_BY_CHAIN] = "kernel's frame pointers",
     [FRAME_BY_SEARCH] = "search of the stack",
     [FRAME_SOMEWHERE] = "search of the code",
     [FRAME_PAST_GAP] = "frame pointer, past a possible gap",

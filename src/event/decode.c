@@ -70,7 +70,7 @@ decode_stack (struct cursor *cursor, struct event_sample *sample)
 }
 
 /* The COUNT words of SAMPLE's chain are the kernel's part and then the user's,
-   each after a marker.  Keep the first, and the start of the second.  */
+   each after a marker.  */
 static void
 split_chain (struct event_sample *sample, size_t count)
 {
@@ -80,6 +80,8 @@ split_chain (struct event_sample *sample, size_t count)
 	 && cursor_u64 (&chain) != (uint64_t) PERF_CONTEXT_USER)
     sample->chain_count++;
   sample->interrupted_pc = cursor_u64 (&chain);
+  sample->user_chain_count = cursor_left (&chain) / 8;
+  sample->user_chain = cursor_take (&chain, cursor_left (&chain));
 }
 
 static void

@@ -51,9 +51,13 @@ struct event_sample
   /* The kernel's own frames, innermost first, among context markers.  */
   const unsigned char *chain;
   size_t chain_count;
-  /* For a precise event, whose PC and registers may be older than its stack:
-     where the user's code was when that was copied.  Otherwise zero.  */
+  /* Where the user's code was when its stack was copied, or zero.  The PC and
+     registers of a precise event may be older.  */
   uint64_t interrupted_pc;
+  /* What the kernel found from there on by following the frame pointer, which means
+     something only as long as the code keeps one.  */
+  const unsigned char *user_chain;
+  size_t user_chain_count;
   /* Whether the task has a user side at all, as far as the sample tells.  */
   bool has_user_side;
   /* The CPU that REGISTERS are for, or NULL if there are none to use.  */

@@ -64,17 +64,15 @@ attr_make (const struct sampler_request *request, size_t source,
       attr->sample_stack_user = request->stack_size;
     }
 
-  /* A precise event's address is of an earlier moment than its stack.  Only the
-     start of the call chain tells where the program had come to by then.  */
-  bool wants_interrupted_pc
-      = attr->precise_ip != 0 && attr->sample_stack_user != 0;
+  /* The user's part of the call chain goes on where the copy of the stack ends.  Its
+     start also tells where the program had come to after a precise event.  */
+  bool wants_user_frames = attr->sample_stack_user != 0;
   bool wants_kernel_frames = spec->has_kernel_frames && request->wants_callers;
-  if (wants_kernel_frames || wants_interrupted_pc)
+  if (wants_kernel_frames || wants_user_frames)
     {
       attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
-      attr->exclude_callchain_user = !wants_interrupted_pc;
+      attr->exclude_callchain_user = !wants_user_frames;
       attr->exclude_callchain_kernel = !wants_kernel_frames;
-      attr->sample_max_stack = !wants_kernel_frames;
     }
 }
 

@@ -7,6 +7,7 @@
 #include "unwind/callee.h"
 
 #include "cfi/cfi.h"
+#include "elf/golang.h"
 #include "util/alloc.h"
 #include "util/hash.h"
 
@@ -61,6 +62,16 @@ called_before (const struct hints *hints, uint64_t return_pc)
 	     : 0;
 }
 
+static bool
+function_range (struct binary *binary, uint64_t vaddr, struct fde_range *range)
+{
+  struct golang_function function;
+  if (!golang_find (binary_golang (binary), vaddr, &function))
+    return cfi_range (binary_cfi (binary), vaddr, range);
+  *range = (struct fde_range){ function.vaddr, function.size };
+  return true;
+}
+
 /* Return twice the address after the first call to CALLEE_PC in the function at PC, and one more
    if it has others; or zero.  */
 static uint64_t
@@ -69,7 +80,7 @@ search (const struct hints *hints, uint64_t pc, uint64_t callee_pc)
   uint64_t vaddr;
   struct fde_range range;
   struct binary *binary = binary_at (hints, pc, &vaddr);
-  if (binary == NULL || !cfi_range (binary_cfi (binary), vaddr, &range)
+  if (binary == NULL || !function_range (binary, vaddr, &range)
       || range.size > FUNCTION_LIMIT)
     return 0;
   size_t size = (size_t) range.size;
@@ -89,16 +100,31 @@ search (const struct hints *hints, uint64_t pc, uint64_t callee_pc)
   return found;
 }
 
-uint64_t
-callee_find_call (struct hints *hints, uint64_t return_pc, uint64_t callee_pc,
-		  bool *is_only)
+/* PC is that of a function, or with IS_RETURN, follows a call to it.  */
+static uint64_t
+find_call (struct hints *hints, uint64_t pc, bool is_return,
+	   uint64_t callee_pc, bool *is_only)
 {
-  uint64_t key = hash_bytes (&return_pc, sizeof return_pc, callee_pc);
+  uint64_t key = hash_bytes (&pc, sizeof pc, 2 * callee_pc + is_return);
   uint64_t found;
   if (!hint_get (hints, HINT_CALL_BETWEEN, NULL, key, &found))
     found = hint_put (
 	hints, HINT_CALL_BETWEEN, NULL, key,
-	search (hints, called_before (hints, return_pc), callee_pc));
+	search (hints, is_return ? called_before (hints, pc) : pc, callee_pc));
   *is_only = found % 2 == 0;
   return found / 2;
+}
+
+uint64_t
+callee_find_call (struct hints *hints, uint64_t return_pc, uint64_t callee_pc,
+		  bool *is_only)
+{
+  return find_call (hints, return_pc, true, callee_pc, is_only);
+}
+
+uint64_t
+callee_find_call_in (struct hints *hints, uint64_t function_pc,
+		     uint64_t callee_pc, bool *is_only)
+{
+  return find_call (hints, function_pc, false, callee_pc, is_only);
 }

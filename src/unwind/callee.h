@@ -13,4 +13,8 @@
 extern uint64_t callee_find_call (struct hints *hints, uint64_t return_pc,
 				  uint64_t callee_pc, bool *is_only);
 
+/* The same for the function at FUNCTION_PC.  */
+extern uint64_t callee_find_call_in (struct hints *hints, uint64_t function_pc,
+				     uint64_t callee_pc, bool *is_only);
+
 #endif

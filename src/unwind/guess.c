@@ -88,31 +88,46 @@ static bool
 prologue_sets_fp (struct binary *binary, uint64_t vaddr, bool is_return)
 {
   unsigned char code[PROLOGUE_REACH];
-  const struct symbol *symbol = symbols_find (binary, vaddr);
-  if (symbol == NULL)
+  struct fde_range range;
+  if (!cfi_range (binary_cfi (binary), vaddr, &range)
+      && !symbols_range (binary, vaddr, &range))
     return false;
-  uint64_t size = vaddr + is_return - symbol->vaddr;
+  uint64_t size = vaddr + is_return - range.vaddr;
   size_t shown = size < sizeof code ? (size_t) size : sizeof code;
-  return binary_code (binary, symbol->vaddr, code, shown)
+  return binary_code (binary, range.vaddr, code, shown)
 	 && binary->arch->has_set_fp (code, shown, is_return || shown < size);
 }
 
 static bool
-live_code_sets_fp (struct hints *hints, const struct state *state)
+live_code_sets_fp (struct hints *hints, const struct arch *arch,
+		   const struct frame *frame)
 {
   unsigned char code[PROLOGUE_REACH];
   const struct mapping *mapping
-      = maps_find (&hints->process->maps, state->pc - state->is_return);
-  uint64_t into = mapping != NULL ? state->pc - mapping->start_pc : 0;
+      = maps_find (&hints->process->maps, frame->pc - frame->is_return);
+  uint64_t into = mapping != NULL ? frame->pc - mapping->start_pc : 0;
   size_t size = into < sizeof code ? (size_t) into : sizeof code;
-  if (size == 0 || !hint_read (hints, state->pc - size, code, size))
+  if (size == 0 || !hint_read (hints, frame->pc - size, code, size))
     return false;
 
   size_t start = size - 1;
   for (size_t run = 1; start > 0 && run < FILLER_SIZE; start--)
     run = code[start - 1] == code[start] ? run + 1 : 1;
-  return state->arch->has_set_fp (code + start, size - start,
-				  state->is_return);
+  return arch->has_set_fp (code + start, size - start, frame->is_return);
+}
+
+bool
+guess_sets_fp (struct hints *hints, const struct arch *arch,
+	       const struct frame *frame)
+{
+  uint64_t address = 2 * frame->vaddr + frame->is_return;
+  uint64_t sets;
+  if (hint_get (hints, HINT_SETS_FP, frame->binary, address, &sets))
+    return sets;
+  sets = frame->binary != NULL
+	     ? prologue_sets_fp (frame->binary, frame->vaddr, frame->is_return)
+	     : live_code_sets_fp (hints, arch, frame);
+  return hint_put (hints, HINT_SETS_FP, frame->binary, address, sets);
 }
 
 /* Had the function made no frame, its return address would be nearer than the one
@@ -149,10 +164,7 @@ owns_frame_pointer (struct hints *hints, const struct frame *frame,
   bool is_plain = !may_return_elsewhere (hints, state, return_pc);
   if (is_plain ? !state->is_return : was_examined)
     return is_plain;
-  is_own = is_plain
-	   || (frame->binary != NULL ? prologue_sets_fp (
-		   frame->binary, frame->vaddr, state->is_return)
-				     : live_code_sets_fp (hints, state));
+  is_own = is_plain || guess_sets_fp (hints, state->arch, frame);
   return hint_put (hints, kind, frame->binary, frame->vaddr, is_own);
 }
 
@@ -200,6 +212,26 @@ guess_step (struct hints *hints, const struct frame *frame, int return_offset,
   return state->stack_size == 0
 	     ? UNWIND_NO_STACK
 	     : follow_frame_pointer (hints, frame, state, method);
+}
+
+enum unwind_end
+guess_step_by_rule (struct hints *hints, const struct frame *frame,
+		    const struct rule *rule, struct state *state,
+		    enum frame_method *method)
+{
+  struct state caller = *state;
+  enum unwind_end end = rule_apply_derived (rule, &caller);
+  if (end == UNWIND_STACK_CUT || end == UNWIND_NO_STACK)
+    return end;
+  if (end != UNWIND_GO_ON
+      || callsite_before (hints, state->arch,
+			  caller.pc & state->arch->address_mask)
+		 .kind
+	     == CALL_NONE)
+    return guess_step (hints, frame, -1, state, method);
+  *method = FRAME_BY_DERIVED_RULE;
+  *state = caller;
+  return UNWIND_GO_ON;
 }
 
 static int

@@ -15,7 +15,19 @@ extern enum unwind_end guess_step (struct hints *hints,
 				   int return_offset, struct state *state,
 				   enum frame_method *method);
 
-/* Return such an offset for STATE, in code that has no file.  */
+/* The same for a derived RULE, which is passed over unless it leads to a return
+   address.  */
+extern enum unwind_end guess_step_by_rule (struct hints *hints,
+					   const struct frame *frame,
+					   const struct rule *rule,
+					   struct state *state,
+					   enum frame_method *method);
+
+/* Return whether the code that leads up to FRAME sets the frame pointer.  */
+extern bool guess_sets_fp (struct hints *hints, const struct arch *arch,
+			   const struct frame *frame);
+
+/* Return a RETURN_OFFSET for STATE, in code that has no file.  */
 extern int guess_return_offset (struct hints *hints,
 				const struct state *state);
 

@@ -6,6 +6,7 @@
 #define UNWIND_HINT_H 1
 
 #include "track/tracker.h"
+#include "unwind/derive/derive.h"
 
 /* The most that are kept for one process, and for all binaries.  */
 #define HINT_LIMIT 262144
@@ -22,6 +23,9 @@ enum hint_kind
   HINT_FRAME_AT_RETURN,
   HINT_FRAME_DEPTH,
   HINT_CALL_BETWEEN,
+  HINT_CLOSURE_PARENT,
+  HINT_SETS_FP,
+  HINT_FIBER_ENTRY,
   HINT_KINDS
 };
 
@@ -32,6 +36,7 @@ struct hints
      file.  */
   struct process *process;
   struct map of_binaries;
+  struct deriver deriver;
 };
 
 static inline uint64_t

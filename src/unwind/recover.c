@@ -43,13 +43,6 @@ frame_depth (struct hints *hints, const struct frame *frame,
   return (int) depth;
 }
 
-/* Return where VADDR of the binary of FRAME is in memory.  */
-static uint64_t
-pc_of (const struct frame *frame, uint64_t vaddr)
-{
-  return frame->pc - frame->is_return - frame->vaddr + vaddr;
-}
-
 /* Return what precedes the address that SLOT holds.  */
 static struct call
 call_in (struct hints *hints, const struct state *state, uint64_t slot)
@@ -89,7 +82,7 @@ static bool
 may_be_outer (const struct frame *frame, const struct fde_range *range,
 	      const struct state *state, uint64_t slot, uint64_t fp)
 {
-  uint64_t start_pc = pc_of (frame, range->vaddr);
+  uint64_t start_pc = frame_pc_of (frame, range->vaddr);
   bool is_saved = false;
   uint64_t word;
   for (uint64_t at = frame->sp; at < slot && state_read (state, at, &word);
@@ -124,7 +117,7 @@ leave_leaf (struct hints *hints, const struct frame *frame,
   state_read (state, record + arch->word_size, &return_pc);
   state->registers[arch->return_column]
       = callee_find_call (hints, return_pc & arch->address_mask,
-			  pc_of (frame, start_vaddr), &is_only);
+			  frame_pc_of (frame, start_vaddr), &is_only);
   if (state->registers[arch->return_column] != 0)
     {
       *method = is_only ? FRAME_BY_SEARCH : FRAME_SOMEWHERE;

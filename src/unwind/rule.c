@@ -10,6 +10,7 @@
 
 #include "cfi/cfi.h"
 #include "elf/golang.h"
+#include "store/debugfile.h"
 
 /* How far past its entry point the dynamic linker, whose start has no CFI,
    makes its last call.  */
@@ -150,18 +151,33 @@ from_row (const struct arch *arch, const struct row *row, struct rule *rule)
   return true;
 }
 
+/* Return whether the Go function NAME starts the scheduler's stack afresh.  The
+   goroutine that it has left may soon run elsewhere, and is no caller.  */
+static bool
+enters_scheduler (const char *name)
+{
+  return strcmp (name, "runtime.mcall") == 0
+	 || strcmp (name, "runtime.morestack") == 0;
+}
+
 /* Go's own table also knows where its stacks start, which its CFI does not.  */
 static enum rule_kind
 from_go (struct binary *binary, const struct golang_function *function,
-	 uint64_t vaddr, struct rule *rule)
+	 uint64_t vaddr, bool is_return, struct rule *rule)
 {
   const struct arch *arch = binary->arch;
   int32_t size = golang_frame_size (binary_golang (binary), function, vaddr);
-  if (function->is_root)
+  if (function->is_root || (is_return && enters_scheduler (function->name)))
     return RULE_ROOT;
-  if (function->switches_stack || size < 0 || size > INT32_MAX / 2)
+  if (size < 0 || size > INT32_MAX / 2)
     return RULE_STUCK;
 
+  /* The table does not say where in its prologue a function sets the pointer.  */
+  rule->has_record = size != 0 && is_return;
+  if (function->switches_stack)
+    return RULE_OTHER_STACK;
+
+  rule->kept = size == 0 ? 1U << arch->fp : 0;
   rule->cfa_register = (uint8_t) arch->sp;
   rule->cfa_offset
       = arch->has_link_register ? size : size + (int32_t) arch->word_size;
@@ -199,6 +215,41 @@ is_context_end (struct binary *binary, uint64_t return_vaddr)
 	 && binary->arch->ends_context (code);
 }
 
+static bool
+is_signal_trampoline (struct binary *binary, uint64_t vaddr)
+{
+  /* A sample may fall on either of its two instructions.  */
+  const struct arch *arch = binary->arch;
+  unsigned char code[ARCH_CODE_WINDOW];
+  for (unsigned i = 0; arch->sigreturn_code != NULL && i < 2; i++)
+    if (binary_code (binary,
+		     vaddr - (i != 0 ? arch->sigreturn_call_offset : 0), code,
+		     sizeof code)
+	&& memcmp (code, arch->sigreturn_code, sizeof code) == 0)
+      return true;
+  return false;
+}
+
+/* Return whether the code at the entry point runs straight on to VADDR.  */
+static bool
+is_near_entry (struct binary *binary, uint64_t vaddr)
+{
+  unsigned char code[ENTRY_CODE_SIZE + ARCH_CODE_WINDOW];
+  uint64_t into = vaddr - binary->entry_vaddr;
+  if (binary->entry_vaddr == 0 || into >= ENTRY_CODE_SIZE
+      || !binary_code (binary, binary->entry_vaddr, code, sizeof code))
+    return false;
+  for (size_t at = 0; at <= into;)
+    {
+      struct instruction next
+	  = binary->arch->decode (code + at, sizeof code - at, 0);
+      if (next.flow == FLOW_JUMP || next.flow == FLOW_RETURN)
+	return false;
+      at += next.size;
+    }
+  return true;
+}
+
 static enum rule_kind
 from_code (struct binary *binary, uint64_t vaddr, bool is_return,
 	   struct rule *rule)
@@ -206,8 +257,13 @@ from_code (struct binary *binary, uint64_t vaddr, bool is_return,
   const struct arch *arch = binary->arch;
   unsigned char code[ARCH_CODE_WINDOW];
   rule->return_offset = -1;
-  if (is_return && binary->entry_vaddr != 0
-      && vaddr - binary->entry_vaddr < ENTRY_CODE_SIZE)
+  if (is_signal_trampoline (binary, vaddr + is_return))
+    {
+      rule->is_signal = true;
+      return RULE_SIGNAL_FRAME;
+    }
+
+  if (is_return && is_near_entry (binary, vaddr))
     {
       rule->is_near_entry = true;
       return RULE_ROOT;
@@ -238,18 +294,18 @@ from_code (struct binary *binary, uint64_t vaddr, bool is_return,
   return RULE_GUESS;
 }
 
-static bool
-is_signal_trampoline (struct binary *binary, uint64_t vaddr)
+/* Stripping moves a .debug_frame to the debug file.  That is looked for only once
+   there is code that needs it.  */
+static void
+add_debug_frame (struct binary *binary, uint64_t vaddr)
 {
-  /* A sample may fall on either of its two instructions.  */
-  unsigned char code[ARCH_CODE_WINDOW];
-  const unsigned char *wanted = binary->arch->sigreturn_code;
-  for (unsigned back = 0; wanted != NULL && back < sizeof code;
-       back += sizeof code / 2)
-    if (binary_code (binary, vaddr - back, code, sizeof code)
-	&& memcmp (code, wanted, sizeof code) == 0)
-      return true;
-  return false;
+  struct cfi *cfi = binary_cfi (binary);
+  struct fde_range range;
+  AUTO (elffile_close) struct elffile debug_file = { 0 };
+  if (!cfi_range (cfi, vaddr, &range) && !cfi_in_plt (cfi, vaddr)
+      && cfi_wants_debug_file (cfi) && debugfile_open (binary, &debug_file))
+    cfi_add_debug_file (cfi, binary_fd (binary), &debug_file,
+			binary->end_vaddr);
 }
 
 void
@@ -261,21 +317,37 @@ rule_make (struct binary *binary, uint64_t vaddr, bool is_return,
   memset (rule, 0, sizeof *rule);
   if (binary->kind == BINARY_VDSO
       && is_signal_trampoline (binary, vaddr + is_return))
-    {
-      rule->kind = RULE_SIGNAL_FRAME;
-      rule->is_signal = true;
-    }
+    rule->kind = (uint8_t) from_code (binary, vaddr, is_return, rule);
   else if (golang_find (binary_golang (binary), vaddr, &function))
-    rule->kind = (uint8_t) from_go (binary, &function, vaddr, rule);
+    rule->kind = (uint8_t) from_go (binary, &function, vaddr, is_return, rule);
   else if (!for_libdwfl && cfi_row (binary_cfi (binary), vaddr, &row)
 	   && from_row (binary->arch, &row, rule))
     rule->kind = RULE_SIMPLE;
   else
     {
+      add_debug_frame (binary, vaddr);
       AUTO_FREE Dwarf_Frame *frame = cfi_frame (binary_cfi (binary), vaddr);
       rule->kind
 	  = (uint8_t) (frame != NULL
 			   ? from_cfi (binary->arch, frame, for_libdwfl, rule)
 			   : from_code (binary, vaddr, is_return, rule));
     }
+}
+
+enum unwind_end
+rule_apply_derived (const struct rule *rule, struct state *state)
+{
+  if (!rule->is_cfa_in_slot)
+    return rule_apply (rule, state);
+  if (!state_has (state, rule->cfa_register) || state->sp_is_guess)
+    return UNWIND_BAD_FRAME;
+
+  /* The slot holds an earlier sp.  */
+  struct rule from_sp = *rule;
+  from_sp.cfa_register = (uint8_t) state->arch->sp;
+  uint64_t slot = state->registers[rule->cfa_register]
+		  + (uint64_t) (int64_t) rule->cfa_slot;
+  return state_read (state, slot, &state->registers[from_sp.cfa_register])
+	     ? rule_apply (&from_sp, state)
+	     : state_miss (state, slot);
 }

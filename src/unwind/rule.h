@@ -17,10 +17,15 @@ enum rule_kind
   RULE_PENDING,
   /* All is at fixed offsets from one register.  */
   RULE_SIMPLE,
+  /* The same, but read from the function's instructions, so that where it leads
+     must be checked.  */
+  RULE_DERIVED,
   /* It takes libdwfl.  */
   RULE_COMPLEX,
   /* The kernel's signal frame, which the CPU's description gives.  */
   RULE_SIGNAL_FRAME,
+  /* The caller is on another stack, to which only the frame pointer leads.  */
+  RULE_OTHER_STACK,
   /* The outermost frame.  */
   RULE_ROOT,
   /* There is no CFI.  RETURN_OFFSET, unless negative, is where above sp the
@@ -52,7 +57,14 @@ struct rule
   int16_t saved_offsets[RULE_SAVED_LIMIT + 1];
   /* Whether it is a root only for lying just past the file's entry point.  */
   bool is_near_entry;
-  uint8_t unused;
+  /* Whether the frame pointer leads to the caller's, and to the return address.  Of a
+     rule from CFI this is not told.  */
+  bool has_record;
+  /* Whether CFA_OFFSET is added not to CFA_REGISTER, but to the word that lies
+     CFA_SLOT above it.  Only a derived rule may say so.  */
+  bool is_cfa_in_slot;
+  uint8_t unused[3];
+  int32_t cfa_slot;
 };
 
 /* Fill *RULE for VADDR in BINARY; with IS_RETURN that is one before a return
@@ -116,5 +128,9 @@ rule_apply (const struct rule *rule, struct state *state)
   state->registers[state->arch->sp] = cfa;
   return UNWIND_GO_ON;
 }
+
+/* The same for a derived RULE.  After a failure STATE is of no use.  */
+extern enum unwind_end rule_apply_derived (const struct rule *rule,
+					   struct state *state);
 
 #endif

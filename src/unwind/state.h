@@ -16,6 +16,9 @@ enum frame_method
   FRAME_BY_LIBDWFL,
   FRAME_BY_POINTER,
   FRAME_BY_CODE,
+  FRAME_BY_DERIVED_RULE,
+  /* By the kernel's walk of the frame pointers.  */
+  FRAME_BY_CHAIN,
   /* By a search for what a probe lacks, which found the call or else only the function.  */
   FRAME_BY_SEARCH,
   FRAME_SOMEWHERE,
@@ -41,7 +44,9 @@ struct frame
   /* For a return address, one less: the call instruction is what counts.  */
   uint64_t vaddr;
   uint64_t pc;
+  /* Zero if not known.  */
   uint64_t sp;
+  uint64_t fp;
   /* What unwind_tag last gave this address, or FRAME_NO_TAG.  */
   uint32_t tag;
   uint8_t kind;
@@ -51,6 +56,13 @@ struct frame
   bool is_return;
   bool is_trampoline;
 };
+
+/* Return where VADDR of the binary of FRAME, a FRAME_FILE, is in memory.  */
+static inline uint64_t
+frame_pc_of (const struct frame *frame, uint64_t vaddr)
+{
+  return frame->pc - frame->is_return - frame->vaddr + vaddr;
+}
 
 struct state
 {

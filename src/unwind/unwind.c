@@ -8,9 +8,12 @@
 
 #include "cfi/cfi.h"
 #include "unwind/callsite.h"
+#include "unwind/chain.h"
+#include "unwind/fiber.h"
 #include "unwind/guess.h"
 #include "unwind/recover.h"
 #include "unwind/rule.h"
+#include "unwind/sigframe.h"
 #include "unwind/step.h"
 #include "util/alloc.h"
 #include "util/intern.h"
@@ -60,6 +63,7 @@ unwind_end (struct unwinder *unwinder)
   map_clear (&unwinder->addresses);
   intern_clear (&unwinder->rules);
   map_clear (&unwinder->hints.of_binaries);
+  derive_clear (&unwinder->hints.deriver);
   free (unwinder);
 }
 
@@ -140,6 +144,9 @@ learn (struct unwinder *unwinder, const struct mapping *mapping,
   struct rule rule;
   rule_make (binary, frame->vaddr, frame->is_return, unwinder->always_libdwfl,
 	     &rule);
+  if (rule.kind == RULE_GUESS
+      && !cfi_in_plt (binary_cfi (binary), frame->vaddr))
+    derive_rule (&unwinder->hints.deriver, binary, frame->vaddr, &rule);
   uint32_t number = intern_add (&unwinder->rules, &rule, sizeof rule);
   remember (unwinder, frame, (struct known){ number, frame->tag });
   return number;
@@ -166,54 +173,6 @@ look_up (struct unwinder *unwinder, const struct mapping *mapping,
   return frame->binary->arch == arch ? rule : &pending;
 }
 
-/* Move *SLOT, a lower bound, up to the registers of a signal frame.  The frame
-   pointer leads to a record just below the interrupted sp, in which the kernel
-   repeats two of them.  */
-static enum unwind_end
-find_signal_registers (const struct state *state, uint64_t *slot)
-{
-  const struct arch *arch = state->arch;
-  uint64_t word = arch->word_size;
-  uint64_t record = state->registers[arch->fp];
-  uint64_t fp;
-  uint64_t link;
-  if (!state_has (state, arch->fp))
-    return UNWIND_BAD_FRAME;
-  if (!state_read (state, record, &fp)
-      || !state_read (state, record + word, &link))
-    return state_miss (state, record);
-  for (uint64_t value; *slot + arch->register_count * word < record
-		       && state_read (state, *slot + arch->fp * word, &value);
-       *slot += word)
-    if (value == fp
-	&& state_read (state, *slot + arch->return_column * word, &value)
-	&& value == link && state_read (state, *slot + arch->sp * word, &value)
-	&& value - record - 2 * word < 2 * word)
-      return UNWIND_GO_ON;
-  /* The handler runs on a stack of its own.  */
-  return UNWIND_NO_STACK;
-}
-
-static enum unwind_end
-leave_signal_frame (struct state *state)
-{
-  const struct arch *arch = state->arch;
-  uint64_t slot = state->registers[arch->sp] + arch->signal_registers_offset;
-  enum unwind_end end = state->sp_is_guess
-			    ? find_signal_registers (state, &slot)
-			    : UNWIND_GO_ON;
-  if (end != UNWIND_GO_ON)
-    return end;
-  for (unsigned number = 0; number <= arch->register_count;
-       number++, slot += arch->word_size)
-    if (!state_read (state, slot,
-		     number < arch->register_count ? &state->registers[number]
-						   : &state->pc))
-      return state_miss (state, slot);
-  state->valid = UINT32_MAX;
-  return UNWIND_GO_ON;
-}
-
 /* Move STATE from FRAME to its caller, and say how in *METHOD.  */
 static inline enum unwind_end
 step (struct unwinder *unwinder, const struct frame *frame,
@@ -226,7 +185,9 @@ step (struct unwinder *unwinder, const struct frame *frame,
       && !(unwinder->always_libdwfl && rule->is_from_cfi))
     return rule_apply (rule, state);
   if (rule->kind == RULE_SIGNAL_FRAME)
-    return leave_signal_frame (state);
+    return sigframe_leave (state);
+  if (rule->kind == RULE_DERIVED)
+    return guess_step_by_rule (&unwinder->hints, frame, rule, state, method);
   if (rule->kind == RULE_SIMPLE || rule->kind == RULE_COMPLEX)
     {
       *method = FRAME_BY_LIBDWFL;
@@ -234,7 +195,9 @@ step (struct unwinder *unwinder, const struct frame *frame,
 	  frame->binary, frame->vaddr - frame->is_trampoline, rule, state);
     }
   if (rule->kind != RULE_GUESS)
-    return rule->kind == RULE_STUCK ? UNWIND_BAD_FRAME : UNWIND_NO_CFI;
+    return rule->kind == RULE_STUCK	    ? UNWIND_BAD_FRAME
+	   : rule->kind == RULE_OTHER_STACK ? UNWIND_NO_STACK
+					    : UNWIND_NO_CFI;
 
   return guess_step (&unwinder->hints, frame, rule->return_offset, state,
 		     method);
@@ -345,30 +308,73 @@ is_still_in_frame (const struct mapping *mapping, const struct frame *frame,
   return memcmp (&later, rule, sizeof later) == 0;
 }
 
-static inline size_t
-walk (struct unwinder *unwinder, const struct event *event,
-      struct frame *frames, size_t limit, enum unwind_end *end)
+/* One pass over a sample.  */
+struct walk
 {
+  const struct event *event;
+  struct frame *frames;
+  size_t limit;
+  /* Unless NULL, the frame that is to be left by OTHER_RULE rather than its own.  */
+  const struct frame *overruled;
+  struct rule other_rule;
+
+  size_t count;
+  enum unwind_end end;
+};
+
+static inline void
+start_frame (const struct state *state, enum frame_method method,
+	     struct frame *frame)
+{
+  const struct arch *arch = state->arch;
+  *frame = (struct frame){ .pc = state->pc,
+			   .tag = FRAME_NO_TAG,
+			   .kind = FRAME_UNKNOWN,
+			   .method = (uint8_t) method,
+			   .is_return = state->is_return };
+  if (arch != NULL)
+    {
+      frame->sp = state->registers[arch->sp];
+      frame->fp = state_has (state, arch->fp) ? state->registers[arch->fp] : 0;
+    }
+}
+
+/* Move STATE from the last frame of WALK, which has RULE, to its caller: by the copy
+   of the stack for as long as that serves, and then by CHAIN.  */
+static inline enum unwind_end
+go_on (struct unwinder *unwinder, const struct walk *walk,
+       const struct rule *rule, struct chain *chain, struct state *state,
+       enum frame_method *method)
+{
+  const struct frame *frame = &walk->frames[walk->count - 1];
+  if (chain->why_needed == UNWIND_GO_ON)
+    chain->why_needed = advance (
+	unwinder, frame, frame == walk->overruled ? &walk->other_rule : rule,
+	state, method);
+  return chain->why_needed == UNWIND_GO_ON
+	     ? UNWIND_GO_ON
+	     : chain_step (&unwinder->hints, chain, walk->frames, walk->count,
+			   rule, state, method);
+}
+
+static void
+take_walk (struct unwinder *unwinder, struct walk *walk)
+{
+  const struct event *event = walk->event;
   struct state state;
   load_state (&event->sample, &state);
-  *end = UNWIND_NO_STACK;
-  if (state.arch == NULL && event->sample.mode != EVENT_IN_USER)
-    return 0;
+  bool is_user = event->sample.mode == EVENT_IN_USER;
+  walk->count = 0;
+  walk->end = state.arch == NULL && !is_user ? UNWIND_NO_STACK : UNWIND_GO_ON;
 
   uint64_t later_pc = event->sample.interrupted_pc;
+  struct chain chain = { .sample = &event->sample };
   const struct mapping *mapping = NULL;
   enum frame_method method = FRAME_SAMPLED;
-  for (size_t count = 0;;)
+  while (walk->end == UNWIND_GO_ON)
     {
-      struct frame *frame = &frames[count];
-      *frame = (struct frame){ .pc = state.pc,
-			       .sp = state.arch != NULL
-					 ? state.registers[state.arch->sp]
-					 : 0,
-			       .tag = FRAME_NO_TAG,
-			       .kind = FRAME_UNKNOWN,
-			       .method = (uint8_t) method,
-			       .is_return = state.is_return };
+      struct frame *frame = &walk->frames[walk->count];
+      start_frame (&state, method, frame);
       uint64_t pc = state.pc - state.is_return;
       if (mapping == NULL
 	  || pc - mapping->start_pc >= mapping->end_pc - mapping->start_pc)
@@ -377,34 +383,109 @@ walk (struct unwinder *unwinder, const struct event *event,
 	  if (mapping == NULL || event->time < mapping->valid_from)
 	    {
 	      /* In the kernel, this is a task in the middle of exec or exit.  */
-	      bool is_user = event->sample.mode == EVENT_IN_USER;
-	      *end
-		  = count != 0 || is_user ? UNWIND_BAD_FRAME : UNWIND_NO_STACK;
-	      return count ?: is_user;
+	      walk->count = walk->count ?: is_user;
+	      walk->end
+		  = walk->count != 0 ? UNWIND_BAD_FRAME : UNWIND_NO_STACK;
+	      return;
 	    }
 	}
       locate_frame (unwinder, mapping, &state, frame);
 
       /* Whether a stack of one or two frames is whole is not worth the CFI.  */
       struct rule room;
-      bool is_last = ++count == limit;
+      bool is_last = ++walk->count == walk->limit;
       const struct rule *rule = rule_for (unwinder, mapping, &state, frame,
-					  !is_last || limit > 2, &room);
+					  !is_last || walk->limit > 2, &room);
       if (is_root (unwinder, rule, &state, frame->sp))
-	*end = UNWIND_WHOLE;
+	walk->end = UNWIND_WHOLE;
       else if (is_last)
-	*end = UNWIND_TOO_DEEP;
-      else if (count == 1 && later_pc != 0 && later_pc != frame->pc
+	walk->end = UNWIND_TOO_DEEP;
+      else if (walk->count == 1 && later_pc != 0 && later_pc != frame->pc
 	       && !is_still_in_frame (mapping, frame, rule, later_pc))
-	*end = UNWIND_SKID;
+	walk->end = UNWIND_SKID;
+      else if (state.arch != NULL)
+	walk->end = go_on (unwinder, walk, rule, &chain, &state, &method);
       else
-	*end = state.arch != NULL
-		   ? advance (unwinder, frame, rule, &state, &method)
-	       : event->sample.has_user_side ? UNWIND_OTHER_CPU
-					     : UNWIND_NO_STACK;
-      if (*end != UNWIND_GO_ON)
-	return count;
+	walk->end
+	    = event->sample.has_user_side ? UNWIND_OTHER_CPU : UNWIND_NO_STACK;
     }
+}
+
+/* Take WALK, and then off its end the frames that cannot be trusted.  */
+static void
+take_checked_walk (struct unwinder *unwinder, struct walk *walk)
+{
+  const struct event_sample *sample = &walk->event->sample;
+  take_walk (unwinder, walk);
+  if (sample->registers == NULL && sample->arch != NULL)
+    {
+      struct state start;
+      load_state (sample, &start);
+      walk->count = recover_finish (&unwinder->hints, &start, walk->frames,
+				    walk->count, &walk->end);
+    }
+  if (walk->end == UNWIND_WHOLE || walk->end == UNWIND_TOO_DEEP
+      || walk->end == UNWIND_STACK_CUT)
+    return;
+
+  /* CFI that is wrong may have taken any word for a return address.  */
+  for (; walk->count > 1; walk->count--, walk->end = UNWIND_BAD_FRAME)
+    {
+      const struct frame *last = &walk->frames[walk->count - 1];
+      if (!last->is_return || last->kind != FRAME_FILE
+	  || callsite_before (&unwinder->hints, sample->arch, last->pc).kind
+		 != CALL_NONE)
+	break;
+    }
+}
+
+/* Return whether the instructions that gave DERIVED bear out RULE, which is from
+   CFI.  */
+static bool
+bears_out (const struct arch *arch, const struct rule *derived,
+	   const struct rule *rule)
+{
+  return rule->kind == RULE_SIMPLE
+	 && (rule->cfa_register == derived->cfa_register
+		 ? rule->cfa_offset == derived->cfa_offset
+		       && !derived->is_cfa_in_slot
+		 : rule->cfa_register == arch->fp && derived->has_record);
+}
+
+/* WALK has found no return address above its last frame.  The instructions of that
+   function may show that it has none, or that its CFI is wrong.  */
+static void
+reconsider (struct unwinder *unwinder, struct walk *walk)
+{
+  const struct frame *last = &walk->frames[walk->count - 1];
+  struct state start;
+  load_state (&walk->event->sample, &start);
+  if (last->kind != FRAME_FILE || last->binary->arch != start.arch
+      || last->sp == 0)
+    return;
+  const struct rule *rule
+      = unwinder->rules.entries.items[recall (unwinder, last).rule].bytes;
+  if ((rule->kind != RULE_DERIVED && (!rule->is_from_cfi || rule->is_signal))
+      || cfi_in_plt (binary_cfi (last->binary), last->vaddr)
+      || !derive_rule (&unwinder->hints.deriver, last->binary, last->vaddr,
+		       &walk->other_rule)
+      || walk->other_rule.kind != RULE_DERIVED)
+    return;
+
+  if (rule->kind == RULE_DERIVED
+      || bears_out (start.arch, &walk->other_rule, rule))
+    {
+      if (fiber_starts_at (&unwinder->hints, last, &walk->other_rule, &start))
+	walk->end = UNWIND_WHOLE;
+      return;
+    }
+
+  /* Only a way that leads to the root is worth more than the CFI.  */
+  walk->overruled = last;
+  take_checked_walk (unwinder, walk);
+  walk->overruled = NULL;
+  if (walk->end != UNWIND_WHOLE)
+    take_checked_walk (unwinder, walk);
 }
 
 size_t
@@ -412,28 +493,17 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
 	       const struct event *event, struct frame *frames, size_t limit,
 	       enum unwind_end *end)
 {
+  struct walk walk = { .event = event, .frames = frames, .limit = limit };
   unwinder->hints.process = process;
-  size_t count = walk (unwinder, event, frames, limit, end);
+  take_checked_walk (unwinder, &walk);
+  if (walk.end == UNWIND_BAD_FRAME || walk.end == UNWIND_NO_CFI)
+    reconsider (unwinder, &walk);
+  *end = walk.end;
+  return walk.count;
+}
 
-  if (event->sample.registers == NULL && event->sample.arch != NULL)
-    {
-      struct state start;
-      load_state (&event->sample, &start);
-      count = recover_finish (&unwinder->hints, &start, frames, count, end);
-    }
-  if (*end == UNWIND_WHOLE || *end == UNWIND_TOO_DEEP
-      || *end == UNWIND_STACK_CUT)
-    return count;
-
-  /* CFI that is wrong may have taken any word for a return address.  */
-  for (; count > 1; count--, *end = UNWIND_BAD_FRAME)
-    {
-      const struct frame *last = &frames[count - 1];
-      if (!last->is_return || last->kind != FRAME_FILE
-	  || callsite_before (&unwinder->hints, event->sample.arch, last->pc)
-		     .kind
-		 != CALL_NONE)
-	break;
-    }
-  return count;
+bool
+unwind_lacks_capstone (const struct unwinder *unwinder)
+{
+  return derive_lacks_capstone (&unwinder->hints.deriver);
 }

@@ -29,4 +29,7 @@ extern size_t unwind_sample (struct unwinder *unwinder,
 extern void unwind_tag (struct unwinder *unwinder, const struct frame *frame,
 			uint32_t tag);
 
+/* Return whether there has been code to read, but no Capstone to do it with.  */
+extern bool unwind_lacks_capstone (const struct unwinder *unwinder);
+
 #endif

@@ -1,0 +1,156 @@
+/* Where the function around an address may start, if no symbol says.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "unwind/derive/entries.h"
+
+#include "unwind/derive/machine.h"
+
+/* How far back we look at first, and at last.  */
+#define FIRST_REACH 2048
+#define LAST_REACH (128 << 10)
+
+/* How many of the places that were passed over are tried before looking further.  */
+#define SECOND_CHANCES 8
+
+#define TRIAL_STEPS 100
+
+/* A place that the instruction before may not lead to.  */
+struct boundary
+{
+  uint64_t vaddr;
+  enum
+  {
+    AFTER_END,
+    AFTER_CALL,
+    /* That may follow data, which looked like code.  */
+    AFTER_PADDING
+  } kind;
+};
+
+struct sweep
+{
+  VECTOR (struct boundary) boundaries;
+  /* Where conditional branches lead forward to.  */
+  struct map targets;
+};
+
+static void
+sweep_clear (struct sweep *sweep)
+{
+  free (sweep->boundaries.items);
+  map_clear (&sweep->targets);
+}
+
+/* On x86 the first few instructions may be false ones, which does no harm.  */
+static void
+sweep_code (struct sweep *sweep, struct code *code, uint64_t vaddr,
+	    uint64_t end_vaddr)
+{
+  /* Whether padding here would have no boundary before it.  */
+  bool is_in_code = false;
+  for (struct instruction last = { .is_trap = true }; vaddr <= end_vaddr;
+       vaddr += last.size)
+    {
+      struct instruction next = code_decode (code, vaddr);
+      if (!next.is_trap && !code_falls_through (&last))
+	VECTOR_ADD (&sweep->boundaries, vaddr, AFTER_END);
+      else if (!next.is_trap && last.flow == FLOW_CALL)
+	VECTOR_ADD (&sweep->boundaries, vaddr, AFTER_CALL);
+      else if (!next.is_trap && !next.is_nop && last.is_nop && is_in_code)
+	VECTOR_ADD (&sweep->boundaries, vaddr, AFTER_PADDING);
+      if (!next.is_nop)
+	is_in_code = code_falls_through (&next) && next.flow != FLOW_CALL;
+      if (next.flow == FLOW_BRANCH && next.target_vaddr > vaddr)
+	*map_at (&sweep->targets, next.target_vaddr) = true;
+      last = next;
+    }
+}
+
+/* Return whether one path from VADDR starts as a function does that keeps to the
+   ABI.  The middle of a function seldom does for long.  */
+static bool
+keeps_to_abi (struct code *code, uint64_t vaddr)
+{
+  struct machine machine;
+  machine_enter (&machine, code->binary->arch);
+  for (unsigned i = 0; i < TRIAL_STEPS; i++, code->budget--)
+    {
+      uint32_t index = code_index (code, vaddr);
+      struct instruction next = code->items.items[index].instruction;
+      machine_run (&machine, code, index);
+      if (!machine_keeps_registers (&machine)
+	  || machine_has_left_frame (&machine))
+	return false;
+      if (next.flow == FLOW_CALL)
+	return machine_is_aligned (&machine);
+      if (!code_falls_through (&next) && !next.is_direct)
+	break;
+      vaddr = next.flow == FLOW_JUMP ? next.target_vaddr : vaddr + next.size;
+    }
+  return true;
+}
+
+/* Most calls return, and a function is seldom branched to.  */
+static bool
+is_likely (struct code *code, const struct sweep *sweep,
+	   const struct boundary *boundary, uint64_t first_vaddr)
+{
+  return map_get (&sweep->targets, first_vaddr) == 0
+	 && (boundary->kind == AFTER_END
+	     || code_may_start_function (code, boundary->vaddr))
+	 && keeps_to_abi (code, first_vaddr);
+}
+
+bool
+entries_try (struct code *code,
+	     bool (*attempt) (void *context, uint64_t entry_vaddr),
+	     void *context)
+{
+  uint64_t vaddr = code->vaddr;
+  const struct segment *segment = binary_segment (code->binary, vaddr);
+  uint64_t tried_vaddr = vaddr + 1;
+  bool is_open = segment != NULL;
+  for (uint64_t reach = FIRST_REACH; is_open && reach <= LAST_REACH;
+       reach *= 8)
+    {
+      AUTO (sweep_clear) struct sweep sweep = { 0 };
+      uint64_t passed[SECOND_CHANCES];
+      size_t passed_count = 0;
+      is_open = vaddr - segment->vaddr > reach;
+      sweep_code (&sweep, code,
+		  is_open ? (vaddr - reach) & ~(uint64_t) 3 : segment->vaddr,
+		  vaddr);
+
+      /* The first is only where the sweep began.  */
+      for (size_t i = sweep.boundaries.count, low = is_open;
+	   i-- > low && code->budget > 0;)
+	{
+	  const struct boundary *boundary = &sweep.boundaries.items[i];
+	  if (boundary->vaddr >= tried_vaddr)
+	    continue;
+	  tried_vaddr = boundary->vaddr;
+	  uint64_t first_vaddr = code_skip_padding (code, tried_vaddr, vaddr);
+	  uint32_t first = code_index (code, first_vaddr);
+	  if (code->items.items[first].owner != CODE_OPEN)
+	    {
+	      is_open = false;
+	      break;
+	    }
+	  if (!is_likely (code, &sweep, boundary, first_vaddr))
+	    {
+	      if (passed_count < SECOND_CHANCES
+		  && boundary->kind != AFTER_PADDING)
+		passed[passed_count++] = first_vaddr;
+	    }
+	  else if (attempt (context, first_vaddr))
+	    return true;
+	}
+      for (size_t i = 0; i < passed_count; i++)
+	if (attempt (context, passed[i]))
+	  return true;
+    }
+  return false;
+}

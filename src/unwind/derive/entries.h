@@ -1,0 +1,16 @@
+/* Where the function around an address may start, if no symbol says.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef UNWIND_DERIVE_ENTRIES_H
+#define UNWIND_DERIVE_ENTRIES_H 1
+
+#include "unwind/derive/code.h"
+
+/* Call ATTEMPT with the places at or before the address of CODE where a function may start, the
+   likeliest first, until it returns true.  Return whether it did.  */
+extern bool entries_try (struct code *code,
+			 bool (*attempt) (void *context, uint64_t entry_vaddr),
+			 void *context);
+
+#endif

@@ -1,0 +1,77 @@
+/* Running instructions on values that are known only by their origin.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef UNWIND_DERIVE_MACHINE_H
+#define UNWIND_DERIVE_MACHINE_H 1
+
+#include "unwind/derive/code.h"
+#include "unwind/rule.h"
+
+#define MACHINE_SLOTS 16
+
+/* What ORIGIN stands for, plus OFFSET.  All zeros is a value that is not known.  */
+struct value
+{
+  uint32_t origin;
+  int32_t offset;
+};
+
+/* A word of the stack that is worth knowing.  */
+struct slot
+{
+  struct value address;
+  struct value content;
+};
+
+/* All is in terms of what the registers held at the function's entry.  */
+struct machine
+{
+  const struct arch *arch;
+  struct value registers[EFFECT_REGISTERS];
+  struct slot slots[MACHINE_SLOTS];
+  unsigned slot_count;
+  bool has_made_system_call;
+  /* Whether it has saved a link register that a call had spoilt, as a prologue
+     does when it is run into.  */
+  bool has_met_prologue;
+};
+
+/* Set *MACHINE as it is at the entry of a function.  */
+extern void machine_enter (struct machine *machine, const struct arch *arch);
+
+/* Run the item INDEX of CODE; a call is taken to return.  */
+extern void machine_run (struct machine *machine, struct code *code,
+			 uint32_t index);
+
+/* Keep in *MACHINE only what OTHER says too.  Return whether that changed it.  */
+extern bool machine_meet (struct machine *machine,
+			  const struct machine *other);
+
+extern void machine_forget_sp (struct machine *machine);
+
+/* Return whether A and B have the same frame record or none, and the same sp
+   unless a record lets that vary.  */
+extern bool machine_same_frame (const struct machine *a,
+				const struct machine *b);
+
+/* Return whether sp is as the ABI wants it at a call, for all we know.  */
+extern bool machine_is_aligned (const struct machine *machine);
+
+/* Return whether the return address and all that the ABI has a function preserve are
+   still somewhere.  */
+extern bool machine_keeps_registers (const struct machine *machine);
+
+/* Return whether all is as a return or a tail call leaves it.  With a link
+   register, LINK is the register that is to hold the return address.  */
+extern bool machine_is_balanced (const struct machine *machine, unsigned link);
+
+/* Return whether sp has risen above the return address: as in a new thread, or
+   on a path that cannot be.  */
+extern bool machine_has_left_frame (const struct machine *machine);
+
+/* Fill *RULE, which is all zeros, for MACHINE.  Return false if it has lost the
+   CFA or the return address.  */
+extern bool machine_rule (const struct machine *machine, struct rule *rule);
+
+#endif

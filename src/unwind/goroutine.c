@@ -1,0 +1,108 @@
+/* What Go's conventions tell of the frames between its stacks.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+/* Every Go function that calls another has a frame record, but for the assembly
+   that moves to the system stack before Go 1.21.  So at most one frame lies between
+   any Go function and the next return address in a record.  */
+
+#include "unwind/goroutine.h"
+
+#include "elf/golang.h"
+#include "unwind/callee.h"
+#include "unwind/callsite.h"
+
+/* How many functions from a closure the one that made it is looked for.  */
+#define CLOSURE_REACH 32
+
+/* Fill *FUNCTION for PC, if that is Go code in the binary of FRAME.  */
+static bool
+function_at (const struct frame *frame, uint64_t pc,
+	     struct golang_function *function)
+{
+  return frame->kind == FRAME_FILE
+	 && golang_find (binary_golang (frame->binary),
+			 pc - frame_pc_of (frame, 0), function);
+}
+
+bool
+goroutine_ends_at (const struct frame *frame, uint64_t pc)
+{
+  struct golang_function function;
+  return function_at (frame, pc - 1, &function) && function.is_root;
+}
+
+/* Return the vaddr of the function that has made the closure at VADDR, or zero.  It
+   lies nearby, and has the name without ".funcN".  */
+static uint64_t
+search_parent (const struct golang *golang, uint64_t vaddr)
+{
+  struct golang_function closure;
+  const char *suffix = golang_find (golang, vaddr, &closure)
+			   ? strrchr (closure.name, '.')
+			   : NULL;
+  if (suffix == NULL || !startswith (suffix, ".func"))
+    return 0;
+  size_t length = (size_t) (suffix - closure.name);
+  struct golang_function other = closure;
+  for (unsigned i = 0;
+       i < CLOSURE_REACH && golang_find (golang, other.vaddr - 1, &other); i++)
+    if (strncmp (other.name, closure.name, length) == 0
+	&& other.name[length] == '\0')
+      return other.vaddr;
+  return 0;
+}
+
+/* Return the pc of the function that has made the closure of FRAME, or zero.  */
+static uint64_t
+parent_of (struct hints *hints, const struct frame *frame)
+{
+  uint64_t vaddr;
+  if (frame->kind != FRAME_FILE)
+    return 0;
+  if (!hint_get (hints, HINT_CLOSURE_PARENT, frame->binary, frame->vaddr,
+		 &vaddr))
+    vaddr = hint_put (
+	hints, HINT_CLOSURE_PARENT, frame->binary, frame->vaddr,
+	search_parent (binary_golang (frame->binary), frame->vaddr));
+  return vaddr != 0 ? frame_pc_of (frame, vaddr) : 0;
+}
+
+bool
+goroutine_find_caller (struct hints *hints, const struct frame *frames,
+		       size_t count, const struct rule *rule,
+		       struct state *caller, enum frame_method *method)
+{
+  const struct frame *frame = &frames[count - 1];
+  struct golang_function function;
+  if (!function_at (frame, frame->pc - frame->is_return, &function))
+    return false;
+  struct call call = callsite_before (hints, caller->arch, caller->pc);
+  bool is_direct = call.kind == CALL_DIRECT || call.kind == CALL_DIRECT_TO_CFI;
+  if (is_direct && call.binary == frame->binary
+      && call.target_vaddr == function.vaddr)
+    return true;
+
+  /* Where a pointer led to the function between, the closure that it has had run on
+     the system stack names it.  */
+  bool is_only = false;
+  uint64_t start_pc = frame_pc_of (frame, function.vaddr);
+  uint64_t pc = 0;
+  if (is_direct)
+    pc = callee_find_call (hints, caller->pc, start_pc, &is_only);
+  else if (rule->kind == RULE_OTHER_STACK && count > 1)
+    pc = callee_find_call_in (hints, parent_of (hints, frame - 1), start_pc,
+			      &is_only);
+  if (pc == 0 || !function_at (frame, pc - 1, &function))
+    {
+      *method = FRAME_PAST_GAP;
+      return rule->kind == RULE_OTHER_STACK && frame->is_return;
+    }
+
+  *method = is_only ? FRAME_BY_SEARCH : FRAME_SOMEWHERE;
+  caller->is_return = is_only;
+  caller->pc = is_only ? pc : frame_pc_of (frame, function.vaddr);
+  return true;
+}

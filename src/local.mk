@@ -183,6 +183,7 @@ libstackprof_a_SOURCES = \
   src/unwind/sigframe.c src/unwind/sigframe.h \
   src/unwind/state.h \
   src/unwind/step.c src/unwind/step.h \
+  src/unwind/uncopied.c src/unwind/uncopied.h \
   src/unwind/unwind.c src/unwind/unwind.h \
   src/util/alloc.c src/util/alloc.h \
   src/util/atomic_file.c src/util/atomic_file.h \

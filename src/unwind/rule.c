@@ -55,6 +55,15 @@ register_rule_of (Dwarf_Frame *frame, unsigned number, int64_t *detail)
   return AT_OFFSET;
 }
 
+/* Return the registers that a call may change.  Only assembly has its CFI rely on
+   one across a call, and that calls routines which leave it alone.  */
+static uint32_t
+scratch_registers (const struct arch *arch)
+{
+  return (uint32_t) (((uint64_t) 1 << arch->register_count) - 1)
+	 & ~(arch->callee_saved | 1U << arch->sp | 1U << arch->return_column);
+}
+
 /* Fill in RULE's registers.  Return false if it cannot express them.  */
 static bool
 add_registers (const struct arch *arch, Dwarf_Frame *frame, struct rule *rule)
@@ -62,6 +71,7 @@ add_registers (const struct arch *arch, Dwarf_Frame *frame, struct rule *rule)
   int64_t detail;
   enum register_rule sp = register_rule_of (frame, arch->sp, &detail);
   bool is_simple = sp == IS_CFA || sp == UNDEFINED || sp == SAME_VALUE;
+  rule->kept = scratch_registers (arch);
   for (unsigned number = 0; number < ARCH_REGISTERS; number++)
     if ((arch->callee_saved >> number & 1) != 0)
       {
@@ -81,13 +91,25 @@ add_registers (const struct arch *arch, Dwarf_Frame *frame, struct rule *rule)
   return is_simple;
 }
 
+/* Fill in the CFA of RULE if it is a register plus a constant, and return true.  Also
+   do so if it is in a slot, as in assembly that realigns the stack.  */
 static bool
 add_cfa (Dwarf_Frame *frame, struct rule *rule)
 {
   Dwarf_Op *ops;
   size_t count;
-  if (dwarf_frame_cfa (frame, &ops, &count) != 0 || count != 1
-      || ops[0].atom != DW_OP_bregx || ops[0].number >= ARCH_REGISTERS
+  if (dwarf_frame_cfa (frame, &ops, &count) != 0)
+    return false;
+  if (count == 3 && ops[0].atom >= DW_OP_breg0 && ops[0].atom <= DW_OP_breg31
+      && ops[1].atom == DW_OP_deref && ops[2].atom == DW_OP_plus_uconst)
+    {
+      rule->is_cfa_in_slot = true;
+      rule->cfa_register = ops[0].atom - DW_OP_breg0;
+      rule->cfa_slot = (int32_t) ops[0].number;
+      rule->cfa_offset = (int32_t) ops[2].number;
+    }
+  if (count != 1 || ops[0].atom != DW_OP_bregx
+      || ops[0].number >= ARCH_REGISTERS
       || (int64_t) ops[0].number2 != (int32_t) ops[0].number2)
     return false;
   rule->cfa_register = (uint8_t) ops[0].number;
@@ -141,7 +163,7 @@ from_row (const struct arch *arch, const struct row *row, struct rule *rule)
   rule->return_offset = is_on_stack ? row->offsets[arch->return_column] : 0;
   rule->return_register
       = is_on_stack ? RULE_IN_MEMORY : (uint8_t) arch->return_column;
-  rule->kept = arch->callee_saved & ~saved;
+  rule->kept = (arch->callee_saved & ~saved) | scratch_registers (arch);
   for (; saved != 0; saved &= saved - 1)
     {
       int number = __builtin_ctz (saved);

@@ -61,7 +61,7 @@ struct rule
      rule from CFI this is not told.  */
   bool has_record;
   /* Whether CFA_OFFSET is added not to CFA_REGISTER, but to the word that lies
-     CFA_SLOT above it.  Only a derived rule may say so.  */
+     CFA_SLOT above it.  A simple rule never says so.  */
   bool is_cfa_in_slot;
   uint8_t unused[3];
   int32_t cfa_slot;

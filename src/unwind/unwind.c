@@ -15,6 +15,7 @@
 #include "unwind/rule.h"
 #include "unwind/sigframe.h"
 #include "unwind/step.h"
+#include "unwind/uncopied.h"
 #include "util/alloc.h"
 #include "util/intern.h"
 
@@ -348,13 +349,17 @@ go_on (struct unwinder *unwinder, const struct walk *walk,
 {
   const struct frame *frame = &walk->frames[walk->count - 1];
   if (chain->why_needed == UNWIND_GO_ON)
-    chain->why_needed = advance (
-	unwinder, frame, frame == walk->overruled ? &walk->other_rule : rule,
-	state, method);
-  return chain->why_needed == UNWIND_GO_ON
-	     ? UNWIND_GO_ON
-	     : chain_step (&unwinder->hints, chain, walk->frames, walk->count,
-			   rule, state, method);
+    {
+      chain->why_needed = advance (
+	  unwinder, frame, frame == walk->overruled ? &walk->other_rule : rule,
+	  state, method);
+      if (chain->why_needed == UNWIND_GO_ON)
+	return UNWIND_GO_ON;
+      if (chain->why_needed == UNWIND_NO_STACK)
+	uncopied_map_pages (&unwinder->hints, rule, state);
+    }
+  return chain_step (&unwinder->hints, chain, walk->frames, walk->count, rule,
+		     state, method);
 }
 
 static void
@@ -439,17 +444,28 @@ take_checked_walk (struct unwinder *unwinder, struct walk *walk)
     }
 }
 
-/* Return whether the instructions that gave DERIVED bear out RULE, which is from
-   CFI.  */
+/* Return whether the instructions that gave DERIVED bear out RULE.  */
 static bool
 bears_out (const struct arch *arch, const struct rule *derived,
 	   const struct rule *rule)
 {
-  return rule->kind == RULE_SIMPLE
-	 && (rule->cfa_register == derived->cfa_register
+  return rule->kind == RULE_DERIVED
+	 || (rule->cfa_register == derived->cfa_register
 		 ? rule->cfa_offset == derived->cfa_offset
-		       && !derived->is_cfa_in_slot
+		       && rule->cfa_slot == derived->cfa_slot
 		 : rule->cfa_register == arch->fp && derived->has_record);
+}
+
+/* Take WALK again, leaving its last frame by the other rule.  Only a way that leads
+   to the root is worth more than the CFI.  */
+static void
+overrule (struct unwinder *unwinder, struct walk *walk)
+{
+  walk->overruled = &walk->frames[walk->count - 1];
+  take_checked_walk (unwinder, walk);
+  walk->overruled = NULL;
+  if (walk->end != UNWIND_WHOLE)
+    take_checked_walk (unwinder, walk);
 }
 
 /* WALK has found no return address above its last frame.  The instructions of that
@@ -457,6 +473,7 @@ bears_out (const struct arch *arch, const struct rule *derived,
 static void
 reconsider (struct unwinder *unwinder, struct walk *walk)
 {
+  struct hints *hints = &unwinder->hints;
   const struct frame *last = &walk->frames[walk->count - 1];
   struct state start;
   load_state (&walk->event->sample, &start);
@@ -465,27 +482,24 @@ reconsider (struct unwinder *unwinder, struct walk *walk)
     return;
   const struct rule *rule
       = unwinder->rules.entries.items[recall (unwinder, last).rule].bytes;
-  if ((rule->kind != RULE_DERIVED && (!rule->is_from_cfi || rule->is_signal))
-      || cfi_in_plt (binary_cfi (last->binary), last->vaddr)
-      || !derive_rule (&unwinder->hints.deriver, last->binary, last->vaddr,
-		       &walk->other_rule)
-      || walk->other_rule.kind != RULE_DERIVED)
-    return;
-
-  if (rule->kind == RULE_DERIVED
-      || bears_out (start.arch, &walk->other_rule, rule))
+  if (walk->end == UNWIND_NO_STACK)
     {
-      if (fiber_starts_at (&unwinder->hints, last, &walk->other_rule, &start))
-	walk->end = UNWIND_WHOLE;
+      if (walk->count == 1
+	  && uncopied_find_cfa (hints, rule, &start, &walk->other_rule))
+	overrule (unwinder, walk);
       return;
     }
 
-  /* Only a way that leads to the root is worth more than the CFI.  */
-  walk->overruled = last;
-  take_checked_walk (unwinder, walk);
-  walk->overruled = NULL;
-  if (walk->end != UNWIND_WHOLE)
-    take_checked_walk (unwinder, walk);
+  if ((rule->kind != RULE_DERIVED && (!rule->is_from_cfi || rule->is_signal))
+      || cfi_in_plt (binary_cfi (last->binary), last->vaddr)
+      || !derive_rule (&hints->deriver, last->binary, last->vaddr,
+		       &walk->other_rule)
+      || walk->other_rule.kind != RULE_DERIVED)
+    return;
+  if (!bears_out (start.arch, &walk->other_rule, rule))
+    overrule (unwinder, walk);
+  else if (fiber_starts_at (hints, last, &walk->other_rule, &start))
+    walk->end = UNWIND_WHOLE;
 }
 
 size_t
@@ -496,7 +510,9 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
   struct walk walk = { .event = event, .frames = frames, .limit = limit };
   unwinder->hints.process = process;
   take_checked_walk (unwinder, &walk);
-  if (walk.end == UNWIND_BAD_FRAME || walk.end == UNWIND_NO_CFI)
+  if (walk.count != 0
+      && (walk.end == UNWIND_BAD_FRAME || walk.end == UNWIND_NO_CFI
+	  || walk.end == UNWIND_NO_STACK))
     reconsider (unwinder, &walk);
   *end = walk.end;
   return walk.count;

@@ -63,7 +63,8 @@ struct visit
   bool is_queued;
   bool is_reached;
   bool is_believed;
-  /* Whether it ends in a call that is made as only a whole prologue allows.  */
+  /* Whether it ends in a call or tail call that keeps to the ABI, as it seldom would
+     after a false entry.  */
   bool calls_soundly;
 };
 
@@ -216,6 +217,7 @@ jump_indirectly (struct paths *paths, uint32_t index, unsigned number,
 	  && (paths->is_called
 	      || !machine_same_frame (&visit->machine, machine))))
     visit->verdicts = PROVEN;
+  visit->calls_soundly = is_balanced && machine_keeps_registers (machine);
   if (paths->is_called || !is_balanced)
     arrive (paths, index, DISPATCH, *machine, EDGE_PLAIN);
 }
@@ -380,8 +382,11 @@ static bool
 agree (const struct paths *paths, uint32_t index, struct machine *machine)
 {
   /* Further on there may be another function, whose own entry has not been tried.  */
-  bool needs_proof = !paths->is_called
-		     && visit_at (paths, index)->vaddr > paths->code->vaddr;
+  const struct code *code = paths->code;
+  uint64_t vaddr = visit_at (paths, index)->vaddr;
+  bool needs_proof = paths->is_called
+			 ? vaddr - code->range.vaddr >= code->range.size
+			 : vaddr > code->vaddr;
   int best = 0;
   for (; index != MAP_ABSENT; index = visit_at (paths, index)->other)
     {

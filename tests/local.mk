@@ -102,11 +102,15 @@ check_PROGRAMS = \
   tests/golden/replay \
   tests/tools/derived \
   tests/tools/gmondump \
+  tests/tools/hidden \
   tests/tools/oracle \
   tests/tools/rules
 tests_tools_oracle_SOURCES = tests/tools/oracle.c \
   tests/tools/recording.c tests/tools/recording.h
 tests_tools_oracle_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests
+tests_tools_hidden_SOURCES = tests/tools/hidden.c \
+  tests/tools/recording.c tests/tools/recording.h
+tests_tools_hidden_CPPFLAGS = $(tests_tools_oracle_CPPFLAGS)
 tests_golden_replay_SOURCES = tests/golden/replay.c \
   tests/tools/recording.c tests/tools/recording.h
 tests_golden_replay_CPPFLAGS = $(tests_tools_oracle_CPPFLAGS)

@@ -98,7 +98,7 @@ goroutine_find_caller (struct hints *hints, const struct frame *frames,
   if (pc == 0 || !function_at (frame, pc - 1, &function))
     {
       *method = FRAME_PAST_GAP;
-      return rule->kind == RULE_OTHER_STACK && frame->is_return;
+      return frame->is_return;
     }
 
   *method = is_only ? FRAME_BY_SEARCH : FRAME_SOMEWHERE;

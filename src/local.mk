@@ -63,7 +63,9 @@ libstackprof_a_SOURCES = \
   src/elf/dwarffile.c src/elf/dwarffile.h \
   src/elf/elffile.c src/elf/elffile.h \
   src/elf/golang.c src/elf/golang.h \
+  src/elf/gomodule.c src/elf/gomodule.h \
   src/elf/image.c src/elf/image.h \
+  src/elf/loaded.c src/elf/loaded.h \
   src/elf/plt.c src/elf/plt.h \
   src/elf/relocate.c src/elf/relocate.h \
   src/elf/srclines.c src/elf/srclines.h \

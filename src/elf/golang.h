@@ -7,7 +7,7 @@
 
 #include "util/system.h"
 
-/* Tables of Go 1.18 and later are read.  */
+/* Tables of Go 1.16 and later are read.  */
 struct golang;
 
 struct golang_function
@@ -19,7 +19,13 @@ struct golang_function
   /* Whether stacks start here, and whether it moves to another stack.  */
   bool is_root;
   bool switches_stack;
+  /* Where it is declared, or zero before Go 1.20.  */
+  uint32_t line;
+  /* For the functions below.  */
   uint32_t frame_table;
+  uint32_t file_table;
+  uint32_t line_table;
+  uint32_t first_file;
 };
 
 /* Return the table of the ELF file FD, which stays the caller's.  It is empty
@@ -39,5 +45,12 @@ extern bool golang_find (const struct golang *golang, uint64_t vaddr,
 extern int32_t golang_frame_size (const struct golang *golang,
 				  const struct golang_function *function,
 				  uint64_t vaddr);
+
+/* Set *FILE, which lasts as long as the table, and *LINE to the source of VADDR
+   in FUNCTION.  In code that was inlined there, they are the innermost
+   callee's.  */
+extern bool golang_line (const struct golang *golang,
+			 const struct golang_function *function,
+			 uint64_t vaddr, const char **file, uint32_t *line);
 
 #endif

@@ -62,6 +62,7 @@ libstackprof_a_SOURCES = \
   src/elf/demangle.c src/elf/demangle.h \
   src/elf/dwarffile.c src/elf/dwarffile.h \
   src/elf/elffile.c src/elf/elffile.h \
+  src/elf/flow.c src/elf/flow.h \
   src/elf/golang.c src/elf/golang.h \
   src/elf/gomodule.c src/elf/gomodule.h \
   src/elf/image.c src/elf/image.h \

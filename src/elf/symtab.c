@@ -7,6 +7,7 @@
 #include "elf/symtab.h"
 
 #include "elf/demangle.h"
+#include "elf/flow.h"
 #include "util/alloc.h"
 #include "util/hash.h"
 #include "util/sort.h"
@@ -14,6 +15,14 @@
 /* How many symbols ahead of their turn are fetched from memory, which saves 4 to
    6% of the time to read a large table.  */
 #define LOOK_AHEAD 16
+
+/* How many names of a function its labels are compared with.  */
+#define ALIAS_LIMIT 16
+
+/* The most code that is read for one symbol without a size, and for a run of
+   them.  */
+#define PIECE_LIMIT ((uint64_t) 256 << 10)
+#define RUN_LIMIT ((uint64_t) 8 << 20)
 
 /* Return the end of section INDEX if it holds code, else zero.  */
 static uint64_t
@@ -56,7 +65,8 @@ add_symbols (struct symtab *symtab, const struct elffile *file,
 	      .size = entry.st_size,
 	      .name = elffile_string (names, entry.st_name),
 	      .is_local = GELF_ST_BIND (entry.st_info) == STB_LOCAL,
-	      .is_weak = GELF_ST_BIND (entry.st_info) == STB_WEAK };
+	      .is_weak = GELF_ST_BIND (entry.st_info) == STB_WEAK,
+	      .is_untyped = kind == STT_NOTYPE };
       /* Assemblers leave labels and, on Arm, marks between code and data.  */
       if (symbol.vaddr >= end
 	  || (kind == STT_NOTYPE
@@ -115,8 +125,49 @@ is_better (const struct symbol *a, const struct symbol *b)
 			      : strcmp (a->name, b->name) < 0;
 }
 
-void
-symtab_arrange (struct symtab *symtab)
+/* The symbols at one address.  */
+struct aliases
+{
+  const struct symbol *raw;
+  const struct sort_pair *keys;
+  size_t count;
+};
+
+/* Return whether SYMBOL is named as NASM names a local label: after one of
+   FUNCTION, with a dot between.  */
+static bool
+is_label_of (const struct symbol *symbol, const struct aliases *function)
+{
+  for (size_t i = 0;
+       symbol->size_is_guess && i < MIN (function->count, ALIAS_LIMIT); i++)
+    {
+      const char *name = function->raw[function->keys[i].index].name;
+      if (startswith (symbol->name, name)
+	  && symbol->name[strlen (name)] == '.')
+	return true;
+    }
+  return false;
+}
+
+/* Return the best of ALIASES, or NULL if all are labels of the function
+   BEFORE.  */
+static const struct symbol *
+choose (const struct aliases *aliases, const struct aliases *before)
+{
+  const struct symbol *best = NULL;
+  for (size_t i = 0; i < aliases->count; i++)
+    {
+      const struct symbol *symbol = &aliases->raw[aliases->keys[i].index];
+      if (!is_label_of (symbol, before)
+	  && (best == NULL || is_better (symbol, best)))
+	best = symbol;
+    }
+  return best;
+}
+
+/* Sort SYMTAB, and drop what names and sizes show to be aliases or labels.  */
+static void
+sort_symbols (struct symtab *symtab)
 {
   size_t count = symtab->all.count;
   const struct symbol *raw = symtab->all.items;
@@ -128,37 +179,137 @@ symtab_arrange (struct symtab *symtab)
   struct symbol *sorted = xmalloc (count * sizeof *sorted);
   alloc_populate (sorted, count * sizeof *sorted);
   size_t kept = 0;
-  uint32_t outer = 0;
   uint64_t outer_end = 0;
+  struct aliases before = { 0 };
   for (size_t i = 0; i < count;)
     {
       if (i + LOOK_AHEAD < count)
 	__builtin_prefetch (&raw[keys[i + LOOK_AHEAD].index]);
-      const struct symbol *best = &raw[keys[i].index];
-      for (i++; i < count && keys[i].key == best->vaddr; i++)
-	if (is_better (&raw[keys[i].index], best))
-	  best = &raw[keys[i].index];
+      struct aliases aliases = { raw, &keys[i], 0 };
+      for (; i < count && keys[i].key == aliases.keys->key; i++)
+	aliases.count++;
+      const struct symbol *best = choose (&aliases, &before);
+      if (best == NULL)
+	continue;
+      before = aliases;
       if (best->size_is_guess && best->vaddr < outer_end)
 	continue;
 
-      struct symbol *symbol = &sorted[kept];
-      *symbol = *best;
-      symbol->outer = symbol->vaddr < outer_end ? outer : (uint32_t) kept;
-      if (symbol->size_is_guess && i < count
-	  && symbol->size > keys[i].key - symbol->vaddr)
-	symbol->size = keys[i].key - symbol->vaddr;
-      if (!symbol->size_is_guess && symbol->vaddr + symbol->size > outer_end)
-	{
-	  outer = (uint32_t) kept;
-	  outer_end = symbol->vaddr + symbol->size;
-	}
-      kept++;
+      sorted[kept++] = *best;
+      if (!best->size_is_guess)
+	outer_end = MAX (outer_end, best->vaddr + best->size);
     }
 
   free (symtab->all.items);
   symtab->all.items = sorted;
   symtab->all.count = kept;
   symtab->all.capacity = count;
+}
+
+/* An assembler makes the same symbol of a static function that lacks a type as
+   of a label.  */
+static bool
+may_be_label (const struct symbol *symbol)
+{
+  return symbol->is_untyped && symbol->is_local;
+}
+
+/* Return how many of the COUNT SYMBOLS, from the first, have no size and lie
+   close together.  */
+static size_t
+run_length (const struct symbol *symbols, size_t count)
+{
+  size_t length = 1;
+  for (const struct symbol *last = symbols;
+       length < count && last[1].size_is_guess
+       && last[1].vaddr - last->vaddr < MIN (last->size, PIECE_LIMIT)
+       && last[1].vaddr - symbols->vaddr < RUN_LIMIT;
+       last++)
+    length++;
+  return length;
+}
+
+/* Measure the functions among the COUNT symbols of RUN, whose code in FILE ends by
+   END_VADDR, and take the names of the labels in them.  */
+static void
+measure_run (const struct elffile *file, struct symbol *run, size_t count,
+	     uint64_t end_vaddr)
+{
+  AUTO (flow_end) struct flow flow;
+  if (!flow_begin (&flow, file, run->vaddr, end_vaddr - run->vaddr))
+    return;
+  for (size_t i = 0; i < count; i++)
+    flow_add_symbol (&flow, run[i].vaddr);
+
+  for (size_t i = 0, sure = 0; i < count;)
+    {
+      struct symbol *function = &run[i++];
+      while (sure < count && (sure < i || may_be_label (&run[sure])))
+	sure++;
+      uint64_t end = flow_function_end (
+	  &flow, function->vaddr, sure < count ? run[sure].vaddr : end_vaddr);
+      function->proven_size = (end - function->vaddr) & (2 * RUN_LIMIT - 1);
+      for (; i < count && run[i].vaddr < end; i++)
+	run[i].name = NULL;
+    }
+}
+
+/* Read the code of the symbols without a size, where it has something to
+   tell.  */
+static void
+measure (struct symtab *symtab)
+{
+  struct symbol *end = symtab->all.items + symtab->all.count;
+  for (struct symbol *run = symtab->all.items, *next; run < end; run = next)
+    {
+      next = run + 1;
+      if (!run->size_is_guess)
+	continue;
+      next = run + run_length (run, (size_t) (end - run));
+      bool is_needed = !symtab->is_complete;
+      for (const struct symbol *at = run + 1; at < next; at++)
+	is_needed |= may_be_label (at);
+      uint64_t end_vaddr = next[-1].vaddr + MIN (next[-1].size, PIECE_LIMIT);
+      if (is_needed)
+	measure_run (&symtab->files[0], run, (size_t) (next - run),
+		     next < end ? MIN (end_vaddr, next->vaddr) : end_vaddr);
+    }
+}
+
+/* Drop the symbols that have lost their names, and fit the others together.  */
+static void
+link_symbols (struct symtab *symtab)
+{
+  struct symbol *all = symtab->all.items;
+  uint32_t kept = 0;
+  uint32_t outer = 0;
+  uint64_t outer_end = 0;
+  for (size_t i = 0; i < symtab->all.count; i++)
+    {
+      if (all[i].name == NULL)
+	continue;
+      struct symbol *symbol = &all[kept];
+      *symbol = all[i];
+      if (kept != 0 && symbol[-1].size_is_guess)
+	symbol[-1].size
+	    = MIN (symbol[-1].size, symbol->vaddr - symbol[-1].vaddr);
+      symbol->outer = symbol->vaddr < outer_end ? outer : kept;
+      if (!symbol->size_is_guess && symbol->vaddr + symbol->size > outer_end)
+	{
+	  outer = kept;
+	  outer_end = symbol->vaddr + symbol->size;
+	}
+      kept++;
+    }
+  symtab->all.count = kept;
+}
+
+void
+symtab_arrange (struct symtab *symtab)
+{
+  sort_symbols (symtab);
+  measure (symtab);
+  link_symbols (symtab);
 }
 
 void

@@ -29,11 +29,14 @@ struct symbol
   const char *file;
   /* The index of an earlier symbol that reaches past our start, or our own.  */
   uint32_t outer;
-  enum symbol_kind kind : 8;
-  bool is_local;
-  bool is_weak;
-  /* Whether SIZE is just the distance to whatever follows.  */
-  bool size_is_guess;
+  enum symbol_kind kind : 2;
+  bool is_local : 1;
+  bool is_weak : 1;
+  bool is_untyped : 1;
+  /* Whether SIZE is just the distance to whatever follows.  If so, and if the
+     table is not complete, how many bytes its code shows to be its own.  */
+  bool size_is_guess : 1;
+  unsigned proven_size : 24;
 };
 
 /* All zeros is empty.  Add symbols, and then call symtab_arrange.  */
@@ -62,7 +65,8 @@ extern bool symtab_read (struct symtab *symtab, const struct elffile *file,
 			 unsigned type, const struct golang *golang);
 
 /* Sort SYMTAB, keep one symbol for each address, and drop labels inside
-   functions.  */
+   functions.  Where those have no size this takes their code, from the first
+   of the FILES, which should still be open.  */
 extern void symtab_arrange (struct symtab *symtab);
 
 /* Free SYMTAB, which may be NULL, and close its files.  */

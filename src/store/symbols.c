@@ -80,9 +80,9 @@ read_symbols (struct binary *binary)
       read_go_table (binary, symtab);
     }
   plt_read (own, symtab);
+  symtab_arrange (symtab);
   for (size_t i = 0; i < COUNT_OF (symtab->files); i++)
     elffile_detach (&symtab->files[i]);
-  symtab_arrange (symtab);
   return symtab;
 }
 
@@ -113,7 +113,9 @@ symbols_find (struct binary *binary, uint64_t vaddr)
   struct fde_range range;
   if (cfi_range (binary_cfi (binary), vaddr, &range))
     return range.vaddr <= symbol->vaddr ? symbol : NULL;
-  return symtab->is_complete ? symbol : NULL;
+  return symtab->is_complete || vaddr - symbol->vaddr < symbol->proven_size
+	     ? symbol
+	     : NULL;
 }
 
 bool

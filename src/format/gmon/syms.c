@@ -87,7 +87,7 @@ end_of (struct binary *binary, const struct symbol *symbol)
       && symbols_find (binary, end - 1) != symbol)
     return cfi_range (binary_cfi (binary), symbol->vaddr, &range)
 	       ? range.vaddr + range.size
-	       : symbol->vaddr + 1;
+	       : symbol->vaddr + (symbol->proven_size ?: 1U);
   return end;
 }
 

@@ -165,8 +165,10 @@ libstackprof_a_SOURCES = \
   src/store/pool.c src/store/pool.h \
   src/store/symbols.c src/store/symbols.h \
   src/store/vmlinux.c src/store/vmlinux.h \
+  src/store/zip.c src/store/zip.h \
   src/symbolize/symbolize.c src/symbolize/symbolize.h \
   src/track/maps.c src/track/maps.h \
+  src/track/moved.c src/track/moved.h \
   src/track/tracker.c src/track/tracker.h \
   src/unwind/callee.c src/unwind/callee.h \
   src/unwind/callsite.c src/unwind/callsite.h \
@@ -199,6 +201,7 @@ libstackprof_a_SOURCES = \
   src/util/intern.c src/util/intern.h \
   src/util/log.c src/util/log.h \
   src/util/map.c src/util/map.h \
+  src/util/procmaps.c src/util/procmaps.h \
   src/util/protobuf.c src/util/protobuf.h \
   src/util/sort.c src/util/sort.h \
   src/util/system.h \

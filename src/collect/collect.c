@@ -108,11 +108,11 @@ apply_reread (void *context, const struct event *event)
   tracker_apply (context, event);
 }
 
-/* Bring the process of THREAD up to date if records about it may be missing:
+/* Read the mappings of the process of THREAD again if records about it may be missing:
    after a loss, or when a sample lies outside its mappings, as after mremap.  */
 static void
-refresh (struct collector *collector, struct thread *thread,
-	 const struct event *event)
+reread (struct collector *collector, struct thread *thread,
+	const struct event *event)
 {
   struct tracker *tracker = collector->tracker;
   struct process *process = thread->process;
@@ -134,6 +134,16 @@ refresh (struct collector *collector, struct thread *thread,
   process->losses_seen = tracker->losses;
   process->reread_time = tracker->reread_time;
   tracker->reread_time = 0;
+}
+
+/* Bring the process of THREAD up to date for the sample EVENT.  */
+static void
+refresh (struct collector *collector, struct thread *thread,
+	 const struct event *event)
+{
+  reread (collector, thread, event);
+  if (thread->process->move_checks != 0)
+    tracker_check_moves (collector->tracker, thread->process, event->time);
 }
 
 /* A thread born while we were attaching has both an inherited event and one

@@ -11,6 +11,7 @@
 #include "event/event.h"
 #include "util/clock.h"
 #include "util/file.h"
+#include "util/procmaps.h"
 
 #define CPU_LIMIT 65536
 #define PMU_FOLDER "/sys/bus/event_source/devices"
@@ -130,17 +131,6 @@ procfs_process_is_alive (uint32_t pid)
   return is_alive;
 }
 
-/* The kernel writes a newline in a path as \012.  */
-static void
-unescape (char *path)
-{
-  for (char *at; (at = strstr (path, "\\012")) != NULL; path = at + 1)
-    {
-      *at = '\n';
-      memmove (at + 1, at + 4, strlen (at + 4) + 1);
-    }
-}
-
 /* Give SINK the executable mappings that TID sees.  Return whether it sees any
    at all.  */
 static bool
@@ -148,24 +138,20 @@ describe_maps (uint32_t pid, uint32_t tid, const struct event_sink *sink)
 {
   AUTO_FREE char *text = file_read_text ("/proc/%" PRIu32 "/maps", tid);
   bool ok = text != NULL && text[0] != '\0';
-  for (char *rest = text, *line; (line = strsep (&rest, "\n")) != NULL;)
+  struct procmaps_entry entry;
+  for (char *rest = text; procmaps_next (&rest, &entry);)
     {
-      /* START-END rwxp OFFSET MAJOR:MINOR INODE PATH */
       struct event event = { .type = EVENT_MAP, .pid = pid, .tid = tid };
-      struct event_map *map = &event.map;
-      map->start_pc = strtoull (line, &line, 16);
-      uint64_t end_pc = *line == '-' ? strtoull (line + 1, &line, 16) : 0;
-      if (end_pc <= map->start_pc || strnlen (line, 6) < 6 || line[3] != 'x')
-	continue;
-      map->size = end_pc - map->start_pc;
-      map->offset = strtoull (line + 5, &line, 16);
-      map->device = strtoull (line, &line, 16) << 32;
-      map->device |= strtoull (line + (*line == ':'), &line, 16);
-      map->inode = strtoull (line, &line, 10);
-      line += strspn (line, " ");
-      unescape (line);
-      map->path = line[0] != '\0' ? line : "//anon";
-      sink->take (sink->context, &event);
+      event.map
+	  = (struct event_map){ .start_pc = entry.start_pc,
+				.size = entry.size,
+				.offset = entry.offset,
+				.path = entry.path[0] != '\0' ? entry.path
+							      : "//anon",
+				.device = entry.device,
+				.inode = entry.inode };
+      if (entry.is_code)
+	sink->take (sink->context, &event);
     }
   return ok;
 }

@@ -9,13 +9,17 @@
 #include <dirent.h>
 #include <link.h>
 #include <sys/auxv.h>
+#include <sys/sysmacros.h>
 #include <sys/uio.h>
 
 #include "util/alloc.h"
+#include "util/cursor.h"
 #include "util/file.h"
+#include "util/map.h"
 
 #define VDSO_LIMIT (1 << 20)
 #define DESCRIPTORS_TRIED 4096
+#define AUXV_LIMIT 4096
 
 static bool
 read_memory (uint32_t pid, uint64_t pc, void *bytes, size_t size)
@@ -129,4 +133,52 @@ open_mapped (const struct mapped_file *mapped, unsigned attempt)
   return fd;
 }
 
-const struct access access_live = { open_mapped, read_memory };
+/* Return the AT_ENTRY of process PID, if its words are like ours.  */
+static uint64_t
+entry_of (uint32_t pid)
+{
+  char path[32];
+  snprintf (path, sizeof path, "/proc/%" PRIu32 "/auxv", pid);
+  AUTO_CLOSE int fd = open (path, O_RDONLY | O_CLOEXEC);
+  AUTO_FREE struct buffer auxv = { 0 };
+  file_read_all (fd, AUXV_LIMIT, &auxv);
+  for (struct cursor cursor
+       = cursor_over (auxv.data, auxv.size, HOST_BIG_ENDIAN);
+       !cursor.failed; cursor_take (&cursor, sizeof (long)))
+    if (cursor_uint (&cursor, sizeof (long)) == AT_ENTRY)
+      return cursor_uint (&cursor, sizeof (long));
+  return 0;
+}
+
+static bool
+survey (uint32_t pid, struct access_layout *layout)
+{
+  char link[32];
+  struct stat status;
+  snprintf (link, sizeof link, "/proc/%" PRIu32 "/exe", pid);
+  layout->program_path = file_link_target (link);
+  if (layout->program_path == NULL || stat (link, &status) != 0)
+    return false;
+  layout->program
+      = (struct procmaps_entry){ .path = layout->program_path,
+				 .device = map_pair (major (status.st_dev),
+						     minor (status.st_dev)),
+				 .inode = status.st_ino };
+  layout->entry_pc = entry_of (pid);
+
+  struct procmaps_entry entry;
+  layout->text = file_read_text ("/proc/%" PRIu32 "/maps", pid);
+  for (char *rest = layout->text; procmaps_next (&rest, &entry);)
+    VECTOR_PUSH (&layout->entries, entry);
+  return layout->entries.count != 0;
+}
+
+void
+access_layout_clear (struct access_layout *layout)
+{
+  free (layout->entries.items);
+  free (layout->text);
+  free (layout->program_path);
+}
+
+const struct access access_live = { open_mapped, read_memory, survey };

@@ -5,7 +5,8 @@
 #ifndef STORE_ACCESS_H
 #define STORE_ACCESS_H 1
 
-#include "util/system.h"
+#include "util/procmaps.h"
+#include "util/vector.h"
 
 /* A mapping of a file in some process.  */
 struct mapped_file
@@ -24,7 +25,23 @@ struct mapped_file
   uint64_t device;
   uint64_t inode;
   uint64_t generation;
+  /* In the file, of START_PC.  */
+  uint64_t offset;
 };
+
+/* All that a process has mapped.  Release it with access_layout_clear.  */
+struct access_layout
+{
+  VECTOR (struct procmaps_entry) entries;
+  /* The path and inode of its program, and where that was entered.  */
+  struct procmaps_entry program;
+  uint64_t entry_pc;
+  /* What holds the paths.  */
+  char *text;
+  char *program_path;
+};
+
+extern void access_layout_clear (struct access_layout *layout);
 
 /* How the files and the code of processes are reached; tests replace it.  Debug
    files, perf maps, and files that we have held before are opened directly.  */
@@ -36,6 +53,9 @@ struct access
 
   /* Copy SIZE bytes at PC in process PID to BYTES.  */
   bool (*read) (uint32_t pid, uint64_t pc, void *bytes, size_t size);
+
+  /* Fill *LAYOUT, which is all zeros, for process PID.  May be NULL.  */
+  bool (*survey) (uint32_t pid, struct access_layout *layout);
 };
 
 #define ACCESS_ATTEMPTS 5

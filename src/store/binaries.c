@@ -10,6 +10,7 @@
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>
 
+#include "store/zip.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -83,8 +84,9 @@ insert (struct binaries *binaries, struct binary *binary)
   binary->table = binaries;
   binary->key = binaries->last_key
       = hash_bytes (&binaries->last_key, sizeof binaries->last_key, 0);
+  bool is_made = binary->file.is_made || binary->kind != BINARY_FILE;
   binary->file = POOL_FILE (&binaries->pool);
-  binary->file.is_made = binary->kind != BINARY_FILE;
+  binary->file.is_made = is_made;
   VECTOR_PUSH (&binaries->all, binary);
 }
 
@@ -99,14 +101,17 @@ enter (struct binaries *binaries, struct binary *binary, int fd)
 	    : NULL;
   if (known != NULL)
     {
-      /* A larger copy is one that has not been stripped.  */
+      /* A larger copy is one that has not been stripped, or else is padded.  */
       bool is_richer
-	  = binary->file.status.st_size > known->file.status.st_size;
+	  = !binary->is_fragment
+	    && binary->file.status.st_size > known->file.status.st_size;
+      bool is_made = binary->file.is_made || known->kind != BINARY_FILE;
       binary_free (binary);
       if (known->file.fd < 0 || is_richer)
 	{
 	  binary_unload (known);
 	  pool_adopt (&known->file, fd);
+	  known->file.is_made = is_made;
 	}
       else
 	file_close (fd);
@@ -131,12 +136,10 @@ is_on_device (const struct mapped_file *mapped, const struct stat *status)
 	 == map_pair (major (status->st_dev), minor (status->st_dev));
 }
 
-/* Return whether FD is the inode of MAPPED, and has not been written since the
-   mapping.  If it was found BY_PATH, it may have been overwritten as by cp -p,
-   which only its ctime shows.  */
+/* Return whether FD, with STATUS, is the inode of MAPPED.  */
 static bool
 is_mapped_inode (const struct mapped_file *mapped, int fd,
-		 const struct stat *status, bool by_path)
+		 const struct stat *status)
 {
   if (mapped->path[0] == '[')
     return true;
@@ -145,17 +148,25 @@ is_mapped_inode (const struct mapped_file *mapped, int fd,
      layer, while stat, with xino, has the layer's number in the high bits.  */
   uint64_t mask = is_on_device (mapped, status) ? UINT64_MAX : UINT32_MAX;
   long generation = 0;
-  if (((status->st_ino ^ mapped->inode) & mask) != 0
-      || (mapped->generation != 0
-	  && ioctl (fd, FS_IOC_GETVERSION, &generation) == 0 && generation != 0
-	  && (uint32_t) generation != (uint32_t) mapped->generation))
-    return false;
+  return ((status->st_ino ^ mapped->inode) & mask) == 0
+	 && (mapped->generation == 0
+	     || ioctl (fd, FS_IOC_GETVERSION, &generation) != 0
+	     || generation == 0
+	     || (uint32_t) generation == (uint32_t) mapped->generation);
+}
 
+/* Return whether the file with STATUS has not been written since MAPPED was made.
+   If it was found BY_PATH, it may have been overwritten as by cp -p, which only
+   its ctime shows.  */
+static bool
+is_unchanged (const struct mapped_file *mapped, const struct stat *status,
+	      bool by_path)
+{
   uint64_t now = clock_ns (CLOCK_REALTIME);
   uint64_t age = clock_ns (CLOCK_MONOTONIC) - mapped->time;
   uint64_t written = clock_ns_of (by_path ? status->st_ctim : status->st_mtim);
-  return mapped->time == 0 || written > now || now - written >= age
-	 || age > INT64_MAX;
+  return mapped->path[0] == '[' || mapped->time == 0 || written > now
+	 || now - written >= age || age > INT64_MAX;
 }
 
 /* Return whether we hold the inode of MAPPED open, so that no other file can have
@@ -168,48 +179,146 @@ holds_inode (const struct binary *binary, const struct mapped_file *mapped)
   struct stat status;
   return !file->is_made && fd >= 0 && fstat (fd, &status) == 0
 	 && pool_same_file (&status, &binary->file.status)
-	 && is_mapped_inode (mapped, fd, &status, false)
+	 && is_mapped_inode (mapped, fd, &status)
+	 && is_unchanged (mapped, &status, false)
 	 && (status_key (&status) == status_key (&binary->file.status)
 	     || binary_is_in (binary, fd));
 }
 
-/* Return the binary in FD, which is taken over, if it is that of MAPPED.  Set
-   *IS_FOREIGN if it is the mapped file but no ELF file.  */
-static struct binary *
-try_file (struct binaries *binaries, const struct mapped_file *mapped, int fd,
-	  bool by_path, bool *is_foreign)
+/* The search for the file of a mapping.  */
+struct search
 {
+  const struct mapped_file *mapped;
+  /* Whether the file in hand was found by its path.  */
+  bool by_path;
+  /* Set if the mapped file was found, and the code is not that of an ELF
+     file.  */
+  bool is_foreign;
+  /* For a member of an archive, where it starts.  */
+  uint64_t start;
+};
+
+static bool
+starts_like_elf (int fd, uint64_t offset)
+{
+  char magic[SELFMAG];
+  return file_read_at (fd, magic, sizeof magic, offset)
+	 && memcmp (magic, ELFMAG, SELFMAG) == 0;
+}
+
+/* Return the binary in FD, or NULL if it has no code.  Nor does a copy of just
+   the text count, which is made in a file without a name.  */
+static struct binary *
+read_mapped (int fd, const struct mapped_file *mapped)
+{
+  struct binary *binary = binary_read (fd, mapped->path);
+  if (binary == NULL || !binary->is_fragment
+      || binary->file.status.st_nlink != 0)
+    return binary;
+  binary_free (binary);
+  return NULL;
+}
+
+/* Return the binary in FD, which is taken over, if it has the build-id of
+   MAPPED.  */
+static struct binary *
+try_build_id (struct binaries *binaries, const struct mapped_file *mapped,
+	      int fd)
+{
+  AUTO_FREE char *wanted = text_hex (mapped->build_id, mapped->build_id_size);
+  struct binary *binary = read_mapped (fd, mapped);
+  if (binary != NULL && binary->build_id != NULL
+      && strcmp (binary->build_id, wanted) == 0)
+    return enter (binaries, binary, fd);
+  if (binary != NULL)
+    binary_free (binary);
+  file_close (fd);
+  return NULL;
+}
+
+/* Return the binary that is MEMBER of the archive FD, which has STATUS and is at
+   PATH.  It gets a file of its own, in memory, and is named as Android does.  */
+static struct binary *
+extract (struct binaries *binaries, int fd, const struct stat *status,
+	 const char *path, const struct zip_member *member)
+{
+  uint64_t key = status_key (status) + member->offset;
+  struct binary *binary = map_get_pointer (&binaries->aliases, key);
+  if (binary != NULL && binary->file.fd >= 0)
+    return binary;
+  int copy = pool_has_room (&binaries->pool, member->size)
+		 ? file_from_part (fd, member->offset, member->size)
+		 : -1;
+  AUTO_FREE char *name = xasprintf ("%s!/%s", path, member->name);
+  binary = binary_read (copy, name);
+  if (binary == NULL)
+    {
+      file_close (copy);
+      return NULL;
+    }
+  binary->file.is_made = true;
+  binary = enter (binaries, binary, copy);
+  map_put_pointer (&binaries->aliases, key, binary);
+  return binary;
+}
+
+/* Return the binary in FD, the mapped inode, which has STATUS and is not ELF.  If
+   it is no archive either, it holds the work of a compiler, and may change.  */
+static struct binary *
+try_archive (struct binaries *binaries, struct search *search, int fd,
+	     const struct stat *status)
+{
+  const struct mapped_file *mapped = search->mapped;
+  struct zip_member member = { 0 };
+  struct binary *binary = NULL;
+  if (!zip_find (fd, (uint64_t) status->st_size, mapped->offset, &member)
+      || !starts_like_elf (fd, member.offset))
+    search->is_foreign = true;
+  else if (is_unchanged (mapped, status, search->by_path)
+	   && (binary = extract (binaries, fd, status, mapped->path, &member))
+		  != NULL)
+    search->start = member.offset;
+  free (member.name);
+  return binary;
+}
+
+/* Return the binary in FD, which is taken over, if it is the mapped inode.  */
+static struct binary *
+try_inode (struct binaries *binaries, struct search *search, int fd)
+{
+  const struct mapped_file *mapped = search->mapped;
   struct stat status;
   struct binary *binary = NULL;
-  if (mapped->build_id_size != 0)
-    {
-      AUTO_FREE char *wanted
-	  = text_hex (mapped->build_id, mapped->build_id_size);
-      binary = binary_read (fd, mapped->path);
-      if (binary != NULL
-	  && (binary->build_id == NULL
-	      || strcmp (binary->build_id, wanted) != 0))
-	{
-	  binary_free (binary);
-	  binary = NULL;
-	}
-      if (binary != NULL)
-	return enter (binaries, binary, fd);
-    }
-  else if (fstat (fd, &status) == 0
-	   && is_mapped_inode (mapped, fd, &status, by_path))
+  bool is_mapped
+      = fstat (fd, &status) == 0 && is_mapped_inode (mapped, fd, &status);
+  if (is_mapped && !starts_like_elf (fd, 0))
+    binary = try_archive (binaries, search, fd, &status);
+  else if (is_mapped && is_unchanged (mapped, &status, search->by_path))
     {
       binary = map_get_pointer (&binaries->aliases, status_key (&status));
-      if (binary == NULL && (binary = binary_read (fd, mapped->path)) != NULL)
+      if (binary == NULL && (binary = read_mapped (fd, mapped)) != NULL)
 	{
 	  binary = enter (binaries, binary, fd);
 	  map_put_pointer (&binaries->aliases, status_key (&status), binary);
 	  return binary;
 	}
-      *is_foreign = binary == NULL;
+      search->is_foreign = binary == NULL;
     }
   file_close (fd);
   return binary;
+}
+
+/* Return whether MAPPED, whose file is out of reach, is a memfd that shows no sign
+   of being ELF.  */
+static bool
+is_lost_jit (const struct binaries *binaries, const struct mapped_file *mapped)
+{
+  char magic[SELFMAG];
+  return mapped->build_id_size == 0 && startswith (mapped->path, "/memfd:")
+	 && !(binaries->access->read (mapped->pid,
+				      mapped->start_pc - mapped->offset, magic,
+				      sizeof magic)
+	      && memcmp (magic, ELFMAG, SELFMAG) == 0);
 }
 
 static struct binary *
@@ -229,8 +338,11 @@ add_missing (struct binaries *binaries, const struct mapped_file *mapped)
 }
 
 struct binary *
-binaries_map (struct binaries *binaries, const struct mapped_file *mapped)
+binaries_map (struct binaries *binaries, const struct mapped_file *mapped,
+	      uint64_t *start)
 {
+  *start = 0;
+
   /* An inode proves less than a build-id: its contents can change.  */
   uint64_t key = mapped_key (mapped);
   struct binary *known = map_get_pointer (&binaries->aliases, key);
@@ -248,19 +360,24 @@ binaries_map (struct binaries *binaries, const struct mapped_file *mapped)
   for (unsigned attempt = 0; binary == NULL && attempt < ACCESS_ATTEMPTS;
        attempt++)
     {
-      bool is_foreign = false;
+      struct search search
+	  = { mapped, .by_path = access_is_by_path (attempt) };
       int fd = binaries->access->open (mapped, attempt);
       if (fd >= 0)
-	binary = try_file (binaries, mapped, fd, access_is_by_path (attempt),
-			   &is_foreign);
-      if (is_foreign)
-	return NULL;
+	binary = mapped->build_id_size != 0
+		     ? try_build_id (binaries, mapped, fd)
+		     : try_inode (binaries, &search, fd);
+      *start = search.start;
+      if (search.is_foreign || search.start != 0)
+	return binary;
     }
 
   if (binary == NULL && known != NULL
       && (is_held || mapped->build_id_size != 0
 	  || known->kind == BINARY_MISSING))
     return known;
+  if (binary == NULL && is_lost_jit (binaries, mapped))
+    return NULL;
   if (binary == NULL)
     binary = add_missing (binaries, mapped);
   map_put_pointer (&binaries->aliases, key, binary);

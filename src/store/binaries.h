@@ -38,9 +38,12 @@ extern struct binaries *binaries_begin (const struct access *access);
 extern void binaries_end (struct binaries *binaries);
 
 /* Return the binary of MAPPED, which is BINARY_MISSING unless a file of that
-   very build was found.  Return NULL for a file that is not ELF.  */
+   very build was found.  Return NULL for code that is in no ELF file.  Set
+   *START to where the binary starts in the mapped file, which may be an
+   archive.  */
 extern struct binary *binaries_map (struct binaries *binaries,
-				    const struct mapped_file *mapped);
+				    const struct mapped_file *mapped,
+				    uint64_t *start);
 
 /* Get BINARY ready for its first sample, which came through MAPPED.  Return
    false if its file has been lost since it was mapped.  */

@@ -66,6 +66,9 @@ binary_read (int fd, const char *path)
   binary->big_endian = file.big_endian;
   binary->arch = file.arch;
   binary->entry_vaddr = file.header.e_entry;
+  binary->is_fragment = file.header.e_shoff != 0
+			&& file.header.e_shstrndx != SHN_UNDEF
+			&& elf_strptr (file.elf, file.names_index, 0) == NULL;
   read_segments (binary, &file);
 
   GElf_Shdr header;

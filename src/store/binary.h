@@ -51,6 +51,8 @@ struct binary
   bool id_is_made;
   /* Whether a process ran it as its main program.  */
   bool is_program;
+  /* Whether its header points at sections that the file lacks.  */
+  bool is_fragment;
   /* For binaries_sweep.  */
   bool is_marked;
 

@@ -13,6 +13,7 @@
 
 #define COPY_LIMIT ((uint64_t) 8 << 20)
 #define COPIES_LIMIT ((uint64_t) 32 << 20)
+#define MADE_LIMIT ((uint64_t) 1 << 30)
 
 struct pool
 pool_make (void)
@@ -34,13 +35,9 @@ pool_same_file (const struct stat *a, const struct stat *b)
 char *
 pool_path (const struct pool_file *file)
 {
-  char link[32];
-  char path[PATH_MAX];
-  snprintf (link, sizeof link, "/proc/self/fd/%d", file->fd);
-  ssize_t length = readlink (link, path, sizeof path - 1);
-  if (length <= 0 || path[0] != '/')
+  AUTO_FREE char *path = file_name_of (file->fd);
+  if (path == NULL || path[0] != '/')
     return NULL;
-  path[length] = '\0';
 
   /* The path is in the file's own mount namespace, and may have died.  */
   struct stat by_fd;
@@ -139,9 +136,8 @@ pool_protect (struct pool_file *file)
     return;
 
   struct stat after;
-  int copy = file_from_memory ("", 0);
-  if (copy >= 0 && file_copy (file->fd, size, copy)
-      && fstat (file->fd, &after) == 0
+  int copy = file_from_part (file->fd, 0, size);
+  if (copy >= 0 && fstat (file->fd, &after) == 0
       && pool_same_file (&after, &file->status))
     {
       file->original_fd = file->fd;
@@ -150,4 +146,13 @@ pool_protect (struct pool_file *file)
     }
   else
     file_close (copy);
+}
+
+bool
+pool_has_room (const struct pool *pool, uint64_t size)
+{
+  VECTOR_FOREACH (file, &pool->open)
+    if ((*file)->is_made)
+      size += (uint64_t) (*file)->status.st_size;
+  return size <= MADE_LIMIT;
 }

@@ -56,6 +56,10 @@ extern void pool_close (struct pool_file *file);
    it is small.  */
 extern void pool_protect (struct pool_file *file);
 
+/* Return whether POOL can afford another file of SIZE bytes that we make in
+   memory.  */
+extern bool pool_has_room (const struct pool *pool, uint64_t size);
+
 /* Return the path by which we would open FILE now, or NULL if it is closed or
    has none.  The caller frees it.  */
 extern char *pool_path (const struct pool_file *file);

@@ -165,6 +165,16 @@ maps_next (const struct maps *maps, const struct mapping *previous)
   return next;
 }
 
+const struct mapping *
+maps_overlap (const struct maps *maps, uint64_t start_pc, uint64_t end_pc)
+{
+  const struct mapping *first
+      = maps_find (maps, start_pc)
+	    ?: maps_next (maps, &(struct mapping){ .start_pc = start_pc });
+  return first != NULL && MAX (first->start_pc, start_pc) < end_pc ? first
+								   : NULL;
+}
+
 void
 maps_copy (struct maps *to, const struct maps *from)
 {

@@ -17,7 +17,15 @@ struct mapping
   struct binary *binary;
   /* Samples before this time may belong to whatever was here earlier.  */
   uint64_t valid_from;
+  /* Whether the memory is not the file's, but was seen to hold its code.  */
+  bool is_copy;
 };
+
+static inline bool
+maps_has_file (const struct mapping *mapping)
+{
+  return mapping->binary != NULL && mapping->binary->kind != BINARY_MISSING;
+}
 
 /* Mappings without overlaps.  All zeros is the empty set; release it with
    maps_clear.  */
@@ -43,6 +51,10 @@ extern struct mapping *maps_find (const struct maps *maps, uint64_t pc);
 /* Return the mapping above PREVIOUS, or the lowest for NULL; NULL at the end.  */
 extern const struct mapping *maps_next (const struct maps *maps,
 					const struct mapping *previous);
+
+/* Return the lowest mapping that has a part from START_PC to END_PC, or NULL.  */
+extern const struct mapping *maps_overlap (const struct maps *maps,
+					   uint64_t start_pc, uint64_t end_pc);
 
 /* Make TO, which is empty, a copy of FROM, in constant time.  */
 extern void maps_copy (struct maps *to, const struct maps *from);

@@ -6,10 +6,16 @@
 
 #include "track/tracker.h"
 
+#include "track/moved.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 
 #define EXIT_GRACE (100 * NS_PER_MS)
+
+/* Text may be mapped before it is filled, so it is compared several times, with
+   waits that double.  */
+#define MOVE_CHECKS 10
+#define MOVE_FIRST_WAIT (5 * NS_PER_MS)
 
 struct tracker *
 tracker_begin (struct binaries *binaries, struct tracker_observer observer)
@@ -46,6 +52,7 @@ notify (struct tracker *tracker, struct process *process, bool is_exec)
   maps_clear (&process->maps);
   map_clear (&process->hints);
   process->has_jit = false;
+  process->move_checks = 0;
 }
 
 static void
@@ -193,6 +200,7 @@ apply_fork (struct tracker *tracker, const struct event *event)
       memcpy (process->name, thread->name, sizeof process->name);
       maps_copy (&process->maps, &parent->maps);
       process->losses_seen = parent->losses_seen;
+      process->move_checks = parent->move_checks;
     }
 }
 
@@ -237,47 +245,114 @@ has_file (const char *path)
 	 && !startswith (path, "/SYSV");
 }
 
+void
+tracker_check_moves (struct tracker *tracker, struct process *process,
+		     uint64_t time)
+{
+  if (process->move_checks == 0 || time < process->move_check_time)
+    return;
+  process->move_check_time
+      = time + (MOVE_FIRST_WAIT << (MOVE_CHECKS - process->move_checks));
+  process->move_checks--;
+  if (!moved_restore (tracker->binaries, tracker_live_id (tracker, process),
+		      &process->maps))
+    process->move_checks = 0;
+}
+
+/* Return whether MAPS has the code of a file from START_PC to END_PC.  */
+static bool
+has_file_within (const struct maps *maps, uint64_t start_pc, uint64_t end_pc)
+{
+  for (const struct mapping *at;
+       (at = maps_overlap (maps, start_pc, end_pc)) != NULL;
+       start_pc = at->end_pc)
+    if (maps_has_file (at))
+      return true;
+  return false;
+}
+
+/* Give MAPPING the binary of the file that EVENT maps in PROCESS.  */
+static void
+find_binary (struct tracker *tracker, struct process *process,
+	     const struct event *event, struct mapping *mapping)
+{
+  const struct event_map *map = &event->map;
+  struct mapped_file file = { tracker_live_id (tracker, process),
+			      map->start_pc,
+			      map->size,
+			      event->time,
+			      map->path,
+			      map->build_id,
+			      map->build_id_size,
+			      map->device,
+			      map->inode,
+			      map->generation,
+			      map->offset };
+  uint64_t start;
+  mapping->binary = binaries_map (tracker->binaries, &file, &start);
+  mapping->offset -= start;
+
+  /* The program comes first, unless it has been moved.  */
+  if (process->awaits_program && tracker->reread_time == 0)
+    tracker_check_moves (tracker, process, 0);
+  if (process->awaits_program && mapping->binary != NULL
+      && !has_file_within (&process->maps, 0, map->start_pc))
+    mapping->binary->is_program = true;
+  process->awaits_program = false;
+}
+
+/* Return whether OLD, which may be NULL, has the offsets of all of MAPPING.  */
+static bool
+has_same_place (const struct mapping *old, const struct mapping *mapping)
+{
+  return old != NULL && old->end_pc >= mapping->end_pc
+	 && old->offset - old->start_pc == mapping->offset - mapping->start_pc;
+}
+
+/* Return whether MAPPING, as read again, shows that OLD has been replaced.  */
+static bool
+is_news (const struct mapping *old, const struct mapping *mapping)
+{
+  if (old != NULL && old->is_copy && !maps_has_file (mapping))
+    return false;
+  return old == NULL || old->binary != mapping->binary
+	 || (mapping->binary != NULL && !has_same_place (old, mapping));
+}
+
 static void
 apply_map (struct tracker *tracker, const struct event *event)
 {
   const struct event_map *map = &event->map;
   struct process *process = live_thread (tracker, event)->process;
-  struct mapping mapping
-      = { map->start_pc, map->start_pc + map->size, map->offset, NULL, 0 };
+  struct mapping mapping = { .start_pc = map->start_pc,
+			     .end_pc = map->start_pc + map->size,
+			     .offset = map->offset };
 
   /* Reading again mostly finds what we know.  */
   const struct mapping *old = tracker->reread_time != 0
 				  ? maps_find (&process->maps, map->start_pc)
 				  : NULL;
-  bool same_place
-      = old != NULL && old->end_pc >= mapping.end_pc
-	&& old->offset - old->start_pc == mapping.offset - mapping.start_pc;
-  if (same_place && old->binary != NULL
+  if (has_same_place (old, &mapping) && old->binary != NULL
       && old->binary->file.status.st_ino == map->inode)
     return;
 
   if (has_file (map->path))
+    find_binary (tracker, process, event, &mapping);
+  bool is_change = is_news (old, &mapping);
+  if (!maps_has_file (&mapping) && strcmp (map->path, "[vsyscall]") != 0)
     {
-      struct mapped_file file = { tracker_live_id (tracker, process),
-				  map->start_pc,
-				  map->size,
-				  event->time,
-				  map->path,
-				  map->build_id,
-				  map->build_id_size,
-				  map->device,
-				  map->inode,
-				  map->generation };
-      mapping.binary = binaries_map (tracker->binaries, &file);
-      if (mapping.binary != NULL && process->awaits_program)
-	mapping.binary->is_program = true;
-      process->awaits_program = false;
+      if (mapping.binary == NULL)
+	note_jit (tracker, process);
+      /* Of what /proc tells, we have not seen what it replaced.  */
+      if ((event->time == 0 && is_change)
+	  || has_file_within (&process->maps, mapping.start_pc,
+			      mapping.end_pc))
+	{
+	  process->move_checks = MOVE_CHECKS;
+	  process->move_check_time = 0;
+	}
     }
-  if (mapping.binary == NULL && strcmp (map->path, "[vsyscall]") != 0)
-    note_jit (tracker, process);
-  bool is_news = old == NULL || old->binary != mapping.binary
-		 || (mapping.binary != NULL && !same_place);
-  if (maps_insert (&process->maps, &mapping) && is_news)
+  if (maps_insert (&process->maps, &mapping) && is_change)
     maps_find (&process->maps, mapping.start_pc)->valid_from
 	= tracker->reread_time;
 }

@@ -50,6 +50,9 @@ struct process
   /* Whether it was gone before they could be read again.  */
   bool is_doubtful;
   uint64_t reread_time;
+  /* How many more times to look for text that has been moved, and from when.  */
+  unsigned move_checks;
+  uint64_t move_check_time;
 
   /* For the unwinder: what it has learnt from code without a file.  */
   struct map hints;
@@ -104,6 +107,11 @@ extern void tracker_end (struct tracker *tracker);
 
 /* Apply EVENT, which is no sample.  This may free any process or thread.  */
 extern void tracker_apply (struct tracker *tracker, const struct event *event);
+
+/* Give text that PROCESS has moved to other memory its binary back, if a check
+   is due for a sample at TIME.  */
+extern void tracker_check_moves (struct tracker *tracker,
+				 struct process *process, uint64_t time);
 
 /* Return the process PID, or NULL.  */
 extern struct process *tracker_process (const struct tracker *tracker,

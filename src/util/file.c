@@ -120,6 +120,22 @@ file_read_number (const char *path, long fallback)
   return end != text ? number : fallback;
 }
 
+char *
+file_link_target (const char *path)
+{
+  char target[PATH_MAX];
+  ssize_t length = readlink (path, target, sizeof target);
+  return length > 0 ? xstrndup (target, (size_t) length) : NULL;
+}
+
+char *
+file_name_of (int fd)
+{
+  char link[32];
+  snprintf (link, sizeof link, "/proc/self/fd/%d", fd);
+  return file_link_target (link);
+}
+
 static bool
 write_all (int fd, const void *bytes, size_t size)
 {
@@ -134,13 +150,14 @@ write_all (int fd, const void *bytes, size_t size)
   return true;
 }
 
-bool
-file_copy (int from, uint64_t size, int to)
+/* Write the bytes of FROM between the offsets START and END to TO.  */
+static bool
+copy_range (int from, uint64_t start, uint64_t end, int to)
 {
-  off_t offset = 0;
-  while ((uint64_t) offset < size)
+  off_t offset = (off_t) start;
+  while ((uint64_t) offset < end)
     if (sendfile (to, from, &offset,
-		  (size_t) MIN (size - (uint64_t) offset, INT_MAX))
+		  (size_t) MIN (end - (uint64_t) offset, INT_MAX))
 	<= 0)
       break;
 
@@ -148,13 +165,29 @@ file_copy (int from, uint64_t size, int to)
      other failure above.  */
   AUTO_FREE char *chunk = xmalloc (CHUNK_SIZE);
   bool ok = true;
-  for (uint64_t at = (uint64_t) offset; ok && at < size; at += CHUNK_SIZE)
+  for (uint64_t at = (uint64_t) offset; ok && at < end; at += CHUNK_SIZE)
     {
-      size_t length = (size_t) MIN (size - at, CHUNK_SIZE);
+      size_t length = (size_t) MIN (end - at, CHUNK_SIZE);
       ok = file_read_at (from, chunk, length, at)
 	   && write_all (to, chunk, length);
     }
   return ok;
+}
+
+bool
+file_copy (int from, uint64_t size, int to)
+{
+  return copy_range (from, 0, size, to);
+}
+
+int
+file_from_part (int from, uint64_t offset, uint64_t size)
+{
+  int fd = file_from_memory ("", 0);
+  if (fd < 0 || copy_range (from, offset, offset + size, fd))
+    return fd;
+  file_close (fd);
+  return -1;
 }
 
 int

@@ -32,8 +32,18 @@ extern char *file_read_text (const char *format, ...)
 /* Return the number that such a file starts with, or FALLBACK.  */
 extern long file_read_number (const char *path, long fallback);
 
+/* Return what the symbolic link at PATH holds; and what /proc calls the file
+   FD, which may be a path in another mount namespace.  The caller frees the
+   result, which is NULL after a failure.  */
+extern char *file_link_target (const char *path);
+extern char *file_name_of (int fd);
+
 /* Write the first SIZE bytes of FROM to TO.  */
 extern bool file_copy (int from, uint64_t size, int to);
+
+/* Return a descriptor of a nameless file that holds the SIZE bytes at OFFSET in
+   FROM, or -1.  */
+extern int file_from_part (int from, uint64_t offset, uint64_t size);
 
 /* Return a descriptor of a nameless file that holds SIZE BYTES, or -1.  */
 extern int file_from_memory (const void *bytes, size_t size);

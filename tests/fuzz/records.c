@@ -36,7 +36,8 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   static const uint64_t fields[]
       = { PERF_SAMPLE_IDENTIFIER, PERF_SAMPLE_PERIOD, PERF_SAMPLE_CALLCHAIN,
 	  PERF_SAMPLE_REGS_USER, PERF_SAMPLE_STACK_USER };
-  static const struct access access = { open_nothing, read_zeros };
+  static const struct access access
+      = { .open = open_nothing, .read = read_zeros };
   struct cursor input = cursor_over (data, size, false);
   unsigned choice = cursor_u8 (&input);
   struct decode_layout layout

@@ -65,7 +65,8 @@ play (const struct event_sink *sink)
 int
 main (int argc, char **argv)
 {
-  static const struct access access = { open_here, read_nothing };
+  static const struct access access
+      = { .open = open_here, .read = read_nothing };
   struct options options;
   options_parse (argc, argv, &options);
   options.run.stack_size = STACK_SIZE;

@@ -1,0 +1,25 @@
+/* Finding a file that is stored whole in a zip archive.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef STORE_ZIP_H
+#define STORE_ZIP_H 1
+
+#include "util/system.h"
+
+struct zip_member
+{
+  /* Where its contents lie in the archive.  */
+  uint64_t offset;
+  uint64_t size;
+  /* For the caller to free.  */
+  char *name;
+};
+
+/* Fill *MEMBER for the file, neither compressed nor encrypted, whose contents
+   include OFFSET in FD, which has SIZE bytes.  Return false if there is none,
+   or if FD is no zip archive.  */
+extern bool zip_find (int fd, uint64_t size, uint64_t offset,
+		      struct zip_member *member);
+
+#endif

@@ -163,6 +163,7 @@ libstackprof_a_SOURCES = \
   src/store/lines.c src/store/lines.h \
   src/store/perfmap.c src/store/perfmap.h \
   src/store/pool.c src/store/pool.h \
+  src/store/root.c src/store/root.h \
   src/store/symbols.c src/store/symbols.h \
   src/store/vmlinux.c src/store/vmlinux.h \
   src/store/zip.c src/store/zip.h \

@@ -10,6 +10,7 @@ shell_tests = \
   tests/core/addresses.sh \
   tests/core/binaries.sh \
   tests/core/causes.sh \
+  tests/core/containers.sh \
   tests/core/debuginfo.sh \
   tests/core/events.sh \
   tests/core/faults.sh \

@@ -27,6 +27,7 @@ binaries_begin (const struct access *access)
   binaries->access = access;
   binaries->debug_path = BINARIES_DEBUG_PATH;
   binaries->pool = pool_make ();
+  binaries->roots.pool = &binaries->pool;
   binaries->next_sweep = SWEEP_STEP;
   binaries->last_key = hash_random ();
   return binaries;
@@ -42,6 +43,7 @@ binaries_end (struct binaries *binaries)
   debuginfod_close (&binaries->debuginfod);
   free (binaries->all.items);
   free (binaries->pool.open.items);
+  map_clear (&binaries->roots.open);
   map_clear (&binaries->aliases);
   free (binaries);
 }

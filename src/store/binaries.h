@@ -24,6 +24,7 @@ struct binaries
   /* From hashes of the ways in which binaries are known.  */
   struct map aliases;
   struct pool pool;
+  struct roots roots;
   size_t next_sweep;
   /* Each key is a hash of the last, so they lie far apart however poor the
      seed.  */

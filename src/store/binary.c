@@ -111,12 +111,26 @@ binary_unload (struct binary *binary)
   binary->cfi = NULL;
 }
 
+static void
+release_held (struct binary_held *held)
+{
+  if (held->path == NULL)
+    return;
+  pool_close (&held->file);
+  free (held->file.path);
+  free (held->path);
+}
+
 void
 binary_free (struct binary *binary)
 {
   binary_unload (binary);
   pool_close (&binary->file);
   free (binary->segments.items);
+  release_held (&binary->debug.separate);
+  release_held (&binary->debug.shared);
+  root_release (binary->debug.root);
+  free (binary->debug.shared_id);
   free (binary->debug.path);
   free (binary->build_id);
   free (binary->file.path);

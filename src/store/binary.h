@@ -7,7 +7,7 @@
 
 #include "elf/elffile.h"
 #include "profile/profile.h"
-#include "store/pool.h"
+#include "store/root.h"
 
 enum binary_kind
 {
@@ -23,11 +23,27 @@ enum binary_kind
 /* The name of an empty section that marks a BINARY_KERNEL file.  */
 #define BINARY_KERNEL_SECTION ".stackprof.kallsyms"
 
+/* A debug file under another root, which may go when its processes do.  */
+struct binary_held
+{
+  struct pool_file file;
+  /* Its path there, or NULL if none was found.  */
+  char *path;
+};
+
 /* The search for what a binary has been stripped of.  */
 struct binary_debug
 {
   /* Of the separate debug file, or NULL.  */
   char *path;
+  /* The root, if not ours, of a process that mapped the binary.  */
+  struct root *root;
+  /* What was found there: the debug file, and the one that dwz made.  */
+  struct binary_held separate;
+  struct binary_held shared;
+  char *shared_id;
+  /* Whether PATH stands for SEPARATE, and so may lead us nowhere.  */
+  bool is_separate_held;
   bool has_searched_disk;
   bool has_asked_servers;
   /* Whether its symbols were read before downloads were allowed.  */

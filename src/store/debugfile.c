@@ -14,9 +14,11 @@
 
 #define CHUNK_SIZE 65536
 
-/* What a candidate must have: the id or, without one, the CRC.  */
+/* Where a candidate is, and what it must have: the id or, without one, the
+   CRC.  */
 struct proof
 {
+  const struct root *root;
   const char *build_id;
   uint32_t crc;
   /* The file that it must not be, or NULL.  */
@@ -53,14 +55,13 @@ debugfile_link_read (const struct elffile *file, struct debugfile_link *link)
   return true;
 }
 
-/* Open FILE at PATH, which may be NULL, if it has ID for its build-id or, being
+/* Open FILE on FD, which is taken over and may be -1, if it has ID for its build-id or, being
    a supplementary file, for its checksum.  Without an ID any file will do.  */
 static bool
-open_with_id (struct elffile *file, const char *path, const char *id)
+open_with_id (struct elffile *file, int fd, const char *id)
 {
   struct debugfile_link own = { 0 };
-  if (elffile_adopt (file, file_open_regular (AT_FDCWD, path, 0, NULL))
-      && id != NULL)
+  if (elffile_adopt (file, fd) && id != NULL)
     {
       if (!read_debug_sup (file, true, &own))
 	own.id = elffile_build_id (file);
@@ -92,7 +93,7 @@ static char *
 check (char *path, const struct proof *proof)
 {
   AUTO (elffile_close) struct elffile file;
-  if (open_with_id (&file, path, proof->build_id)
+  if (open_with_id (&file, root_open (proof->root, path), proof->build_id)
       && (proof->other_than == NULL
 	  || !pool_same_file (&file.status, proof->other_than))
       && (proof->build_id != NULL || has_crc (&file, proof->crc)))
@@ -119,16 +120,23 @@ search_folders (const struct binaries *binaries, const char *name,
   return found;
 }
 
-char *
-debugfile_by_id (const struct binaries *binaries, const char *build_id,
-		 const char *suffix)
+static char *
+search_by_id (const struct binaries *binaries, const struct root *root,
+	      const char *build_id, const char *suffix)
 {
   if (strlen (build_id) < 2)
     return NULL;
   AUTO_FREE char *name
       = xasprintf ("/.build-id/%.2s/%s%s", build_id, build_id + 2, suffix);
   return search_folders (binaries, name,
-			 &(struct proof){ .build_id = build_id });
+			 &(struct proof){ root, .build_id = build_id });
+}
+
+char *
+debugfile_by_id (const struct binaries *binaries, const char *build_id,
+		 const char *suffix)
+{
+  return search_by_id (binaries, NULL, build_id, suffix);
 }
 
 /* Return the build-id that BINARY's debug file must have, or NULL.  */
@@ -139,7 +147,8 @@ real_build_id (const struct binary *binary)
 }
 
 static char *
-search_by_link (struct binary *binary)
+search_by_link (struct binary *binary, const struct root *root,
+		const char *path)
 {
   AUTO (elffile_close) struct elffile file;
   elffile_open (&file, binary_fd (binary));
@@ -148,10 +157,9 @@ search_by_link (struct binary *binary)
     return NULL;
   const char *link = basename (cursor_string (&cursor));
   cursor_take (&cursor, -cursor.at & 3);
-  struct proof proof
-      = { real_build_id (binary), cursor_u32 (&cursor), &binary->file.status };
+  struct proof proof = { root, real_build_id (binary), cursor_u32 (&cursor),
+			 &binary->file.status };
 
-  const char *path = binary_last_path (binary);
   int length = (int) (basename (path) - path);
   AUTO_FREE char *beside = xasprintf ("%.*s%s", length, path, link);
   char *found = check (xstrdup (beside), &proof);
@@ -160,16 +168,136 @@ search_by_link (struct binary *binary)
   return found ?: search_folders (binary->table, beside, &proof);
 }
 
+/* Return the path in ROOT of the debug file of BINARY, which is at PATH there.  */
+static char *
+search_separate (struct binary *binary, const struct root *root,
+		 const char *path)
+{
+  const char *id = real_build_id (binary);
+  char *found
+      = id != NULL ? search_by_id (binary->table, root, id, ".debug") : NULL;
+  return found ?: search_by_link (binary, root, path);
+}
+
+/* Return the path in ROOT of the file that LINK names, in the one at OWNER_PATH
+   there.  */
+static char *
+search_shared (const struct binaries *binaries, const struct root *root,
+	       const char *owner_path, const struct debugfile_link *link)
+{
+  AUTO_CLOSE int fd = root_open (root, owner_path);
+  AUTO_FREE char *real = root_path_of (root, fd);
+  const char *owner = real ?: owner_path;
+  int length = link->path[0] == '/' ? 0 : (int) (basename (owner) - owner);
+  return check (xasprintf ("%.*s%s", length, owner, link->path),
+		&(struct proof){ root, .build_id = link->id })
+	     ?: search_by_id (binaries, root, link->id, ".debug");
+}
+
+/* Make HELD, of BINARY, the file at PATH in ROOT, which is taken over and may be
+   NULL.  Return whether it is open.  */
+static bool
+hold (struct binary *binary, struct binary_held *held, const struct root *root,
+      char *path)
+{
+  int fd = root_open (root, path);
+  if (fd < 0)
+    {
+      free (path);
+      return false;
+    }
+  if (held->path == NULL)
+    held->file = POOL_FILE (&binary->table->pool);
+  free (held->path);
+  held->path = path;
+  held->file.master = &binary->file;
+  pool_adopt (&held->file, fd);
+  return true;
+}
+
+static bool
+is_held (const struct binary_held *held)
+{
+  return held->path != NULL && held->file.fd >= 0;
+}
+
+/* Return a new descriptor for HELD, of BINARY, or -1.  The pool may have closed
+   it.  */
+static int
+open_held (const struct binary *binary, const struct binary_held *held)
+{
+  if (is_held (held))
+    return fcntl (held->file.fd, F_DUPFD_CLOEXEC, 0);
+  int fd = root_open (NULL, held->file.path);
+  return fd >= 0 ? fd : root_open (binary->debug.root, held->path);
+}
+
+/* Hold the file in ROOT that the DWARF of BINARY, which is at PATH there, shares
+   with others.  */
+static void
+hold_shared (struct binary *binary, const struct root *root, const char *path)
+{
+  struct binary_debug *debug = &binary->debug;
+  bool is_separate = is_held (&debug->separate);
+  AUTO (elffile_close) struct elffile owner;
+  struct debugfile_link link;
+  elffile_open (&owner,
+		is_separate ? debug->separate.file.fd : binary_fd (binary));
+  if (debugfile_link_read (&owner, &link)
+      && hold (binary, &debug->shared, root,
+	       search_shared (binary->table, root,
+			      is_separate ? debug->separate.path : path,
+			      &link)))
+    {
+      free (debug->shared_id);
+      debug->shared_id = xstrdup (link.id);
+    }
+  free (link.id);
+}
+
+void
+debugfile_visit (struct binary *binary, struct root *root, const char *path)
+{
+  struct binary_debug *debug = &binary->debug;
+  if (binary->kind != BINARY_FILE
+      || map_get (&root->searched, binary->key) != 0)
+    return;
+  *map_at (&root->searched, binary->key) = true;
+
+  /* The newest root is the likeliest to last, but one with debug files is
+     better.  */
+  if (!is_held (&debug->separate))
+    {
+      root_release (debug->root);
+      debug->root = root_retain (root);
+      hold (binary, &debug->separate, root,
+	    search_separate (binary, root, path));
+    }
+  if (!is_held (&debug->shared))
+    hold_shared (binary, root, path);
+}
+
+int
+debugfile_open_as_seen (const struct binary *binary, const char *path)
+{
+  int fd = root_open (binary->debug.root, path);
+  return fd >= 0 || binary->debug.root == NULL ? fd : root_open (NULL, path);
+}
+
 const char *
 debugfile_path (struct binary *binary, bool may_download)
 {
   const char *id = real_build_id (binary);
   struct binary_debug *debug = &binary->debug;
-  if (!debug->has_searched_disk && id != NULL)
-    debug->path = debugfile_by_id (binary->table, id, ".debug");
-  if (!debug->has_searched_disk && debug->path == NULL)
-    debug->path = search_by_link (binary);
+  if (!debug->has_searched_disk)
+    debug->path = search_separate (binary, NULL, binary_last_path (binary));
   debug->has_searched_disk = true;
+  if (debug->path == NULL && debug->separate.path != NULL)
+    {
+      debug->path
+	  = xstrdup (debug->separate.file.path ?: debug->separate.path);
+      debug->is_separate_held = true;
+    }
 
   struct debuginfod *servers = &binary->table->debuginfod;
   if (debug->path == NULL && !debug->has_asked_servers && id != NULL
@@ -186,25 +314,39 @@ debugfile_path (struct binary *binary, bool may_download)
 bool
 debugfile_open (struct binary *binary, struct elffile *file)
 {
-  return open_with_id (file, debugfile_path (binary, true),
+  const char *path = debugfile_path (binary, true);
+  return open_with_id (file,
+		       binary->debug.is_separate_held
+			   ? open_held (binary, &binary->debug.separate)
+			   : root_open (NULL, path),
 		       real_build_id (binary));
+}
+
+/* Open the shared file with ID, if one of BINARIES has it under another root.  */
+static bool
+open_held_shared (const struct binaries *binaries, const char *id,
+		  struct elffile *file)
+{
+  VECTOR_FOREACH (binary, &binaries->all)
+    {
+      const struct binary_debug *debug = &(*binary)->debug;
+      if (debug->shared_id != NULL && strcmp (debug->shared_id, id) == 0
+	  && open_with_id (file, open_held (*binary, &debug->shared), id))
+	return true;
+    }
+  return false;
 }
 
 bool
 debugfile_open_shared (struct binaries *binaries, const char *owner_path,
 		       const struct debugfile_link *link, struct elffile *file)
 {
-  struct proof proof = { .build_id = link->id };
-  AUTO_FREE char *real = realpath (owner_path, NULL);
-  const char *owner = real ?: owner_path;
-  int length = link->path[0] == '/' ? 0 : (int) (basename (owner) - owner);
   AUTO_FREE char *path
-      = check (xasprintf ("%.*s%s", length, owner, link->path), &proof);
-  if (path == NULL)
-    path = debugfile_by_id (binaries, link->id, ".debug");
+      = search_shared (binaries, NULL, owner_path ?: "", link);
+  if (path == NULL && open_held_shared (binaries, link->id, file))
+    return true;
   if (path == NULL)
     path = debuginfod_fetch (&binaries->debuginfod, DEBUGINFOD_DEBUGINFO,
 			     link->id, link->path);
-
-  return open_with_id (file, path, link->id);
+  return open_with_id (file, root_open (NULL, path), link->id);
 }

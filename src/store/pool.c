@@ -76,7 +76,7 @@ worth (const struct pool *pool, const struct pool_file *file)
     return 3;
   if (file->is_orphan || pool->clock - file->last_use < pool->limit / 8)
     return 2;
-  return file->is_used ? 1 : 0;
+  return (file->master ?: file)->is_used ? 1 : 0;
 }
 
 static void

@@ -26,6 +26,8 @@ struct pool_file
      sampled or given as input.  */
   bool is_made;
   bool is_used;
+  /* For the owner to set: a file that this one serves, and is used with.  */
+  const struct pool_file *master;
   /* Whether nothing but FD leads to it any more.  */
   bool is_orphan;
   uint64_t last_use;

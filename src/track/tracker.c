@@ -6,6 +6,7 @@
 
 #include "track/tracker.h"
 
+#include "store/debugfile.h"
 #include "track/moved.h"
 #include "util/alloc.h"
 #include "util/clock.h"
@@ -53,6 +54,9 @@ notify (struct tracker *tracker, struct process *process, bool is_exec)
   map_clear (&process->hints);
   process->has_jit = false;
   process->move_checks = 0;
+  root_release (process->root);
+  process->root = NULL;
+  process->has_asked_root = false;
 }
 
 static void
@@ -271,6 +275,21 @@ has_file_within (const struct maps *maps, uint64_t start_pc, uint64_t end_pc)
   return false;
 }
 
+/* Return the root of PROCESS, or NULL if that is ours.  */
+static struct root *
+foreign_root (struct tracker *tracker, struct process *process)
+{
+  if (!process->has_asked_root
+      || (process->root != NULL && process->root->folder.fd < 0))
+    {
+      root_release (process->root);
+      process->root = root_of (&tracker->binaries->roots,
+			       tracker_live_id (tracker, process));
+    }
+  process->has_asked_root = true;
+  return process->root;
+}
+
 /* Give MAPPING the binary of the file that EVENT maps in PROCESS.  */
 static void
 find_binary (struct tracker *tracker, struct process *process,
@@ -291,6 +310,9 @@ find_binary (struct tracker *tracker, struct process *process,
   uint64_t start;
   mapping->binary = binaries_map (tracker->binaries, &file, &start);
   mapping->offset -= start;
+
+  if (mapping->binary != NULL && foreign_root (tracker, process) != NULL)
+    debugfile_visit (mapping->binary, process->root, map->path);
 
   /* The program comes first, unless it has been moved.  */
   if (process->awaits_program && tracker->reread_time == 0)

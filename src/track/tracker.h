@@ -43,6 +43,9 @@ struct process
   /* Whether it has called exec and mapped nothing since.  */
   bool awaits_program;
   uint64_t exec_time;
+  /* Its root when it first mapped a file, or NULL if that is ours.  */
+  struct root *root;
+  bool has_asked_root;
   /* Whether it has mapped code without a file.  */
   bool has_jit;
   /* The tracker's LOSSES when its mappings were last known to be right.  */

@@ -15,14 +15,17 @@ shell_tests = \
   tests/core/events.sh \
   tests/core/faults.sh \
   tests/core/folder.sh \
+  tests/core/golang.sh \
   tests/core/hardware.sh \
   tests/core/harmless.sh \
   tests/core/hostile.sh \
   tests/core/inodes.sh \
   tests/core/interval.sh \
   tests/core/kernel.sh \
+  tests/core/labels.sh \
   tests/core/languages.sh \
   tests/core/links.sh \
+  tests/core/mappings.sh \
   tests/core/mistakes.sh \
   tests/core/oracle.sh \
   tests/core/outputs.sh \

@@ -1,0 +1,26 @@
+#!/bin/bash
+# Stripped Go has names and whole stacks, however it was linked.
+# Copyright (C) 2026 The eu-stackprof authors.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+need go
+need_x86_64
+
+# TEST_GOS may list the go commands of other versions.
+read -r -a gos <<<"go ${TEST_GOS:-}"
+export GOCACHE=$work/cache GOTOOLCHAIN=local CGO_ENABLED=1 CC=gcc
+
+# check GO LINKER_FLAG.  Only the linker is asked for a PIE, which spares compiling the runtime.
+check() {
+  "$1" build -ldflags="-s -w -buildmode=pie -extldflags=$2" -o cgo "$programs/cgo.go"
+  profile --folded=folded ./cgo
+  between "$("$1" version), $2" "$(share folded '^cgo;runtime.goexit;runtime.main;main.main;main.hot$')" 90 100
+}
+
+for go in "${gos[@]}"; do
+  check "$go" -fuse-ld=bfd
+  # It leaves zeros where the dynamic linker will put pointers.
+  if part "Go linked by lld" need ld.lld; then check "$go" -fuse-ld=lld; fi
+done

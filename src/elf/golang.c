@@ -7,10 +7,14 @@
 #include "elf/golang.h"
 
 #include "elf/gomodule.h"
+#include "elf/loaded.h"
 #include "util/alloc.h"
 
 #define FLAG_TOP_FRAME 1
 #define FLAG_WRITES_SP 2
+
+#define PCDATA_INLINE_INDEX 2
+#define FUNCDATA_INLINE_TREE 3
 
 struct golang
 {
@@ -22,6 +26,28 @@ struct golang
   uint64_t base_vaddr;
   /* Go 1.17 added them, and kept the magic number.  */
   bool has_flags;
+
+  /* The section that has the trees of inlined calls, once it has been wanted.  */
+  bool has_sought_trees;
+  unsigned char *trees;
+  GElf_Shdr trees_header;
+};
+
+/* A runtime._func.  The tables are offsets in the pctab.  */
+struct details
+{
+  uint64_t vaddr;
+  uint32_t name;
+  uint32_t frame_table;
+  uint32_t file_table;
+  uint32_t line_table;
+  uint32_t first_file;
+  uint32_t start_line;
+  uint8_t flags;
+  uint32_t pcdata_count;
+  uint8_t funcdata_count;
+  /* At the arrays of those two; failed if the record is cut short.  */
+  struct cursor rest;
 };
 
 /* Return the flags that a later Go would give the function NAME of Go 1.16.  */
@@ -82,6 +108,39 @@ start_of (const struct golang *golang, uint64_t index)
   return golang->base_vaddr + cursor_uint (&cursor, golang->width);
 }
 
+/* Return the string that starts at OFFSET in TABLE, or "".  */
+static const char *
+string_at (const struct golang *golang, enum gomodule_table table,
+	   uint32_t offset)
+{
+  struct cursor cursor = cursor_at (golang, table, offset - (offset != 0));
+  return offset == 0 || cursor_u8 (&cursor) == 0 ? cursor_string (&cursor)
+						 : "";
+}
+
+static struct details
+details_at (const struct golang *golang, uint64_t offset)
+{
+  struct details details
+      = { .rest = cursor_at (golang, GOMODULE_PCLNTABLE, offset) };
+  struct cursor *cursor = &details.rest;
+  details.vaddr = golang->base_vaddr + cursor_uint (cursor, golang->width);
+  details.name = cursor_u32 (cursor);
+  cursor_take (cursor, 8);
+  details.frame_table = cursor_u32 (cursor);
+  details.file_table = cursor_u32 (cursor);
+  details.line_table = cursor_u32 (cursor);
+  details.pcdata_count = cursor_u32 (cursor);
+  details.first_file = cursor_u32 (cursor);
+  if (golang->module.layout >= GOMODULE_1_20)
+    details.start_line = cursor_u32 (cursor);
+  cursor_u8 (cursor);
+  details.flags = cursor_u8 (cursor);
+  cursor_u8 (cursor);
+  details.funcdata_count = cursor_u8 (cursor);
+  return details;
+}
+
 /* The functions are where the table says unless the text was split, and the
    system's linker put something between the parts.  */
 static bool
@@ -137,31 +196,21 @@ golang_function (const struct golang *golang, size_t index,
     return false;
   struct cursor cursor = index_at (golang, index);
   uint64_t start = golang->base_vaddr + cursor_uint (&cursor, golang->width);
-  uint64_t details = cursor_uint (&cursor, golang->width);
+  uint64_t offset = cursor_uint (&cursor, golang->width);
   uint64_t end = golang->base_vaddr + cursor_uint (&cursor, golang->width);
-  *function = (struct golang_function){ .vaddr = start, .size = end - start };
+  *function = (struct golang_function){ .vaddr = start,
+					.size = end - start,
+					.details = offset };
 
-  /* The fields of a runtime._func.  */
-  cursor_seek (&cursor, details);
-  bool is_own
-      = golang->base_vaddr + cursor_uint (&cursor, golang->width) == start;
-  struct cursor name
-      = cursor_at (golang, GOMODULE_FUNCNAMETAB, cursor_u32 (&cursor));
-  function->name = cursor_string (&name);
-  cursor_take (&cursor, 8);
-  function->frame_table = cursor_u32 (&cursor);
-  function->file_table = cursor_u32 (&cursor);
-  function->line_table = cursor_u32 (&cursor);
-  cursor_u32 (&cursor);
-  function->first_file = cursor_u32 (&cursor);
-  if (golang->module.layout >= GOMODULE_1_20)
-    function->line = cursor_u32 (&cursor);
-  cursor_u8 (&cursor);
-  unsigned flags = golang->has_flags ? cursor_u8 (&cursor)
-				     : flags_by_name (function->name);
+  struct details details = details_at (golang, function->details);
+  function->name = string_at (golang, GOMODULE_FUNCNAMETAB, details.name);
+  function->frame_table = details.frame_table;
+  unsigned flags
+      = golang->has_flags ? details.flags : flags_by_name (function->name);
   function->is_root = (flags & FLAG_TOP_FRAME) != 0;
   function->switches_stack = (flags & FLAG_WRITES_SP) != 0;
-  return !cursor.failed && is_own && end > start && function->name[0] != '\0';
+  return !details.rest.failed && details.vaddr == start && end > start
+	 && function->name[0] != '\0';
 }
 
 bool
@@ -213,27 +262,117 @@ golang_frame_size (const struct golang *golang,
   return value_at (golang, function, function->frame_table, vaddr);
 }
 
-bool
-golang_line (const struct golang *golang,
-	     const struct golang_function *function, uint64_t vaddr,
-	     const char **file, uint32_t *line)
+/* Return a cursor at VADDR in the section of FD that has the trees.  */
+static struct cursor
+trees_at (struct golang *golang, int fd, uint64_t vaddr)
 {
-  int32_t index = value_at (golang, function, function->file_table, vaddr);
-  int32_t number = value_at (golang, function, function->line_table, vaddr);
+  GElf_Shdr *header = &golang->trees_header;
+  AUTO (elffile_close) struct elffile file = { 0 };
+  if (!golang->has_sought_trees && elffile_open (&file, fd)
+      && loaded_section (&file, vaddr, header))
+    golang->trees = loaded_read (&file, header->sh_addr, header->sh_size);
+  golang->has_sought_trees = true;
+
+  struct cursor cursor
+      = cursor_over (golang->trees ?: golang->module.bytes,
+		     golang->trees != NULL ? header->sh_size : 0,
+		     golang->module.tables[0].big_endian);
+  cursor_seek (&cursor, vaddr - header->sh_addr);
+  return cursor;
+}
+
+/* Return the list that tells, for the function of DETAILS, which inlined call an
+   address is in, or zero.  Set *TREE_VADDR to the array of those calls.  */
+static uint32_t
+find_inlines (const struct golang *golang, const struct details *details,
+	      uint64_t *tree_vaddr)
+{
+  if (details->pcdata_count <= PCDATA_INLINE_INDEX
+      || details->funcdata_count <= FUNCDATA_INLINE_TREE)
+    return 0;
+  struct cursor cursor = details->rest;
+  cursor_take (&cursor, (uint64_t) 4 * PCDATA_INLINE_INDEX);
+  uint32_t table = cursor_u32 (&cursor);
+
+  cursor = details->rest;
+  cursor_take (&cursor, (uint64_t) 4 * details->pcdata_count);
+  cursor_take (&cursor, -cursor.at % golang->width);
+  cursor_take (&cursor, (uint64_t) golang->width * FUNCDATA_INLINE_TREE);
+  *tree_vaddr
+      = golang->module.funcdata_vaddr + cursor_uint (&cursor, golang->width);
+  return table;
+}
+
+/* Fill the file and line of FRAME for VADDR in FUNCTION, which has DETAILS.  */
+static void
+find_source (const struct golang *golang,
+	     const struct golang_function *function,
+	     const struct details *details, uint64_t vaddr,
+	     struct line_frame *frame)
+{
+  int32_t index = value_at (golang, function, details->file_table, vaddr);
+  int32_t line = value_at (golang, function, details->line_table, vaddr);
   struct cursor unit
       = cursor_at (golang, GOMODULE_CUTAB,
-		   4 * ((uint64_t) function->first_file + (uint32_t) index));
-  struct cursor name
-      = cursor_at (golang, GOMODULE_FILETAB, cursor_u32 (&unit));
-  *file = cursor_string (&name);
-  *line = (uint32_t) number;
-  return index >= 0 && number > 0 && !unit.failed && **file != '\0';
+		   4 * ((uint64_t) details->first_file + (uint32_t) index));
+  const char *file = string_at (golang, GOMODULE_FILETAB, cursor_u32 (&unit));
+  if (index >= 0 && line > 0 && !unit.failed && file[0] != '\0')
+    {
+      frame->file = frame->function_file = file;
+      frame->line = (uint32_t) line;
+    }
+}
+
+/* Name FRAME after call INDEX of TREE, which is of runtime.inlinedCall.  Return
+   how far into its function the call is.  */
+static uint32_t
+read_call (const struct golang *golang, struct cursor tree, uint32_t index,
+	   struct line_frame *frame)
+{
+  bool is_short = golang->module.layout >= GOMODULE_1_20;
+  cursor_take (&tree, is_short ? (uint64_t) 16 * index + 4
+			       : (uint64_t) 20 * index + 12);
+  frame->name = string_at (golang, GOMODULE_FUNCNAMETAB, cursor_u32 (&tree));
+  uint32_t offset = cursor_u32 (&tree);
+  frame->function_line = is_short ? cursor_u32 (&tree) : 0;
+  return tree.failed || frame->name[0] == '\0' ? UINT32_MAX : offset;
+}
+
+size_t
+golang_lines (struct golang *golang, int fd, uint64_t vaddr,
+	      struct line_frame frames[LINES_DEPTH_LIMIT])
+{
+  struct golang_function function;
+  if (!golang_find (golang, vaddr, &function))
+    return 0;
+  struct details details = details_at (golang, function.details);
+  uint64_t tree_vaddr = 0;
+  uint32_t inlines = find_inlines (golang, &details, &tree_vaddr);
+  for (size_t count = 0;
+       count < LINES_DEPTH_LIMIT && vaddr - function.vaddr < function.size;)
+    {
+      struct line_frame *frame = &frames[count++];
+      *frame = (struct line_frame){ .name = function.name,
+				    .function_line = details.start_line };
+      find_source (golang, &function, &details, vaddr, frame);
+      int32_t index = value_at (golang, &function, inlines, vaddr);
+      if (index >= 0)
+	vaddr = function.vaddr
+		+ read_call (golang, trees_at (golang, fd, tree_vaddr),
+			     (uint32_t) index, frame);
+      frame->linkage_name = frame->dwarf_name = frame->name;
+      if (index < 0)
+	return count;
+    }
+  return 0;
 }
 
 void
 golang_end (struct golang *golang)
 {
-  if (golang != NULL)
-    free (golang->module.bytes);
+  if (golang == NULL)
+    return;
+  free (golang->module.bytes);
+  free (golang->trees);
   free (golang);
 }

@@ -5,7 +5,7 @@
 #ifndef ELF_GOLANG_H
 #define ELF_GOLANG_H 1
 
-#include "util/system.h"
+#include "elf/srclines.h"
 
 /* Tables of Go 1.16 and later are read.  */
 struct golang;
@@ -19,13 +19,9 @@ struct golang_function
   /* Whether stacks start here, and whether it moves to another stack.  */
   bool is_root;
   bool switches_stack;
-  /* Where it is declared, or zero before Go 1.20.  */
-  uint32_t line;
-  /* For the functions below.  */
+  /* Where its runtime._func is in the table, and the first list of that.  */
+  uint64_t details;
   uint32_t frame_table;
-  uint32_t file_table;
-  uint32_t line_table;
-  uint32_t first_file;
 };
 
 /* Return the table of the ELF file FD, which stays the caller's.  It is empty
@@ -46,11 +42,9 @@ extern int32_t golang_frame_size (const struct golang *golang,
 				  const struct golang_function *function,
 				  uint64_t vaddr);
 
-/* Set *FILE, which lasts as long as the table, and *LINE to the source of VADDR
-   in FUNCTION.  In code that was inlined there, they are the innermost
-   callee's.  */
-extern bool golang_line (const struct golang *golang,
-			 const struct golang_function *function,
-			 uint64_t vaddr, const char **file, uint32_t *line);
+/* Fill FRAMES for VADDR as srclines_find does, and return their number.  FD is
+   the file again, from which the first call may read more.  */
+extern size_t golang_lines (struct golang *golang, int fd, uint64_t vaddr,
+			    struct line_frame frames[LINES_DEPTH_LIMIT]);
 
 #endif

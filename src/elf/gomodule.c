@@ -19,7 +19,9 @@
 #define WORD_FTAB_LENGTH 17
 #define WORD_MAXPC 21
 #define WORD_TEXT 22
-#define WORD_COUNT 23
+#define WORD_GOFUNC_1_18 38
+#define WORD_GOFUNC_1_20 40
+#define WORD_COUNT 41
 
 /* The room for a pcHeader, with padding.  */
 #define HEADER_LIMIT 256
@@ -103,6 +105,10 @@ read_tables (const struct elffile *file, const uint64_t *words,
   /* Later layouts have offsets in place of addresses.  */
   if (module->layout == GOMODULE_1_16)
     loaded_relocate (file, words[0], module->bytes, size);
+  else
+    module->funcdata_vaddr
+	= words[module->layout == GOMODULE_1_18 ? WORD_GOFUNC_1_18
+						: WORD_GOFUNC_1_20];
   for (unsigned i = GOMODULE_TABLES; i-- > 0;)
     {
       uint64_t start = table_vaddr (words, i) - words[0];

@@ -36,6 +36,8 @@ struct gomodule
   /* Where Go's code starts, and where its last function ends.  */
   uint64_t text_vaddr;
   uint64_t end_vaddr;
+  /* What the offsets of funcdata count from; zero where they are addresses.  */
+  uint64_t funcdata_vaddr;
   struct cursor tables[GOMODULE_TABLES];
   /* What holds them, for the caller to free.  */
   unsigned char *bytes;

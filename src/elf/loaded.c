@@ -12,23 +12,32 @@
 /* Linkers make one for data and one for the PLT.  */
 #define RELOCATION_SECTION_LIMIT 8
 
+bool
+loaded_section (const struct elffile *file, uint64_t vaddr, GElf_Shdr *header)
+{
+  ELFFILE_FOREACH (at, file)
+    if ((at.header.sh_flags & SHF_ALLOC) != 0
+	&& vaddr - at.header.sh_addr < at.header.sh_size
+	&& elffile_is_sane (file, at.scn))
+      {
+	*header = at.header;
+	return true;
+      }
+  return false;
+}
+
 unsigned char *
 loaded_read (const struct elffile *file, uint64_t vaddr, uint64_t size)
 {
-  ELFFILE_FOREACH (at, file)
-    {
-      uint64_t into = vaddr - at.header.sh_addr;
-      if ((at.header.sh_flags & SHF_ALLOC) == 0 || into >= at.header.sh_size
-	  || size > at.header.sh_size - into
-	  || !elffile_is_sane (file, at.scn))
-	continue;
-      unsigned char *bytes = xmalloc ((size_t) size);
-      if (file_read_at (file->fd, bytes, (size_t) size,
-			at.header.sh_offset + into))
-	return bytes;
-      free (bytes);
-      break;
-    }
+  GElf_Shdr header;
+  if (!loaded_section (file, vaddr, &header)
+      || size > header.sh_size - (vaddr - header.sh_addr))
+    return NULL;
+  unsigned char *bytes = xmalloc ((size_t) size);
+  if (file_read_at (file->fd, bytes, (size_t) size,
+		    header.sh_offset + (vaddr - header.sh_addr)))
+    return bytes;
+  free (bytes);
   return NULL;
 }
 

@@ -7,6 +7,10 @@
 
 #include "elf/elffile.h"
 
+/* Fill *HEADER for the section of FILE that has contents at VADDR.  */
+extern bool loaded_section (const struct elffile *file, uint64_t vaddr,
+			    GElf_Shdr *header);
+
 /* Copy the SIZE bytes at VADDR, which lie in one section of FILE, or return
    NULL.  The caller frees them.  */
 extern unsigned char *loaded_read (const struct elffile *file, uint64_t vaddr,

@@ -6,6 +6,7 @@
 
 #include "store/lines.h"
 
+#include "elf/golang.h"
 #include "store/debugfile.h"
 #include "util/log.h"
 
@@ -70,12 +71,15 @@ lines_of (struct binary *binary)
 bool
 lines_exist (struct binary *binary)
 {
-  return !srclines_is_empty (lines_of (binary));
+  return !srclines_is_empty (lines_of (binary))
+	 || golang_count (binary_golang (binary)) != 0;
 }
 
 size_t
 lines_find (struct binary *binary, uint64_t vaddr,
 	    struct line_frame frames[LINES_DEPTH_LIMIT])
 {
-  return srclines_find (lines_of (binary), vaddr, frames);
+  return srclines_find (lines_of (binary), vaddr, frames)
+	     ?: golang_lines (binary_golang (binary), binary_fd (binary),
+			      vaddr, frames);
 }

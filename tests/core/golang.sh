@@ -1,5 +1,5 @@
 #!/bin/bash
-# Stripped Go has names and whole stacks, however it was linked.
+# Stripped Go has names, inlined calls and whole stacks, however it was linked.
 # Copyright (C) 2026 The eu-stackprof authors.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
@@ -21,6 +21,8 @@ check() {
 
 for go in "${gos[@]}"; do
   check "$go" -fuse-ld=bfd
+  profile --inlines --folded=folded ./cgo
+  between inlined "$(share folded ';main.main;main.hot;main.step$')" 50 100
   # It leaves zeros where the dynamic linker will put pointers.
   if part "Go linked by lld" need ld.lld; then check "$go" -fuse-ld=lld; fi
 done

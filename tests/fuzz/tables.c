@@ -29,18 +29,17 @@ read_zip (int fd, size_t size)
 }
 
 static void
-read_go (const struct golang *golang)
+read_go (struct binary *binary)
 {
+  struct golang *golang = binary_golang (binary);
   struct golang_function function;
-  const char *file;
-  uint32_t line;
+  struct line_frame frames[LINES_DEPTH_LIMIT];
   for (size_t i = 0; i < FUNCTIONS; i++)
     if (golang_function (golang, i, &function))
       {
 	uint64_t vaddr = function.vaddr + function.size / 2;
 	golang_frame_size (golang, &function, vaddr);
-	golang_line (golang, &function, vaddr, &file, &line);
-	golang_find (golang, vaddr, &function);
+	golang_lines (golang, binary_fd (binary), vaddr, frames);
       }
 }
 
@@ -69,7 +68,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   struct binary *binary = binaries_add (binaries, fd, "/absent/input");
   if (binary != NULL)
     {
-      read_go (binary_golang (binary));
+      read_go (binary);
       check_symbols (symbols_of (binary));
     }
   binaries_end (binaries);

@@ -8,10 +8,12 @@ import "C"
 
 var sink uint32
 
+func step(x uint32) uint32 { return (x*1103515245 + x>>7) % 4294967291 }
+
 //go:noinline
 func hot(x uint32) uint32 {
 	for i := 0; i < 1000000; i++ {
-		x = x*1103515245 + x>>7
+		x = step(x)
 	}
 	return x
 }

@@ -12,6 +12,7 @@
 #include "store/debuginfod.h"
 #include "store/disasm.h"
 #include "store/symbols.h"
+#include "store/zip.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/log.h"
@@ -102,7 +103,7 @@ try_path (struct sum *sum, uint32_t index, const char *path, bool *is_other)
   const struct object *object = &sum->profile->objects.items[index];
   struct stat status;
   int fd = file_open_regular (AT_FDCWD, path, 0, &status);
-  if (fd < 0)
+  if (fd < 0 && ((fd = zip_open (path)) < 0 || fstat (fd, &status) != 0))
     return false;
 
   AUTO (elffile_close) struct elffile file;

@@ -239,7 +239,7 @@ try_build_id (struct binaries *binaries, const struct mapped_file *mapped,
 }
 
 /* Return the binary that is MEMBER of the archive FD, which has STATUS and is at
-   PATH.  It gets a file of its own, in memory, and is named as Android does.  */
+   PATH.  It gets a file of its own, in memory.  */
 static struct binary *
 extract (struct binaries *binaries, int fd, const struct stat *status,
 	 const char *path, const struct zip_member *member)
@@ -251,7 +251,8 @@ extract (struct binaries *binaries, int fd, const struct stat *status,
   int copy = pool_has_room (&binaries->pool, member->size)
 		 ? file_from_part (fd, member->offset, member->size)
 		 : -1;
-  AUTO_FREE char *name = xasprintf ("%s!/%s", path, member->name);
+  AUTO_FREE char *name
+      = xasprintf ("%s" ZIP_SEPARATOR "%s", path, member->name);
   binary = binary_read (copy, name);
   if (binary == NULL)
     {

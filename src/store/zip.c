@@ -28,10 +28,12 @@
 
 #define TAIL_LIMIT (END64_SIZE + LOCATOR_SIZE + END_SIZE + UINT16_MAX)
 #define DIRECTORY_LIMIT ((uint64_t) 64 << 20)
+#define MEMBER_LIMIT ((uint64_t) 1 << 30)
 
 /* The central directory.  */
 struct directory
 {
+  unsigned char *bytes;
   uint64_t offset;
   uint64_t size;
   /* What comes before the archive, such as a script, and is left out of its
@@ -146,47 +148,82 @@ read_entry (struct cursor *entries, struct entry *entry)
   return true;
 }
 
-/* Set *OFFSET, which is that of a local header in FD, to that of the contents
-   after it.  */
+/* Set *START to where the contents of ENTRY are in FD, if they can be used as they
+   lie.  */
 static bool
-skip_header (int fd, uint64_t *offset)
+find_contents (int fd, const struct directory *directory,
+	       const struct entry *entry, uint64_t *start)
 {
   unsigned char bytes[LOCAL_SIZE];
-  if (!file_read_at (fd, bytes, sizeof bytes, *offset))
+  *start = directory->prefix_size + entry->header_offset;
+  if (!entry->is_stored || entry->size > MEMBER_LIMIT
+      || !file_read_at (fd, bytes, sizeof bytes, *start))
     return false;
   struct cursor header = record_at (cursor_over (bytes, sizeof bytes, false),
 				    0, LOCAL_SIGNATURE);
   cursor_take (&header, 22);
-  *offset += (uint64_t) LOCAL_SIZE + cursor_u16 (&header);
-  *offset += cursor_u16 (&header);
-  return !header.failed;
+  *start += (uint64_t) LOCAL_SIZE + cursor_u16 (&header);
+  *start += cursor_u16 (&header);
+  return !header.failed && *start + entry->size <= directory->offset;
+}
+
+/* Read the directory of FD, which has SIZE bytes, into *DIRECTORY, and return its
+   entries.  The caller frees the directory's BYTES.  */
+static struct cursor
+read_directory (int fd, uint64_t size, struct directory *directory)
+{
+  if (find_directory (fd, size, directory)
+      && directory->size <= DIRECTORY_LIMIT)
+    {
+      directory->bytes = xmalloc ((size_t) directory->size);
+      if (file_read_at (fd, directory->bytes, (size_t) directory->size,
+			directory->offset))
+	return cursor_over (directory->bytes, (size_t) directory->size, false);
+    }
+  return cursor_over ("", 0, false);
 }
 
 bool
 zip_find (int fd, uint64_t size, uint64_t offset, struct zip_member *member)
 {
-  struct directory directory;
-  if (!find_directory (fd, size, &directory)
-      || directory.size > DIRECTORY_LIMIT || offset < directory.prefix_size
-      || offset >= directory.offset)
-    return false;
-  AUTO_FREE unsigned char *bytes = xmalloc ((size_t) directory.size);
-  if (!file_read_at (fd, bytes, (size_t) directory.size, directory.offset))
-    return false;
-
+  AUTO_FREE struct directory directory = { 0 };
+  struct cursor entries = read_directory (fd, size, &directory);
   struct entry last = { 0 };
-  struct cursor entries = cursor_over (bytes, (size_t) directory.size, false);
   for (struct entry entry; read_entry (&entries, &entry);)
     if (entry.header_offset < offset - directory.prefix_size
 	&& entry.header_offset >= last.header_offset)
       last = entry;
 
-  uint64_t start = directory.prefix_size + last.header_offset;
-  if (!last.is_stored || !skip_header (fd, &start) || start > offset
-      || offset - start >= last.size || last.size > directory.offset - start)
+  uint64_t start;
+  if (!find_contents (fd, &directory, &last, &start) || start > offset
+      || offset - start >= last.size)
     return false;
   *member = (struct zip_member){
     start, last.size, xstrndup ((const char *) last.name, last.name_size)
   };
   return true;
+}
+
+int
+zip_open (const char *path)
+{
+  const char *name = strstr (path ?: "", ZIP_SEPARATOR);
+  if (name == NULL)
+    return -1;
+  AUTO_FREE char *archive = xstrndup (path, (size_t) (name - path));
+  name += strlen (ZIP_SEPARATOR);
+  struct stat status;
+  AUTO_CLOSE int fd = file_open_regular (AT_FDCWD, archive, 0, &status);
+  AUTO_FREE struct directory directory = { 0 };
+  struct cursor entries = read_directory (
+      fd, fd >= 0 ? (uint64_t) status.st_size : 0, &directory);
+
+  uint64_t start;
+  for (struct entry entry; read_entry (&entries, &entry);)
+    if (entry.name_size == strlen (name)
+	&& memcmp (entry.name, name, entry.name_size) == 0)
+      return find_contents (fd, &directory, &entry, &start)
+		 ? file_from_part (fd, start, entry.size)
+		 : -1;
+  return -1;
 }

@@ -7,6 +7,10 @@
 
 #include "util/system.h"
 
+/* What comes between the path of an archive and the name of a member, as on
+   Android.  */
+#define ZIP_SEPARATOR "!/"
+
 struct zip_member
 {
   /* Where its contents lie in the archive.  */
@@ -21,5 +25,9 @@ struct zip_member
    or if FD is no zip archive.  */
 extern bool zip_find (int fd, uint64_t size, uint64_t offset,
 		      struct zip_member *member);
+
+/* Return a descriptor of a copy of such a file, given its PATH with the separator,
+   or -1.  PATH may be NULL.  */
+extern int zip_open (const char *path);
 
 #endif

@@ -60,6 +60,6 @@ echo 'int main (void) { for (volatile int i = 0; i < 3000000; i++); }' | gcc -st
 (
   ulimit -n 64
   profile --inlines --folded=folded sh -c \
-    'for i in $(seq 70); do unshare --mount --root=image /bin/brief; done; unshare --mount --root=image /bin/prog'
+    'seq 70 | xargs -n 1 unshare --mount --root=image /bin/brief; unshare --mount --root=image /bin/prog'
 )
 has folded '^prog;.*;main;hidden;inlined'

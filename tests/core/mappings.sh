@@ -86,3 +86,6 @@ cmp "$(stem packed 'app.apk!/lib/two.so').exe" two.so
 seconds_are packed two.so two 0.15 15
 profile -i saved --folded=again
 cmp folded again
+profile -a -i saved
+has out 'function: two'
+lacks err 'no code'

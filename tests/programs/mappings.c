@@ -25,7 +25,7 @@
 
 #include "burn.h"
 
-#define PAGE 4096
+#define PAGE ((size_t) 4096)
 #define SECONDS 0.15
 #define RX (PROT_READ | PROT_EXEC)
 #define RW (PROT_READ | PROT_WRITE)
@@ -78,7 +78,7 @@ move (const char *mode, char *start, size_t size, int protection)
       int fd = memfd_create ("text", 0);
       if (write (fd, start, size) < 0 || ftruncate (fd, 2 << 20) != 0)
 	exit (1);
-      mmap (start, size, protection, MAP_PRIVATE | MAP_FIXED, fd, 0);
+      (void) mmap (start, size, protection, MAP_PRIVATE | MAP_FIXED, fd, 0);
       close (fd);
       return;
     }
@@ -87,7 +87,7 @@ move (const char *mode, char *start, size_t size, int protection)
   memcpy (copy, start, size);
   if (strcmp (mode, "patched") == 0)
     copy[(char *) other - start + PAGE - 1] ^= 1;
-  mremap (copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, start);
+  (void) mremap (copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, start);
   mprotect (start, size, protection);
 }
 
@@ -96,7 +96,7 @@ move_segments (const char *mode)
 {
   char *base = (char *) &__ehdr_start;
   const ElfW (Phdr) *all = (void *) (base + __ehdr_start.e_phoff);
-  char *bias = __ehdr_start.e_type == ET_DYN ? base : NULL;
+  char *bias = base - (all->p_vaddr - all->p_offset);
   for (const ElfW (Phdr) *at = all; at < all + __ehdr_start.e_phnum; at++)
     if (at->p_type == PT_LOAD
 	&& ((at->p_flags & PF_X) != 0 || strcmp (mode, "whole") == 0))
@@ -113,7 +113,7 @@ reuse (const char *path)
   char *page = entry - (uintptr_t) entry % PAGE;
   char saved[PAGE];
   memcpy (saved, page, PAGE);
-  mmap (page, PAGE, RW | PROT_EXEC, ANONYMOUS | MAP_FIXED, -1, 0);
+  (void) mmap (page, PAGE, RW | PROT_EXEC, ANONYMOUS | MAP_FIXED, -1, 0);
   memcpy (page, saved, PAGE);
   memcpy (entry, loop, sizeof loop);
   pass_gate ();
@@ -130,8 +130,8 @@ load (int fd, off_t offset)
   const ElfW (Phdr) *all = (void *) (base + header->e_phoff);
   for (const ElfW (Phdr) *at = all; at < all + header->e_phnum; at++)
     if (at->p_type == PT_LOAD && (at->p_flags & PF_X) != 0)
-      mmap (base + at->p_vaddr, at->p_filesz, RX, MAP_PRIVATE | MAP_FIXED, fd,
-	    offset + (off_t) at->p_offset);
+      (void) mmap (base + at->p_vaddr, at->p_filesz, RX,
+		   MAP_PRIVATE | MAP_FIXED, fd, offset + (off_t) at->p_offset);
   return base + header->e_entry;
 }
 
@@ -168,7 +168,8 @@ main (int argc, char **argv)
     {
       char *entries[argc];
       for (int i = 3; i < argc; i++)
-	entries[i] = load (open (argv[2], O_RDONLY), atol (argv[i]));
+	entries[i]
+	    = load (open (argv[2], O_RDONLY), strtol (argv[i], NULL, 10));
       pass_gate ();
       for (int i = 3; i < argc; i++)
 	repeat (entries[i], NULL);

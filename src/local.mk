@@ -67,8 +67,10 @@ libstackprof_a_SOURCES = \
   src/elf/gomodule.c src/elf/gomodule.h \
   src/elf/image.c src/elf/image.h \
   src/elf/loaded.c src/elf/loaded.h \
+  src/elf/mangling.c src/elf/mangling.h \
   src/elf/plt.c src/elf/plt.h \
   src/elf/relocate.c src/elf/relocate.h \
+  src/elf/schemes.c src/elf/schemes.h \
   src/elf/srclines.c src/elf/srclines.h \
   src/elf/symtab.c src/elf/symtab.h \
   src/event/abi.h \
@@ -196,6 +198,7 @@ libstackprof_a_SOURCES = \
   src/util/buffer.c src/util/buffer.h \
   src/util/clock.h \
   src/util/cursor.c src/util/cursor.h \
+  src/util/deadline.c src/util/deadline.h \
   src/util/failure.c src/util/failure.h \
   src/util/file.c src/util/file.h \
   src/util/hash.c src/util/hash.h \

@@ -25,6 +25,7 @@ shell_tests = \
   tests/core/labels.sh \
   tests/core/languages.sh \
   tests/core/links.sh \
+  tests/core/mangling.sh \
   tests/core/mappings.sh \
   tests/core/mistakes.sh \
   tests/core/oracle.sh \

@@ -15,16 +15,31 @@
 # include <demangle.h>
 #endif
 
+#include "elf/mangling.h"
+#include "util/deadline.h"
 #include "util/text.h"
 
 /* libiberty.h declares these differently from util/alloc.h.  */
 #if !HAVE_LIBIBERTY_DEMANGLE_H && !HAVE_DEMANGLE_H
 # include "util/alloc.h"
 
-char *
-demangle (const char *name, bool with_parameters UNUSED)
+static char *
+from_itanium (const char *name UNUSED, bool with_parameters UNUSED,
+	      bool is_java UNUSED)
 {
-  return xstrdup (name);
+  return NULL;
+}
+
+static char *
+from_d (const char *name UNUSED, bool with_parameters UNUSED)
+{
+  return NULL;
+}
+
+static char *
+from_gnat (const char *name UNUSED)
+{
+  return NULL;
 }
 #else
 
@@ -32,6 +47,10 @@ demangle (const char *name, bool with_parameters UNUSED)
    can double with every few bytes.  */
 # define INPUT_LIMIT 2048
 # define OUTPUT_LIMIT 16384
+
+/* That for D has no sink, and its time can double with every few bytes too.  Real
+   names take a thousandth of this.  */
+# define D_MILLISECONDS 50
 
 struct sink
 {
@@ -74,18 +93,165 @@ fill (struct sink *sink, const char *name, int options)
   return true;
 }
 
+/* This and the other functions for one scheme return NULL if NAME is not of
+   it.  */
+static char *
+from_itanium (const char *name, bool with_parameters, bool is_java)
+{
+  struct sink sink;
+  int options = DMGL_ANSI | (with_parameters ? DMGL_PARAMS : 0)
+		| (is_java ? DMGL_JAVA | DMGL_RET_DROP : 0);
+  return demangle_is_mangled (name) && fill (&sink, name, options)
+	     ? xstrdup (sink.text)
+	     : NULL;
+}
+
+/* Take from TEXT its last list of parameters, and the qualifiers after that.  */
+static void
+drop_parameters (char *text)
+{
+  char *at = strrchr (text, ')');
+  if (at == NULL || (at[1] != '\0' && at[1] != ' '))
+    return;
+  for (size_t depth = 1; depth != 0 && at != text;)
+    {
+      at--;
+      depth += (size_t) ((*at == ')') - (*at == '('));
+    }
+  if (at != text && at[-1] != '!')
+    *at = '\0';
+}
+
+/* A parameter's "return" may come before its "scope", which libiberty
+   knows only the other way round.  */
+static char *
+parse_d (char *name)
+{
+  char *text = dlang_demangle (name, DMGL_DLANG);
+  if (text != NULL || strstr (name, "NkM") == NULL)
+    return text;
+  for (char *at = name; (at = strstr (at, "NkM")) != NULL;)
+    at = mempcpy (at, "MNk", 3);
+  return dlang_demangle (name, DMGL_DLANG);
+}
+
+static char *
+from_d (const char *name, bool with_parameters)
+{
+  /* A thunk has _DTi and an offset before the name of its target.  */
+  bool is_thunk = startswith (name, "_DTi");
+  if (is_thunk)
+    name += 4 + strspn (name + 4, "0123456789");
+  if (!startswith (name, "_D") || strlen (name) > INPUT_LIMIT)
+    return NULL;
+
+  char *text = deadline_parse (parse_d, name, D_MILLISECONDS);
+  if (text != NULL && !with_parameters)
+    drop_parameters (text);
+  if (text != NULL && strlen (text) > OUTPUT_LIMIT + strlen ("..."))
+    memcpy (text + OUTPUT_LIMIT, "...", sizeof "...");
+  if (text == NULL || !is_thunk)
+    return text;
+  char *thunk = xstrdup ("thunk");
+  text_append (&thunk, " to ", text);
+  return thunk;
+}
+
+static char *
+from_gnat (const char *name)
+{
+  /* The demangler's buffer has room for one attribute such as 'Output.  */
+  const char *attribute = strchr (name, 'S');
+  if (attribute != NULL && strchr (attribute + 1, 'S') != NULL)
+    return NULL;
+  char *text = ada_demangle (name, DMGL_GNAT);
+  if (text[0] != '<')
+    return text;
+  free (text);
+  return NULL;
+}
+#endif
+
+/* An overloaded subprogram ends in __NUMBER, and a nested one in .NUMBER.  Those that
+   the compiler makes have suffixes that libiberty may not know, and keep them.  */
+static char *
+from_ada (const char *name, bool with_number)
+{
+  const char *tail = name + strlen (name);
+  while (tail != name && strchr ("0123456789_.", tail[-1]) != NULL)
+    tail--;
+  const char *number = strstr (tail, "__") ?: strchrnul (tail, '.');
+
+  char *bare = xstrdup (name);
+  bare[number - name] = '\0';
+  char *text = from_gnat (bare) ?: mangling_ada_scopes (bare);
+  free (bare);
+  if (with_number && text != NULL && *number != '\0')
+    text_append (&text, "#", xstrdup (number + strspn (number, "_.")));
+  return text;
+}
+
+/* Return whether NAME is that of a method of gcj's, in which J marks a return type
+   after the nested name.  */
+static bool
+is_java (const char *name)
+{
+  if (!startswith (name, "_ZN"))
+    return false;
+  char *at = (char *) name + 3;
+  while (isdigit ((unsigned char) *at))
+    {
+      size_t length = strtoul (at, &at, 10);
+      at += strnlen (at, length);
+    }
+  return startswith (at, "EJ");
+}
+
+static char *
+from_scheme (enum demangle_scheme scheme, const char *name, bool in_full)
+{
+  if (scheme == DEMANGLE_ADA)
+    return from_ada (name, in_full);
+  if (scheme == DEMANGLE_OCAML)
+    return mangling_ocaml (name, in_full);
+  return from_itanium (name, in_full, is_java (name))
+	     ?: from_d (name, in_full)
+		    ?: mangling_fortran (name) ?: mangling_pascal (name, in_full);
+}
+
 char *
 demangle (const char *name, bool with_parameters)
 {
-  struct sink sink;
-  return xstrdup (
-      demangle_is_mangled (name)
-	      && fill (&sink, name,
-		       with_parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_ANSI)
-	  ? sink.text
-	  : name);
+  return from_scheme (DEMANGLE_EVIDENT, name, with_parameters)
+	     ?: xstrdup (name);
 }
-#endif
+
+char *
+demangle_as (enum demangle_scheme scheme, const char *name)
+{
+  return from_scheme (scheme, name, false) ?: xstrdup (name);
+}
+
+char *
+demangle_in_full (const char *name, const char *shown)
+{
+  for (enum demangle_scheme scheme = DEMANGLE_ADA;
+       scheme <= DEMANGLE_OCAML && strcmp (name, shown) != 0; scheme++)
+    {
+      char *brief = from_scheme (scheme, name, false);
+      bool is_it = brief != NULL && strcmp (brief, shown) == 0;
+      free (brief);
+      if (is_it)
+	return from_scheme (scheme, name, true);
+    }
+  return demangle (name, true);
+}
+
+char *
+demangle_as_cxx (const char *name, bool with_parameters)
+{
+  return from_itanium (name, with_parameters, false) ?: xstrdup (name);
+}
 
 bool
 demangle_is_mangled (const char *name)

@@ -322,6 +322,7 @@ symtab_end (struct symtab *symtab)
   map_clear (&symtab->by_name);
   map_clear (&symtab->apart);
   free (symtab->next_of_name);
+  free (symtab->schemes);
   free (symtab->all.items);
   free (symtab);
 }

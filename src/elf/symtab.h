@@ -57,6 +57,8 @@ struct symtab
   uint32_t *next_of_name;
   /* The indexes of those that only their source file tells from a namesake.  */
   struct map apart;
+  /* The enum demangle_scheme of each, once a name has needed that.  */
+  unsigned char *schemes;
 };
 
 /* Add the code symbols of FILE's section of this TYPE, with the names that

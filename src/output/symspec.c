@@ -72,10 +72,23 @@ fits_name (const char *pattern, const struct function *function)
   if (strncmp (pattern, function->linkage_name, length) == 0
       && function->linkage_name[length] == '\0' && pattern[length] == '.')
     return true;
-  if (strchr (pattern, '(') == NULL)
+
+  /* A method of gcj's may be named as C++ would call it.  */
+  bool has_parameters = strchr (pattern, '(') != NULL;
+  AUTO_FREE char *cxx
+      = strchr (function->name, ':') == NULL
+	    ? demangle_as_cxx (function->linkage_name, has_parameters)
+	    : NULL;
+  if (cxx != NULL && fits (pattern, cxx, 0))
+    return true;
+
+  /* Namesakes are shown with their parameters, or with a number.  */
+  if (!has_parameters && strpbrk (pattern, "0123456789") == NULL)
     return false;
-  AUTO_FREE char *full = demangle (function->linkage_name, true);
-  return fits (pattern, full, 0);
+  AUTO_FREE char *full
+      = demangle_in_full (function->linkage_name, function->name);
+  return has_parameters ? fits (pattern, full, 0)
+			: strcmp (pattern, full) == 0;
 }
 
 static bool

@@ -115,7 +115,7 @@ longer_name (const struct function *function)
 {
   if (function->linkage_name != function->name && function->scope == 0
       && strchr (function->linkage_name, '@') == NULL)
-    return demangle (function->linkage_name, true);
+    return demangle_in_full (function->linkage_name, function->name);
   return function->file != NULL
 	     ? xasprintf ("%s (%s)", function->name, basename (function->file))
 	     : xstrdup (function->name);

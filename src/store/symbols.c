@@ -11,6 +11,7 @@
 #include "cfi/cfi.h"
 #include "elf/demangle.h"
 #include "elf/plt.h"
+#include "elf/schemes.h"
 #include "store/debugfile.h"
 #include "util/alloc.h"
 #include "util/buffer.h"
@@ -128,6 +129,17 @@ symbols_range (struct binary *binary, uint64_t vaddr, struct fde_range *range)
   return true;
 }
 
+static enum demangle_scheme
+scheme_of (struct symtab *symtab, const struct symbol *symbol)
+{
+  if (symtab->schemes == NULL && schemes_are_needed (symbol->name))
+    {
+      symtab->schemes = xcalloc (symtab->all.count, 1);
+      schemes_detect (symtab, symtab->schemes);
+    }
+  return symtab->schemes != NULL ? symtab->schemes[symbol - symtab->all.items] : 0;
+}
+
 void
 symbols_name (struct binary *binary, uint64_t vaddr, struct symbol_name *name)
 {
@@ -150,7 +162,7 @@ symbols_name (struct binary *binary, uint64_t vaddr, struct symbol_name *name)
 			      .symbol = symbol,
 			      .scope = symtab_scope (binary->symtab, symbol) };
   name->linkage_name = xstrndup (symbol->name, symtab_base_length (symbol));
-  name->name = demangle (name->linkage_name, false);
+  name->name = demangle_as (scheme_of (binary->symtab, symbol), name->linkage_name);
   if (symbol->kind == SYMBOL_STUB)
     {
       AUTO (symbols_name_free) struct symbol_name target = *name;

@@ -67,6 +67,12 @@ xcalloc (size_t count, size_t size)
   return alloc_checked (calloc (count ?: 1, size ?: 1));
 }
 
+void *
+xrealloc (void *block, size_t size)
+{
+  return alloc_checked (realloc (block, size ?: 1));
+}
+
 char *
 xstrdup (const char *text)
 {

@@ -12,6 +12,9 @@
 extern void *xmalloc (size_t size) __attribute__ ((returns_nonnull));
 extern void *xcalloc (size_t count, size_t size)
     __attribute__ ((returns_nonnull));
+/* For libiberty, whose own would bring a second xmalloc along.  */
+extern void *xrealloc (void *block, size_t size)
+    __attribute__ ((returns_nonnull));
 extern char *xstrdup (const char *text) __attribute__ ((returns_nonnull));
 extern char *xstrndup (const char *text, size_t length)
     __attribute__ ((returns_nonnull));

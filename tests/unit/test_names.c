@@ -64,6 +64,83 @@ demangling_is_bounded (void **unused __attribute__ ((unused)))
   free (text);
 }
 
+static void
+other_languages_are_demangled (void **unused __attribute__ ((unused)))
+{
+#if !HAVE_LIBIBERTY_DEMANGLE_H && !HAVE_DEMANGLE_H
+  skip ();
+#endif
+  static const struct
+  {
+    enum demangle_scheme scheme;
+    const char *name;
+    const char *shown;
+    const char *full;
+  } cases[] = {
+    { DEMANGLE_EVIDENT, "__a_b_MOD_c._omp_fn.0", "a_b::c._omp_fn.0", NULL },
+    { DEMANGLE_EVIDENT, "__work.impl_MOD_f", "work::impl::f", NULL },
+    { DEMANGLE_EVIDENT, "__work_NMOD_f", "work::f", NULL },
+    { DEMANGLE_EVIDENT, "_QMworkSimplFouterPf", "work::impl::outer::f", NULL },
+    { DEMANGLE_EVIDENT, "_QFPinner", "inner", NULL },
+    { DEMANGLE_EVIDENT, "_D3app1fFNkMKiZv", "app.f",
+      "app.f(scope return ref int)" },
+    { DEMANGLE_EVIDENT, "_D3app__T1STiZQf3getMxFiZi", "app.S!(int).S.get",
+      "app.S!(int).S.get(int) const" },
+    { DEMANGLE_EVIDENT, "_DTi16_D3app1C1fMFZv", "thunk to app.C.f",
+      "thunk to app.C.f()" },
+    { DEMANGLE_EVIDENT, "_ZN4java4lang6String6charAtEJwi",
+      "java.lang.String.charAt", "java.lang.String.charAt(int)" },
+    { DEMANGLE_EVIDENT, "P$PAS$_$TA_$__$$_GO$LONGINT$CHAR$$BYTE", "PAS.TA.GO",
+      "PAS.TA.GO(LONGINT, CHAR)" },
+    { DEMANGLE_ADA, "pk__Oadd__2", "pk.\"+\"", "pk.\"+\"#2" },
+    { DEMANGLE_ADA, "main__workerTKB.1", "main.worker", "main.worker#1" },
+    { DEMANGLE_ADA, "_ada_main", "main", NULL },
+    { DEMANGLE_ADA, "pk__listIP", "pk.listIP", NULL },
+    { DEMANGLE_ADA, "aSO__bSO__cSO__dSO", "aSO.bSO.cSO.dSO", NULL },
+    { DEMANGLE_OCAML, "camlStdlib__List__map_9", "Stdlib.List.map",
+      "Stdlib.List.map_9" },
+    { DEMANGLE_OCAML, "camlDune__exe__Main__a__b_2_7", "Dune__exe.Main.a__b_2",
+      "Dune__exe.Main.a__b_2_7" },
+    { DEMANGLE_OCAML, "camlA__$2b$2a_8", "A.+*", "A.+*_8" },
+    { DEMANGLE_OCAML, "camlA__Make_8", "A.Make", "A.Make_8" },
+    { DEMANGLE_OCAML, "camlA__B.go$27_8", "A.B.go'", "A.B.go'_8" },
+    { DEMANGLE_OCAML, "camlA$add$$27_8", "A.add'", "A.add'_8" },
+    { DEMANGLE_OCAML, "camlA.fun_379", "A.fun_379", NULL },
+    { DEMANGLE_OCAML, "camlA.entry", "A.entry", NULL },
+  };
+  for (size_t i = 0; i < COUNT_OF (cases); i++)
+    {
+      expect_text (demangle_as (cases[i].scheme, cases[i].name),
+		   cases[i].shown);
+      expect_text (demangle_in_full (cases[i].name, cases[i].shown),
+		   cases[i].full ?: cases[i].shown);
+    }
+
+  static const char *const plain[]
+      = { "uv__run",	  "camlA__f_1",	  "_ada_main", "BN_MOD_exp",
+	  "__BN_MOD_exp", "__bn_MOD_EXP", "__a_MOD_",  "gmp_mp_add_",
+	  "dgemm_",	  "_Quit",	  "_QP",       "_DYNAMIC",
+	  "Proxy_$$_get" };
+  for (size_t i = 0; i < COUNT_OF (plain); i++)
+    {
+      expect_text (demangle (plain[i], false), plain[i]);
+      expect_text (demangle_in_full (plain[i], plain[i]), plain[i]);
+    }
+
+  /* Each parameter maps the type before to itself, for terabytes in all.  */
+  char name[512] = "_D1fFHiiHQeQg";
+  for (int i = 0; i < 40; i++)
+    snprintf (name + strlen (name), 16, "HQgQi");
+  snprintf (name + strlen (name), 16, "Zv");
+  expect_text (demangle (name, true), name);
+
+  /* Each list of parameters is read twice, since it has no end.  */
+  snprintf (name, sizeof name, "_D1aF");
+  for (int i = 0; i < 100; i++)
+    snprintf (name + strlen (name), 16, "S1aF");
+  expect_text (demangle (name, true), name);
+}
+
 /* Return whether only its file tells symbol INDEX of the COUNT in ALL from a
    function of its name.  Names are one letter, and clones' are longer.  */
 static bool
@@ -197,6 +274,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (suffixes_are_stripped),
     cmocka_unit_test (demangling_is_bounded),
+    cmocka_unit_test (other_languages_are_demangled),
     cmocka_unit_test (namesakes_are_told_apart),
     cmocka_unit_test (text_is_escaped),
     cmocka_unit_test (perf_maps_are_read_as_meant),

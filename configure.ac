@@ -32,6 +32,7 @@ AC_DEFUN([NEED], [
 
 NEED([zlib.h], [z], [crc32], [zlib1g-dev], [zlib-devel])
 NEED([lzma.h], [lzma], [lzma_code], [liblzma-dev], [xz-devel])
+NEED([zstd.h], [zstd], [ZSTD_decompress], [libzstd-dev], [libzstd-devel])
 NEED([gelf.h], [elf], [elf_compress], [libelf-dev], [elfutils-libelf-devel])
 NEED([elfutils/libdwfl.h], [dw], [dwfl_frame_reg], [libdw-dev], [elfutils-devel])
 NEED([perfmon/pfmlib.h], [], [], [libpfm4-dev], [libpfm-devel])
@@ -40,6 +41,7 @@ NEED([json-c/json.h], [json-c], [json_object_equal], [libjson-c-dev], [json-c-de
 NEED([xxhash.h], [], [], [libxxhash-dev], [xxhash-devel])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([sqrt], [m])
+AC_SEARCH_LIBS([timer_create], [rt])
 AS_IF([test -n "$missing_debian"], [AC_MSG_ERROR([some libraries are missing, or elfutils is older than 0.188, or json-c than 0.13.
   On Debian: apt-get install$missing_debian
   On Fedora: dnf install$missing_fedora])])

@@ -66,11 +66,14 @@ libstackprof_a_SOURCES = \
   src/elf/golang.c src/elf/golang.h \
   src/elf/gomodule.c src/elf/gomodule.h \
   src/elf/image.c src/elf/image.h \
+  src/elf/linetable.c src/elf/linetable.h \
   src/elf/loaded.c src/elf/loaded.h \
   src/elf/mangling.c src/elf/mangling.h \
   src/elf/plt.c src/elf/plt.h \
   src/elf/relocate.c src/elf/relocate.h \
   src/elf/schemes.c src/elf/schemes.h \
+  src/elf/splitfile.c src/elf/splitfile.h \
+  src/elf/splitunit.c src/elf/splitunit.h \
   src/elf/srclines.c src/elf/srclines.h \
   src/elf/symtab.c src/elf/symtab.h \
   src/event/abi.h \

@@ -12,6 +12,7 @@ shell_tests = \
   tests/core/causes.sh \
   tests/core/containers.sh \
   tests/core/debuginfo.sh \
+  tests/core/dwarf.sh \
   tests/core/events.sh \
   tests/core/faults.sh \
   tests/core/folder.sh \

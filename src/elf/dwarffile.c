@@ -6,90 +6,124 @@
 
 #include "elf/dwarffile.h"
 
+#include "elf/image.h"
 #include "util/text.h"
 
-/* Return the part of a DWARF section's NAME that says which it is, or "".  */
-static const char *
-dwarf_part (const char *name)
+/* libdw 0.188 returns strings without looking for their end, and reads some
+   numbers before it checks that they are there.  So zeros follow each part.  */
+#define PADDING ELFFILE_ROOM
+
+static const char *const part_names[DWARFFILE_PARTS] = {
+  [DWARFFILE_INFO] = "info",	     [DWARFFILE_ABBREV] = "abbrev",
+  [DWARFFILE_STR] = "str",	     [DWARFFILE_STR_OFFSETS] = "str_offsets",
+  [DWARFFILE_RNGLISTS] = "rnglists", [DWARFFILE_TYPES] = "types",
+  [DWARFFILE_LINE] = "line",	     [DWARFFILE_LINE_STR] = "line_str",
+  [DWARFFILE_ADDR] = "addr",	     [DWARFFILE_RANGES] = "ranges"
+};
+
+/* Return the part that the section NAME holds, or DWARFFILE_PARTS.  */
+static size_t
+part_of (const char *name, bool is_split)
 {
-  if (startswith (name, ".debug_"))
-    return name + 7;
-  return startswith (name, ".zdebug_") ? name + 8 : "";
+  if (!startswith (name, ".debug_") && !startswith (name, ".zdebug_"))
+    return DWARFFILE_PARTS;
+  const char *word = strchr (name, '_') + 1;
+  size_t length = strcspn (word, ".");
+  size_t count = is_split ? DWARFFILE_TYPES : DWARFFILE_PARTS;
+  size_t part = text_find_word (word, length, part_names, count);
+  return part < count && strcmp (word + length, is_split ? ".dwo" : "") == 0
+	     ? part
+	     : DWARFFILE_PARTS;
 }
 
-/* libdw reads and inflates every section that it knows, and opens whatever file
-   one of them names, be it a FIFO or a device.  So take the name from all but
-   those that we need and that are of reasonable size.  Return whether there are
-   units.  */
-static bool
-choose_sections (const struct elffile *file)
+/* Sections of one name are joined as a linker would join them: a .dwo file has
+   one for each type unit.  */
+static enum dwarffile_status
+read_sections (const struct elffile *file, bool is_split,
+	       struct buffer contents[DWARFFILE_PARTS])
 {
-  static const char *const needed[]
-      = { "info",     "types",	     "abbrev", "line",	 "str",
-	  "line_str", "str_offsets", "addr",   "ranges", "rnglists" };
-  bool has_units = false;
   ELFFILE_FOREACH (at, file)
     {
-      const char *part = dwarf_part (at.name);
-      if (text_find_word (part, strlen (part), needed, COUNT_OF (needed))
-	      < COUNT_OF (needed)
-	  && elffile_is_sane (file, at.scn))
-	has_units |= strcmp (part, "info") == 0;
-      else
-	{
-	  at.header.sh_name = 0;
-	  gelf_update_shdr (at.scn, &at.header);
-	}
+      size_t part = part_of (at.name, is_split);
+      if (part != DWARFFILE_PARTS && at.header.sh_type != SHT_NOBITS
+	  && !elffile_append (file, at.scn, &contents[part]))
+	return elffile_has_odd_compression (file, at.scn)
+		   ? DWARFFILE_NOT_INFLATED
+		   : DWARFFILE_DAMAGED;
     }
-  return has_units;
+  return DWARFFILE_READ;
 }
 
-/* If binaries have only strings in common, dwz writes a FILE that libdw 0.188
-   takes for one without DWARF.  So the table of section names gets the name of
-   a section that satisfies libdw and is never read.  */
-static bool
-vouch_for_strings (const struct elffile *file)
+enum dwarffile_status
+dwarffile_read (struct dwarffile *dwarf, const struct elffile *file,
+		bool is_split)
 {
-  static const char stand_in[] = ".debug_frame";
-  GElf_Shdr header;
-  Elf_Scn *names = elf_getscn (file->elf, file->names_index);
-  Elf_Data *more
-      = elffile_data (file, names) != NULL ? elf_newdata (names) : NULL;
-  if (more == NULL || gelf_getshdr (names, &header) == NULL)
+  *dwarf = (struct dwarffile){ .word_size = file->word_size,
+			       .big_endian = file->big_endian };
+  struct buffer contents[DWARFFILE_PARTS] = { 0 };
+  enum dwarffile_status status = read_sections (file, is_split, contents);
+  for (size_t i = 0; i < DWARFFILE_PARTS; i++)
+    {
+      size_t size = contents[i].size;
+      buffer_zeros (&contents[i], PADDING);
+      dwarf->copies[i] = contents[i].data;
+      dwarf->parts[i] = cursor_over (contents[i].data, size, file->big_endian);
+    }
+  if (status != DWARFFILE_READ)
+    dwarffile_close (dwarf);
+  return status;
+}
+
+static void
+add_stand_in (struct image *image, const char *word)
+{
+  AUTO_FREE char *name = xasprintf (".debug_%s", word);
+  image_add (image, name, (GElf_Shdr){ .sh_type = SHT_PROGBITS, .sh_size = 1 },
+	     "");
+}
+
+/* Make DATA, which may be NULL, stand for PART.  */
+static bool
+lend (Elf_Data *data, const struct cursor *part)
+{
+  if (data == NULL)
     return false;
-  more->d_buf = (void *) stand_in;
-  more->d_size = sizeof stand_in;
-  more->d_off = (int64_t) header.sh_size;
-  header.sh_name = (GElf_Word) header.sh_size;
-  header.sh_size += sizeof stand_in;
-  return gelf_update_shdr (names, &header) != 0;
+  data->d_buf = (void *) part->data;
+  data->d_size = part->size;
+  return true;
 }
 
 bool
-dwarffile_read (struct dwarffile *dwarf, bool is_shared,
-		const char **inflate_error)
+dwarffile_begin (struct dwarffile *dwarf)
 {
-  /* ELF says that name 0 is empty, and choose_sections relies on it.  */
-  struct elffile *file = &dwarf->file;
-  const char *no_name = elf_strptr (file->elf, file->names_index, 0);
-  *inflate_error = NULL;
-  if (no_name != NULL && no_name[0] == '\0'
-      && (choose_sections (file) || (is_shared && vouch_for_strings (file))))
+  struct image image;
+  image_begin (&image, EM_NONE, dwarf->word_size);
+  for (size_t i = 0; i < DWARFFILE_PARTS; i++)
+    add_stand_in (&image, part_names[i]);
+
+  /* If binaries have only strings in common, dwz writes a file that libdw 0.188
+     takes for one without DWARF.  This satisfies it, and is never read.  */
+  add_stand_in (&image, "frame");
+  image_finish (&image, 0, 0);
+  dwarf->image = (char *) image.bytes.data;
+  dwarf->elf = elf_memory (dwarf->image, image.bytes.size);
+
+  /* Which of the two libdw asks for depends on its version.  */
+  for (size_t i = 0; i < DWARFFILE_PARTS; i++)
     {
-      /* libdw would go on as if there were no units.  Once inflated they would
-	 not pass for sane, so this comes last.  */
-      GElf_Shdr header;
-      Elf_Scn *units = elffile_section (file, ".debug_info", &header);
-      if (elffile_is_sane (file, units)
-	  && (header.sh_flags & SHF_COMPRESSED) != 0
-	  && elffile_data (file, units) == NULL)
-	*inflate_error = elf_errmsg (-1);
-      dwarf->dwarf = dwarf_begin_elf (file->elf, DWARF_C_READ, NULL);
+      Elf_Scn *section = elf_getscn (dwarf->elf, 1 + i);
+      if (!lend (elf_getdata (section, NULL), &dwarf->parts[i])
+	  || !lend (elf_rawdata (section, NULL), &dwarf->parts[i]))
+	return false;
     }
-  if (dwarf->dwarf != NULL)
-    elffile_detach (file);
-  else
-    elffile_close (file);
+
+  /* libelf has read the headers, so this is for the parts alone.  */
+  GElf_Ehdr header;
+  if (gelf_getehdr (dwarf->elf, &header) == NULL)
+    return false;
+  header.e_ident[EI_DATA] = dwarf->big_endian ? ELFDATA2MSB : ELFDATA2LSB;
+  if (gelf_update_ehdr (dwarf->elf, &header) != 0)
+    dwarf->dwarf = dwarf_begin_elf (dwarf->elf, DWARF_C_READ, NULL);
   return dwarf->dwarf != NULL;
 }
 
@@ -97,6 +131,9 @@ void
 dwarffile_close (struct dwarffile *dwarf)
 {
   dwarf_end (dwarf->dwarf);
-  elffile_close (&dwarf->file);
-  dwarf->dwarf = NULL;
+  elf_end (dwarf->elf);
+  free (dwarf->image);
+  for (size_t i = 0; i < DWARFFILE_PARTS; i++)
+    free (dwarf->copies[i]);
+  *dwarf = (struct dwarffile){ 0 };
 }

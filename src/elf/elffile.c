@@ -6,10 +6,13 @@
 
 #include "elf/elffile.h"
 
+#include <zstd.h>
+
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/hash.h"
 #include "util/text.h"
+#include "util/vector.h"
 
 #define SECTION_COUNT_LIMIT 200000
 #define SEGMENT_COUNT_LIMIT 4096
@@ -26,6 +29,18 @@
 #define BUILD_ID_LIMIT 100
 
 #define NOTE_PACKAGE 0xcafe1a7e
+
+/* ELFCOMPRESS_ZSTD, which older headers lack.  */
+#define COMPRESSION_ZSTD 2
+
+/* From this size on, a second copy of a section costs more than opening its
+   file again.  */
+#define LARGE_SECTION (1 << 20)
+
+struct elffile_inflated
+{
+  VECTOR (void *);
+};
 
 /* libelf allocates for every section at once, so look at their number
    first.  A number too large for the header is in section zero.  */
@@ -86,7 +101,10 @@ elffile_adopt (struct elffile *file, int fd)
       && section_count_is_sane (fd))
     file->elf = elf_begin (fd, ELF_C_READ, NULL);
   if (file->elf != NULL && read_header (file))
-    return true;
+    {
+      file->inflated = xcalloc (1, sizeof *file->inflated);
+      return true;
+    }
   elf_end (file->elf);
   file_close (fd);
   *file = (struct elffile){ .fd = -1 };
@@ -115,6 +133,13 @@ elffile_close (struct elffile *file)
   elffile_detach (file);
   elf_end (file->elf);
   file->elf = NULL;
+  if (file->inflated == NULL)
+    return;
+  VECTOR_FOREACH (bytes, file->inflated)
+    free (*bytes);
+  free (file->inflated->items);
+  free (file->inflated);
+  file->inflated = NULL;
 }
 
 Elf_Scn *
@@ -150,6 +175,13 @@ has_gnu_compression (const struct elffile *file, const GElf_Shdr *header)
   return name != NULL && startswith (name, ".zdebug");
 }
 
+static bool
+is_compressed (const struct elffile *file, const GElf_Shdr *header)
+{
+  return (header->sh_flags & SHF_COMPRESSED) != 0
+	 || has_gnu_compression (file, header);
+}
+
 /* Return what the section with HEADER takes in memory.  gelf_getchdr would read
    all of it to tell.  */
 static uint64_t
@@ -157,7 +189,7 @@ inflated_size (const struct elffile *file, const GElf_Shdr *header)
 {
   unsigned char bytes[16];
   bool is_gnu = has_gnu_compression (file, header);
-  if ((!is_gnu && (header->sh_flags & SHF_COMPRESSED) == 0)
+  if (!is_compressed (file, header)
       || !file_read_at (file->fd, bytes, sizeof bytes, header->sh_offset))
     return header->sh_size;
 
@@ -168,6 +200,15 @@ inflated_size (const struct elffile *file, const GElf_Shdr *header)
   return MAX (size, header->sh_size);
 }
 
+static bool
+size_is_sane (const struct elffile *file, uint64_t size)
+{
+  return size <= GROWTH_FLOOR
+	 || (size <= ELFFILE_SECTION_LIMIT
+	     && size / GROWTH_LIMIT
+		    <= (uint64_t) file->status.st_blocks * 512);
+}
+
 bool
 elffile_is_sane (const struct elffile *file, Elf_Scn *section)
 {
@@ -176,12 +217,52 @@ elffile_is_sane (const struct elffile *file, Elf_Scn *section)
   if (gelf_getshdr (section, &header) == NULL || header.sh_type == SHT_NOBITS
       || header.sh_offset > end || header.sh_size > end - header.sh_offset)
     return false;
+  return size_is_sane (file, inflated_size (file, &header));
+}
 
-  uint64_t size = inflated_size (file, &header);
-  return size <= GROWTH_FLOOR
-	 || (size <= ELFFILE_SECTION_LIMIT
-	     && size / GROWTH_LIMIT
-		    <= (uint64_t) file->status.st_blocks * 512);
+/* libelf knows zstd from version 0.189 on, and only if it was built with it.  Put
+   the contents of SECTION in the place of its compressed data.  */
+static bool
+inflate_zstd (const struct elffile *file, Elf_Scn *section,
+	      const GElf_Shdr *header)
+{
+  GElf_Chdr packed;
+  Elf_Data *data = elf_getdata (section, NULL);
+  if (data == NULL || gelf_getchdr (section, &packed) == NULL
+      || packed.ch_type != COMPRESSION_ZSTD
+      || !size_is_sane (file, packed.ch_size))
+    return false;
+
+  size_t start = gelf_fsize (file->elf, ELF_T_CHDR, 1, EV_CURRENT);
+  Elf_Data plain = *data;
+  plain.d_size = (size_t) packed.ch_size;
+  plain.d_buf = xmalloc (plain.d_size);
+  plain.d_type = header->sh_type == SHT_SYMTAB ? ELF_T_SYM : ELF_T_BYTE;
+  if (ZSTD_decompress (plain.d_buf, plain.d_size, (char *) data->d_buf + start,
+		       data->d_size - start)
+	  != plain.d_size
+      || gelf_xlatetom (file->elf, &plain, &plain,
+			file->header.e_ident[EI_DATA])
+	     == NULL)
+    {
+      free (plain.d_buf);
+      return false;
+    }
+  VECTOR_PUSH (file->inflated, plain.d_buf);
+  *data = plain;
+  return true;
+}
+
+static bool
+inflate (const struct elffile *file, Elf_Scn *section, const GElf_Shdr *header)
+{
+  if ((header->sh_flags & SHF_COMPRESSED) == 0)
+    return !has_gnu_compression (file, header)
+	   || elf_compress_gnu (section, 0, 0) >= 0;
+  const Elf_Data *data = elf_getdata (section, NULL);
+  return data != NULL
+	 && (data->d_type != ELF_T_CHDR || elf_compress (section, 0, 0) >= 0
+	     || inflate_zstd (file, section, header));
 }
 
 Elf_Data *
@@ -190,13 +271,55 @@ elffile_data (const struct elffile *file, Elf_Scn *section)
   GElf_Shdr header;
   if (!elffile_is_sane (file, section)
       || gelf_getshdr (section, &header) == NULL
-      || ((header.sh_flags & SHF_COMPRESSED) != 0
-	  && elf_compress (section, 0, 0) < 0)
-      || (has_gnu_compression (file, &header)
-	  && elf_compress_gnu (section, 0, 0) < 0))
+      || !inflate (file, section, &header))
     return NULL;
   Elf_Data *data = elf_getdata (section, NULL);
   return data != NULL && data->d_buf != NULL ? data : NULL;
+}
+
+bool
+elffile_has_odd_compression (const struct elffile *file, Elf_Scn *section)
+{
+  GElf_Chdr packed;
+  return elffile_is_sane (file, section)
+	 && gelf_getchdr (section, &packed) != NULL
+	 && packed.ch_type != ELFCOMPRESS_ZLIB
+	 && packed.ch_type != COMPRESSION_ZSTD;
+}
+
+static void *
+extend_with_room (struct buffer *contents, size_t size)
+{
+  void *bytes = buffer_extend (contents, size + ELFFILE_ROOM);
+  contents->size -= ELFFILE_ROOM;
+  return alloc_populate (bytes, size);
+}
+
+bool
+elffile_append (const struct elffile *file, Elf_Scn *section,
+		struct buffer *contents)
+{
+  GElf_Shdr header;
+  if (!elffile_is_sane (file, section)
+      || gelf_getshdr (section, &header) == NULL)
+    return false;
+  uint64_t size = inflated_size (file, &header);
+  if (!size_is_sane (file, contents->size + size))
+    return false;
+  if (!is_compressed (file, &header))
+    return file_read_at (file->fd, extend_with_room (contents, (size_t) size),
+			 (size_t) size, header.sh_offset);
+
+  AUTO (elffile_close) struct elffile again = { 0 };
+  const Elf_Data *data
+      = size >= LARGE_SECTION && elffile_open (&again, file->fd)
+	    ? elffile_data (&again,
+			    elf_getscn (again.elf, elf_ndxscn (section)))
+	    : elffile_data (file, section);
+  if (data != NULL)
+    memcpy (extend_with_room (contents, data->d_size), data->d_buf,
+	    data->d_size);
+  return data != NULL;
 }
 
 Elf_Data *

@@ -8,10 +8,13 @@
 #include <gelf.h>
 
 #include "arch/arch.h"
+#include "util/buffer.h"
 #include "util/cursor.h"
 
 /* The largest section that is read, after inflation.  */
 #define ELFFILE_SECTION_LIMIT ((uint64_t) 2 << 30)
+
+#define ELFFILE_ROOM 64
 
 /* Files are read, never mapped, so that truncating one cannot crash us.  */
 struct elffile
@@ -26,6 +29,8 @@ struct elffile
   /* NULL if we cannot unwind its code.  */
   const struct arch *arch;
   size_t names_index;
+  /* The contents of sections that libelf could not inflate itself.  */
+  struct elffile_inflated *inflated;
 };
 
 struct elffile_section
@@ -78,6 +83,16 @@ extern Elf_Data *elffile_linked (const struct elffile *file,
    NULL.  */
 extern struct cursor elffile_cursor (const struct elffile *file,
 				     const char *name);
+
+/* Add what elffile_data gives for SECTION to CONTENTS, unless the sum is beyond
+   reason, and leave room for ELFFILE_ROOM bytes more.  FILE must have its
+   descriptor, and keeps no large copy.  */
+extern bool elffile_append (const struct elffile *file, Elf_Scn *section,
+			    struct buffer *contents);
+
+/* Return whether SECTION is compressed with something else than zlib or zstd.  */
+extern bool elffile_has_odd_compression (const struct elffile *file,
+					 Elf_Scn *section);
 
 /* Return the string at OFFSET of the string table TABLE, or "".  */
 extern const char *elffile_string (const Elf_Data *table, uint64_t offset);

@@ -9,6 +9,8 @@
 #include <dwarf.h>
 
 #include "elf/demangle.h"
+#include "elf/linetable.h"
+#include "elf/splitunit.h"
 #include "util/alloc.h"
 #include "util/intern.h"
 #include "util/sort.h"
@@ -21,6 +23,10 @@
 
 /* gcc's attribute for the discriminator of an inlined call.  */
 #define AT_GNU_DISCRIMINATOR 0x2136
+
+/* Languages that older headers lack.  */
+#define LANG_ADA2005 0x2e
+#define LANG_ADA2012 0x2f
 
 /* How many abstract origins and specifications are followed.  */
 #define ORIGIN_LIMIT 16
@@ -40,10 +46,28 @@ struct spans
   VECTOR (struct span);
 };
 
+/* What is read of a unit when it is first needed.  */
+struct unit
+{
+  Dwarf_Die die;
+  /* The compile directory, or NULL.  */
+  const char *folder;
+  struct linetable table;
+  /* Closed unless DIE is a skeleton, and the rest was found.  */
+  struct splitunit split;
+  const char *split_path;
+};
+
 struct srclines
 {
+  struct srclines_owner owner;
   struct dwarffile file;
   struct dwarffile shared;
+  struct splitfiles split_files;
+  /* From the address of a Dwarf_CU to its struct unit, which a split one shares
+     with its skeleton.  */
+  struct map read_units;
+  struct map split_units;
   /* .debug_aranges is often missing, so units are indexed here.  */
   struct spans units;
   /* From the address of a unit's DIE to the spans of its functions, and from
@@ -58,16 +82,56 @@ struct srclines
   struct intern strings;
 };
 
+/* A pass over some DIEs, in the order of the file, that collects SPANS.  */
+struct walk
+{
+  struct spans *spans;
+  /* NULL unless they are of a split unit.  */
+  const struct splitunit *split;
+  /* The address of the last DIE seen.  */
+  const void *last;
+  bool is_damaged;
+};
+
 static void
-add_spans (struct spans *spans, Dwarf_Die *die)
+report_damage (const struct srclines *lines, const struct unit *unit)
+{
+  lines->owner.on_trouble (lines->owner.context, SPLITFILE_DAMAGED,
+			   unit != NULL ? unit->split_path : NULL);
+}
+
+/* Return whether the call of libdw with this RESULT has moved on to DIE.  Wrong
+   links to siblings could make us see each DIE countless times.  */
+static bool
+step (struct walk *walk, int result, const Dwarf_Die *die)
+{
+  if (result < 0
+      || (result == 0 && (uintptr_t) die->addr <= (uintptr_t) walk->last))
+    walk->is_damaged = true;
+  if (result != 0 || walk->is_damaged)
+    return false;
+  walk->last = die->addr;
+  return true;
+}
+
+#define FOREACH_CHILD(die, walk, parent)                                   \
+ for (bool is_more = step (walk, dwarf_child (parent, die), die); is_more; \
+      is_more = step (walk, dwarf_siblingof (die, die), die))
+
+static void
+add_spans (struct walk *walk, Dwarf_Die *die)
 {
   Dwarf_Addr base;
   struct span span = { .die = *die };
   for (ptrdiff_t next = 0;
-       (next = dwarf_ranges (die, next, &base, &span.start, &span.end)) > 0;)
+       (next = walk->split != NULL
+		   ? splitunit_ranges (walk->split, die, next, &base,
+				       &span.start, &span.end)
+		   : dwarf_ranges (die, next, &base, &span.start, &span.end))
+       > 0;)
     /* The linker moves discarded code to address 0 or 1.  */
     if (span.start > 1 && span.end > span.start)
-      VECTOR_PUSH (spans, span);
+      VECTOR_PUSH (walk->spans, span);
 }
 
 static void
@@ -95,20 +159,31 @@ find_span (const struct spans *spans, uint64_t address)
 }
 
 struct srclines *
-srclines_begin (const struct dwarffile *file, const struct dwarffile *shared)
+srclines_begin (const struct dwarffile *file, const struct dwarffile *shared,
+		struct srclines_owner owner)
 {
   struct srclines *lines = xcalloc (1, sizeof *lines);
+  lines->owner = owner;
   lines->file = *file;
   lines->shared = *shared;
+  if (file->dwarf == NULL)
+    return lines;
   if (shared->dwarf != NULL)
     dwarf_setalt (file->dwarf, shared->dwarf);
 
+  struct walk walk = { .spans = &lines->units };
   Dwarf_Die die;
+  int result;
   for (Dwarf_CU *unit = NULL;
-       dwarf_get_units (file->dwarf, unit, &unit, NULL, NULL, &die, NULL)
+       (result
+	= dwarf_get_units (file->dwarf, unit, &unit, NULL, NULL, &die, NULL))
        == 0;)
-    if (die.addr != NULL)
-      add_spans (&lines->units, &die);
+    if (die.addr != NULL && dwarf_tag (&die) != DW_TAG_invalid)
+      add_spans (&walk, &die);
+    else
+      walk.is_damaged = true;
+  if (result < 0 || walk.is_damaged)
+    report_damage (lines, NULL);
   sort_spans (&lines->units);
   return lines;
 }
@@ -122,68 +197,71 @@ srclines_is_empty (const struct srclines *lines)
 /* Add every function with code below PARENT.  They may be anywhere: the body
    of a lambda is inside a class inside a function.  */
 static void
-add_functions (struct spans *spans, Dwarf_Die *parent, unsigned depth)
+add_functions (struct walk *walk, Dwarf_Die *parent, unsigned depth)
 {
   Dwarf_Die die;
-  if (depth < NESTING_LIMIT && dwarf_child (parent, &die) == 0)
-    do
-      {
-	int tag = dwarf_tag (&die);
-	if (tag == DW_TAG_subprogram)
-	  add_spans (spans, &die);
-	if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_enumeration_type
-	    && dwarf_haschildren (&die) > 0
-	    && !(tag == DW_TAG_subprogram
-		 && dwarf_hasattr (&die, DW_AT_declaration)))
-	  add_functions (spans, &die, depth + 1);
-      }
-    while (dwarf_siblingof (&die, &die) == 0);
+  FOREACH_CHILD (&die, walk, parent)
+  {
+    int tag = dwarf_tag (&die);
+    if (tag == DW_TAG_subprogram)
+      add_spans (walk, &die);
+    if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_enumeration_type
+	&& depth < NESTING_LIMIT && dwarf_haschildren (&die) > 0
+	&& !(tag == DW_TAG_subprogram
+	     && dwarf_hasattr (&die, DW_AT_declaration)))
+      add_functions (walk, &die, depth + 1);
+  }
 }
 
 /* Add the calls that are inlined directly in SCOPE.  */
 static void
-add_inlined (struct spans *spans, Dwarf_Die *scope, unsigned depth)
+add_inlined (struct walk *walk, Dwarf_Die *scope, unsigned depth)
 {
   Dwarf_Die die;
-  if (depth < NESTING_LIMIT && dwarf_child (scope, &die) == 0)
-    do
-      {
-	int tag = dwarf_tag (&die);
-	if (tag == DW_TAG_inlined_subroutine)
-	  add_spans (spans, &die);
-	else if (tag == DW_TAG_lexical_block)
-	  add_inlined (spans, &die, depth + 1);
-      }
-    while (dwarf_siblingof (&die, &die) == 0);
+  FOREACH_CHILD (&die, walk, scope)
+  {
+    int tag = dwarf_tag (&die);
+    if (tag == DW_TAG_inlined_subroutine)
+      add_spans (walk, &die);
+    else if (tag == DW_TAG_lexical_block && depth < NESTING_LIMIT)
+      add_inlined (walk, &die, depth + 1);
+  }
 }
 
 /* Add the children of PARENT that have any, each with the bytes of those.  */
 static void
-add_children (struct spans *spans, Dwarf_Die *parent, unsigned depth UNUSED)
+add_children (struct walk *walk, Dwarf_Die *parent, unsigned depth UNUSED)
 {
+  struct spans *spans = walk->spans;
   Dwarf_Die die;
-  for (bool is_more = dwarf_child (parent, &die) == 0; is_more;)
-    {
-      struct span span = { (uintptr_t) die.addr + 1, .die = die };
-      is_more = dwarf_siblingof (&die, &die) == 0;
-      span.end = is_more ? (uintptr_t) die.addr : UINT64_MAX;
-      if (dwarf_haschildren (&span.die) > 0)
-	VECTOR_PUSH (spans, span);
-    }
+  FOREACH_CHILD (&die, walk, parent)
+  {
+    if (spans->count != 0 && spans->items[spans->count - 1].end == UINT64_MAX)
+      spans->items[spans->count - 1].end = (uintptr_t) die.addr;
+    if (dwarf_haschildren (&die) > 0)
+      VECTOR_ADD (spans, (uintptr_t) die.addr + 1, UINT64_MAX, .die = die);
+  }
 }
 
 /* Return the DIE that covers ADDRESS among those that ADD finds in SCOPE, or
    NULL.  CACHE keeps them, so that each scope is read once and looking up all
    that a large one holds takes no quadratic time.  */
 static Dwarf_Die *
-find_inner (struct map *cache, Dwarf_Die *scope, uint64_t address,
-	    void (*add) (struct spans *, Dwarf_Die *, unsigned))
+find_inner (const struct srclines *lines, struct map *cache, Dwarf_Die *scope,
+	    uint64_t address,
+	    void (*add) (struct walk *, Dwarf_Die *, unsigned))
 {
   struct spans *spans = map_get_pointer (cache, (uintptr_t) scope->addr);
   if (spans == NULL)
     {
+      const struct unit *unit
+	  = map_get_pointer (&lines->split_units, (uintptr_t) scope->cu);
       spans = xcalloc (1, sizeof *spans);
-      add (spans, scope, 0);
+      struct walk walk
+	  = { .spans = spans, .split = unit != NULL ? &unit->split : NULL };
+      add (&walk, scope, 0);
+      if (walk.is_damaged)
+	report_damage (lines, unit);
       sort_spans (spans);
       map_put_pointer (cache, (uintptr_t) scope->addr, spans);
     }
@@ -256,11 +334,9 @@ number_of (Dwarf_Die *die, unsigned name)
 
 /* Return NAME, a file of UNIT, with the compile directory before it.  */
 static const char *
-whole_path (struct srclines *lines, Dwarf_Die *unit, const char *name)
+whole_path (struct srclines *lines, const struct unit *unit, const char *name)
 {
-  const char *folder = name != NULL && name[0] != '/'
-			   ? string_of (unit, DW_AT_comp_dir)
-			   : NULL;
+  const char *folder = name != NULL && name[0] != '/' ? unit->folder : NULL;
   if (folder == NULL || strncmp (name, folder, strlen (folder)) == 0)
     return name;
   uint64_t *known = map_at (&lines->paths, (uintptr_t) name);
@@ -272,25 +348,71 @@ whole_path (struct srclines *lines, Dwarf_Die *unit, const char *name)
   return (const char *) (uintptr_t) *known;
 }
 
+static void
+find_split_unit (struct srclines *lines, struct unit *unit, const char *name)
+{
+  AUTO_FREE struct srclines_paths paths = { 0 };
+  lines->owner.list_split_files (lines->owner.context, unit->folder, name,
+				 &paths);
+  enum splitfile_status best = SPLITFILE_MISSING;
+  VECTOR_FOREACH (path, &paths)
+    {
+      enum splitfile_status status
+	  = best == SPLITFILE_FOUND
+		? best
+		: splitunit_open (&unit->split, &lines->split_files, *path,
+				  &lines->file, &unit->die);
+      if (status < best)
+	{
+	  best = status;
+	  unit->split_path = intern_string (&lines->strings, *path);
+	}
+      free (*path);
+    }
+
+  if (best == SPLITFILE_FOUND)
+    map_put_pointer (&lines->split_units, (uintptr_t) unit->split.die.cu,
+		     unit);
+  else
+    lines->owner.on_trouble (lines->owner.context, best,
+			     unit->split_path
+				 ?: whole_path (lines, unit, name));
+}
+
+/* Return the unit CU or, for a split one, its skeleton.  */
+static struct unit *
+unit_of (struct srclines *lines, Dwarf_CU *cu)
+{
+  struct unit *unit
+      = map_get_pointer (&lines->read_units, (uintptr_t) cu)
+	    ?: map_get_pointer (&lines->split_units, (uintptr_t) cu);
+  if (unit != NULL)
+    return unit;
+
+  unit = xcalloc (1, sizeof *unit);
+  map_put_pointer (&lines->read_units, (uintptr_t) cu, unit);
+  dwarf_cu_die (cu, &unit->die, NULL, NULL, NULL, NULL, NULL, NULL);
+  unit->folder = string_of (&unit->die, DW_AT_comp_dir);
+  if (!linetable_read (&unit->table, &lines->file, &unit->die))
+    report_damage (lines, NULL);
+  const char *name = dwarf_cu_getdwarf (cu) == lines->file.dwarf
+			 ? splitunit_name (&unit->die)
+			 : NULL;
+  if (name != NULL)
+    find_split_unit (lines, unit, name);
+  return unit;
+}
+
 /* Return the file that the attribute NAME of DIE gives the number of.  */
 static const char *
 file_of (struct srclines *lines, Dwarf_Die *die, unsigned name)
 {
   Dwarf_Attribute attribute;
   Dwarf_Word index;
-  Dwarf_Die unit;
-  Dwarf_Files *files;
-  Dwarf_Half version;
-  size_t count;
-  if (dwarf_formudata (attribute_of (*die, name, &attribute), &index) != 0
-      || dwarf_cu_die (attribute.cu, &unit, &version, NULL, NULL, NULL, NULL,
-		       NULL)
-	     == NULL
-      || (index == 0 && version < 5)
-      || dwarf_getsrcfiles (&unit, &files, &count) != 0 || index >= count)
+  if (dwarf_formudata (attribute_of (*die, name, &attribute), &index) != 0)
     return NULL;
-  return whole_path (lines, &unit,
-		     dwarf_filesrc (files, (size_t) index, NULL, NULL));
+  const struct unit *unit = unit_of (lines, attribute.cu);
+  return whole_path (lines, unit, linetable_file (&unit->table, index));
 }
 
 /* Return NAME after the namespaces and classes that hold DIE's declaration.
@@ -306,8 +428,8 @@ qualify (struct srclines *lines, Dwarf_Die die, const char *name)
   Dwarf_Die *scope = dwarf_diecu (&die, &unit, NULL, NULL);
   for (int depth = 0;
        scope != NULL && depth < NESTING_LIMIT
-       && (scope = find_inner (&lines->children, scope, (uintptr_t) die.addr,
-			       add_children))
+       && (scope = find_inner (lines, &lines->children, scope,
+			       (uintptr_t) die.addr, add_children))
 	      != NULL;
        depth++)
     {
@@ -319,6 +441,19 @@ qualify (struct srclines *lines, Dwarf_Die die, const char *name)
     }
   text_append (&whole, "::", xstrdup (name));
   return whole;
+}
+
+/* Return NAME, that of the function DIE, as Ada has it, or else NULL.  */
+static const char *
+ada_name (struct srclines *lines, Dwarf_Die *die, const char *name)
+{
+  Dwarf_Die unit;
+  int language = dwarf_srclang (dwarf_diecu (die, &unit, NULL, NULL));
+  if (language != DW_LANG_Ada83 && language != DW_LANG_Ada95
+      && language != LANG_ADA2005 && language != LANG_ADA2012)
+    return NULL;
+  AUTO_FREE char *text = demangle_as (DEMANGLE_ADA, name);
+  return intern_string (&lines->strings, text);
 }
 
 static void
@@ -344,15 +479,18 @@ describe_function (struct srclines *lines, Dwarf_Die *die,
     }
   frame->linkage_name = linkage_name ?: frame->name;
   frame->dwarf_name = linkage_name ?: plain;
+  if (frame->dwarf_name != NULL)
+    frame->name
+	= ada_name (lines, &origin, plain ?: linkage_name) ?: frame->name;
   frame->function_file = file_of (lines, die, DW_AT_decl_file);
   frame->function_line = number_of (die, DW_AT_decl_line);
 }
 
 static void
-describe_line (struct srclines *lines, Dwarf_Die *unit, uint64_t vaddr,
+describe_line (struct srclines *lines, const struct unit *unit, uint64_t vaddr,
 	       struct line_frame *frame)
 {
-  Dwarf_Line *line = dwarf_getsrc_die (unit, vaddr);
+  Dwarf_Line *line = linetable_find (&unit->table, vaddr);
   int number = 0;
   unsigned discriminator = 0;
   if (line == NULL)
@@ -368,19 +506,21 @@ size_t
 srclines_find (struct srclines *lines, uint64_t vaddr,
 	       struct line_frame frames[LINES_DEPTH_LIMIT])
 {
-  Dwarf_Die *unit = find_span (&lines->units, vaddr);
-  if (unit == NULL)
+  Dwarf_Die *top = find_span (&lines->units, vaddr);
+  if (top == NULL)
     return 0;
-  frames[0]
-      = (struct line_frame){ .folder = string_of (unit, DW_AT_comp_dir) };
+  struct unit *unit = unit_of (lines, top->cu);
+  if (unit->split.die.addr != NULL)
+    top = &unit->split.die;
+  frames[0] = (struct line_frame){ .folder = unit->folder };
   describe_line (lines, unit, vaddr, &frames[0]);
 
   Dwarf_Die *chain[LINES_DEPTH_LIMIT];
   size_t count = 0;
   for (Dwarf_Die *scope
-       = find_inner (&lines->scopes, unit, vaddr, add_functions);
+       = find_inner (lines, &lines->scopes, top, vaddr, add_functions);
        scope != NULL && count < LINES_DEPTH_LIMIT;
-       scope = find_inner (&lines->scopes, scope, vaddr, add_inlined))
+       scope = find_inner (lines, &lines->scopes, scope, vaddr, add_inlined))
     chain[count++] = scope;
   if (count == 0)
     return 1;
@@ -413,6 +553,14 @@ srclines_end (struct srclines *lines)
   map_clear (&lines->paths);
   intern_clear (&lines->strings);
   free (lines->units.items);
+  MAP_FOREACH (slot, &lines->read_units)
+    {
+      AUTO_FREE struct unit *unit = map_pointer_in (slot);
+      splitunit_close (&unit->split);
+    }
+  map_clear (&lines->read_units);
+  map_clear (&lines->split_units);
+  splitfile_clear (&lines->split_files);
   dwarffile_close (&lines->file);
   dwarffile_close (&lines->shared);
   free (lines);

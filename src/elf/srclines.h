@@ -5,7 +5,8 @@
 #ifndef ELF_SRCLINES_H
 #define ELF_SRCLINES_H 1
 
-#include "elf/dwarffile.h"
+#include "elf/splitfile.h"
+#include "util/vector.h"
 
 #define LINES_DEPTH_LIMIT 64
 
@@ -15,7 +16,7 @@
 struct line_frame
 {
   const char *name;
-  /* DW_AT_linkage_name or, without one, NAME.  */
+  /* DW_AT_linkage_name or, without one, DW_AT_name after its scopes.  */
   const char *linkage_name;
   /* The same or, without one, DW_AT_name, which lacks the scopes.  */
   const char *dwarf_name;
@@ -30,11 +31,32 @@ struct line_frame
   const char *folder;
 };
 
+/* Each is the vector's to free.  */
+struct srclines_paths
+{
+  VECTOR (char *);
+};
+
+/* What a table asks and tells its owner, which may be at any lookup.  */
+struct srclines_owner
+{
+  void *context;
+  /* Add the PATHS of the files that may hold the split unit NAME, which was compiled
+     in FOLDER, in the order to try them.  FOLDER may be NULL.  */
+  void (*list_split_files) (void *context, const char *folder,
+			    const char *name, struct srclines_paths *paths);
+  /* The split file at PATH has this STATUS or, if PATH is NULL, the table's own
+     DWARF is damaged.  */
+  void (*on_trouble) (void *context, enum splitfile_status status,
+		      const char *path);
+};
+
 /* Return the table of FILE and of the SHARED one that it needs, if any.  Both
    are taken over, and may be closed.  Release it with srclines_end, which
    accepts NULL.  */
 extern struct srclines *srclines_begin (const struct dwarffile *file,
-					const struct dwarffile *shared);
+					const struct dwarffile *shared,
+					struct srclines_owner owner);
 extern void srclines_end (struct srclines *lines);
 
 extern bool srclines_is_empty (const struct srclines *lines);

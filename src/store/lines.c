@@ -9,44 +9,132 @@
 #include "elf/golang.h"
 #include "store/debugfile.h"
 #include "util/log.h"
+#include "util/text.h"
 
-static bool
-read_dwarf (struct binary *binary, struct dwarffile *file, bool is_shared)
+/* Packages come first, since the .dwo files that they were made of may have been
+   built again.  Wherever a file is found, its id must be the unit's.  */
+static void
+list_split_files (void *context, const char *folder, const char *name,
+		  struct srclines_paths *paths)
 {
-  const char *inflate_error;
-  bool ok = dwarffile_read (file, is_shared, &inflate_error);
-  if (inflate_error != NULL && binary->debug.warnings++ == 0)
+  const struct binary *binary = context;
+  const char *path = binary_last_path (binary);
+  const char *debug = binary->debug.path;
+  AUTO_FREE char *beside = text_folder (path);
+  VECTOR_PUSH (paths, xasprintf ("%s.dwp", path));
+  if (debug != NULL)
+    VECTOR_PUSH (paths, xasprintf ("%s.dwp", debug));
+
+  AUTO_FREE char *whole = name[0] != '/' && folder != NULL
+			      ? xasprintf ("%s/%s", folder, name)
+			      : xstrdup (name);
+  VECTOR_PUSH (paths, xstrdup (whole));
+  if (whole[0] != '/')
+    VECTOR_PUSH (paths, xasprintf ("%s/%s", beside, whole));
+  VECTOR_PUSH (paths, xasprintf ("%s/%s", beside, name));
+  VECTOR_PUSH (paths, xasprintf ("%s/%s", beside, basename (name)));
+
+  AUTO_FREE char *roots = xstrdup (binary->table->debug_path);
+  for (char *rest = roots, *root;
+       (root = strtok_r (rest, ":", &rest)) != NULL;)
+    {
+      VECTOR_PUSH (paths, xasprintf ("%s/%s.dwp", root, path));
+      VECTOR_PUSH (paths, xasprintf ("%s/%s.dwp", root, basename (path)));
+      VECTOR_PUSH (paths, xasprintf ("%s/%s", root, name));
+      VECTOR_PUSH (paths, xasprintf ("%s/%s", root, basename (name)));
+    }
+}
+
+static void
+warn (struct binary *binary, enum splitfile_status status, const char *path)
+{
+  if (binary->debug.warnings++ != 0)
+    return;
+  if (status == SPLITFILE_MISSING)
+    log_warning (_ ("inlined functions of %s are left out: its split DWARF, "
+		    "'%s', is missing or unreadable; put the .dwo files or "
+		    "the .dwp file beside it, or in a folder of "
+		    "--debuginfo-path"),
+		 binary->path, path);
+  else if (status == SPLITFILE_STALE)
+    log_warning (_ ("inlined functions of %s are left out: its split DWARF, "
+		    "'%s', is of another build; put back that of this build, "
+		    "or link it again"),
+		 binary->path, path);
+  else
+    log_warning (_ ("source lines or inlined functions of %s are left out: "
+		    "the DWARF in '%s' is damaged or too large; build it "
+		    "again, or install its package again"),
+		 binary->path, path);
+}
+
+static void
+on_own_trouble (void *context, enum splitfile_status status, const char *path)
+{
+  warn (context, status, path ?: binary_last_path (context));
+}
+
+static void
+on_debug_file_trouble (void *context, enum splitfile_status status,
+		       const char *path)
+{
+  struct binary *binary = context;
+  warn (binary, status, path ?: binary->debug.path);
+}
+
+/* Read the parts of DWARF from FILE, which is BINARY's and lies at PATH.  */
+static bool
+read_parts (struct binary *binary, const char *path,
+	    const struct elffile *file, struct dwarffile *dwarf)
+{
+  enum dwarffile_status status = dwarffile_read (dwarf, file, false);
+  if (status == DWARFFILE_DAMAGED)
+    warn (binary, SPLITFILE_DAMAGED, path);
+  else if (status == DWARFFILE_NOT_INFLATED && binary->debug.warnings++ == 0)
     log_warning (
 	_ ("no source lines for %s: libelf cannot inflate its DWARF "
 	   "(%s); run objcopy --decompress-debug-sections on the file "
 	   "that has it"),
-	binary->path, inflate_error);
+	binary->path, elf_errmsg (-1));
+  return status == DWARFFILE_READ;
+}
+
+/* Read the SHARED file that FILE, which is BINARY's and lies at PATH, names.
+   Return false if it names one in vain.  */
+static bool
+read_shared (struct binary *binary, const char *path,
+	     const struct elffile *file, struct dwarffile *shared)
+{
+  struct debugfile_link link;
+  AUTO (elffile_close) struct elffile other = { 0 };
+  bool ok = !debugfile_link_read (file, &link)
+	    || (debugfile_open_shared (binary->table, path, &link, &other)
+		&& read_parts (binary, link.path, &other, shared)
+		&& dwarffile_begin (shared));
+  if (!ok && binary->debug.warnings++ == 0)
+    log_warning (_ ("no source lines for %s: part of its DWARF is in '%s', "
+		    "which is missing, unreadable or of another build; put "
+		    "back the file that dwz made, or install its package"),
+		 binary->path, link.path);
+  free (link.id);
   return ok;
 }
 
-/* Read FILE, which is BINARY's and lies at PATH, and any SHARED one that it
-   names.  Return whether it has units, even if they turn out to be of no
+/* Read DWARF from FILE, which is BINARY's, lies at PATH and gets closed, and any
+   SHARED one.  Return whether it has units, even if they turn out to be of no
    use.  */
 static bool
-read_files (struct binary *binary, const char *path, struct dwarffile *file,
-	    struct dwarffile *shared)
+read_files (struct binary *binary, const char *path, struct elffile *file,
+	    struct dwarffile *dwarf, struct dwarffile *shared)
 {
-  struct debugfile_link link;
-  bool has_link = debugfile_link_read (&file->file, &link);
-  bool has_units = read_dwarf (binary, file, false);
-  if (has_units && has_link
-      && !(debugfile_open_shared (binary->table, path, &link, &shared->file)
-	   && read_dwarf (binary, shared, true)))
-    {
-      if (binary->debug.warnings++ == 0)
-	log_warning (
-	    _ ("no source lines for %s: part of its DWARF is in '%s', "
-	       "which is missing, unreadable or of another build; put "
-	       "back the file that dwz made, or install its package"),
-	    binary->path, link.path);
-      dwarffile_close (file);
-    }
-  free (link.id);
+  bool has_units = read_parts (binary, path, file, dwarf)
+		   && dwarf->parts[DWARFFILE_INFO].size != 0;
+  if (has_units && read_shared (binary, path, file, shared)
+      && !dwarffile_begin (dwarf))
+    warn (binary, SPLITFILE_DAMAGED, path);
+  if (dwarf->dwarf == NULL)
+    dwarffile_close (dwarf);
+  elffile_close (file);
   return has_units;
 }
 
@@ -55,17 +143,26 @@ lines_of (struct binary *binary)
 {
   if (binary->srclines != NULL)
     return binary->srclines;
-  struct dwarffile file = { 0 };
+  struct elffile file;
+  struct dwarffile dwarf = { 0 };
   struct dwarffile shared = { 0 };
-  bool is_own
-      = elffile_open (&file.file, binary_fd (binary))
-	&& read_files (binary, binary_last_path (binary), &file, &shared);
+  bool is_own = elffile_open (&file, binary_fd (binary))
+		&& read_files (binary, binary_last_path (binary), &file,
+			       &dwarf, &shared);
 
   /* The addresses that we give the kernel need not be those of vmlinux.  */
   if (!is_own && binary->kind != BINARY_KERNEL
-      && debugfile_open (binary, &file.file))
-    read_files (binary, binary->debug.path, &file, &shared);
-  return binary->srclines = srclines_begin (&file, &shared);
+      && debugfile_open (binary, &file))
+    {
+      /* A file that is cut short keeps its build-id, and loses its sections.  */
+      if (elf_nextscn (file.elf, NULL) == NULL)
+	warn (binary, SPLITFILE_DAMAGED, binary->debug.path);
+      read_files (binary, binary->debug.path, &file, &dwarf, &shared);
+    }
+  struct srclines_owner owner
+      = { binary, list_split_files,
+	  is_own ? on_own_trouble : on_debug_file_trouble };
+  return binary->srclines = srclines_begin (&dwarf, &shared, owner);
 }
 
 bool

@@ -61,17 +61,17 @@ run gnu
 lacks err 'no source lines'
 lacks folded ';burn'
 
-# Sections that we hide from libdw get name 0, so that must not be a link's.
+# libdw never sees the file's own names of sections, such as this one for name 0.
 cp known misnamed
 offset=$(readelf -SW known | sed 's/^.*\] //' | awk '$1 == ".shstrtab" { print "0x" $4 }')
 printf '.gnu_debugaltlink\0' | dd of=misnamed bs=1 seek=$((offset)) conv=notrunc status=none
-run misnamed
-lacks folded ';burn'
+has_inlines misnamed
 
-# Split DWARF is not looked for.
+# Split DWARF is looked for under several names.
 compile split known.c -gsplit-dwarf
 dwo=$(echo split*.dwo)
 rm "$dwo"
 mkfifo "$dwo" split.dwp
 run split
+has err "its split DWARF, '.*$dwo', is missing"
 has out 'burn\.h:[0-9]+'

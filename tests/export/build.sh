@@ -97,6 +97,9 @@ compile known known.c -g0
 status_is 125 "$stackprof" --llvm-profile=none -- ./known 0.1
 has err "no source lines.*-g"
 compile split known.c -gsplit-dwarf
+profile --llvm-profile=samples -- ./split 0.1
+has samples '^first:'
+rm split*.dwo
 status_is 125 "$stackprof" --llvm-profile=none -- ./split 0.1
 has err "does not describe its hot functions.*without -gsplit-dwarf"
 compile whole known.c

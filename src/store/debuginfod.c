@@ -17,6 +17,12 @@
 /* How long a server may send nothing, unless DEBUGINFOD_TIMEOUT says.  */
 #define SILENCE_SECONDS 10
 
+/* The client's own timeout for a server that has shown itself to be slow.  */
+#define SLOW_SECONDS "3600"
+
+/* As many as the client would make by itself.  */
+#define ATTEMPTS 3
+
 /* elfutils' client is loaded only when needed, as libdwfl loads it: linking
    it would make every run start several times more slowly.  */
 struct debuginfod_state
@@ -24,11 +30,14 @@ struct debuginfod_state
   void *client;
   bool has_given_up;
   uint64_t patience;
+  /* Whether a download has broken off while bytes were coming.  */
+  bool is_slow;
 
   /* The request in progress.  */
   const char *name;
   long received;
   uint64_t last_progress;
+  bool has_bytes;
   bool was_announced;
 };
 
@@ -59,7 +68,10 @@ on_progress (void *client, long received, long total)
   /* Without a TOTAL, RECEIVED counts these calls until a server answers, and then
      bytes.  */
   if (total > 0 ? received != state->received : received - state->received > 1)
-    state->last_progress = now;
+    {
+      state->last_progress = now;
+      state->has_bytes = true;
+    }
   state->received = received;
 
   if (total > 0 && received > 0)
@@ -140,6 +152,52 @@ request (void *client, enum debuginfod_kind kind, const char *build_id,
 				   : find (client, id, 0, path);
 }
 
+/* Give the variable NAME the VALUE, or none for NULL, and return a copy of the
+   one that it had.  */
+static char *
+swap_variable (const char *name, const char *value)
+{
+  const char *old = getenv (name);
+  char *saved = old != NULL ? xstrdup (old) : NULL;
+  if (value != NULL)
+    setenv (name, value, 1);
+  else
+    unsetenv (name);
+  return saved;
+}
+
+/* The client drops a download that stays under 100 kB a second for as long as its
+   timeout, and starts it anew.  Only the environment can change either.  Newer
+   versions do not call us before the first byte, so the timeout is raised only for
+   a server that has proved slow.  */
+static int
+attempt (struct debuginfod_state *state, enum debuginfod_kind kind,
+	 const char *build_id, const char *name, char **path)
+{
+  state->received = 0;
+  state->last_progress = clock_ns (CLOCK_MONOTONIC);
+  state->has_bytes = false;
+
+  const char *variable
+      = state->is_slow ? "DEBUGINFOD_TIMEOUT" : "DEBUGINFOD_RETRY_LIMIT";
+  const char *timeout = state->patience == UINT64_MAX ? "0" : SLOW_SECONDS;
+  AUTO_FREE char *saved
+      = swap_variable (variable, state->is_slow ? timeout : "0");
+  int fd = request (state->client, kind, build_id, name, path);
+  free (swap_variable (variable, saved));
+
+  /* The client's own timeout may have come before ours.  */
+  if (fd < 0 && !state->has_given_up
+      && clock_ns (CLOCK_MONOTONIC) - state->last_progress
+	     > state->patience / 10 * 9)
+    {
+      state->patience = 0;
+      on_progress (state->client, 0, 0);
+    }
+  state->is_slow |= fd < 0 && state->has_bytes;
+  return fd;
+}
+
 char *
 debuginfod_fetch (struct debuginfod *servers, enum debuginfod_kind kind,
 		  const char *build_id, const char *name)
@@ -150,28 +208,24 @@ debuginfod_fetch (struct debuginfod *servers, enum debuginfod_kind kind,
     return NULL;
 
   struct debuginfod_state *state = servers->state;
-  uint64_t start = clock_ns (CLOCK_MONOTONIC);
   state->name = basename (name);
-  state->received = 0;
-  state->last_progress = start;
   state->was_announced = false;
 
+  /* A slow server gets one attempt, in which the client does the repeating.  */
   char *path = NULL;
-  int fd = request (state->client, kind, build_id, name, &path);
+  int fd = -EAGAIN;
+  bool is_last = false;
+  for (int i = 1; fd < 0 && fd != -ENOENT && !is_last && !state->has_given_up;
+       i++)
+    {
+      is_last = state->is_slow || i == ATTEMPTS;
+      fd = attempt (state, kind, build_id, name, &path);
+    }
   file_close (fd);
   log_clear_status ();
   if (fd >= 0 && state->was_announced)
     log_line (LOG_NORMAL, _ ("Downloaded a file for %s from debuginfod"),
 	      state->name);
-
-  /* The client's own timeout may have come before ours.  */
-  if (fd < 0 && !state->has_given_up
-      && clock_ns (CLOCK_MONOTONIC) - state->last_progress
-	     > state->patience / 10 * 9)
-    {
-      state->patience = 0;
-      on_progress (state->client, 0, 0);
-    }
   return fd >= 0 ? path : NULL;
 }
 

@@ -133,3 +133,17 @@ for _ in range(30): time.sleep(0.1); client.sendall(bytes(100000))' >slow &
 wait_for slow '[0-9]'
 rm -rf cache
 DEBUGINFOD_URLS=http://127.0.0.1:$(cat slow) DEBUGINFOD_TIMEOUT=2 named ./stripped
+
+# Nor is one that sends less than the client of elfutils puts up with.
+python3 -uc 'import socket, time
+s = socket.socket(); s.bind(("127.0.0.1", 0)); s.listen(); print(s.getsockname()[1])
+while True:
+    client = s.accept()[0]
+    try:
+        client.recv(65536); client.sendall(b"HTTP/1.0 200 OK\r\n\r\n" + open("known.debug", "rb").read())
+        for _ in range(20): time.sleep(0.1); client.sendall(bytes(100))
+    except OSError: pass
+    client.close()' >slower &
+wait_for slower '[0-9]'
+rm -rf cache
+DEBUGINFOD_URLS=http://127.0.0.1:$(cat slower) DEBUGINFOD_TIMEOUT=1 named ./stripped

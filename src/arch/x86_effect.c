@@ -105,11 +105,19 @@ static bool
 add_binary (struct effect *effect, const cs_insn *text)
 {
   const cs_x86 *x86 = &text->detail->x86;
+  const cs_x86_op *first = &x86->operands[0];
   const cs_x86_op *second = &x86->operands[1];
-  unsigned to = whole (&x86->operands[0]);
+  unsigned to = whole (first);
   bool is_sum = text->id == X86_INS_ADD;
   if (text->id == X86_INS_MOV)
     return add_move (effect, x86);
+  if (text->id == X86_INS_XOR && second->type == X86_OP_REG
+      && second->size >= 4 && first->type == X86_OP_REG
+      && first->reg == second->reg)
+    {
+      effect_move (effect, number_of (first->reg), EFFECT_ZERO, 0);
+      return true;
+    }
   if (to == EFFECT_UNKNOWN)
     return false;
 

@@ -15,6 +15,9 @@ enum origin
   ORIGIN_ZERO,
   /* What a call leaves in the link register.  */
   ORIGIN_LINK,
+  /* What sp was at the start of the block, if that is no known distance from the
+     CFA.  */
+  ORIGIN_BLOCK,
   /* Plus a register's number: what that held at the entry.  */
   ORIGIN_ENTRY,
   /* Plus the index of an instruction: an address on the stack that it made, by
@@ -56,7 +59,8 @@ is_anchor (const struct machine *machine, struct value value)
 static bool
 is_on_stack (const struct machine *machine, struct value value)
 {
-  return is_anchor (machine, value) || value.origin >= ORIGIN_MADE;
+  return is_anchor (machine, value) || value.origin == ORIGIN_BLOCK
+	 || value.origin >= ORIGIN_MADE;
 }
 
 /* Return how far VALUE, an anchor, is below the CFA.  */
@@ -106,22 +110,27 @@ store (struct machine *machine, struct value address, struct value content)
   uint32_t needed = arch->callee_saved | 1U << arch->return_column;
   if (machine->slot_count < MACHINE_SLOTS
       && (is_anchor (machine, content)
-	      ? address.origin >= ORIGIN_MADE
+	      ? !is_anchor (machine, address)
 	      : number < ARCH_REGISTERS && content.offset == 0
 		    && (needed >> number & 1) != 0))
     machine->slots[machine->slot_count++] = (struct slot){ address, content };
 }
 
-/* Return a new origin for the item INDEX.  What it made before is another.  */
+/* Return ORIGIN, as that of a new value.  What had it before is forgotten.  */
 static struct value
-make_address (struct machine *machine, uint32_t index)
+renew (struct machine *machine, uint32_t origin)
 {
-  uint32_t origin = ORIGIN_MADE + index;
   drop_slots (machine, origin, INT32_MIN, INT32_MAX);
   for (unsigned i = 0; i < EFFECT_REGISTERS; i++)
     if (machine->registers[i].origin == origin)
       machine->registers[i] = unknown;
   return (struct value){ origin, 0 };
+}
+
+static struct value
+make_address (struct machine *machine, uint32_t index)
+{
+  return renew (machine, ORIGIN_MADE + index);
 }
 
 static void
@@ -153,7 +162,29 @@ alter (struct machine *machine, unsigned number, uint32_t index)
 void
 machine_forget_sp (struct machine *machine)
 {
-  machine->registers[machine->arch->sp] = unknown;
+  struct value sp = renew (machine, ORIGIN_BLOCK);
+  machine->registers[machine->arch->sp] = sp;
+}
+
+static void
+rebase (struct value *value, struct value sp)
+{
+  if (value->origin == sp.origin)
+    *value = plus ((struct value){ ORIGIN_BLOCK, value->offset }, -sp.offset);
+}
+
+void
+machine_start_block (struct machine *machine)
+{
+  struct value sp = machine->registers[machine->arch->sp];
+  if (is_anchor (machine, sp))
+    return;
+  if (sp.origin != ORIGIN_BLOCK)
+    renew (machine, ORIGIN_BLOCK);
+  for (unsigned i = 0; i < ARCH_REGISTERS; i++)
+    rebase (&machine->registers[i], sp);
+  for (unsigned i = 0; i < machine->slot_count; i++)
+    rebase (&machine->slots[i].address, sp);
 }
 
 void
@@ -256,15 +287,11 @@ has_record (const struct machine *machine)
 bool
 machine_same_frame (const struct machine *a, const struct machine *b)
 {
-  const struct value *ours = a->registers;
-  const struct value *theirs = b->registers;
   unsigned sp = a->arch->sp;
   unsigned fp = a->arch->fp;
-  if (!has_record (a) || !has_record (b))
-    return has_record (a) == has_record (b) && is_same (ours[sp], theirs[sp]);
-  return is_same (ours[fp], theirs[fp])
-	 && (is_same (ours[sp], theirs[sp])
-	     || (!is_anchor (a, ours[sp]) && !is_anchor (b, theirs[sp])));
+  return is_same (a->registers[sp], b->registers[sp])
+	 && has_record (a) == has_record (b)
+	 && (!has_record (a) || is_same (a->registers[fp], b->registers[fp]));
 }
 
 bool
@@ -294,6 +321,23 @@ machine_is_balanced (const struct machine *machine, unsigned link)
 	 && is_same (arch->has_link_register ? machine->registers[link]
 					     : load (machine, sp),
 		     at_entry (arch->return_column));
+}
+
+bool
+machine_starts_thread (const struct machine *machine)
+{
+  const struct arch *arch = machine->arch;
+  struct value zero = { ORIGIN_ZERO, 0 };
+  return machine->has_made_system_call
+	 && (machine_has_left_frame (machine)
+	     || (is_same (machine->registers[arch->fp], zero)
+		 && !machine_keeps_registers (machine)));
+}
+
+bool
+machine_knows_sp (const struct machine *machine)
+{
+  return is_anchor (machine, machine->registers[machine->arch->sp]);
 }
 
 bool

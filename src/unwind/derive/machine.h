@@ -48,10 +48,15 @@ extern void machine_run (struct machine *machine, struct code *code,
 extern bool machine_meet (struct machine *machine,
 			  const struct machine *other);
 
+/* Count from sp whatever is not known by its distance from the CFA, so that paths
+   that have realigned the stack in different ways can meet.  */
+extern void machine_start_block (struct machine *machine);
+
+/* Return whether sp is a known distance from the CFA; and have it no longer be.  */
+extern bool machine_knows_sp (const struct machine *machine);
 extern void machine_forget_sp (struct machine *machine);
 
-/* Return whether A and B have the same frame record or none, and the same sp
-   unless a record lets that vary.  */
+/* Return whether A and B have the same sp, and the same frame record or none.  */
 extern bool machine_same_frame (const struct machine *a,
 				const struct machine *b);
 
@@ -69,6 +74,10 @@ extern bool machine_is_balanced (const struct machine *machine, unsigned link);
 /* Return whether sp has risen above the return address: as in a new thread, or
    on a path that cannot be.  */
 extern bool machine_has_left_frame (const struct machine *machine);
+
+/* Return whether it has left a system call as a new thread does, which takes words
+   from a stack of its own, or ends the chain of frame pointers.  */
+extern bool machine_starts_thread (const struct machine *machine);
 
 /* Fill *RULE, which is all zeros, for MACHINE.  Return false if it has lost the
    CFA or the return address.  */

@@ -35,9 +35,11 @@ enum edge_kind
 enum verdict
 {
   PROVEN = 1,
-  /* It leads to what cannot be; or would, if some calls returned.  */
+  /* It leads to what should not be; or would, if some calls returned.  */
   REFUTED = 2,
-  DOUBTED = 4
+  DOUBTED = 4,
+  /* It leads to what no function does, whichever way the branches go.  */
+  ABSURD = 8
 };
 
 struct edge
@@ -131,6 +133,7 @@ arrive (struct paths *paths, uint32_t from, uint64_t vaddr,
 	struct machine machine, enum edge_kind kind)
 {
   unsigned count;
+  machine_start_block (&machine);
   uint32_t index = find_visit (paths, vaddr, &machine, &count);
   if (index == MAP_ABSENT && count >= VISITS_OF_BLOCK)
     {
@@ -171,14 +174,6 @@ next_item (struct paths *paths, uint64_t start_vaddr, uint64_t *vaddr)
   return code_index (paths->code, *vaddr - size);
 }
 
-/* A new thread leaves the system call on a stack of its own, and takes from it what
-   to call.  */
-static bool
-starts_thread (const struct machine *machine)
-{
-  return machine->has_made_system_call && machine_has_left_frame (machine);
-}
-
 /* Judge the visit INDEX, which ends in CALL with MACHINE.  Return whether to go on
    after it.  */
 static bool
@@ -188,7 +183,7 @@ judge_call (struct paths *paths, uint32_t index,
   struct visit *visit = visit_at (paths, index);
   struct rule rule = { 0 };
   bool is_aligned = machine_is_aligned (machine);
-  if (starts_thread (machine))
+  if (machine_starts_thread (machine))
     return false;
   bool is_sound = is_aligned && machine_rule (machine, &rule);
   visit->verdicts = is_sound ? 0 : REFUTED;
@@ -196,8 +191,22 @@ judge_call (struct paths *paths, uint32_t index,
 
   /* Were the entry a false one and the callee never to return, the next function's
      return would seem to prove it.  */
-  return is_aligned || paths->is_called || !call->is_direct
-	 || code_returns (paths->code, call->target_vaddr);
+  uint64_t next_vaddr = call->vaddr + call->size;
+  return is_aligned || paths->is_called
+	 || (!code_decode (paths->code, next_vaddr).is_nop
+	     && (!call->is_direct
+		 || code_returns (paths->code, call->target_vaddr)));
+}
+
+/* Return the verdicts on a return by the register LINK.  A function may have found
+   its sp in a way that we cannot follow, or have switched stacks.  */
+static unsigned
+judge_return (const struct paths *paths, const struct machine *machine,
+	      unsigned link)
+{
+  return machine_is_balanced (machine, link)		   ? PROVEN
+	 : paths->is_called && !machine_knows_sp (machine) ? 0
+							   : REFUTED | ABSURD;
 }
 
 /* The visit INDEX ends, with MACHINE, in a jump by the register NUMBER or by a table.
@@ -232,12 +241,11 @@ leave_block (struct paths *paths, uint32_t index, struct code_item last,
   struct visit *visit = visit_at (paths, index);
   visit->verdicts = 0;
   if (machine->has_met_prologue
-      || (machine_has_left_frame (machine) && !starts_thread (machine)))
-    visit->verdicts = REFUTED;
+      || (machine_has_left_frame (machine)
+	  && !machine_starts_thread (machine)))
+    visit->verdicts = REFUTED | ABSURD;
   else if (end->flow == FLOW_RETURN)
-    visit->verdicts = machine_is_balanced (machine, last.effect.jump_register)
-			  ? PROVEN
-			  : REFUTED;
+    visit->verdicts = judge_return (paths, machine, last.effect.jump_register);
   else if (end->flow == FLOW_JUMP && !end->is_direct)
     jump_indirectly (paths, index, last.effect.jump_register, machine);
   else if (end->flow == FLOW_CALL)
@@ -415,7 +423,7 @@ give_rules (struct paths *paths, uint64_t start_vaddr, struct machine *machine,
       struct rule rule = { 0 };
       if (is_call)
 	machine_run (machine, paths->code, item);
-      if (is_call && starts_thread (machine))
+      if (is_call && machine_starts_thread (machine))
 	sink.take (sink.context, next.vaddr, next.size,
 		   &(struct rule){ .kind = RULE_ROOT });
       else if (machine_rule (machine, &rule))
@@ -439,6 +447,12 @@ solve (struct paths *paths)
   enqueue (paths, 0);
   if (!run_queue (paths))
     return false;
+  spread_back (paths, ABSURD, ABSURD, EDGE_PLAIN, ABSURD);
+  if (!paths->is_called && (visit_at (paths, 0)->verdicts & ABSURD) != 0)
+    return false;
+  VECTOR_FOREACH (visit, &paths->visits)
+    visit->verdicts &= ~ABSURD;
+
   /* The dispatch comes last, since it would prove any switch of any function.  */
   spread_back (paths, PROVEN, PROVEN, EDGE_PAST_END, PROVEN);
   spread_back (paths, REFUTED, REFUTED, EDGE_PLAIN, PROVEN);

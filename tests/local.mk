@@ -8,10 +8,12 @@ AM_TESTS_ENVIRONMENT = BUILD_DIR='$(abs_top_builddir)'; export BUILD_DIR;
 shell_tests = \
   tests/core/account.sh \
   tests/core/addresses.sh \
+  tests/core/beyond.sh \
   tests/core/binaries.sh \
   tests/core/causes.sh \
   tests/core/containers.sh \
   tests/core/debuginfo.sh \
+  tests/core/derived.sh \
   tests/core/dwarf.sh \
   tests/core/events.sh \
   tests/core/faults.sh \

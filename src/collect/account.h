@@ -84,6 +84,8 @@ struct account
   struct account_wall wall;
   /* Stacks that CFI led astray, outside those runtimes.  */
   uint64_t misled_stacks;
+  /* Whether code without CFI could not be read, for want of Capstone.  */
+  bool lacks_capstone;
   /* Samples from outside our PID namespace, from a guest, or from a task that
      had lost its pid.  They are in no output.  */
   uint64_t foreign_samples;

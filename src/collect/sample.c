@@ -158,6 +158,8 @@ blame (struct collector *collector, struct process *process,
   if ((end != UNWIND_NO_CFI && end != UNWIND_BAD_FRAME)
       || frame->kind == FRAME_UNKNOWN)
     return;
+  collector->account.lacks_capstone
+      = unwind_lacks_capstone (collector->unwinder);
   enum runtime runtime = jit_runtime (collector, process, frame);
   if (runtime == RUNTIME_NATIVE && end == UNWIND_BAD_FRAME)
     collector->account.misled_stacks++;

@@ -102,7 +102,7 @@ static bool
 read_file (struct splitfile *file, int fd)
 {
   AUTO (elffile_close) struct elffile elf;
-  if (!elffile_adopt (&elf, fd)
+  if (!elffile_open (&elf, fd)
       || dwarffile_read (&file->dwarf, &elf, true) != DWARFFILE_READ)
     return false;
   GElf_Shdr header;
@@ -113,20 +113,16 @@ read_file (struct splitfile *file, int fd)
 }
 
 static const struct splitfile *
-file_at (struct splitfiles *files, const char *path)
+file_in (struct splitfiles *files, int fd)
 {
   struct stat status;
-  int fd = file_open_regular (AT_FDCWD, path, 0, &status);
-  if (fd < 0)
+  if (fstat (fd, &status) != 0)
     return NULL;
   uint64_t key
       = hash_bytes (&status.st_ino, sizeof status.st_ino, status.st_dev);
   struct splitfile *file = map_get_pointer (&files->files, key);
   if (file != NULL || files->size > TOTAL_LIMIT)
-    {
-      file_close (fd);
-      return file;
-    }
+    return file;
 
   file = xcalloc (1, sizeof *file);
   file->is_damaged = !read_file (file, fd);
@@ -180,10 +176,10 @@ narrow (const struct splitfile *file, uint64_t row, struct cursor *parts)
 }
 
 enum splitfile_status
-splitfile_find (struct splitfiles *files, const char *path, uint64_t id,
+splitfile_find (struct splitfiles *files, int fd, uint64_t id,
 		struct dwarffile *view)
 {
-  const struct splitfile *file = file_at (files, path);
+  const struct splitfile *file = file_in (files, fd);
   if (file == NULL)
     return SPLITFILE_MISSING;
   if (file->is_damaged)

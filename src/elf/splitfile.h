@@ -26,10 +26,10 @@ enum splitfile_status
   SPLITFILE_MISSING
 };
 
-/* If the file at PATH has the unit with this ID, make *VIEW, which is closed,
+/* If the file FD has the unit with this ID, make *VIEW, which is closed,
    borrow the parts that belong to that unit.  They last as long as FILES.  */
-extern enum splitfile_status splitfile_find (struct splitfiles *files,
-					     const char *path, uint64_t id,
+extern enum splitfile_status splitfile_find (struct splitfiles *files, int fd,
+					     uint64_t id,
 					     struct dwarffile *view);
 
 extern void splitfile_clear (struct splitfiles *files);

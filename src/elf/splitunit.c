@@ -73,12 +73,11 @@ join (struct splitunit *unit, const struct dwarffile *owner,
 }
 
 enum splitfile_status
-splitunit_open (struct splitunit *unit, struct splitfiles *files,
-		const char *path, const struct dwarffile *owner,
-		Dwarf_Die *skeleton)
+splitunit_open (struct splitunit *unit, struct splitfiles *files, int fd,
+		const struct dwarffile *owner, Dwarf_Die *skeleton)
 {
   enum splitfile_status status
-      = splitfile_find (files, path, id_of (skeleton->cu), &unit->view);
+      = splitfile_find (files, fd, id_of (skeleton->cu), &unit->view);
   if (status == SPLITFILE_FOUND && !join (unit, owner, skeleton))
     status = SPLITFILE_DAMAGED;
   if (status != SPLITFILE_FOUND)

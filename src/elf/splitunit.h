@@ -21,11 +21,10 @@ struct splitunit
    skeleton.  */
 extern const char *splitunit_name (Dwarf_Die *die);
 
-/* Open *UNIT from the file at PATH, which FILES keeps, if that has the rest of
+/* Open *UNIT from the file FD, which FILES reads once, if that has the rest of
    SKELETON, a unit of OWNER.  Both must outlive it.  */
 extern enum splitfile_status splitunit_open (struct splitunit *unit,
-					     struct splitfiles *files,
-					     const char *path,
+					     struct splitfiles *files, int fd,
 					     const struct dwarffile *owner,
 					     Dwarf_Die *skeleton);
 extern void splitunit_close (struct splitunit *unit);

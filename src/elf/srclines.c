@@ -12,6 +12,7 @@
 #include "elf/linetable.h"
 #include "elf/splitunit.h"
 #include "util/alloc.h"
+#include "util/file.h"
 #include "util/intern.h"
 #include "util/sort.h"
 #include "util/text.h"
@@ -357,11 +358,13 @@ find_split_unit (struct srclines *lines, struct unit *unit, const char *name)
   enum splitfile_status best = SPLITFILE_MISSING;
   VECTOR_FOREACH (path, &paths)
     {
+      AUTO_CLOSE int fd = best != SPLITFILE_FOUND
+			      ? lines->owner.open (lines->owner.context, *path)
+			      : -1;
       enum splitfile_status status
-	  = best == SPLITFILE_FOUND
-		? best
-		: splitunit_open (&unit->split, &lines->split_files, *path,
-				  &lines->file, &unit->die);
+	  = fd < 0 ? SPLITFILE_MISSING
+		   : splitunit_open (&unit->split, &lines->split_files, fd,
+				     &lines->file, &unit->die);
       if (status < best)
 	{
 	  best = status;

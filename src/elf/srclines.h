@@ -45,6 +45,8 @@ struct srclines_owner
      in FOLDER, in the order to try them.  FOLDER may be NULL.  */
   void (*list_split_files) (void *context, const char *folder,
 			    const char *name, struct srclines_paths *paths);
+  /* Return a descriptor of the regular file at one of those, or -1.  */
+  int (*open) (void *context, const char *path);
   /* The split file at PATH has this STATUS or, if PATH is NULL, the table's own
      DWARF is damaged.  */
   void (*on_trouble) (void *context, enum splitfile_status status,

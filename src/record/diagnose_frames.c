@@ -13,16 +13,23 @@
 #define LARGE 10.0
 
 static void
-explain_broken_stacks (struct findings *out, enum runtime runtime,
-		       double share)
+explain_broken_stacks (struct findings *out, const struct account *account,
+		       enum runtime runtime, double share)
 {
   switch (runtime)
     {
     case RUNTIME_NATIVE:
-      ADVISE (out,
-	      _ ("%.1f%% met code without usable unwind information; build it "
-		 "with -fasynchronous-unwind-tables or frame pointers."),
-	      share);
+      ADVISE (
+	  out,
+	  account->lacks_capstone
+	      ? _ (
+		  "%.1f%% met code without usable unwind information; install "
+		  "Capstone (Debian: libcapstone-dev, Fedora: capstone), with "
+		  "which its instructions can be read.")
+	      : _ ("%.1f%% met code without usable unwind information; build "
+		   "it "
+		   "with -fasynchronous-unwind-tables or frame pointers."),
+	  share);
       break;
     case RUNTIME_JAVA:
       ADVISE (
@@ -141,7 +148,7 @@ diagnose_stacks (struct findings *out, const struct run_report *report)
       double share
 	  = percent_of (account->runtimes[runtime].broken_stacks, all);
       if (share >= NOTABLE)
-	explain_broken_stacks (out, runtime, share);
+	explain_broken_stacks (out, account, runtime, share);
     }
   if (percent_of (account->misled_stacks, all) >= NOTABLE)
     STATE (out,

@@ -18,7 +18,8 @@ list_split_files (void *context, const char *folder, const char *name,
 		  struct srclines_paths *paths)
 {
   const struct binary *binary = context;
-  const char *path = binary_last_path (binary);
+  const char *path
+      = binary->debug.root != NULL ? binary->path : binary_last_path (binary);
   const char *debug = binary->debug.path;
   AUTO_FREE char *beside = text_folder (path);
   VECTOR_PUSH (paths, xasprintf ("%s.dwp", path));
@@ -43,6 +44,12 @@ list_split_files (void *context, const char *folder, const char *name,
       VECTOR_PUSH (paths, xasprintf ("%s/%s", root, name));
       VECTOR_PUSH (paths, xasprintf ("%s/%s", root, basename (name)));
     }
+}
+
+static int
+open_split_file (void *context, const char *path)
+{
+  return debugfile_open_as_seen (context, path);
 }
 
 static void
@@ -160,7 +167,7 @@ lines_of (struct binary *binary)
       read_files (binary, binary->debug.path, &file, &dwarf, &shared);
     }
   struct srclines_owner owner
-      = { binary, list_split_files,
+      = { binary, list_split_files, open_split_file,
 	  is_own ? on_own_trouble : on_debug_file_trouble };
   return binary->srclines = srclines_begin (&dwarf, &shared, owner);
 }

@@ -14,9 +14,6 @@
 #include "unwind/callee.h"
 #include "unwind/callsite.h"
 
-/* How many functions from a closure the one that made it is looked for.  */
-#define CLOSURE_REACH 32
-
 /* Fill *FUNCTION for PC, if that is Go code in the binary of FRAME.  */
 static bool
 function_at (const struct frame *frame, uint64_t pc,
@@ -34,22 +31,19 @@ goroutine_ends_at (const struct frame *frame, uint64_t pc)
   return function_at (frame, pc - 1, &function) && function.is_root;
 }
 
-/* Return the vaddr of the function that has made the closure at VADDR, or zero.  It
-   lies nearby, and has the name without ".funcN".  */
+/* Return the vaddr of the function that has made the closure NAME, or zero.  It has
+   the name without ".funcN", and is the runtime's, which comes early in the table.  */
 static uint64_t
-search_parent (const struct golang *golang, uint64_t vaddr)
+search_parent (const struct golang *golang, const char *name)
 {
-  struct golang_function closure;
-  const char *suffix = golang_find (golang, vaddr, &closure)
-			   ? strrchr (closure.name, '.')
-			   : NULL;
+  const char *suffix = strrchr (name, '.');
   if (suffix == NULL || !startswith (suffix, ".func"))
     return 0;
-  size_t length = (size_t) (suffix - closure.name);
-  struct golang_function other = closure;
-  for (unsigned i = 0;
-       i < CLOSURE_REACH && golang_find (golang, other.vaddr - 1, &other); i++)
-    if (strncmp (other.name, closure.name, length) == 0
+  size_t length = (size_t) (suffix - name);
+  struct golang_function other;
+  for (size_t i = 0; i < golang_count (golang); i++)
+    if (golang_function (golang, i, &other)
+	&& strncmp (other.name, name, length) == 0
 	&& other.name[length] == '\0')
       return other.vaddr;
   return 0;
@@ -59,14 +53,15 @@ search_parent (const struct golang *golang, uint64_t vaddr)
 static uint64_t
 parent_of (struct hints *hints, const struct frame *frame)
 {
+  struct golang_function closure;
   uint64_t vaddr;
-  if (frame->kind != FRAME_FILE)
+  if (!function_at (frame, frame->pc - frame->is_return, &closure))
     return 0;
-  if (!hint_get (hints, HINT_CLOSURE_PARENT, frame->binary, frame->vaddr,
+  if (!hint_get (hints, HINT_CLOSURE_PARENT, frame->binary, closure.vaddr,
 		 &vaddr))
     vaddr = hint_put (
-	hints, HINT_CLOSURE_PARENT, frame->binary, frame->vaddr,
-	search_parent (binary_golang (frame->binary), frame->vaddr));
+	hints, HINT_CLOSURE_PARENT, frame->binary, closure.vaddr,
+	search_parent (binary_golang (frame->binary), closure.name));
   return vaddr != 0 ? frame_pc_of (frame, vaddr) : 0;
 }
 

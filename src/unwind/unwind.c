@@ -145,8 +145,12 @@ learn (struct unwinder *unwinder, const struct mapping *mapping,
   struct rule rule;
   rule_make (binary, frame->vaddr, frame->is_return, unwinder->always_libdwfl,
 	     &rule);
+  /* A false frame must not get a caller.  */
   if (rule.kind == RULE_GUESS
-      && !cfi_in_plt (binary_cfi (binary), frame->vaddr))
+      && !cfi_in_plt (binary_cfi (binary), frame->vaddr)
+      && (!frame->is_return
+	  || callsite_before (&unwinder->hints, arch, frame->pc).kind
+		 != CALL_NONE))
     derive_rule (&unwinder->hints.deriver, binary, frame->vaddr, &rule);
   uint32_t number = intern_add (&unwinder->rules, &rule, sizeof rule);
   remember (unwinder, frame, (struct known){ number, frame->tag });

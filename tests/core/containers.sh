@@ -55,6 +55,14 @@ mv image/opt/.dwz image/usr/lib/debug/
 contained
 named "by .gnu_debuglink"
 
+# A .dwo file is looked for there too, while the container's files last.
+mkdir -p split/bin
+g++ -O1 -g -gsplit-dwarf -I"$programs" -static -c prog.cc -o split/bin/prog.o
+g++ -static split/bin/prog.o -o split/bin/prog
+profile --inlines --folded=folded unshare --mount sh -c \
+  'mount -t tmpfs none root && mv split/bin root && unshare --root=root /bin/prog'
+named "with split DWARF"
+
 # More containers than descriptors.
 echo 'int main (void) { for (volatile int i = 0; i < 3000000; i++); }' | gcc -static -x c - -o image/bin/brief
 (

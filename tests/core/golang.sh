@@ -1,5 +1,5 @@
 #!/bin/bash
-# Stripped Go has names, inlined calls and whole stacks, however it was linked.
+# Go has names, inlined calls and whole stacks, however it was linked and stripped.
 # Copyright (C) 2026 The eu-stackprof authors.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
@@ -25,4 +25,13 @@ for go in "${gos[@]}"; do
   between inlined "$(share folded ';main.main;main.hot;main.step$')" 50 100
   # It leaves zeros where the dynamic linker will put pointers.
   if part "Go linked by lld" need ld.lld; then check "$go" -fuse-ld=lld; fi
+
+  "$go" build -o switches "$programs/switches.go"
+  GOMAXPROCS=1 profile --folded=folded ./switches
+  for stack in 'clock;time.Now;(.*;)?time.now' 'system;runtime.ReadMemStats;runtime.systemstack;' \
+    'foreign;.*runtime.cgocall;runtime.asmcgocall;.*in_c' "deep$(printf ';main.descend%.0s' {0..20})\$"; do
+    between "$stack" "$(share folded "^switches;runtime.goexit;runtime.main;main.main;main.$stack")" 12 25
+  done
+  has folded '^switches;runtime.goexit;.*runtime.gcBgMarkWorker;runtime.systemstack;'
+  between marked "$(share folded '^switches;(.*;)?\[(unwind|trunc)')" 0 2
 done

@@ -19,6 +19,12 @@ list_itself (void *context, const char *folder UNUSED, const char *name UNUSED,
   VECTOR_PUSH (paths, xasprintf ("/proc/self/fd/%d", file->fd));
 }
 
+static int
+open_path (void *context UNUSED, const char *path)
+{
+  return file_open_regular (AT_FDCWD, path, 0, NULL);
+}
+
 static void
 ignore_trouble (void *context UNUSED, enum splitfile_status status UNUSED,
 		const char *path UNUSED)
@@ -59,9 +65,10 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   read_dwarf (&dwarf, &file);
   if (file.header.e_entry % 2 != 0)
     read_dwarf (&shared, &file);
-  struct srclines *lines = srclines_begin (
-      &dwarf, &shared,
-      (struct srclines_owner){ &file, list_itself, ignore_trouble });
+  struct srclines *lines
+      = srclines_begin (&dwarf, &shared,
+			(struct srclines_owner){ &file, list_itself, open_path,
+						 ignore_trouble });
   for (uint64_t i = 0; i < LOOKUPS; i++)
     look_up (lines, text.sh_addr + i * text.sh_size / LOOKUPS);
   srclines_end (lines);

@@ -90,14 +90,16 @@ via_recursion (int depth)
 }
 
 /* Assembly without CFI: with a frame pointer, with no frame at all, and with a
-   frame that nothing describes.  */
+   frame whose size only the data tell.  */
 #define FUNCTION(name, body)                                          \
  __asm__(".text\n.globl " #name "\n.type " #name ",@function\n" #name \
 	 ":" body ".size " #name ",.-" #name "\n")
 #define COUNT_DOWN "mov $200,%eax\n1: dec %eax\njnz 1b\n"
 FUNCTION (framed, "push %rbp\nmov %rsp,%rbp\ncall leaf\npop %rbp\nret\n");
 FUNCTION (frameless, COUNT_DOWN "ret\n");
-FUNCTION (opaque, "push $0\ncall leaf\npop %rax\nret\n");
+FUNCTION (opaque,
+	  "push $0\nadd nothing(%rip),%rsp\ncall leaf\npop %rax\nret\n");
+__attribute__ ((visibility ("hidden"))) long nothing;
 void framed (void);
 void frameless (void);
 void opaque (void);

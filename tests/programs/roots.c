@@ -17,11 +17,15 @@ leaf (void)
   burn (0.1);
 }
 
+/* After this, the instructions do not tell where the frame is.  */
+#define OBSCURE "add nothing(%rip),%rsp\n"
+long nothing;
+
 /* Their CFI takes the word that they push for their return address.  */
-#define MISLEADING(name, word)                                             \
- FUNCTION (name,                                                           \
-	   ".cfi_startproc\n" word "push %rax\ncall leaf\npop %rax\nret\n" \
-	   ".cfi_endproc\n")
+#define MISLEADING(name, word)                                 \
+ FUNCTION (name, ".cfi_startproc\n" word "push %rax\n" OBSCURE \
+		 "call leaf\npop %rax\nret\n"                  \
+		 ".cfi_endproc\n")
 MISLEADING (pushes_zero, "xor %eax,%eax\n");
 MISLEADING (pushes_function, "lea bystander(%rip),%rax\n");
 MISLEADING (pushes_label, "lea bystander+12(%rip),%rax\n");
@@ -31,12 +35,12 @@ FUNCTION (bystander, ".cfi_startproc\n.cfi_def_cfa_offset 24\n.fill "
 
 /* The rest have no CFI.  This one merely follows the entry point.  */
 FUNCTION (entry, "jmp _start\n");
-FUNCTION (after_entry, "push $0\ncall leaf\npop %rax\nret\n");
+FUNCTION (after_entry, "push $0\n" OBSCURE "call leaf\npop %rax\nret\n");
 
 /* Only the outermost sets the frame pointer, so that leads past two of them.  */
 FUNCTION (spacer, ".fill 256,1,0xcc\n");
-FUNCTION (inner, "push $0\ncall leaf\npop %rax\nret\n");
-FUNCTION (middle, "push $0\ncall inner\npop %rax\nret\n");
+FUNCTION (inner, "push $0\n" OBSCURE "call leaf\npop %rax\nret\n");
+FUNCTION (middle, "push $0\n" OBSCURE "call inner\npop %rax\nret\n");
 FUNCTION (outer, "push %rbp\nmov %rsp,%rbp\ncall middle\npop %rbp\nret\n");
 
 /* Its frame is its own, though it holds an old return address.  */

@@ -86,8 +86,8 @@ take_rule (void *context, uint64_t vaddr, uint64_t size,
 	    intern_add (&search->deriver->rules, rule, sizeof *rule));
 }
 
-/* Read the function at ENTRY_VADDR, if it leads to the address of the search in
-   CONTEXT.  Return whether that has a rule now.  */
+/* Read the function at ENTRY_VADDR; if that is a guess, only if it leads to the
+   address of the search in CONTEXT.  Return whether that has a rule now.  */
 static bool
 attempt (void *context, uint64_t entry_vaddr)
 {
@@ -95,7 +95,8 @@ attempt (void *context, uint64_t entry_vaddr)
   struct code *code = &search->code;
   AUTO (blocks_clear) struct blocks blocks = { 0 };
   blocks_find (&blocks, code, entry_vaddr);
-  if (code->budget > 0 && blocks_cover (&blocks, code->vaddr))
+  if (code->budget > 0
+      && (code->range.size != 0 || blocks_cover (&blocks, code->vaddr)))
     paths_derive (code, &blocks, (struct paths_sink){ take_rule, search });
   return find_row (search->deriver, code->binary, code->vaddr) != NULL;
 }
@@ -103,8 +104,9 @@ attempt (void *context, uint64_t entry_vaddr)
 static void
 read_function (struct deriver *deriver, struct binary *binary, uint64_t vaddr)
 {
-  struct search search
-      = { deriver, { binary, deriver->capstone, vaddr, .budget = BUDGET } };
+  const struct code fresh
+      = { binary, deriver->capstone, vaddr, .budget = BUDGET };
+  struct search search = { deriver, fresh };
   struct fde_range *range = &search.code.range;
   const struct symbol *symbol = symtab_find (symbols_of (binary), vaddr);
   if (symbol != NULL && code_is_function (symbol))
@@ -112,14 +114,17 @@ read_function (struct deriver *deriver, struct binary *binary, uint64_t vaddr)
   else if (symbol == NULL || symbol->size_is_guess)
     cfi_range (binary_cfi (binary), vaddr, range);
 
-  if (range->size != 0)
-    {
-      attempt (&search, range->vaddr);
-      add_rows (&search, range->vaddr, MIN (range->size, BUDGET), NO_RULE);
-    }
+  /* A function is read once.  What it does not lead to may be its subroutine.  */
+  bool is_found
+      = range->size != 0
+	&& (*map_at (&deriver->functions, binary->key + range->vaddr))++ == 0
+	&& attempt (&search, range->vaddr);
+  code_clear (&search.code);
+  search.code = fresh;
+
   /* A dear failure is not repeated for the instructions nearby.  */
-  else if (!entries_try (&search.code, attempt, &search)
-	   && search.code.budget < BUDGET - BUDGET / 32)
+  if (!is_found && !entries_try (&search.code, attempt, &search)
+      && search.code.budget < BUDGET - BUDGET / 32)
     add_rows (&search, vaddr - vaddr % STRETCH_SIZE, STRETCH_SIZE, NO_RULE);
   code_clear (&search.code);
 }
@@ -128,6 +133,7 @@ static void
 forget (struct deriver *deriver)
 {
   map_clear (&deriver->stretches);
+  map_clear (&deriver->functions);
   intern_clear (&deriver->rules);
   deriver->rows.count = 0;
 }

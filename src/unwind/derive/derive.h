@@ -29,6 +29,8 @@ struct deriver
   struct map stretches;
   VECTOR (struct derived_row) rows;
   struct intern rules;
+  /* The functions with a symbol or an FDE that have been read.  */
+  struct map functions;
 };
 
 /* Fill *RULE for VADDR in BINARY with a RULE_DERIVED, or with a RULE_ROOT where a

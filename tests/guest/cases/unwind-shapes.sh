@@ -3,7 +3,7 @@
 # Copyright (C) 2026 The eu-stackprof authors.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-variants=(shapes shapes-no-fp shapes-a-key shapes-no-cfi shapes-no-cfi-a-key)
+variants=(shapes shapes-no-fp shapes-a-key shapes-no-cfi shapes-no-cfi-a-key shapes-bare)
 # This one has instructions that older CPUs refuse.
 if [ "$BOOT" = pauth ]; then variants+=(shapes-b-key); fi
 
@@ -21,7 +21,7 @@ verify() {
     'via_alloca;sized' 'via_alloca;sized;leaf' 'via_plt;labs@plt' 'via_plt;labs'
     'via_vdso;clock_gettime;__kernel_clock_gettime' "$sorting;compare;leaf"
     'via_jit;[^;]*jit[^;]*' 'via_signal;interrupted_leaf' "$signal" "$signal;leaf")
-  local rare=("(via_[a-z]*|$sorting;compare|$signal)$clock?" "$sorting"
+  local rare=("(via_[a-z]*|$sorting;compare|$signal)$clock?" "$sorting(;ld-linux.*)?"
     'via_signal;interrupted_leaf;__kernel_rt_sigreturn'
     'via_[a-z]*;(signal|timer_[a-z]*|mmap|memcpy|__clear_cache|__aarch64_sync_cache_range|ld-linux|_dl_|shapes).*')
   local known

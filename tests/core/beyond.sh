@@ -1,0 +1,35 @@
+#!/bin/bash
+# Callers beyond the kernel's copy are found where that can be trusted.
+# Copyright (C) 2026 The eu-stackprof authors.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+need_x86_64
+
+# The C library has no frame pointer, so the chain ends in the caller of main.
+compile beyond beyond.c -fno-omit-frame-pointer -fno-optimize-sibling-calls
+for unwinder in '' --unwinder=libdwfl; do
+  profile $unwinder --folded=folded ./beyond
+  for stack in '[^;]*;main;via_huge;huge' '[^;]*;main;via_untouched' \
+    '[^;]*;main;via_signal_stack;[^;]*;handler' 'recordless;huge' 'huge;misleading'; do
+    near "$stack" "$(share folded "^beyond;\\[[a-z ]*\\];$stack;leaf\$")" 20 2.5
+  done
+done
+
+# Without frame pointers, an untouched page stops only the first copies.
+cat >hole.c <<'END'
+#include "burn.h"
+static OWN_FRAME void leaf (void) { burn (1); }
+static OWN_FRAME void hole (void) { char array[20000]; __asm__ ("" : : "r"(array)); leaf (); __asm__ (""); }
+int main (void) { hole (); return 0; }
+END
+gcc -O2 -I"$programs" -fno-stack-clash-protection hole.c -o hole
+profile -F 3000 --folded=folded ./hole
+between "past the untouched page" "$(share folded '^hole;_start;.*;main;hole;leaf$')" 80 100
+
+compile fibers fibers.c
+profile --folded=folded ./fibers
+for entry in over_zero over_poison over_cleanup; do
+  near $entry "$(share folded "^fibers;$entry;leaf\$")" 33.3 3
+done

@@ -11,21 +11,11 @@ stack=${STACK_SIZE:-49152}
 tools=(none floor-top gmon perf-top floor-whole folded perf-whole)
 record=(perf record -N -e cpu-clock:u -F 997 -o perf.data)
 
-# The percentage of perf's stacks that reach libc's start, since in a stripped
-# program _start has no name.  This takes a run of its own: perf unwinds worse
-# in a program that bench/measure has forked.
-whole_by_perf() {
-  status_is 0 "${record[@]}" --call-graph dwarf,32768 -- "$@"
-  status_is 0 perf script --no-inline -F comm,ip,sym -i perf.data
-  awk -v RS= '{ all++ } /[ \t_](libc_start_(call_)?main|clone3?|dl_start)/ { n++ }
-    END { print all ? 100 * n / all : 0 }' out
-}
-
 # once WORKLOAD TOOL COMMAND...: add to the file WORKLOAD.TOOL a line of own CPU
 # ms, the same per CPU second of the program, peak KiB, the program's CPU ms,
-# and the percentages lost and whole.
+# and the percentage lost.
 once() {
-  local name=$1.$2 tool=$2 lost=0 whole=0
+  local name=$1.$2 tool=$2 lost=0
   shift 2
   local program=("$measure" inner "$@")
   rm -rf outer inner results folded perf.data
@@ -42,16 +32,14 @@ once() {
   perf-whole)
     timed outer "${record[@]}" --call-graph dwarf,32768 -- "${program[@]}"
     timed outer perf script --no-inline -F comm,ip,sym -i perf.data
-    whole=$perf_whole
     ;;
   esac
   case $tool in
-  gmon | folded) lost=$(awk '/^TOTAL.*samples/ { print $4 ? 100 * $7 / ($4 + $7) : 0 }' err) ;;&
-  folded) whole=$(calc "100 - $(share folded '^[^;]*;\[(truncated|unwind failed)\]')") ;;
+  gmon | folded) lost=$(awk '/^TOTAL.*samples/ { print $4 ? 100 * $7 / ($4 + $7) : 0 }' err) ;;
   perf-*) lost=$(perf report --stats -i perf.data 2>/dev/null |
     awk '$1 == "SAMPLE" && !n { n = $3 } $1 == "LOST_SAMPLES" { l = $3 } END { print n ? 100 * l / (n + l) : 0 }') ;;
   esac
-  awk -v program="$(cut -d ' ' -f 2 inner)" -v rest="$lost $whole" \
+  awk -v program="$(cut -d ' ' -f 2 inner)" -v rest="$lost" \
     '{ cpu += $2; if ($3 > peak) peak = $3 }
     END { own = cpu - program; print own, 1000 * own / program, peak, program, rest }' outer >>"$name"
 }
@@ -60,18 +48,16 @@ workload() {
   local name=$1 tool
   shift
   if [ -n "${WORKLOADS:-}" ] && [[ " $WORKLOADS " != *" $name "* ]]; then return; fi
-  perf_whole=$(whole_by_perf "$@")
   for _ in $(seq "$rounds"); do
     for tool in "${tools[@]}"; do once "$name" "$tool" "$@"; done
   done
-  printf '\n%-12s %9s %6s %8s %8s %15s %7s %7s\n' "$name" 'own ms' '' 'ms per s' 'peak MiB' 'program slower' lost whole
+  printf '\n%-12s %9s %6s %8s %8s %15s %7s\n' "$name" 'own ms' '' 'ms per s' 'peak MiB' 'program slower' lost
   for tool in "${tools[@]:1}"; do
-    printf '%-12s %9.1f %6s %8.2f %8.1f %8.1f%% %5s %6.1f%% %7s\n' "$tool" \
+    printf '%-12s %9.1f %6s %8.2f %8.1f %8.1f%% %5s %6.1f%%\n' "$tool" \
       "$(median "$name.$tool" 1)" "$(spread "$name.$tool" 1)" "$(median "$name.$tool" 2)" \
       "$(calc "$(median "$name.$tool" 3) / 1024")" \
       "$(calc "100 * $(median "$name.$tool" 4) / $(median "$name.none" 4) - 100")" \
-      "$(spread "$name.$tool" 4)" "$(median "$name.$tool" 5)" \
-      "$(median "$name.$tool" 6 | awk '{ printf $1 ? "%.1f%%" : "-", $1 }')"
+      "$(spread "$name.$tool" 4)" "$(median "$name.$tool" 5)"
   done
   ratio 'perf record and report, over --gmon' "$name.perf-top" "$name.gmon" 1 '8 on cc1plus'
   ratio 'perf record with DWARF and script, over --folded' "$name.perf-whole" "$name.folded" 1 '20 on cc1plus'

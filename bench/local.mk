@@ -8,7 +8,7 @@ bench_replay_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests
 # The floor must not pay for loading our libraries.
 bench_discard_LDFLAGS = -Wl,--as-needed
 
-BENCH_PARTS = cost switches wall scale report annotate export
+BENCH_PARTS = cost whole switches wall scale report annotate export
 
 bench: all $(EXTRA_PROGRAMS)
 	@for part in $(BENCH_PARTS); do \

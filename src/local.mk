@@ -164,6 +164,7 @@ libstackprof_a_SOURCES = \
   src/store/debugfile.c src/store/debugfile.h \
   src/store/debuginfod.c src/store/debuginfod.h \
   src/store/disasm.c src/store/disasm.h \
+  src/store/extent.c src/store/extent.h \
   src/store/kallsyms.c src/store/kallsyms.h \
   src/store/lines.c src/store/lines.h \
   src/store/perfmap.c src/store/perfmap.h \

@@ -21,6 +21,7 @@ enum
   KEY_CGROUP,
   KEY_INTERVAL,
   KEY_STACK_SIZE,
+  KEY_NO_CALLCHAIN,
   KEY_KERNEL,
   KEY_WALL,
   KEY_SHORT_TASKS,
@@ -66,6 +67,9 @@ static const struct argp_option rows[] = {
     0 },
   { "stack-size", KEY_STACK_SIZE, N_ ("BYTES"), 0,
     N_ ("Copy BYTES of stack for each sample (default: 2048 to 49152, by -n)"),
+    0 },
+  { "no-callchain", KEY_NO_CALLCHAIN, NULL, 0,
+    N_ ("Do not have the kernel follow frame pointers past the copied stack"),
     0 },
   { "kernel", KEY_KERNEL, NULL, 0,
     N_ ("Sample time in the kernel too, with its frames"), 0 },
@@ -138,7 +142,8 @@ check_combinations (const struct options *options)
       && (has_pids || run->cgroup != NULL || run->event_count != 0
 	  || run->with_wall || run->frequency != 0 || run->duration_ns != 0
 	  || run->interval_ns != 0 || run->with_kernel || run->short_tasks
-	  || run->max_frames != NOT_GIVEN || run->stack_size != 0))
+	  || run->max_frames != NOT_GIVEN || run->stack_size != 0
+	  || run->skips_user_chain))
     argument_error (_ ("-i reads saved profiles and takes no samples; leave "
 		       "out the options for sampling"));
   if (run->cgroup != NULL && (run->command != NULL || has_pids))
@@ -211,6 +216,9 @@ parse_sampling (int key, const char *argument, struct run_settings *run)
 	     + 7)
 	    / 8 * 8;
       run->stack_size = MIN (run->stack_size, SAMPLER_STACK_LIMIT);
+      break;
+    case KEY_NO_CALLCHAIN:
+      run->skips_user_chain = true;
       break;
     case KEY_WALL:
       run->with_wall = true;

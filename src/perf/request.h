@@ -33,6 +33,8 @@ struct sampler_request
   /* Bytes of stack to copy, a multiple of 8; zero for just the pc.  */
   uint32_t stack_size;
   bool wants_callers;
+  /* Whether the kernel is not to follow the frame pointers of user code.  */
+  bool skips_user_chain;
   /* Whether to have a record of each context switch; and whether the last of SPECS takes
      their stacks, into rings of its own.  */
   bool wants_switches;

@@ -36,6 +36,7 @@ struct run_settings
   bool with_kernel;
   bool short_tasks;
   bool always_libdwfl;
+  bool skips_user_chain;
   /* Whether any output shows names, needs pids and tids, or is gmon files.  */
   bool wants_names;
   bool wants_ids;

@@ -119,6 +119,7 @@ setup_sampling (struct recorder *recorder, struct failure *why)
     .cgroup = target->cgroup,
     .stack_size = settings->stack_size,
     .wants_callers = settings->max_frames != 0,
+    .skips_user_chain = settings->skips_user_chain,
     .wants_switches = settings->with_wall,
     .has_switch_stacks = report->has_switch_stacks,
   };

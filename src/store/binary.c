@@ -105,6 +105,7 @@ binary_unload (struct binary *binary)
   symtab_end (binary->symtab);
   golang_end (binary->golang);
   cfi_end (binary->cfi);
+  map_clear (&binary->boundaries);
   binary->srclines = NULL;
   binary->symtab = NULL;
   binary->golang = NULL;

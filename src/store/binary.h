@@ -93,6 +93,8 @@ struct binary
   struct golang *golang;
   struct symtab *symtab;
   struct srclines *srclines;
+  /* For extent.h.  */
+  struct map boundaries;
 };
 
 /* Return a binary for the ELF file FD, or NULL if it has no code.  FD stays

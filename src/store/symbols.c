@@ -13,6 +13,7 @@
 #include "elf/plt.h"
 #include "elf/schemes.h"
 #include "store/debugfile.h"
+#include "store/extent.h"
 #include "util/alloc.h"
 #include "util/buffer.h"
 #include "util/file.h"
@@ -137,7 +138,21 @@ scheme_of (struct symtab *symtab, const struct symbol *symbol)
       symtab->schemes = xcalloc (symtab->all.count, 1);
       schemes_detect (symtab, symtab->schemes);
     }
-  return symtab->schemes != NULL ? symtab->schemes[symbol - symtab->all.items] : 0;
+  return symtab->schemes != NULL ? symtab->schemes[symbol - symtab->all.items]
+				 : 0;
+}
+
+/* An extent that starts in a known function has missed where that ends.  */
+static struct fde_range
+nameless_range (struct binary *binary, uint64_t vaddr)
+{
+  struct fde_range range;
+  struct fde_range known;
+  return cfi_range (binary_cfi (binary), vaddr, &range)
+		 || (extent_find (binary, vaddr, &range)
+		     && !symbols_range (binary, range.vaddr, &known))
+	     ? range
+	     : (struct fde_range){ vaddr, 1 };
 }
 
 void
@@ -146,9 +161,7 @@ symbols_name (struct binary *binary, uint64_t vaddr, struct symbol_name *name)
   const struct symbol *symbol = symbols_find (binary, vaddr);
   if (symbol == NULL)
     {
-      struct fde_range range;
-      if (!cfi_range (binary_cfi (binary), vaddr, &range))
-	range = (struct fde_range){ vaddr, 1 };
+      struct fde_range range = nameless_range (binary, vaddr);
       *name = (struct symbol_name){ .vaddr = range.vaddr, .size = range.size };
       name->name
 	  = xasprintf ("%s+0x%" PRIx64, basename (binary->path), range.vaddr);
@@ -162,7 +175,8 @@ symbols_name (struct binary *binary, uint64_t vaddr, struct symbol_name *name)
 			      .symbol = symbol,
 			      .scope = symtab_scope (binary->symtab, symbol) };
   name->linkage_name = xstrndup (symbol->name, symtab_base_length (symbol));
-  name->name = demangle_as (scheme_of (binary->symtab, symbol), name->linkage_name);
+  name->name
+      = demangle_as (scheme_of (binary->symtab, symbol), name->linkage_name);
   if (symbol->kind == SYMBOL_STUB)
     {
       AUTO (symbols_name_free) struct symbol_name target = *name;

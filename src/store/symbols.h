@@ -12,8 +12,8 @@
 /* What some code is called.  Release it with symbols_name_free.  */
 struct symbol_name
 {
-  /* The symbol's code or, without one, that of the FDE, or just the
-     address itself.  */
+  /* The symbol's code or, without one, that of the FDE, or its extent, or
+     just the address itself.  */
   uint64_t vaddr;
   uint64_t size;
   /* NULL for code without a name.  */
@@ -37,7 +37,7 @@ extern bool symbols_range (struct binary *binary, uint64_t vaddr,
 			   struct fde_range *range);
 
 /* Fill *NAME for the code at VADDR.  Code without a symbol is called
-   FILE+0xSTART, after the start of its FDE.  */
+   FILE+0xSTART, after the start of its FDE or extent.  */
 extern void symbols_name (struct binary *binary, uint64_t vaddr,
 			  struct symbol_name *name);
 extern void symbols_name_free (struct symbol_name *name);

@@ -109,8 +109,11 @@ chain_step (struct hints *hints, struct chain *chain,
 
   struct state caller = { .arch = arch, .pc = pc, .is_return = true };
   *method = FRAME_BY_CHAIN;
-  if (!chain->is_owed && !owns_record (hints, arch, frame, rule)
-      && !goroutine_find_caller (hints, frames, count, rule, &caller, method))
+  if (!chain->is_owed
+      && (owns_record (hints, arch, frame, rule)
+	      ? goroutine_rules_out (hints, arch, frame, pc)
+	      : !goroutine_find_caller (hints, frames, count, rule, &caller,
+					method)))
     return chain->why_needed;
   chain->is_owed = caller.pc != pc;
   chain->next += !chain->is_owed;

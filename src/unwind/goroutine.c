@@ -65,6 +65,25 @@ parent_of (struct hints *hints, const struct frame *frame)
   return vaddr != 0 ? frame_pc_of (frame, vaddr) : 0;
 }
 
+static bool
+is_direct (struct call call)
+{
+  return call.kind == CALL_DIRECT || call.kind == CALL_DIRECT_TO_CFI;
+}
+
+/* Before 1.21, Go for aarch64 moves a stack without mending its frame pointers.  */
+bool
+goroutine_rules_out (struct hints *hints, const struct arch *arch,
+		     const struct frame *frame, uint64_t pc)
+{
+  struct golang_function function;
+  if (!arch->has_link_register
+      || !function_at (frame, frame->pc - frame->is_return, &function))
+    return false;
+  struct call call = callsite_before (hints, arch, pc);
+  return is_direct (call) && call.target_vaddr != function.vaddr;
+}
+
 bool
 goroutine_find_caller (struct hints *hints, const struct frame *frames,
 		       size_t count, const struct rule *rule,
@@ -75,8 +94,7 @@ goroutine_find_caller (struct hints *hints, const struct frame *frames,
   if (!function_at (frame, frame->pc - frame->is_return, &function))
     return false;
   struct call call = callsite_before (hints, caller->arch, caller->pc);
-  bool is_direct = call.kind == CALL_DIRECT || call.kind == CALL_DIRECT_TO_CFI;
-  if (is_direct && call.binary == frame->binary
+  if (is_direct (call) && call.binary == frame->binary
       && call.target_vaddr == function.vaddr)
     return true;
 
@@ -85,7 +103,7 @@ goroutine_find_caller (struct hints *hints, const struct frame *frames,
   bool is_only = false;
   uint64_t start_pc = frame_pc_of (frame, function.vaddr);
   uint64_t pc = 0;
-  if (is_direct)
+  if (is_direct (call))
     pc = callee_find_call (hints, caller->pc, start_pc, &is_only);
   else if (rule->kind == RULE_OTHER_STACK && count > 1)
     pc = callee_find_call_in (hints, parent_of (hints, frame - 1), start_pc,

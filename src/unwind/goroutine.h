@@ -11,6 +11,11 @@
    to at its end.  */
 extern bool goroutine_ends_at (const struct frame *frame, uint64_t pc);
 
+/* Return whether FRAME is Go's, and PC follows a call to another function, where the
+   frame pointers that led to that may be stale.  */
+extern bool goroutine_rules_out (struct hints *hints, const struct arch *arch,
+				 const struct frame *frame, uint64_t pc);
+
 /* The last of the COUNT FRAMES, which has RULE, may have no record, and the next
    record returns to CALLER.  If the frame is Go's, and that or the function between
    them is its caller, make *CALLER that, change *METHOD to suit, and return true.  */

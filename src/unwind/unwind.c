@@ -226,9 +226,13 @@ advance (struct unwinder *unwinder, const struct frame *frame,
 	    || (*method == FRAME_BY_CODE
 		&& rule->return_offset == ARCH_SOME_BYTES));
 
-  /* Only a function that has made no call can do without stack of its own.  */
+  /* Only a function that has made no call can do without stack of its own, or
+     assembly that has moved its return address to another register.  */
+  bool needs_stack = frame->is_return
+		     && (*method != FRAME_BY_DERIVED_RULE
+			 || rule->return_register == RULE_IN_MEMORY);
   return rule->is_signal
-		 || state->registers[arch->sp] >= frame->sp + frame->is_return
+		 || state->registers[arch->sp] >= frame->sp + needs_stack
 	     ? UNWIND_GO_ON
 	     : UNWIND_BAD_FRAME;
 }

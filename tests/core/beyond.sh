@@ -17,6 +17,9 @@ for unwinder in '' --unwinder=libdwfl; do
   done
 done
 
+profile --no-callchain --folded=folded ./beyond
+near "with --no-callchain" "$(share folded '^beyond;\[truncated\];huge;leaf$')" 40 3
+
 # Without frame pointers, an untouched page stops only the first copies.
 cat >hole.c <<'END'
 #include "burn.h"

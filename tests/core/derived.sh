@@ -22,6 +22,10 @@ for program in named nameless; do
   between "$program: marked" "$(share folded '\[')" 0 0.5
 done
 
+# Code without a name goes by the start of its function.
+start=$(nm named | awk '$3 == "realigned" { sub(/^0*/, ""); print $1 }')
+near "one name for all" "$(share folded ";via_realigned;nameless\\+0x$start(;spin)?\$")" 14.3 2
+
 # Without Capstone the stacks are marked, and the cure is named.
 mkdir broken
 for version in 4 5 6; do : >broken/libcapstone.so.$version; done

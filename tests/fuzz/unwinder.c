@@ -40,6 +40,9 @@ unwind_once (struct unwinder *unwinder, struct process *process,
 				     .registers = (unsigned char *) words[0],
 				     .stack = (unsigned char *) words[1],
 				     .stack_size = sizeof words[1] } };
+  event.sample.user_chain = (unsigned char *) words[1];
+  event.sample.user_chain_count = next_random (random) % WORDS;
+  event.sample.interrupted_pc = words[0][arch->perf_pc_index];
   struct frame frames[FRAMES];
   enum unwind_end end;
   size_t count

@@ -7,16 +7,18 @@
 /* Usage: derived STRIDE FILE COPY
    COPY is FILE without its CFI.  Look at every STRIDEth instruction that has a
    simple rule, and print how many there are, how many get a derived one, and how
-   many of those contradict it.  With VERBOSE set, list the last two kinds.  */
+   many of those contradict it; and how many are named after another function's
+   start.  With VERBOSE set, list those without a rule or with a wrong one.  */
 
 #include <error.h>
 
 #include "cfi/cfi.h"
 #include "store/binaries.h"
 #include "store/disasm.h"
+#include "store/symbols.h"
 #include "unwind/derive/derive.h"
 
-static size_t instructions, derived, differing;
+static size_t instructions, derived, differing, misgrouped;
 
 /* Return where RULE has the register NUMBER saved, or zero.  */
 static int
@@ -104,11 +106,17 @@ main (int argc, char **argv)
 	continue;
       VECTOR_FOREACH (next, &disasm.all)
 	if (!next->is_nop && !next->is_trap && seen++ % stride == 0)
-	  compare (&deriver, file, copy, next->vaddr);
+	  {
+	    AUTO (symbols_name_free) struct symbol_name name;
+	    compare (&deriver, file, copy, next->vaddr);
+	    symbols_name (copy, next->vaddr, &name);
+	    misgrouped += name.symbol == NULL && name.vaddr < range.vaddr;
+	  }
       vaddr = range.vaddr + range.size - 1;
     }
   printf ("instructions %zu\nderived %zu\ndiffering %zu\n", instructions,
 	  derived, differing);
+  printf ("misgrouped %zu\n", misgrouped);
   disasm_clear (&disasm);
   derive_clear (&deriver);
   binaries_end (tables[0]);

@@ -13,10 +13,14 @@ verify() {
   near heavy "$(share go.folded '^hot-go;runtime.goexit;runtime.main;main.main;main.heavy$')" 75 5
   near light "$(share go.folded '^hot-go;runtime.goexit;runtime.main;main.main;main.light$')" 25 5
 
+  # The kernel follows frame pointers only upwards here, and so seldom to another stack.
   ran switches
-  between 'whole stacks' "$(whole_stacks)" 97 100
-  for stack in 'clock;time.Now;time.now' 'system;runtime.ReadMemStats;runtime.systemstack;' \
-    'foreign;.*runtime.asmcgocall;.*in_c' "deep$(printf ';main.descend%.0s' {0..20})\$"; do
-    between "$stack" "$(share switches.folded "^switches;runtime.goexit;runtime.main;main.main;main.$stack")" 10 30
+  grep -vE '^switches;(\[|runtime\.(mcall|morestack|mstart|rt0_go|sigtramp))' switches.folded >whole
+  lacks whole '^switches;runtime.(systemstack|asmcgocall)'
+  for row in time.now:clock readmemstats_m:system in_c:foreign descend:deep; do
+    has switches.folded "${row%:*}"
+    grep "${row%:*}" switches.folded | grep -E ';main.main;' | grep -v ";main.main;main.${row#*:};" >wrong || true
+    lacks wrong .
   done
+  between 'past the copy' "$(share switches.folded "$(printf ';main.descend%.0s' {0..9})")" 8 30
 }

@@ -7,7 +7,7 @@
 . "$(dirname "$0")/lib.sh"
 need perf sqlite3 /usr/bin/python3 make g++
 discard=$build_dir/bench/discard
-stack=${STACK_SIZE:-49152}
+stack=${STACK_SIZE:-65528}
 tools=(none floor-top gmon perf-top floor-whole folded perf-whole)
 record=(perf record -N -e cpu-clock:u -F 997 -o perf.data)
 

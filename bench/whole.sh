@@ -10,7 +10,6 @@ ROUNDS=1
 . "$(dirname "$0")/lib.sh"
 need perf g++ ffmpeg
 make -s -C "$build_dir" tests/tools/hidden >/dev/null
-stack=49152
 input=/dev/null
 
 is_wanted() {
@@ -19,26 +18,36 @@ is_wanted() {
   command -v "$2" >/dev/null
 }
 
-# Print the percentage of perf's stacks, by the --call-graph $1, that come near a root.
-# In a stripped program that has no name, so any that ours begin with count too.
-by_perf() {
-  status_is 0 perf record -N -e cpu-clock:u -F 997 -o perf.data --call-graph "$1" -- "${@:2}" <"$input"
-  status_is 0 perf script --no-inline -F comm,ip,sym -i perf.data
-  ROOTS=$roots awk -v RS= '{ all++ } $0 ~ ENVIRON["ROOTS"] { n++ } END { print all ? 100 * n / all : 0 }' out
+# Print the file and the offset of the three outermost frames of each whole stack in the log err.
+list_roots() {
+  local path vaddr
+  awk '/^sample / { depth = $NF == "whole" ? $(NF - 2) : -1 }
+    /^\* frame / && depth > 0 && $3 + 3 >= depth { print $7, substr($4, 8) }' err | sort -u |
+    while read -r path vaddr; do
+      [ -e "$path" ] || continue
+      readelf -lW "$path" | awk '$1 == "LOAD" && / [R ][W ]E / { print $2, $3; exit }' |
+        { read -r offset start && printf '%x (%s)\n' $((0x$vaddr - start + offset - 1)) "$path" $((0x$vaddr - start + offset)) "$path"; }
+    done
 }
 
-# whole NAME COMMAND...: perf gets as much stack as we do, and the better of its ways.
+# Print the percentage of perf's stacks, by the --call-graph $1, that have one of those.
+# This needs no names, which stripped programs lack.
+by_perf() {
+  status_is 0 perf record -N -e cpu-clock:u -F 997 -o perf.data --call-graph "$1" -- "${@:2}" <"$input"
+  status_is 0 perf script --no-inline -F comm,ip,dso -i perf.data
+  awk 'NR == FNR { root[$1 $2]; next } !NF { all++; n += found; found = 0 } ($1 $2) in root { found = 1 }
+    END { print all ? 100 * n / all : 0 }' roots out
+}
+
+# whole NAME COMMAND...: perf gets as much stack as we do, and is tried both ways.
 whole() {
   is_wanted "$1" "$2" || return 0
-  profile --stack-size=$stack --folded=folded -- "${@:2}" <"$input"
-  roots='[ \t_](libc_start_(call_)?main|clone3?|start_thread|dl_start|runtime\.(goexit|mcall|morestack|mstart))'
-  roots+=$(sed -nE 's/^[^;]*;[^;+]*\+0x([0-9a-f]+)[; ].*/\1/p' folded | sort -u | while read -r start; do
-    # perf gives offsets in the file, of addresses some way into the function.
-    for near in $(seq $((0x$start)) $((0x$start + 80))); do printf '|[ \t](%x|%x) ' "$near" $((near % 0x400000)); done
-  done)
+  profile -vvv --folded=folded -- "${@:2}" <"$input"
+  list_roots >roots
+  profile --folded=folded -- "${@:2}" <"$input"
   printf '%-12s %8s %11.1f%% %7.1f%% %7.1f%%\n' "$1" "$(samples_in folded ^)" \
     "$(calc "100 - $(share folded '\[(truncated|unwind failed)\]')")" \
-    "$(by_perf dwarf,$stack "${@:2}")" "$(by_perf fp "${@:2}")"
+    "$(by_perf dwarf,65528 "${@:2}")" "$(by_perf fp "${@:2}")"
 }
 
 # hidden NAME COMMAND...
@@ -80,12 +89,17 @@ whole hugo hugo --quiet --ignoreCache -s site
 whole mksh /usr/lib/"$(uname -m)"-linux-musl/bin/mksh -c "$script"
 whole numpy /usr/bin/python3 -c 'import numpy
 a = numpy.random.rand(1500, 1500)
-for _ in range(8): numpy.linalg.solve(a, a @ a)'
+for _ in range(20): a @ a'
 whole vpxenc vpxenc -q --codec=vp9 --good --cpu-used=4 --limit=120 -o video.webm video.y4m
 whole openssl "${openssl[@]}"
 whole ripgrep "${ripgrep[@]}"
 input=$lapack/dtest.in whole lapack "$lapack/xlintstd"
-stack=65528 whole x264 x264 --quiet -o video.264 video.y4m
+whole x264 x264 --quiet -o video.264 video.y4m
+
+# These meet limits: a frame larger than the copy, and C without frame pointers under Go.
+whole numpy-solve /usr/bin/python3 -c 'import numpy
+a = numpy.random.rand(1500, 1500)
+for _ in range(10): numpy.linalg.solve(a, a)'
 whole gocryptfs gocryptfs -speed
 
 printf '\n%-12s %8s %8s %10s %14s\n' 'CFI hidden' samples whole differing 'false in part'

@@ -66,7 +66,7 @@ static const struct argp_option rows[] = {
 	"else 256)"),
     0 },
   { "stack-size", KEY_STACK_SIZE, N_ ("BYTES"), 0,
-    N_ ("Copy BYTES of stack for each sample (default: 2048 to 49152, by -n)"),
+    N_ ("Copy BYTES of stack for each sample (default: 2048 to 65528, by -n)"),
     0 },
   { "no-callchain", KEY_NO_CALLCHAIN, NULL, 0,
     N_ ("Do not have the kernel follow frame pointers past the copied stack"),
@@ -126,7 +126,7 @@ add_event (struct run_settings *run, const char *argument)
 static uint32_t
 default_stack_size (uint32_t max_frames)
 {
-  return max_frames <= 1 ? 2048 : max_frames <= 4 ? 8192 : 49152;
+  return max_frames <= 1 ? 2048 : max_frames <= 4 ? 8192 : SAMPLER_STACK_LIMIT;
 }
 
 static void

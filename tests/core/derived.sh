@@ -12,7 +12,7 @@ figure() { awk -v name="$1" '$1 == name { print $2 }' out; }
 
 ways=(realigned slotted switching nesting misdescribed scratching sliding)
 compile named handwritten.c
-objcopy "${ways[@]/#/--strip-symbol=}" named nameless
+objcopy --strip-all --wildcard --keep-symbol={_start,main,'via_*',spin} named nameless
 for program in named nameless; do
   profile --folded=folded ./$program
   for way in "${ways[@]}"; do

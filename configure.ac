@@ -56,7 +56,7 @@ AS_IF([test $demangler = no],
   [AC_MSG_WARN([C++ and Rust names will stay mangled; install libiberty-dev (Fedora: binutils-devel)])])
 
 AC_CHECK_HEADERS([capstone/capstone.h], [],
-  [AC_MSG_WARN([there will be no disassembly; install libcapstone-dev (Fedora: capstone-devel)])])
+  [AC_MSG_WARN([there will be no disassembly, and fewer stacks through code without CFI; install libcapstone-dev (Fedora: capstone-devel)])])
 
 AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])

@@ -37,7 +37,7 @@ map_at_random (struct process_model *process, uint64_t *random,
       process->offsets[pc] = offset + pc - start;
       process->binaries[pc] = binary;
     }
-  struct mapping mapping = { start, end, offset, binary, 0 };
+  struct mapping mapping = { start, end, offset, .binary = binary };
   assert_int_equal (maps_insert (&process->maps, &mapping), overlaps);
 }
 

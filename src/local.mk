@@ -186,6 +186,7 @@ libstackprof_a_SOURCES = \
   src/unwind/derive/entries.c src/unwind/derive/entries.h \
   src/unwind/derive/machine.c src/unwind/derive/machine.h \
   src/unwind/derive/paths.c src/unwind/derive/paths.h \
+  src/unwind/derive/survey.c src/unwind/derive/survey.h \
   src/unwind/fiber.c src/unwind/fiber.h \
   src/unwind/goroutine.c src/unwind/goroutine.h \
   src/unwind/guess.c src/unwind/guess.h \

@@ -12,7 +12,7 @@
 # define SP 31
 # define WORD 8
 
-/* Return the DWARF number of OPERAND if it is a whole register.  */
+/* Return the DWARF number of REG if it is a whole register.  */
 static unsigned
 whole (unsigned reg)
 {
@@ -138,7 +138,10 @@ effect_of_aarch64 (const cs_insn *text, struct effect *effect)
       }
   if (!has_register || add_arithmetic (effect, text))
     return;
-  if (text->id == ARM64_INS_BR)
+  if (text->id == ARM64_INS_CMP && arm->operands[1].type == ARM64_OP_REG)
+    effect_compare (effect, SP, whole (arm->operands[0].reg),
+		    whole (arm->operands[1].reg));
+  else if (text->id == ARM64_INS_BR)
     effect->jump_register = (uint8_t) whole (arm->operands[0].reg);
   else if (!only_reads (text->mnemonic))
     effect_clobber (effect, number_of (arm->operands[0].reg));

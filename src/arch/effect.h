@@ -42,6 +42,8 @@ struct effect
   uint8_t count;
   /* For a return by a register, that one.  */
   uint8_t jump_register;
+  /* For a comparison of sp with a register, a bit for that.  */
+  uint32_t compared;
   /* A bit for each register that then gets some other value.  */
   uint32_t clobbered;
 };
@@ -69,6 +71,16 @@ static inline void
 effect_clobber (struct effect *effect, unsigned reg)
 {
   effect->clobbered |= reg < ARCH_REGISTERS ? 1U << reg : 0;
+}
+
+static inline void
+effect_compare (struct effect *effect, unsigned sp, unsigned first,
+		unsigned second)
+{
+  unsigned other = first == sp	  ? second
+		   : second == sp ? first
+				  : EFFECT_UNKNOWN;
+  effect->compared = other < ARCH_REGISTERS ? 1U << other : 0;
 }
 
 struct cs_insn;

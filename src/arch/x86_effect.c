@@ -182,6 +182,9 @@ effect_of_x86_64 (const cs_insn *text, struct effect *effect)
       effect_move (effect, SP, BP, 0);
       pop (effect, BP);
       break;
+    case X86_INS_CMP:
+      effect_compare (effect, SP, first, whole (&x86->operands[1]));
+      break;
     case X86_INS_SYSCALL:
       effect->clobbered = 1 << AX | 1 << CX | 1 << R11;
       break;

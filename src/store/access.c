@@ -30,6 +30,17 @@ read_memory (uint32_t pid, uint64_t pc, void *bytes, size_t size)
 	 == (ssize_t) size;
 }
 
+/* Unlike process_vm_readv, this file fails at a page that userfaultfd is to fill, and
+   neither waits for that nor tells the program.  */
+static void
+touch_memory (uint32_t pid, uint64_t pc, size_t size)
+{
+  AUTO_FREE char *path = xasprintf ("/proc/%" PRIu32 "/mem", pid);
+  AUTO_CLOSE int fd = open (path, O_RDONLY | O_CLOEXEC);
+  AUTO_FREE void *bytes = xmalloc (size);
+  file_read_at (fd, bytes, size, pc);
+}
+
 /* All processes of one word size have the same vDSO, and ours is there even
    when they have gone.  */
 static int
@@ -181,4 +192,5 @@ access_layout_clear (struct access_layout *layout)
   free (layout->program_path);
 }
 
-const struct access access_live = { open_mapped, read_memory, survey };
+const struct access access_live
+    = { open_mapped, read_memory, survey, touch_memory };

@@ -56,6 +56,9 @@ struct access
 
   /* Fill *LAYOUT, which is all zeros, for process PID.  May be NULL.  */
   bool (*survey) (uint32_t pid, struct access_layout *layout);
+
+  /* Have the pages of the SIZE bytes at PC in process PID mapped.  May be NULL.  */
+  void (*touch) (uint32_t pid, uint64_t pc, size_t size);
 };
 
 #define ACCESS_ATTEMPTS 5

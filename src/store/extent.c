@@ -13,7 +13,7 @@
 
 /* Code is swept a chunk at a time, from a chunk before.  */
 #define CHUNK_SIZE 16384
-#define EXTENT_LIMIT (8 * CHUNK_SIZE)
+#define EXTENT_LIMIT (4 * CHUNK_SIZE)
 
 #define ALIGNMENT 16
 
@@ -102,22 +102,29 @@ line_at (struct binary *binary, const struct segment *segment, uint64_t vaddr)
   return map_get (&binary->boundaries, vaddr / LINE_SIZE);
 }
 
-/* Set *FOUND to the nearest boundary from VADDR on, going by STEP, which is 1 or -1.  */
+/* Set *FOUND to the nearest boundary from VADDR on, UPWARDS or down, and return true;
+   or to where the search ended.  */
 static bool
 find_boundary (struct binary *binary, const struct segment *segment,
-	       uint64_t vaddr, int step, uint64_t *found)
+	       uint64_t vaddr, bool upwards, uint64_t *found)
 {
-  uint64_t line = 0;
-  for (int i = 0; i < EXTENT_LIMIT && vaddr - segment->vaddr < segment->size;
-       i++, vaddr += step)
+  for (int i = 0;
+       i < EXTENT_LIMIT / LINE_SIZE && vaddr - segment->vaddr < segment->size;
+       i++)
     {
-      if (i == 0 || vaddr % LINE_SIZE == (step > 0 ? 0 : LINE_SIZE - 1))
-	line = line_at (binary, segment, vaddr);
-      if ((line >> vaddr % LINE_SIZE & 1) != 0)
-	break;
+      unsigned at = vaddr % LINE_SIZE;
+      uint32_t line = (uint32_t) line_at (binary, segment, vaddr);
+      line = upwards ? line >> at : line << (LINE_SIZE - 1 - at);
+      if (line != 0)
+	{
+	  *found = upwards ? vaddr + __builtin_ctz (line)
+			   : vaddr - __builtin_clz (line);
+	  return true;
+	}
+      vaddr += upwards ? LINE_SIZE - at : -(uint64_t) at - 1;
     }
-  *found = vaddr;
-  return (line >> vaddr % LINE_SIZE & 1) != 0;
+  *found = MIN (vaddr, segment->vaddr + segment->size);
+  return false;
 }
 
 bool
@@ -126,9 +133,9 @@ extent_find (struct binary *binary, uint64_t vaddr, struct fde_range *range)
   const struct segment *segment = binary_segment (binary, vaddr);
   uint64_t end_vaddr;
   if (segment == NULL
-      || !find_boundary (binary, segment, vaddr, -1, &range->vaddr))
+      || !find_boundary (binary, segment, vaddr, false, &range->vaddr))
     return false;
-  find_boundary (binary, segment, vaddr + 1, 1, &end_vaddr);
+  find_boundary (binary, segment, vaddr + 1, true, &end_vaddr);
   range->size = end_vaddr - range->vaddr;
   return true;
 }

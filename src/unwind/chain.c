@@ -102,9 +102,10 @@ chain_step (struct hints *hints, struct chain *chain,
   chain->is_joined = true;
 
   uint64_t pc = peek (chain);
-  if (pc == 0
-      || (callsite_before (hints, arch, pc).kind == CALL_NONE
-	  && !goroutine_ends_at (frame, pc)))
+  struct call call = callsite_before (hints, arch, pc);
+  if (rule->kind == RULE_STUCK
+      || (rule->kind == RULE_GUESS && !guess_is_plausible (call))
+      || (call.kind == CALL_NONE && !goroutine_ends_at (frame, pc)))
     return chain->why_needed;
 
   struct state caller = { .arch = arch, .pc = pc, .is_return = true };

@@ -9,6 +9,8 @@
 #include "cfi/cfi.h"
 #include "store/symbols.h"
 #include "unwind/callsite.h"
+#include "unwind/derive/survey.h"
+#include "util/hash.h"
 
 /* How long a function without a symbol is taken to be.  */
 #define NAMELESS_REACH 256
@@ -20,10 +22,8 @@
    be an operand.  */
 #define FILLER_SIZE 12
 
-/* Return whether CALL can have led straight to code that has no CFI.  If it
-   leads to code that has, then what we found belongs to an outer frame.  */
-static bool
-is_plausible (struct call call)
+bool
+guess_is_plausible (struct call call)
 {
   return call.kind == CALL_ANYWHERE || call.kind == CALL_DIRECT;
 }
@@ -64,7 +64,7 @@ leave_frameless (struct hints *hints, struct binary *binary, uint64_t vaddr,
   pc &= arch->address_mask;
   struct call call = callsite_before (hints, arch, pc);
   if (return_offset >= 0
-	  ? !is_plausible (call)
+	  ? !guess_is_plausible (call)
 		&& !(call.kind == CALL_DIRECT_TO_CFI && binary != NULL
 		     && cfi_in_plt (binary_cfi (binary), vaddr))
 	  : !calls_us (call, binary, vaddr))
@@ -184,7 +184,7 @@ follow_frame_pointer (struct hints *hints, const struct frame *frame,
     return state_miss (state, fp) == UNWIND_STACK_CUT ? UNWIND_STACK_CUT
 						      : UNWIND_NO_CFI;
   pc &= arch->address_mask;
-  if (!is_plausible (callsite_before (hints, arch, pc)))
+  if (!guess_is_plausible (callsite_before (hints, arch, pc)))
     return UNWIND_NO_CFI;
 
   *method = owns_frame_pointer (hints, frame, state, pc) ? FRAME_BY_POINTER
@@ -214,6 +214,32 @@ guess_step (struct hints *hints, const struct frame *frame, int return_offset,
 	     : follow_frame_pointer (hints, frame, state, method);
 }
 
+/* Return whether CALL may have led to FRAME, which has the derived RULE.  A call to
+   another function has left an old return address, unless that one jumps here.  */
+static bool
+may_have_called (struct hints *hints, struct call call,
+		 const struct frame *frame, const struct rule *rule)
+{
+  bool is_ours = call.binary == frame->binary;
+  if (call.kind == CALL_NONE || call.kind == CALL_ANYWHERE
+      || (is_ours && (uint32_t) call.target_vaddr == rule->entry_vaddr))
+    return call.kind != CALL_NONE;
+
+  /* What leads to one place in a function leads to all.  */
+  uint64_t function = hash_bytes (&rule->entry_vaddr, sizeof rule->entry_vaddr,
+				  frame->binary->key + call.target_vaddr);
+  uint64_t place = hash_bytes (&frame->vaddr, sizeof frame->vaddr, function);
+  uint64_t leads;
+  if (hint_get (hints, HINT_LEADS_TO, call.binary, function, &leads)
+      || hint_get (hints, HINT_LEADS_TO, call.binary, place, &leads))
+    return leads;
+  AUTO (code_clear) struct code code = { .binary = call.binary };
+  leads = survey_may_lead (&code, call.target_vaddr,
+			   is_ours ? frame->vaddr : UINT64_MAX);
+  return hint_put (hints, HINT_LEADS_TO, call.binary, leads ? function : place,
+		   leads);
+}
+
 enum unwind_end
 guess_step_by_rule (struct hints *hints, const struct frame *frame,
 		    const struct rule *rule, struct state *state,
@@ -224,10 +250,11 @@ guess_step_by_rule (struct hints *hints, const struct frame *frame,
   if (end == UNWIND_STACK_CUT || end == UNWIND_NO_STACK)
     return end;
   if (end != UNWIND_GO_ON
-      || callsite_before (hints, state->arch,
-			  caller.pc & state->arch->address_mask)
-		 .kind
-	     == CALL_NONE)
+      || !may_have_called (
+	  hints,
+	  callsite_before (hints, state->arch,
+			   caller.pc & state->arch->address_mask),
+	  frame, rule))
     return guess_step (hints, frame, -1, state, method);
   *method = FRAME_BY_DERIVED_RULE;
   *state = caller;

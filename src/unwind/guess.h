@@ -5,8 +5,7 @@
 #ifndef UNWIND_GUESS_H
 #define UNWIND_GUESS_H 1
 
-#include "unwind/hint.h"
-#include "unwind/state.h"
+#include "unwind/callsite.h"
 
 /* Move STATE, which is at FRAME, to its caller, if a plausible one can be
    found, and say how in *METHOD.  RETURN_OFFSET is as in a RULE_GUESS.  */
@@ -22,6 +21,10 @@ extern enum unwind_end guess_step_by_rule (struct hints *hints,
 					   const struct rule *rule,
 					   struct state *state,
 					   enum frame_method *method);
+
+/* Return whether CALL can have led straight to code that has no CFI.  If it
+   leads to code that has, then what we found belongs to an outer frame.  */
+extern bool guess_is_plausible (struct call call);
 
 /* Return whether the code that leads up to FRAME sets the frame pointer.  */
 extern bool guess_sets_fp (struct hints *hints, const struct arch *arch,

@@ -199,6 +199,11 @@ from_go (struct binary *binary, const struct golang_function *function,
   if (function->switches_stack)
     return RULE_OTHER_STACK;
 
+  /* The handler of a signal makes these seem called by the interrupted code.  */
+  rule->is_signal
+      = !arch->has_link_register
+	&& (strcmp (function->name, "runtime.sigpanic") == 0
+	    || strcmp (function->name, "runtime.asyncPreempt") == 0);
   rule->kept = size == 0 ? 1U << arch->fp : 0;
   rule->cfa_register = (uint8_t) arch->sp;
   rule->cfa_offset

@@ -63,8 +63,12 @@ struct rule
   /* Whether CFA_OFFSET is added not to CFA_REGISTER, but to the word that lies
      CFA_SLOT above it.  A simple rule never says so.  */
   bool is_cfa_in_slot;
-  uint8_t unused[3];
+  /* For a derived rule: whether a symbol or an FDE gave the function's entry, and the
+     low half of its vaddr.  */
+  bool is_entry_known;
+  uint8_t unused[2];
   int32_t cfa_slot;
+  uint32_t entry_vaddr;
 };
 
 /* Fill *RULE for VADDR in BINARY; with IS_RETURN that is one before a return

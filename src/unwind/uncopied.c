@@ -14,8 +14,8 @@
 /* The largest frame that is searched.  */
 #define FRAME_LIMIT 8192
 
-/* Reading such a page maps the kernel's shared page of zeros, which takes no memory.
-   Nothing is read outside the frame.  */
+/* Reading such a page of an ordinary stack maps the kernel's shared page of zeros,
+   which takes no memory.  Nothing is read outside the frame.  */
 void
 uncopied_map_pages (const struct hints *hints, const struct rule *rule,
 		    const struct state *state)
@@ -28,11 +28,12 @@ uncopied_map_pages (const struct hints *hints, const struct rule *rule,
       = rule->is_cfa_in_slot ? (int64_t) rule->cfa_slot + 1 : rule->cfa_offset;
   uint64_t needed
       = state->registers[rule->cfa_register] + end - state->stack_start;
-  if (needed <= state->stack_size || needed > COPY_LIMIT)
-    return;
-  size_t size = (size_t) needed - state->stack_size;
-  AUTO_FREE unsigned char *bytes = xmalloc (size);
-  hint_read (hints, state->stack_start + state->stack_size, bytes, size);
+  const struct access *access = hints->tracker->binaries->access;
+  if (needed > state->stack_size && needed <= COPY_LIMIT
+      && access->touch != NULL)
+    access->touch (tracker_live_id (hints->tracker, hints->process),
+		   state->stack_start + state->stack_size,
+		   (size_t) needed - state->stack_size);
 }
 
 /* OpenSSL's SHA-2 lets sp slide down its frame, and hands the old sp along in the red

@@ -506,7 +506,10 @@ reconsider (struct unwinder *unwinder, struct walk *walk)
     return;
   if (!bears_out (start.arch, &walk->other_rule, rule))
     overrule (unwinder, walk);
-  else if (fiber_starts_at (hints, last, &walk->other_rule, &start))
+  /* Without CFI, only a symbol and a call tell a function from code that is jumped
+     to.  */
+  else if ((rule->is_from_cfi || (rule->is_entry_known && last->is_return))
+	   && fiber_starts_at (hints, last, &walk->other_rule, &start))
     walk->end = UNWIND_WHOLE;
 }
 
@@ -517,6 +520,7 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
 {
   struct walk walk = { .event = event, .frames = frames, .limit = limit };
   unwinder->hints.process = process;
+  derive_count_sample (&unwinder->hints.deriver);
   take_checked_walk (unwinder, &walk);
   if (walk.count != 0
       && (walk.end == UNWIND_BAD_FRAME || walk.end == UNWIND_NO_CFI

@@ -31,6 +31,44 @@ gcc -O2 -I"$programs" -fno-stack-clash-protection hole.c -o hole
 profile -F 3000 --folded=folded ./hole
 between "past the untouched page" "$(share folded '^hole;_start;.*;main;hole;leaf$')" 80 100
 
+# A page that the program's own handler is to fill is left alone.
+cat >handled.c <<'END'
+#include <linux/userfaultfd.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <fcntl.h>
+#include <ucontext.h>
+#include <unistd.h>
+#include "burn.h"
+static void hole (void) { char array[30000]; __asm__ ("" : : "r"(array)); burn (0.2); }
+int main (void)
+{
+  static ucontext_t home, away;
+  char *stack = mmap (0, 65536, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  memset (stack, 0, 9 * 4096);
+  memset (stack + 15 * 4096, 0, 4096);
+  struct pollfd faults = { syscall (SYS_userfaultfd, O_NONBLOCK), POLLIN };
+  if (ioctl (faults.fd, UFFDIO_API, &(struct uffdio_api){ UFFD_API }) != 0
+      || ioctl (faults.fd, UFFDIO_REGISTER,
+		&(struct uffdio_register){ { (long) stack, 65536 }, UFFDIO_REGISTER_MODE_MISSING }) != 0)
+    return 2;
+  getcontext (&away);
+  away.uc_stack = (stack_t){ stack, 0, 65536 };
+  away.uc_link = &home;
+  makecontext (&away, hole, 0);
+  swapcontext (&home, &away);
+  return poll (&faults, 1, 0);
+}
+END
+if part userfaultfd need_root; then
+  gcc -O2 -I"$programs" -fno-stack-clash-protection handled.c -o handled
+  profile -F 3000 --folded=folded ./handled
+  between "cut at that page" "$(share folded '^handled;\[unwind failed\];hole')" 90 100
+fi
+
 compile fibers fibers.c
 profile --folded=folded ./fibers
 for entry in over_zero over_poison over_cleanup; do

@@ -26,6 +26,14 @@ done
 start=$(nm named | awk '$3 == "realigned" { sub(/^0*/, ""); print $1 }')
 near "one name for all" "$(share folded ";via_realigned;nameless\\+0x$start(;spin)?\$")" 14.3 2
 
+compile misread misread.c -fstack-clash-protection -fno-asynchronous-unwind-tables -fno-unwind-tables
+objcopy --strip-all --wildcard --keep-symbol={_start,main,'via_*',bystander,handler} misread
+profile --folded=folded ./misread
+near threaded "$(share folded "^misread;$root;via_threaded")" 33.3 3
+near probed "$(share folded "^misread;$root;via_probed")" 33.3 3
+near "jumped to" "$(share folded '\[unwind failed\];handler$')" 33.3 3
+lacks folded bystander
+
 # Without Capstone the stacks are marked, and the cure is named.
 mkdir broken
 for version in 4 5 6; do : >broken/libcapstone.so.$version; done

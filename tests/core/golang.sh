@@ -10,7 +10,7 @@ need_x86_64
 
 # TEST_GOS may list the go commands of other versions.
 read -r -a gos <<<"go ${TEST_GOS:-}"
-export GOCACHE=$work/cache GOTOOLCHAIN=local CGO_ENABLED=1 CC=gcc
+export GOCACHE=${GOCACHE:-$work/cache} GOTOOLCHAIN=local CGO_ENABLED=1 CC=gcc
 
 # check GO LINKER_FLAG.  Only the linker is asked for a PIE, which spares compiling the runtime.
 check() {
@@ -30,8 +30,9 @@ for go in "${gos[@]}"; do
   GOMAXPROCS=1 profile --folded=folded ./switches
   for stack in 'clock;time.Now;(.*;)?time.now' 'system;runtime.ReadMemStats;runtime.systemstack;' \
     'foreign;.*runtime.cgocall;runtime.asmcgocall;.*in_c' "deep$(printf ';main.descend%.0s' {0..20})\$"; do
-    between "$stack" "$(share folded "^switches;runtime.goexit;runtime.main;main.main;main.$stack")" 12 25
+    between "$stack" "$(share folded "^switches;runtime.goexit;runtime.main;main.main;main.$stack")" 10 22
   done
+  has folded ';main.main;main.faulty;main.crash;runtime.sigpanic;.*;main.descend '
   has folded '^switches;runtime.goexit;.*runtime.gcBgMarkWorker;runtime.systemstack;'
   between marked "$(share folded '^switches;(.*;)?\[(unwind|trunc)')" 0 2
 done

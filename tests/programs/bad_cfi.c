@@ -4,10 +4,14 @@
 
 #include "burn.h"
 
+/* Adding it to sp keeps the instructions from telling where the frame is.  */
+long nothing;
+
 #define SPIN(name, cfi)                                           \
  void name (void);                                                \
  __asm__(".pushsection .text; .type " #name ", @function\n" #name \
 	 ": .cfi_startproc\n" cfi "\n"                            \
+	 "add nothing(%rip), %rsp\n"                              \
 	 "mov $1000000, %ecx; 1: dec %ecx; jnz 1b; ret\n"         \
 	 ".cfi_endproc; .size " #name ", . - " #name "; .popsection")
 

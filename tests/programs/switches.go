@@ -61,8 +61,17 @@ func collect() {
 	runtime.GC()
 }
 
+//go:noinline
+func crash(pointer *int) { *pointer = 1 }
+
+//go:noinline
+func faulty() {
+	defer func() { descend(0); recover() }()
+	crash(nil)
+}
+
 func main() {
-	for _, work := range []func(){clock, system, foreign, deep, collect} {
+	for _, work := range []func(){clock, system, foreign, deep, collect, faulty} {
 		for end := C.cpu_ms() + 150; C.cpu_ms() < end; {
 			work()
 		}

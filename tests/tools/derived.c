@@ -58,6 +58,7 @@ compare (struct deriver *deriver, struct binary *file, struct binary *copy,
   rule_make (file, vaddr, false, false, &truth);
   if (truth.kind != RULE_SIMPLE || cfi_in_plt (binary_cfi (file), vaddr))
     return;
+  derive_count_sample (deriver);
   bool is_derived = derive_rule (deriver, copy, vaddr, &ours);
   bool differs = is_derived && contradicts (&ours, &truth);
   instructions++;

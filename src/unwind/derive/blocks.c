@@ -11,6 +11,7 @@
 
 /* A conditional branch that leads further is taken to leave its function.  */
 #define BRANCH_REACH 32768
+#define HANDLER_REACH 1024
 
 /* Return whether padding and then a prologue lie at VADDR.  */
 static bool
@@ -19,6 +20,22 @@ is_next_function (struct code *code, uint64_t vaddr)
   uint64_t first_vaddr
       = code_skip_padding (code, vaddr, vaddr + PADDING_LIMIT);
   return first_vaddr != vaddr && code_lowers_sp (code, first_vaddr);
+}
+
+/* Without a symbol, a function goes as far as its branches.  And the handlers of a
+   threaded interpreter follow each other's jumps.  */
+static void
+note_extent (struct blocks *blocks, const struct code *code,
+	     const struct instruction *next)
+{
+  bool is_indirect = next->flow == FLOW_JUMP && !next->is_direct;
+  uint64_t reached_vaddr
+      = is_indirect ? next->vaddr + next->size : next->target_vaddr;
+  blocks->has_indirect_jump |= is_indirect;
+  if (code->range.size == 0 && (is_indirect || next->flow == FLOW_BRANCH)
+      && reached_vaddr + 1 - blocks->end_vaddr
+	     < (is_indirect ? HANDLER_REACH : BRANCH_REACH))
+    blocks->end_vaddr = reached_vaddr + 1;
 }
 
 static void
@@ -41,11 +58,7 @@ follow (struct blocks *blocks, struct code *code, uint64_t start_vaddr)
 	*map_at (&blocks->instructions, vaddr) = next->size;
 
 	vaddr += next->size;
-	blocks->has_indirect_jump
-	    |= next->flow == FLOW_JUMP && !next->is_direct;
-	if (next->flow == FLOW_BRANCH && code->range.size == 0
-	    && next->target_vaddr - blocks->end_vaddr < BRANCH_REACH)
-	  blocks->end_vaddr = next->target_vaddr;
+	note_extent (blocks, code, next);
 	if (code_jumps (next))
 	  VECTOR_PUSH (&leaders, next->target_vaddr);
 	if (next->flow != FLOW_ONWARD)
@@ -73,13 +86,14 @@ blocks_find (struct blocks *blocks, struct code *code, uint64_t entry_vaddr)
       /* A landing pad is no padding, but a nop does no harm.  */
       if (size == 0 && !next.is_trap
 	  && map_get (&blocks->instructions,
-		      code_skip_padding (code, vaddr, blocks->end_vaddr))
+		      code_skip_padding (code, vaddr, vaddr + PADDING_LIMIT))
 		 == 0)
 	{
 	  VECTOR_PUSH (&blocks->orphans, vaddr);
 	  follow (blocks, code, vaddr);
 	}
       vaddr += next.size;
+      code->budget--;
     }
 }
 

@@ -14,9 +14,8 @@
 /* More than any instruction has, so that each lies in the copy of one page.  */
 #define OVERLAP 16
 
-/* How far code_returns looks: through so many instructions, and calls in calls.  */
-#define RETURN_STEPS 4096
-#define RETURN_DEPTH 3
+/* Capstone takes as long for an instruction as running so many does.  */
+#define CAPSTONE_COST 8
 
 /* Return the OVERLAP bytes at VADDR, or NULL if it is not in the code.  */
 static const unsigned char *
@@ -95,9 +94,12 @@ code_effect (struct code *code, uint32_t index)
 {
   struct code_item *item = &code->items.items[index];
   if (!item->has_effect && !item->instruction.is_trap)
-    item->effect
-	= effects_of (code->capstone, code->binary->arch, &item->instruction,
-		      bytes_at (code, item->instruction.vaddr));
+    {
+      item->effect
+	  = effects_of (code->capstone, code->binary->arch, &item->instruction,
+			bytes_at (code, item->instruction.vaddr));
+      code->budget -= CAPSTONE_COST;
+    }
   item->has_effect = true;
   return &item->effect;
 }
@@ -132,48 +134,6 @@ code_may_start_function (struct code *code, uint64_t vaddr)
 {
   return code_skip_padding (code, vaddr, vaddr + 1) != vaddr
 	 || code_lowers_sp (code, vaddr);
-}
-
-static bool
-returns_within (struct code *code, uint64_t vaddr, unsigned depth, int *steps)
-{
-  AUTO (map_clear) struct map seen = { 0 };
-  AUTO_FREE VECTOR (uint64_t) forks = { 0 };
-  VECTOR_PUSH (&forks, vaddr);
-  while (forks.count != 0 && --*steps > 0)
-    {
-      uint64_t at = forks.items[--forks.count];
-      if (map_get (&seen, at) != 0
-	  || cfi_in_plt (binary_cfi (code->binary), at))
-	continue;
-      *map_at (&seen, at) = true;
-      struct instruction next = code_decode (code, at);
-      if (next.flow == FLOW_RETURN)
-	return true;
-      if (code_jumps (&next))
-	VECTOR_PUSH (&forks, next.target_vaddr);
-      if (next.flow == FLOW_CALL
-	      ? next.is_direct && depth < RETURN_DEPTH
-		    && returns_within (code, next.target_vaddr, depth + 1,
-				       steps)
-	      : code_falls_through (&next))
-	VECTOR_PUSH (&forks, at + next.size);
-    }
-  return false;
-}
-
-bool
-code_returns (struct code *code, uint64_t vaddr)
-{
-  uint64_t known = map_get (&code->callees, vaddr);
-  if (known == 0)
-    {
-      int steps = RETURN_STEPS;
-      known = 1 + returns_within (code, vaddr, 0, &steps);
-      code->budget -= RETURN_STEPS - steps;
-      *map_at (&code->callees, vaddr) = known;
-    }
-  return known > 1;
 }
 
 void

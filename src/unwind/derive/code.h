@@ -38,11 +38,13 @@ struct code
   uint64_t vaddr;
   /* That of the function in hand, or empty if it is not known.  */
   struct fde_range range;
+  /* Whether a jump by a pointer can be all that shows an entry.  */
+  bool allows_thunk;
   /* How many more instructions may be followed or run.  */
   int64_t budget;
 
   /* From the vaddr of a page to its bytes; of an instruction to its index among
-     ITEMS; and of a function to what code_returns found.  */
+     ITEMS; and of a function to what a survey found.  */
   struct map pages;
   struct map indices;
   struct map callees;
@@ -72,9 +74,6 @@ extern bool code_lowers_sp (struct code *code, uint64_t vaddr);
 
 /* Return whether VADDR, which follows a call, holds padding or lowers sp.  */
 extern bool code_may_start_function (struct code *code, uint64_t vaddr);
-
-/* Return whether the function at VADDR is seen to return.  */
-extern bool code_returns (struct code *code, uint64_t vaddr);
 
 extern void code_clear (struct code *code);
 

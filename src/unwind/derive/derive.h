@@ -13,7 +13,7 @@ struct derived_row
   /* From the start of its stretch of code.  */
   uint16_t start;
   uint16_t end;
-  /* Among the deriver's rules, or none where a search has failed.  */
+  /* Among the deriver's rules.  */
   uint32_t rule;
   /* An earlier row of the same stretch, or MAP_ABSENT.  */
   uint32_t previous;
@@ -31,6 +31,10 @@ struct deriver
   struct intern rules;
   /* The functions with a symbol or an FDE that have been read.  */
   struct map functions;
+  /* The work of failed searches that samples have not made up for.  */
+  int64_t waste;
+  /* The stretches in which no entry is looked for.  */
+  struct map hopeless;
 };
 
 /* Fill *RULE for VADDR in BINARY with a RULE_DERIVED, or with a RULE_ROOT where a
@@ -38,6 +42,8 @@ struct deriver
    CFI tells only where functions are.  */
 extern bool derive_rule (struct deriver *deriver, struct binary *binary,
 			 uint64_t vaddr, struct rule *rule);
+
+extern void derive_count_sample (struct deriver *deriver);
 
 /* Return whether there was code to read, but no Capstone to do it with.  */
 extern bool derive_lacks_capstone (const struct deriver *deriver);

@@ -15,6 +15,7 @@
 /* How many of the places that were passed over are tried before looking further.  */
 #define SECOND_CHANCES 8
 
+#define FUNCTION_ALIGNMENT 16
 #define TRIAL_STEPS 100
 
 /* A place that the instruction before may not lead to.  */
@@ -66,6 +67,7 @@ sweep_code (struct sweep *sweep, struct code *code, uint64_t vaddr,
       if (next.flow == FLOW_BRANCH && next.target_vaddr > vaddr)
 	*map_at (&sweep->targets, next.target_vaddr) = true;
       last = next;
+      code->budget -= vaddr % 4 == 0;
     }
 }
 
@@ -100,57 +102,91 @@ is_likely (struct code *code, const struct sweep *sweep,
 {
   return map_get (&sweep->targets, first_vaddr) == 0
 	 && (boundary->kind == AFTER_END
+	     || (boundary->kind == AFTER_CALL
+		 && boundary->vaddr % FUNCTION_ALIGNMENT == 0)
 	     || code_may_start_function (code, boundary->vaddr))
 	 && keeps_to_abi (code, first_vaddr);
 }
 
+struct hunt
+{
+  struct code *code;
+  enum entries_result (*attempt) (void *context, uint64_t entry_vaddr);
+  void *context;
+  /* The lowest boundary so far, and the first place that was likely, or zero.  */
+  uint64_t tried_vaddr;
+  uint64_t nearest_vaddr;
+  /* Whether we have come to a function that surely starts, and whether that may lead
+     to the address.  */
+  bool has_ended;
+  bool is_claimed;
+};
+
+/* Try the boundaries of SWEEP from the last down to the index LOW.  */
+static bool
+try_boundaries (struct hunt *hunt, const struct sweep *sweep, size_t low)
+{
+  struct code *code = hunt->code;
+  uint64_t passed[SECOND_CHANCES];
+  size_t passed_count = 0;
+  for (size_t i = sweep->boundaries.count;
+       i-- > low && !hunt->has_ended && code->budget > 0;)
+    {
+      const struct boundary *boundary = &sweep->boundaries.items[i];
+      if (boundary->vaddr >= hunt->tried_vaddr)
+	continue;
+      hunt->tried_vaddr = boundary->vaddr;
+      uint64_t vaddr = code_skip_padding (code, boundary->vaddr, code->vaddr);
+      uint32_t first = code_index (code, vaddr);
+      if (code->items.items[first].owner != CODE_OPEN)
+	hunt->has_ended = true;
+      else if (is_likely (code, sweep, boundary, vaddr))
+	{
+	  enum entries_result result = hunt->attempt (hunt->context, vaddr);
+	  if (result == ENTRIES_FOUND)
+	    return true;
+	  hunt->nearest_vaddr = hunt->nearest_vaddr ?: vaddr;
+	  hunt->has_ended
+	      = boundary->kind != AFTER_CALL && code_lowers_sp (code, vaddr);
+	  hunt->is_claimed = hunt->has_ended && result == ENTRIES_UNPROVEN;
+	}
+      else if (passed_count < SECOND_CHANCES
+	       && boundary->kind != AFTER_PADDING)
+	passed[passed_count++] = vaddr;
+    }
+  for (size_t i = 0; i < passed_count; i++)
+    if (hunt->attempt (hunt->context, passed[i]) == ENTRIES_FOUND)
+      return true;
+  return false;
+}
+
 bool
 entries_try (struct code *code,
-	     bool (*attempt) (void *context, uint64_t entry_vaddr),
+	     enum entries_result (*attempt) (void *context,
+					     uint64_t entry_vaddr),
 	     void *context)
 {
   uint64_t vaddr = code->vaddr;
   const struct segment *segment = binary_segment (code->binary, vaddr);
-  uint64_t tried_vaddr = vaddr + 1;
-  bool is_open = segment != NULL;
-  for (uint64_t reach = FIRST_REACH; is_open && reach <= LAST_REACH;
-       reach *= 8)
+  struct hunt hunt = { code, attempt, context, .tried_vaddr = vaddr + 1,
+		       .has_ended = segment == NULL };
+  for (uint64_t reach = FIRST_REACH;
+       !hunt.has_ended && reach <= LAST_REACH && code->budget > 0; reach *= 8)
     {
+      /* The first boundary is only where the sweep began.  */
       AUTO (sweep_clear) struct sweep sweep = { 0 };
-      uint64_t passed[SECOND_CHANCES];
-      size_t passed_count = 0;
-      is_open = vaddr - segment->vaddr > reach;
+      bool is_all = vaddr - segment->vaddr <= reach;
       sweep_code (&sweep, code,
-		  is_open ? (vaddr - reach) & ~(uint64_t) 3 : segment->vaddr,
+		  is_all ? segment->vaddr : (vaddr - reach) & ~(uint64_t) 3,
 		  vaddr);
-
-      /* The first is only where the sweep began.  */
-      for (size_t i = sweep.boundaries.count, low = is_open;
-	   i-- > low && code->budget > 0;)
-	{
-	  const struct boundary *boundary = &sweep.boundaries.items[i];
-	  if (boundary->vaddr >= tried_vaddr)
-	    continue;
-	  tried_vaddr = boundary->vaddr;
-	  uint64_t first_vaddr = code_skip_padding (code, tried_vaddr, vaddr);
-	  uint32_t first = code_index (code, first_vaddr);
-	  if (code->items.items[first].owner != CODE_OPEN)
-	    {
-	      is_open = false;
-	      break;
-	    }
-	  if (!is_likely (code, &sweep, boundary, first_vaddr))
-	    {
-	      if (passed_count < SECOND_CHANCES
-		  && boundary->kind != AFTER_PADDING)
-		passed[passed_count++] = first_vaddr;
-	    }
-	  else if (attempt (context, first_vaddr))
-	    return true;
-	}
-      for (size_t i = 0; i < passed_count; i++)
-	if (attempt (context, passed[i]))
-	  return true;
+      if (try_boundaries (&hunt, &sweep, !is_all))
+	return true;
+      hunt.has_ended |= is_all;
     }
-  return false;
+
+  /* A function that only passes on by a pointer looks just like a handler of a
+     threaded interpreter, but follows none.  */
+  code->allows_thunk = true;
+  return hunt.has_ended && !hunt.is_claimed && hunt.nearest_vaddr != 0
+	 && attempt (context, hunt.nearest_vaddr) == ENTRIES_FOUND;
 }

@@ -7,10 +7,20 @@
 
 #include "unwind/derive/code.h"
 
-/* Call ATTEMPT with the places at or before the address of CODE where a function may start, the
-   likeliest first, until it returns true.  Return whether it did.  */
+enum entries_result
+{
+  /* The address of the code has a rule now.  */
+  ENTRIES_FOUND,
+  /* The entry may lead there, or does not.  */
+  ENTRIES_UNPROVEN,
+  ENTRIES_ELSEWHERE
+};
+
+/* Call ATTEMPT with the places at or before the address of CODE where a function may
+   start, the likeliest first, until one is found.  Return whether it was.  */
 extern bool entries_try (struct code *code,
-			 bool (*attempt) (void *context, uint64_t entry_vaddr),
+			 enum entries_result (*attempt) (void *context,
+							 uint64_t entry_vaddr),
 			 void *context);
 
 #endif

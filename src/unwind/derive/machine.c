@@ -6,6 +6,8 @@
 
 #include "unwind/derive/machine.h"
 
+#include "unwind/derive/survey.h"
+
 #define WORD 8
 #define CALL_ALIGNMENT 16
 
@@ -177,6 +179,7 @@ void
 machine_start_block (struct machine *machine)
 {
   struct value sp = machine->registers[machine->arch->sp];
+  machine->compared = 0;
   if (is_anchor (machine, sp))
     return;
   if (sp.origin != ORIGIN_BLOCK)
@@ -218,17 +221,25 @@ operate (struct machine *machine, struct operation operation, uint32_t index)
 	    index);
 }
 
-/* Compiled code reads no other register that a call may have changed, and
-   assembly keeps sp and the return address in them around its own subroutines.  */
+/* Compiled code reads no other register that CALL may have changed, but assembly keeps
+   its return address and its old sp in them around its own subroutines.  */
 static void
-call (struct machine *machine)
+return_from (struct machine *machine, struct code *code,
+	     struct instruction call)
 {
   const struct arch *arch = machine->arch;
-  bool has_frame = is_anchor (machine, machine->registers[arch->sp])
-		   || is_anchor (machine, machine->registers[arch->fp]);
-  for (unsigned number = 0; has_frame && number < ARCH_REGISTERS; number++)
-    if ((arch->results >> number & 1) != 0)
-      machine->registers[number] = unknown;
+  uint32_t anchors = 0;
+  for (unsigned number = 0; number < ARCH_REGISTERS; number++)
+    anchors |= (uint32_t) is_anchor (machine, machine->registers[number])
+	       << number;
+  uint32_t preserved = arch->callee_saved | 1U << arch->sp;
+  uint32_t lost = (anchors | arch->results) & ~preserved;
+  if (anchors != 0 && (anchors & (1U << arch->sp | 1U << arch->fp)) == 0
+      && (anchors & lost) != 0 && call.is_direct)
+    lost &= ~anchors | survey_clobbers (code, call.target_vaddr);
+
+  for (; lost != 0; lost &= lost - 1)
+    machine->registers[__builtin_ctz (lost)] = unknown;
   if (arch->has_link_register)
     machine->registers[arch->return_column] = (struct value){ ORIGIN_LINK, 0 };
 }
@@ -237,15 +248,27 @@ void
 machine_run (struct machine *machine, struct code *code, uint32_t index)
 {
   const struct effect *effect = code_effect (code, index);
-  const struct instruction *instruction
-      = &code->items.items[index].instruction;
+  struct instruction instruction = code->items.items[index].instruction;
   for (unsigned i = 0; i < effect->count; i++)
     operate (machine, effect->operations[i], index);
   for (uint32_t rest = effect->clobbered; rest != 0; rest &= rest - 1)
     alter (machine, (unsigned) __builtin_ctz (rest), index);
-  machine->has_made_system_call |= instruction->is_system_call;
-  if (instruction->flow == FLOW_CALL)
-    call (machine);
+  if (instruction.flow != FLOW_BRANCH)
+    machine->compared = effect->compared;
+  machine->has_made_system_call |= instruction.is_system_call;
+  if (instruction.flow == FLOW_CALL)
+    return_from (machine, code, instruction);
+}
+
+void
+machine_leave_loop (struct machine *machine)
+{
+  struct value limit
+      = machine->compared != 0
+	    ? machine->registers[__builtin_ctz (machine->compared)]
+	    : unknown;
+  if (is_on_stack (machine, limit))
+    machine->registers[machine->arch->sp] = limit;
 }
 
 bool

@@ -31,6 +31,8 @@ struct machine
   struct value registers[EFFECT_REGISTERS];
   struct slot slots[MACHINE_SLOTS];
   unsigned slot_count;
+  /* The COMPARED of the last instruction that was no branch.  */
+  uint32_t compared;
   bool has_made_system_call;
   /* Whether it has saved a link register that a call had spoilt, as a prologue
      does when it is run into.  */
@@ -43,6 +45,10 @@ extern void machine_enter (struct machine *machine, const struct arch *arch);
 /* Run the item INDEX of CODE; a call is taken to return.  */
 extern void machine_run (struct machine *machine, struct code *code,
 			 uint32_t index);
+
+/* It is leaving a loop.  One that has compared sp with a register has been probing
+   the stack, down to there.  */
+extern void machine_leave_loop (struct machine *machine);
 
 /* Keep in *MACHINE only what OTHER says too.  Return whether that changed it.  */
 extern bool machine_meet (struct machine *machine,

@@ -13,6 +13,7 @@
 #include "unwind/derive/paths.h"
 
 #include "unwind/derive/machine.h"
+#include "unwind/derive/survey.h"
 
 /* After so many visits to a block, sp is taken to vary there.  */
 #define VISITS_OF_BLOCK 6
@@ -195,7 +196,7 @@ judge_call (struct paths *paths, uint32_t index,
   return is_aligned || paths->is_called
 	 || (!code_decode (paths->code, next_vaddr).is_nop
 	     && (!call->is_direct
-		 || code_returns (paths->code, call->target_vaddr)));
+		 || survey_returns (paths->code, call->target_vaddr)));
 }
 
 /* Return the verdicts on a return by the register LINK.  A function may have found
@@ -226,7 +227,8 @@ jump_indirectly (struct paths *paths, uint32_t index, unsigned number,
 	  && (paths->is_called
 	      || !machine_same_frame (&visit->machine, machine))))
     visit->verdicts = PROVEN;
-  visit->calls_soundly = is_balanced && machine_keeps_registers (machine);
+  visit->calls_soundly = paths->code->allows_thunk && is_balanced
+			 && machine_keeps_registers (machine);
   if (paths->is_called || !is_balanced)
     arrive (paths, index, DISPATCH, *machine, EDGE_PLAIN);
 }
@@ -260,8 +262,11 @@ leave_block (struct paths *paths, uint32_t index, struct code_item last,
     {
       if (code_jumps (end))
 	arrive (paths, index, end->target_vaddr, *machine, EDGE_PLAIN);
+      struct machine onward = *machine;
+      if (end->flow == FLOW_BRANCH && end->target_vaddr < end->vaddr)
+	machine_leave_loop (&onward);
       if (code_falls_through (end))
-	arrive (paths, index, next_vaddr, *machine, EDGE_PLAIN);
+	arrive (paths, index, next_vaddr, onward, EDGE_PLAIN);
     }
 }
 
@@ -283,7 +288,8 @@ run_visit (struct paths *paths, uint32_t index)
   for (uint32_t item;
        (item = next_item (paths, visit->vaddr, &vaddr)) != MAP_ABSENT;)
     {
-      machine_run (&machine, code, last = item);
+      last = item;
+      machine_run (&machine, code, item);
       if (!code_falls_through (&code->items.items[item].instruction))
 	break;
     }
@@ -425,9 +431,9 @@ give_rules (struct paths *paths, uint64_t start_vaddr, struct machine *machine,
 	machine_run (machine, paths->code, item);
       if (is_call && machine_starts_thread (machine))
 	sink.take (sink.context, next.vaddr, next.size,
-		   &(struct rule){ .kind = RULE_ROOT });
+		   (struct rule){ .kind = RULE_ROOT });
       else if (machine_rule (machine, &rule))
-	sink.take (sink.context, next.vaddr, next.size, &rule);
+	sink.take (sink.context, next.vaddr, next.size, rule);
       if (is_call || !code_falls_through (&next))
 	break;
       machine_run (machine, paths->code, item);

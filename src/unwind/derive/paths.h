@@ -12,7 +12,7 @@ struct paths_sink
 {
   /* Told of the RULE for the SIZE bytes at VADDR.  */
   void (*take) (void *context, uint64_t vaddr, uint64_t size,
-		const struct rule *rule);
+		struct rule rule);
   void *context;
 };
 

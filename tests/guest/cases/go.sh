@@ -17,7 +17,7 @@ verify() {
   ran switches
   grep -vE '^switches;(\[|runtime\.(mcall|morestack|mstart|rt0_go|sigtramp))' switches.folded >whole
   lacks whole '^switches;runtime.(systemstack|asmcgocall)'
-  for row in time.now:clock readmemstats_m:system in_c:foreign descend:deep; do
+  for row in time.now:clock readmemstats_m:system in_c:foreign 'descend;main.descend:deep'; do
     has switches.folded "${row%:*}"
     grep "${row%:*}" switches.folded | grep -E ';main.main;' | grep -v ";main.main;main.${row#*:};" >wrong || true
     lacks wrong .

@@ -55,8 +55,7 @@ hidden() {
   is_wanted "hidden-$1" "$2" || return 0
   status_is 0 "$build_dir/tests/tools/hidden" "${@:2}"
   tail -n 4 out | awk '{ printf "%s ", $2 } END { print "" }' >>hidden
-  # shellcheck disable=SC2046 # They are four words.
-  printf '%-12s %8s %8s %10s %14s\n' "$1" $(tail -n 1 hidden)
+  tail -n 1 hidden | awk -v name="$1" '{ printf "%-12s %8d %8d %10d %14d\n", name, $1, $2, $3, $4 }'
 }
 
 make_site() {

@@ -89,11 +89,11 @@ add_arithmetic (struct effect *effect, const cs_insn *text)
   if (text->id == ARM64_INS_MOVZ
       || (text->id == ARM64_INS_MOV && is_constant && last->imm >= 0))
     effect_move (effect, number_of (to), EFFECT_ZERO, immediate (last));
-  else if (whole (to) == EFFECT_UNKNOWN)
-    return false;
-  else if (text->id == ARM64_INS_MOV && !is_constant)
+  else if (text->id == ARM64_INS_MOV && !is_constant
+	   && whole (to) != EFFECT_UNKNOWN)
     effect_move (effect, whole (to), whole (last->reg), 0);
-  else if ((!is_sum && text->id != ARM64_INS_SUB) || arm->op_count != 3)
+  else if ((!is_sum && text->id != ARM64_INS_SUB) || arm->op_count != 3
+	   || whole (to) == EFFECT_UNKNOWN)
     return false;
   else if (is_constant)
     effect_move (effect, whole (to), whole (arm->operands[1].reg),

@@ -479,6 +479,8 @@ bool
 machine_rule (const struct machine *machine, struct rule *rule)
 {
   const struct arch *arch = machine->arch;
+  uint32_t sp = 1U << arch->sp;
+  uint32_t fp = 1U << arch->fp;
   for (unsigned number = 0; number < arch->register_count; number++)
     {
       int32_t offset;
@@ -497,9 +499,8 @@ machine_rule (const struct machine *machine, struct rule *rule)
   rule->kind = RULE_DERIVED;
   rule->has_record = has_record (machine);
   return add_return_address (machine, rule)
-	 && (add_cfa_register (machine, 1U << arch->sp, rule)
-	     || (rule->has_record
-		 && add_cfa_register (machine, 1U << arch->fp, rule))
+	 && (add_cfa_register (machine, sp, rule)
+	     || (rule->has_record && add_cfa_register (machine, fp, rule))
 	     || add_cfa_slot (machine, rule)
 	     || add_cfa_register (machine, arch->callee_saved, rule)
 	     || add_cfa_register (machine, UINT32_MAX, rule));

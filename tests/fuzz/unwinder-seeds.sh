@@ -9,6 +9,6 @@ small=(-O2 -shared -fPIC -nostdlib -fno-builtin '-Wl,-z,noseparate-code,-z,norel
 gcc "${small[@]}" "$source" -o "$1/plain"
 gcc "${small[@]}" -s -Wl,--no-eh-frame-hdr "$source" -o "$1/no-table"
 gcc "${small[@]}" -g1 -fno-asynchronous-unwind-tables "$source" -o "$1/debug-frame"
-gcc "${small[@]}" -fno-asynchronous-unwind-tables -fno-omit-frame-pointer "$source" -o "$1/no-cfi"
+gcc "${small[@]}" -fno-asynchronous-unwind-tables "$source" -o "$1/no-cfi"
 gcc "${small[@]}" -m32 -idirafter /usr/include/x86_64-linux-gnu \
   "$(dirname "$0")/../programs/known.c" -o "$1/32-bit"

@@ -152,6 +152,7 @@ libstackprof_a_SOURCES = \
   src/record/target.c src/record/target.h \
   src/report/code.c src/report/code.h \
   src/report/compare.c src/report/compare.h \
+  src/report/pairing.c src/report/pairing.h \
   src/report/print_flat.c src/report/print_flat.h \
   src/report/print_graph.c src/report/print_graph.h \
   src/report/ranks.c src/report/ranks.h \

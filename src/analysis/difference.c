@@ -29,7 +29,7 @@ match_functions (struct difference *difference, int side)
   uint32_t *indices = xcalloc (profile->functions.count, sizeof *indices);
   for (uint32_t i = 0; i < profile->functions.count; i++)
     {
-      const struct function *function = &profile->functions.items[i];
+      const struct function *function = &difference->functions[side][i];
       const struct object *object = profile_object_of (profile, i);
       const char *id = object->build_id;
       AUTO_FREE char *name

@@ -37,6 +37,8 @@ struct difference
   /* Selections that have names, and for each function whether it is chosen.  */
   const struct profile *profiles[2];
   const bool *chosen[2];
+  /* Their functions, under the names by which they are to be paired.  */
+  const struct function *functions[2];
   /* Whether inlined functions count by themselves, and whether callees count
      too.  */
   bool inlines;

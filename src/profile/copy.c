@@ -60,8 +60,14 @@ function_for (struct copier *copier, uint32_t index)
     {
       struct function function = copier->from->functions.items[index];
       function.object = object_for (copier, function.object);
-      map_put_index (&copier->functions, index,
-		     profile_function (copier->to, &function));
+      uint32_t copy = profile_function (copier->to, &function);
+      map_put_index (&copier->functions, index, copy);
+
+      /* The release that wrote one input may have known fewer schemes of mangling.  */
+      struct function *known = &copier->to->functions.items[copy];
+      if (known->name == known->linkage_name
+	  && function.name != function.linkage_name)
+	known->name = profile_string (copier->to, function.name);
     }
   return map_get_index (&copier->functions, index);
 }

@@ -10,6 +10,7 @@
 
 #include "analysis/difference.h"
 #include "output/symspec.h"
+#include "report/pairing.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/log.h"
@@ -57,11 +58,16 @@ print_table (const struct sheet *sheet, const struct output_job *job,
 {
   AUTO_FREE bool *before = symspec_select (job->baseline, job->options, NULL);
   AUTO_FREE bool *after = symspec_select (job->profile, job->options, NULL);
+  AUTO (pairing_end) struct pairing pairing;
+  pairing_begin (&pairing, job->baseline, job->profile);
   AUTO (difference_end)
-  struct difference difference = { .profiles = { job->baseline, job->profile },
-				   .chosen = { before, after },
-				   .inlines = job->options->inlines,
-				   .is_inclusive = is_inclusive };
+  struct difference difference
+      = { .profiles = { job->baseline, job->profile },
+	  .chosen = { before, after },
+	  .functions = { pairing.functions[BEFORE].items,
+			 pairing.functions[AFTER].items },
+	  .inlines = job->options->inlines,
+	  .is_inclusive = is_inclusive };
   difference_begin (&difference);
 
   sheet_note (sheet,

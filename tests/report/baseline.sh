@@ -64,6 +64,39 @@ run gain 4000 4000 '"run-lost": 1000'
 profile --baseline=whole -i gain
 equal "a rise in spite of a loss" "$(verdicts)" 'a more b ~noise'
 
+# save NAME PROGRAM: a pprof file with 1, 2 and 3 seconds at a, b and c.
+save() {
+  { header && histogram $a $d 100 100 200 300; } >"$1.out"
+  profile -i "$1.out" -x "$2" --pprof="$1.pb"
+}
+figures() { rows | awk '{ print $6, $2, $3 }' | sort | paste -s -d ' '; }
+
+# One build has OCaml's names demangled, and one mangled, as older releases saved them.
+objcopy --redefine-sym a=camlO__loop_85 --redefine-sym b=camlO__loop_91 --redefine-sym c=camlO__fib_81 old mangled
+objcopy --add-symbol camlO__frametable=0 mangled demangled
+objcopy --redefine-sym camlO__loop_91=camlO__loop_97 --redefine-sym camlO__loop_85=camlO__loop_91 -R .note.gnu.build-id demangled renumbered
+for name in mangled demangled renumbered; do save $name $name; done
+for pair in 'mangled demangled' 'demangled mangled'; do
+  read -r first second <<<"$pair"
+  profile --baseline="$first.pb" -i "$second.pb"
+  equal "$pair" "$(figures)" 'O.fib 3.00 3.00 O.loop_85 1.00 1.00 O.loop_91 2.00 2.00'
+  profile -i "$first.pb" "$second.pb" --report=flat
+  has out ' O\.fib$'
+  lacks out caml
+done
+profile --baseline=demangled.pb -i renumbered.pb
+equal "numbered anew" "$(figures)" 'O.fib 3.00 3.00 O.loop 3.00 3.00'
+
+# Without its file, code is named by address, as it once was without CFI.
+printf 'a: ret\n.p2align 4\n.fill 12, 1, 0x50\nret\n' >two.s
+gcc -s -nostdlib -static -Wl,--build-id,-e,0x10000,-Ttext=0x10000 two.s -o a.out
+for vaddr in $((b + 4)) $((b + 8)); do stored "bare/gmon.$(build_id a.out).$vaddr" $vaddr 1000; done
+profile -i bare --pprof=by-start.pb
+rm a.out
+profile -i bare --pprof=by-address.pb
+profile --baseline=by-address.pb -i by-start.pb
+equal "nameless code" "$(figures)" 'a.out+0x10010 2.000 2.000'
+
 # The program is rebuilt in place, as it would be.
 need_perf
 flagged() { rows | awk '$5 != "~noise" { print $5, $6 }' | sort | paste -s -d ' '; }

@@ -160,9 +160,10 @@ from_d (const char *name, bool with_parameters)
 static char *
 from_gnat (const char *name)
 {
-  /* The demangler's buffer has room for one attribute such as 'Output.  */
-  const char *attribute = strchr (name, 'S');
-  if (attribute != NULL && strchr (attribute + 1, 'S') != NULL)
+  /* The demangler's buffer has room for one attribute such as 'Output, whose
+     code starts with S, or one operation such as .Finalize, with D.  */
+  const char *code = strpbrk (name, "SD");
+  if (code != NULL && strpbrk (code + 1, "SD") != NULL)
     return NULL;
   char *text = ada_demangle (name, DMGL_GNAT);
   if (text[0] != '<')
@@ -214,6 +215,8 @@ from_scheme (enum demangle_scheme scheme, const char *name, bool in_full)
     return from_ada (name, in_full);
   if (scheme == DEMANGLE_OCAML)
     return mangling_ocaml (name, in_full);
+  if (startswith (name, MANGLING_FLANG_BARE))
+    return scheme == DEMANGLE_FLANG ? mangling_fortran (name) : NULL;
   return from_itanium (name, in_full, is_java (name))
 	     ?: from_d (name, in_full)
 		    ?: mangling_fortran (name) ?: mangling_pascal (name, in_full);
@@ -236,7 +239,7 @@ char *
 demangle_in_full (const char *name, const char *shown)
 {
   for (enum demangle_scheme scheme = DEMANGLE_ADA;
-       scheme <= DEMANGLE_OCAML && strcmp (name, shown) != 0; scheme++)
+       scheme <= DEMANGLE_FLANG && strcmp (name, shown) != 0; scheme++)
     {
       char *brief = from_scheme (scheme, name, false);
       bool is_it = brief != NULL && strcmp (brief, shown) == 0;

@@ -17,7 +17,9 @@ enum demangle_scheme
      modules and Free Pascal.  */
   DEMANGLE_EVIDENT,
   DEMANGLE_ADA,
-  DEMANGLE_OCAML
+  DEMANGLE_OCAML,
+  /* Those of its procedures that are in no scope.  */
+  DEMANGLE_FLANG
 };
 
 /* Return NAME demangled by an evident scheme, with the parameters if

@@ -7,6 +7,10 @@
 
 #include "util/system.h"
 
+/* What flang puts before a procedure that is in no scope.  Names in C may start so
+   too.  */
+#define MANGLING_FLANG_BARE "_QP"
+
 /* Each returns NAME as the source has it, or NULL if it does not follow the scheme.
    The caller frees the result.  */
 

@@ -1,8 +1,8 @@
-/* Telling the symbols of Ada and OCaml from those of C.
+/* Telling the symbols of Ada, OCaml and flang from those of C.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* A program in either language has code in C too.  So a name counts as theirs only
+/* A program in these languages has code in C too.  So a name counts as theirs only
    if it starts with that of a unit for which the compiler has left its marks.  DWARF
    is not asked, so that a function has the same name whether or not that is read.  */
 
@@ -10,6 +10,7 @@
 
 #include "elf/schemes.h"
 
+#include "elf/mangling.h"
 #include "util/hash.h"
 #include "util/text.h"
 
@@ -22,6 +23,8 @@ struct evidence
   struct map units;
   /* Whether GNAT's runtime is used, without which its marks may be chance.  */
   bool has_gnat;
+  /* Whether flang's runtime or main program is there.  It marks no units.  */
+  bool has_flang;
 };
 
 static enum demangle_scheme
@@ -29,6 +32,8 @@ possible_scheme (const char *name)
 {
   if (startswith (name, "caml") && name[4] >= 'A' && name[4] <= 'Z')
     return DEMANGLE_OCAML;
+  if (startswith (name, MANGLING_FLANG_BARE))
+    return DEMANGLE_FLANG;
   return startswith (name, ADA_PREFIX)
 		 || (name[0] >= 'a' && name[0] <= 'z'
 		     && strstr (name, "__") != NULL)
@@ -106,6 +111,8 @@ weigh_symbol (struct evidence *evidence, const GElf_Sym *symbol,
   evidence->has_gnat |= startswith (name, "__gnat_")
 			|| (GELF_ST_TYPE (symbol->st_info) == STT_FILE
 			    && is_ada_source (name));
+  evidence->has_flang
+      |= startswith (name, "_FortranA") || strcmp (name, "_QQmain") == 0;
 
   /* Each unit of OCaml's has a table of its frames, for the collector.  */
   enum demangle_scheme scheme = DEMANGLE_OCAML;
@@ -148,6 +155,8 @@ scheme_of (const struct evidence *evidence, const struct symbol *symbol)
       || (symbol->file != NULL
 	  && ends_with (symbol->file, strlen (symbol->file), ".c")))
     return DEMANGLE_EVIDENT;
+  if (scheme == DEMANGLE_FLANG)
+    return evidence->has_flang ? scheme : DEMANGLE_EVIDENT;
   const char *name = without_prefix (symbol->name);
   return map_get (&evidence->units, unit_key (scheme, name, strlen (name)))
 		 != 0

@@ -1,4 +1,4 @@
-/* Telling the symbols of Ada and OCaml from those of C.
+/* Telling the symbols of Ada, OCaml and flang from those of C.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 

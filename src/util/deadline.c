@@ -10,7 +10,7 @@
 #include "util/deadline.h"
 
 #include <signal.h>
-#include <time.h>
+#include <sys/time.h>
 
 #include "util/alloc.h"
 #include "util/buffer.h"
@@ -18,13 +18,14 @@
 /* For a parser that is stepping over bytes that it saw before they were wiped.  */
 #define PADDING 16
 
+/* The timer of setitimer passes nothing to its handler.  That of timer_create does,
+   but is refused to a user with too many pending signals.  */
+static const struct buffer *volatile watched;
+
 static void
-wipe (int number UNUSED, siginfo_t *info, void *context UNUSED)
+wipe (int number UNUSED)
 {
-  if (info->si_code != SI_TIMER)
-    return;
-  const struct buffer *input = info->si_value.sival_ptr;
-  memset (input->data, 0, input->size);
+  memset (watched->data, 0, watched->size);
 }
 
 char *
@@ -34,34 +35,25 @@ deadline_parse (char *(*parse) (char *text), const char *text,
   AUTO_FREE struct buffer input = { 0 };
   buffer_add (&input, text, strlen (text));
   buffer_zeros (&input, PADDING);
-  timer_t timer;
-  if (timer_create (CLOCK_THREAD_CPUTIME_ID,
-		    &(struct sigevent){ .sigev_notify = SIGEV_SIGNAL,
-					.sigev_signo = SIGVTALRM,
-					.sigev_value.sival_ptr = &input },
-		    &timer)
-      != 0)
-    return NULL;
+  watched = &input;
 
   struct sigaction old_action;
   sigset_t alarm, old_mask;
   sigemptyset (&alarm);
   sigaddset (&alarm, SIGVTALRM);
-  sigaction (
-      SIGVTALRM,
-      &(struct sigaction){ .sa_sigaction = wipe, .sa_flags = SA_SIGINFO },
-      &old_action);
+  sigaction (SIGVTALRM, &(struct sigaction){ .sa_handler = wipe },
+	     &old_action);
   sigprocmask (SIG_UNBLOCK, &alarm, &old_mask);
-  timer_settime (
-      timer, 0,
-      &(struct itimerspec){ .it_value.tv_nsec = 1000000L * milliseconds },
-      NULL);
+  setitimer (ITIMER_VIRTUAL,
+	     &(struct itimerval){ .it_value.tv_usec = 1000L * milliseconds },
+	     NULL);
 
   char *result = parse ((char *) input.data);
 
-  timer_delete (timer);
+  setitimer (ITIMER_VIRTUAL, &(struct itimerval){ 0 }, NULL);
   sigprocmask (SIG_SETMASK, &old_mask, NULL);
   sigaction (SIGVTALRM, &old_action, NULL);
+  watched = NULL;
   if (input.data[0] != '\0')
     return result;
   free (result);

@@ -8,7 +8,7 @@
 
 compile marked mangled.c -DMARKS -fno-ipa-icf
 profile --folded=folded --pprof=saved.gz --symbol-order=order --report=flat ./marked
-for name in work::churn app.work.churn app.Work.churn Work.churn work.churn uv__run camlCase__run_2; do
+for name in work::churn app.work.churn app.Work.churn Work.churn work.churn uv__run camlCase__run_2 ush; do
   has folded ";main;${name//./\\.} "
 done
 has out ' work\.churn#2( |$)'
@@ -32,7 +32,13 @@ chooses 'work.churn#2' 'work.churn#2'
 chooses app::Work::churn app.Work.churn
 
 compile unmarked mangled.c -fno-ipa-icf
-profile --folded=folded ./unmarked
+# With no signals to be queued, no timer can be created.
+(
+  ulimit -i 0
+  profile --folded=folded ./unmarked
+)
+has folded ';main;app\.work\.churn '
+has folded ';main;_QPush '
 has folded ';main;work__churn '
 has folded ';main;camlWork__churn_81 '
 

@@ -18,8 +18,10 @@ FUNCTION (ada, "work__churn")
 FUNCTION (overloaded, "work__churn__2")
 FUNCTION (c, "uv__run")
 FUNCTION (more_c, "camlCase__run_2")
+FUNCTION (flang, "_QPush")
 
 #ifdef MARKS
+int _QQmain;
 short work_E;
 int __gnat_marks;
 long camlWork__frametable;
@@ -36,5 +38,6 @@ main (void)
   overloaded ();
   c ();
   more_c ();
+  flang ();
   return 0;
 }

@@ -97,6 +97,8 @@ other_languages_are_demangled (void **unused __attribute__ ((unused)))
     { DEMANGLE_ADA, "_ada_main", "main", NULL },
     { DEMANGLE_ADA, "pk__listIP", "pk.listIP", NULL },
     { DEMANGLE_ADA, "aSO__bSO__cSO__dSO", "aSO.bSO.cSO.dSO", NULL },
+    { DEMANGLE_ADA, "aaaaaaaaaaSO__bDF", "aaaaaaaaaaSO.bDF", NULL },
+    { DEMANGLE_FLANG, "_QPsolve", "solve", NULL },
     { DEMANGLE_OCAML, "camlStdlib__List__map_9", "Stdlib.List.map",
       "Stdlib.List.map_9" },
     { DEMANGLE_OCAML, "camlDune__exe__Main__a__b_2_7", "Dune__exe.Main.a__b_2",
@@ -117,10 +119,10 @@ other_languages_are_demangled (void **unused __attribute__ ((unused)))
     }
 
   static const char *const plain[]
-      = { "uv__run",	  "camlA__f_1",	  "_ada_main", "BN_MOD_exp",
-	  "__BN_MOD_exp", "__bn_MOD_EXP", "__a_MOD_",  "gmp_mp_add_",
-	  "dgemm_",	  "_Quit",	  "_QP",       "_DYNAMIC",
-	  "Proxy_$$_get" };
+      = { "uv__run",	  "camlA__f_1",	  "_ada_main",	"BN_MOD_exp",
+	  "__BN_MOD_exp", "__bn_MOD_EXP", "__a_MOD_",	"gmp_mp_add_",
+	  "dgemm_",	  "_Quit",	  "_QP",	"_DYNAMIC",
+	  "Proxy_$$_get", "_QPeek",	  "_QPush_item" };
   for (size_t i = 0; i < COUNT_OF (plain); i++)
     {
       expect_text (demangle (plain[i], false), plain[i]);

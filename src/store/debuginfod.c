@@ -33,7 +33,9 @@ struct debuginfod_state
   /* Whether a download has broken off while bytes were coming.  */
   bool is_slow;
 
-  /* The request in progress.  */
+  /* The request in progress, and when DEBUGINFOD_MAXTIME is up for all its
+     attempts together.  */
+  uint64_t deadline;
   const char *name;
   long received;
   uint64_t last_progress;
@@ -90,7 +92,19 @@ on_progress (void *client, long received, long total)
       state->has_given_up = true;
     }
   state->has_given_up |= is_interrupted ();
-  return state->has_given_up;
+  return state->has_given_up || now > state->deadline;
+}
+
+/* Return the time that the variable NAME gives, or else SECONDS.  As the client
+   has it, a limit that is not positive is none, which is UINT64_MAX.  */
+static uint64_t
+time_limit (const char *name, long seconds)
+{
+  const char *text = getenv (name);
+  if (text != NULL)
+    seconds = strtol (text, NULL, 10);
+  return seconds > 0 && seconds <= INT_MAX ? (uint64_t) seconds * NS_PER_SECOND
+					   : UINT64_MAX;
 }
 
 static struct debuginfod_state *
@@ -117,13 +131,7 @@ load_client (void)
       state->has_given_up = true;
     }
 
-  /* As the client has it, a timeout that is not positive is none.  */
-  const char *timeout = getenv ("DEBUGINFOD_TIMEOUT");
-  long seconds
-      = timeout != NULL ? strtol (timeout, NULL, 10) : SILENCE_SECONDS;
-  state->patience = seconds > 0 && seconds <= INT_MAX
-			? (uint64_t) seconds * NS_PER_SECOND
-			: UINT64_MAX;
+  state->patience = time_limit ("DEBUGINFOD_TIMEOUT", SILENCE_SECONDS);
   return state;
 }
 
@@ -210,6 +218,9 @@ debuginfod_fetch (struct debuginfod *servers, enum debuginfod_kind kind,
   struct debuginfod_state *state = servers->state;
   state->name = basename (name);
   state->was_announced = false;
+  state->deadline = time_limit ("DEBUGINFOD_MAXTIME", 0);
+  if (state->deadline != UINT64_MAX)
+    state->deadline += clock_ns (CLOCK_MONOTONIC);
 
   /* A slow server gets one attempt, in which the client does the repeating.  */
   char *path = NULL;
@@ -220,6 +231,7 @@ debuginfod_fetch (struct debuginfod *servers, enum debuginfod_kind kind,
     {
       is_last = state->is_slow || i == ATTEMPTS;
       fd = attempt (state, kind, build_id, name, &path);
+      is_last |= clock_ns (CLOCK_MONOTONIC) > state->deadline;
     }
   file_close (fd);
   log_clear_status ();

@@ -139,6 +139,7 @@ python3 -uc 'import socket, time
 s = socket.socket(); s.bind(("127.0.0.1", 0)); s.listen(); print(s.getsockname()[1])
 while True:
     client = s.accept()[0]
+    open("requests", "a").write("GET\n")
     try:
         client.recv(65536); client.sendall(b"HTTP/1.0 200 OK\r\n\r\n" + open("known.debug", "rb").read())
         for _ in range(20): time.sleep(0.1); client.sendall(bytes(100))
@@ -147,3 +148,9 @@ while True:
 wait_for slower '[0-9]'
 rm -rf cache
 DEBUGINFOD_URLS=http://127.0.0.1:$(cat slower) DEBUGINFOD_TIMEOUT=1 named ./stripped
+
+# The limit on time holds for all attempts together.
+rm -rf cache requests
+DEBUGINFOD_URLS=http://127.0.0.1:$(cat slower) DEBUGINFOD_TIMEOUT=1 DEBUGINFOD_MAXTIME=1 \
+  profile --folded=folded ./stripped 0.05
+equal requests "$(wc -l <requests)" 1

@@ -15,6 +15,7 @@
 #define MARK_CALL 4
 #define MARK_JUMP 8
 #define MARK_BRANCH 16
+#define MARK_OPERAND 32
 
 /* A longer gap may hide a function.  */
 #define PADDING_LIMIT 64
@@ -46,7 +47,8 @@ decode (const struct flow *flow, size_t at)
 static bool
 goes_on (const struct instruction *instruction)
 {
-  return instruction->flow != FLOW_JUMP && instruction->flow != FLOW_RETURN;
+  return instruction->flow != FLOW_JUMP && instruction->flow != FLOW_RETURN
+	 && !instruction->is_trap;
 }
 
 static unsigned char
@@ -80,6 +82,8 @@ flow_add_symbol (struct flow *flow, uint64_t vaddr)
 	    flow->marks[target] |= target_mark (&instruction);
 	    VECTOR_PUSH (&waiting, (size_t) target);
 	  }
+	else if (instruction.has_operand && target < flow->size)
+	  flow->marks[target] |= MARK_OPERAND;
 	at = goes_on (&instruction) ? at + instruction.size : flow->size;
       }
 }
@@ -91,7 +95,22 @@ struct reach
   size_t next;
   size_t by_branch;
   size_t by_jump;
+  /* Whether the way to NEXT is through a call, of a function or of the system,
+     that need not return; and whether it ends in padding.  */
+  bool may_stop;
+  bool is_padded;
 };
+
+/* Return whether the function is sure to run on into its next instruction, which
+   has MARKS.  Padding comes before the head of a loop, as before a function.  */
+static bool
+runs_into (const struct reach *reach, unsigned marks)
+{
+  bool may_be_entry = (marks & (MARK_SYMBOL | MARK_OPERAND)) != 0;
+  if (reach->may_stop)
+    return !may_be_entry && !reach->is_padded;
+  return !may_be_entry || !reach->is_padded || (marks & MARK_BRANCH) != 0;
+}
 
 /* Return whether the instruction AT, with MARKS, belongs to that function.  The
    last case is a loop that is entered by a jump to its test.  */
@@ -101,8 +120,16 @@ is_within (const struct reach *reach, size_t at, unsigned marks)
   bool is_unexplained
       = (marks & (MARK_SYMBOL | MARK_JUMP | MARK_BRANCH)) == MARK_SYMBOL;
   return (marks & MARK_CALL) == 0
-	 && (at == reach->next || (at <= reach->by_branch && !is_unexplained)
+	 && ((at == reach->next && runs_into (reach, marks))
+	     || (at <= reach->by_branch && !is_unexplained)
 	     || (at < reach->by_jump && (marks & MARK_BRANCH) != 0));
+}
+
+static bool
+is_more_padding (const struct flow *flow, const struct reach *reach, size_t at)
+{
+  return at == reach->next && flow->marks[at] == MARK_INSTRUCTION
+	 && decode (flow, at).is_nop;
 }
 
 uint64_t
@@ -116,7 +143,8 @@ flow_function_end (const struct flow *flow, uint64_t vaddr,
   for (size_t at = start; at < limit && at - end < PADDING_LIMIT;)
     if ((flow->marks[at] & MARK_INSTRUCTION) == 0)
       at++;
-    else if (at != start && !is_within (&reach, at, flow->marks[at]))
+    else if (at != start && !is_within (&reach, at, flow->marks[at])
+	     && !is_more_padding (flow, &reach, at))
       break;
     else
       {
@@ -127,6 +155,11 @@ flow_function_end (const struct flow *flow, uint64_t vaddr,
 	if (instruction.is_direct && instruction.flow != FLOW_CALL
 	    && target < limit)
 	  *farthest = MAX (*farthest, (size_t) target);
+	reach.is_padded = instruction.is_nop && at != start;
+	if (!instruction.is_nop)
+	  reach.may_stop = instruction.is_system_call
+			   || (instruction.flow == FLOW_CALL
+			       && target_mark (&instruction) == MARK_CALL);
 	end = at += instruction.size;
 	reach.next = goes_on (&instruction) ? at : 0;
       }

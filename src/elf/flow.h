@@ -28,7 +28,8 @@ extern void flow_add_symbol (struct flow *flow, uint64_t vaddr);
 
 /* Once all symbols are added, return where the function at VADDR ends, which is
    by LIMIT_VADDR.  It takes in only what it runs into or branches to: what is
-   called, or reached by a jump alone, may be another function.  */
+   called, or reached by a jump alone, may be another function, and so may a
+   symbol that follows a call, a system call, a trap or padding.  */
 extern uint64_t flow_function_end (const struct flow *flow, uint64_t vaddr,
 				   uint64_t limit_vaddr);
 

@@ -189,6 +189,12 @@ golang_count (const struct golang *golang)
 }
 
 bool
+golang_is_rejected (const struct golang *golang)
+{
+  return golang->module.is_found && golang->count == 0;
+}
+
+bool
 golang_function (const struct golang *golang, size_t index,
 		 struct golang_function *function)
 {

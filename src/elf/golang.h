@@ -31,6 +31,9 @@ extern void golang_end (struct golang *golang);
 
 extern size_t golang_count (const struct golang *golang);
 
+/* Return whether the table is empty although the file is Go.  */
+extern bool golang_is_rejected (const struct golang *golang);
+
 /* Fill *FUNCTION from entry INDEX, or from the entry that covers VADDR.  */
 extern bool golang_function (const struct golang *golang, size_t index,
 			     struct golang_function *function);

@@ -91,7 +91,8 @@ read_tables (const struct elffile *file, const uint64_t *words,
   *module = (struct gomodule){ .word_size = file->word_size,
 			       .text_vaddr = words[WORD_TEXT],
 			       .end_vaddr = words[WORD_MAXPC],
-			       .bytes = loaded_read (file, words[0], size) };
+			       .bytes = loaded_read (file, words[0], size),
+			       .is_found = true };
   if (module->bytes == NULL
       || !read_header (cursor_over (module->bytes, size, file->big_endian),
 		       module)
@@ -144,6 +145,7 @@ gomodule_read (const struct elffile *file, struct gomodule *module)
       {
 	if (read_tables (file, words, module))
 	  return true;
+	module->is_found = true;
 	tries++;
       }
   return false;

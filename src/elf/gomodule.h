@@ -28,6 +28,8 @@ enum gomodule_table
 
 struct gomodule
 {
+  /* Whether there is a moduledata, even if its tables are of no use.  */
+  bool is_found;
   enum gomodule_layout layout;
   unsigned word_size;
   /* The size of the shortest instruction.  */
@@ -43,7 +45,7 @@ struct gomodule
   unsigned char *bytes;
 };
 
-/* Fill *MODULE from FILE, and return whether that has one.  */
+/* Fill *MODULE from FILE, and return whether its tables could be read.  */
 extern bool gomodule_read (const struct elffile *file,
 			   struct gomodule *module);
 

@@ -125,6 +125,14 @@ is_better (const struct symbol *a, const struct symbol *b)
 			      : strcmp (a->name, b->name) < 0;
 }
 
+/* An assembler makes the same symbol of a static function that lacks a type as
+   of a label.  */
+static bool
+may_be_label (const struct symbol *symbol)
+{
+  return symbol->is_untyped && symbol->is_local && !symbol->starts_fde;
+}
+
 /* The symbols at one address.  */
 struct aliases
 {
@@ -138,8 +146,9 @@ struct aliases
 static bool
 is_label_of (const struct symbol *symbol, const struct aliases *function)
 {
-  for (size_t i = 0;
-       symbol->size_is_guess && i < MIN (function->count, ALIAS_LIMIT); i++)
+  for (size_t i = 0; symbol->size_is_guess && may_be_label (symbol)
+		     && i < MIN (function->count, ALIAS_LIMIT);
+       i++)
     {
       const char *name = function->raw[function->keys[i].index].name;
       if (startswith (symbol->name, name)
@@ -204,14 +213,6 @@ sort_symbols (struct symtab *symtab)
   symtab->all.items = sorted;
   symtab->all.count = kept;
   symtab->all.capacity = count;
-}
-
-/* An assembler makes the same symbol of a static function that lacks a type as
-   of a label.  */
-static bool
-may_be_label (const struct symbol *symbol)
-{
-  return symbol->is_untyped && symbol->is_local;
 }
 
 /* Return how many of the COUNT SYMBOLS, from the first, have no size and lie
@@ -305,8 +306,13 @@ link_symbols (struct symtab *symtab)
 }
 
 void
-symtab_arrange (struct symtab *symtab)
+symtab_arrange (struct symtab *symtab,
+		bool (*starts_fde) (void *context, uint64_t vaddr),
+		void *context)
 {
+  VECTOR_FOREACH (symbol, &symtab->all)
+    if (symbol->size_is_guess && may_be_label (symbol))
+      symbol->starts_fde = starts_fde (context, symbol->vaddr);
   sort_symbols (symtab);
   measure (symtab);
   link_symbols (symtab);

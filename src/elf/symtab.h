@@ -33,6 +33,8 @@ struct symbol
   bool is_local : 1;
   bool is_weak : 1;
   bool is_untyped : 1;
+  /* Known only of those that could otherwise be labels.  */
+  bool starts_fde : 1;
   /* Whether SIZE is just the distance to whatever follows.  If so, and if the
      table is not complete, how many bytes its code shows to be its own.  */
   bool size_is_guess : 1;
@@ -68,8 +70,11 @@ extern bool symtab_read (struct symtab *symtab, const struct elffile *file,
 
 /* Sort SYMTAB, keep one symbol for each address, and drop labels inside
    functions.  Where those have no size this takes their code, from the first
-   of the FILES, which should still be open.  */
-extern void symtab_arrange (struct symtab *symtab);
+   of the FILES, which should still be open.  No symbol is a label at whose
+   address STARTS_FDE, given CONTEXT, holds.  */
+extern void symtab_arrange (struct symtab *symtab,
+			    bool (*starts_fde) (void *context, uint64_t vaddr),
+			    void *context);
 
 /* Free SYMTAB, which may be NULL, and close its files.  */
 extern void symtab_end (struct symtab *symtab);

@@ -36,14 +36,24 @@ struct binary_debug
 {
   /* Of the separate debug file, or NULL.  */
   char *path;
-  /* The root, if not ours, of a process that mapped the binary.  */
+  /* Whether a process with another root has mapped the binary; and, if so, whether
+     the file that we hold is also at a mapped path under ours.  */
+  bool is_abroad;
+  bool is_at_home;
+  /* Such a root, if files are still to be opened there.  It keeps its file system
+     busy.  */
   struct root *root;
-  /* What was found there: the debug file, and the one that dwz made.  */
+  /* What was found in one: the debug file, and the one that dwz made.  */
   struct binary_held separate;
   struct binary_held shared;
   char *shared_id;
   /* Whether PATH stands for SEPARATE, and so may lead us nowhere.  */
   bool is_separate_held;
+  /* Of a file that stands where the debug file should and is damaged, or NULL.  */
+  char *damaged_path;
+  bool has_checked_file;
+  /* Whether a .dwo or .dwp file was wanted and could not be used.  */
+  bool lacks_split_file;
   bool has_searched_disk;
   bool has_asked_servers;
   /* Whether its symbols were read before downloads were allowed.  */
@@ -69,6 +79,7 @@ struct binary
   bool is_program;
   /* Whether its header points at sections that the file lacks.  */
   bool is_fragment;
+  bool has_warned_of_go;
   /* For binaries_sweep.  */
   bool is_marked;
 

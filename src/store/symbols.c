@@ -17,6 +17,7 @@
 #include "util/alloc.h"
 #include "util/buffer.h"
 #include "util/file.h"
+#include "util/log.h"
 
 #define MINI_DEBUG_LIMIT ((size_t) 256 << 20)
 #define CHUNK_SIZE 65536
@@ -60,6 +61,26 @@ read_go_table (struct binary *binary, struct symtab *symtab)
 		  .name = function.name, .kind = SYMBOL_GO);
 }
 
+static bool
+starts_fde (void *context, uint64_t vaddr)
+{
+  struct fde_range range;
+  return cfi_range (binary_cfi (context), vaddr, &range)
+	 && range.vaddr == vaddr;
+}
+
+static void
+check_go_table (struct binary *binary)
+{
+  if (!golang_is_rejected (binary_golang (binary)) || binary->has_warned_of_go)
+    return;
+  binary->has_warned_of_go = true;
+  log_warning (_ ("names, lines or callers of %s may be left out: its Go "
+		  "function table is damaged or of an unknown kind; build it "
+		  "again, without stripping it"),
+	       binary->path);
+}
+
 static struct symtab *
 read_symbols (struct binary *binary)
 {
@@ -81,8 +102,9 @@ read_symbols (struct binary *binary)
 			    && symtab_read (symtab, mini, SHT_SYMTAB, golang);
       read_go_table (binary, symtab);
     }
+  check_go_table (binary);
   plt_read (own, symtab);
-  symtab_arrange (symtab);
+  symtab_arrange (symtab, starts_fde, binary);
   for (size_t i = 0; i < COUNT_OF (symtab->files); i++)
     elffile_detach (&symtab->files[i]);
   return symtab;

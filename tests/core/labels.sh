@@ -35,6 +35,58 @@ run gas.so "${exported[@]}"
 each_has 16.7 run_into jumped_over
 between nameless "$(share folded ';gas\.so\+0x[0-9a-f]+$')" 60 70
 
+# The code before each of these seems to run into it.
+cat >ends.s <<'END'
+	.macro	function name
+\name:	dec	%edi
+	jnz	\name
+	ret
+	.endm
+	.macro	caller name, callee
+	.globl	\name
+	.type	\name, @function
+\name:	call	\callee
+	ret
+	.size	\name, . - \name
+	.endm
+
+	.globl	exits, traps, aborts, pads, runs_on, sum, sum.avx2
+exits:	syscall
+	.p2align 4
+	function after_exit
+traps:	ud2
+	function after_trap
+aborts:	lea	after_call(%rip), %rax
+	test	%edi, %edi
+	jz	1f
+	jmp	*%rax
+1:	call	abort@plt
+	function after_call
+	.p2align 4
+pads:	inc	%edi
+	.p2align 4
+after_padding:
+	inc	%edi
+	function label
+runs_on: inc	%edi
+	.cfi_startproc
+	function with_fde
+	.cfi_endproc
+sum:	ret
+	function sum.avx2
+	caller	a, after_exit
+	caller	b, after_trap
+	caller	c, with_fde
+	caller	d, sum.avx2
+	.section .note.GNU-stack, "", @progbits
+END
+gcc -shared -Wl,-Bsymbolic ends.s -o ends.so
+run ends.so a b c d aborts pads
+each_has 16.7 after_exit after_trap after_call after_padding with_fde 'sum\.avx2'
+strip ends.so
+run ends.so aborts
+between "after a call, stripped" "$(share folded ';ends\.so\+0x[0-9a-f]+$')" 80 100
+
 part NASM need nasm || exit 0
 cat >mix.asm <<'EOF'
         section .note.GNU-stack noalloc noexec nowrite progbits

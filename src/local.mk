@@ -60,6 +60,7 @@ libstackprof_a_SOURCES = \
   src/collect/timeline_state.h \
   src/collect/trace.c src/collect/trace.h \
   src/elf/demangle.c src/elf/demangle.h \
+  src/elf/dwarfcheck.c src/elf/dwarfcheck.h \
   src/elf/dwarffile.c src/elf/dwarffile.h \
   src/elf/elffile.c src/elf/elffile.h \
   src/elf/flow.c src/elf/flow.h \
@@ -72,6 +73,7 @@ libstackprof_a_SOURCES = \
   src/elf/plt.c src/elf/plt.h \
   src/elf/relocate.c src/elf/relocate.h \
   src/elf/schemes.c src/elf/schemes.h \
+  src/elf/spans.c src/elf/spans.h \
   src/elf/splitfile.c src/elf/splitfile.h \
   src/elf/splitunit.c src/elf/splitunit.h \
   src/elf/srclines.c src/elf/srclines.h \
@@ -165,7 +167,9 @@ libstackprof_a_SOURCES = \
   src/store/debugfile.c src/store/debugfile.h \
   src/store/debuginfod.c src/store/debuginfod.h \
   src/store/disasm.c src/store/disasm.h \
+  src/store/dwo.c src/store/dwo.h \
   src/store/extent.c src/store/extent.h \
+  src/store/inode.c src/store/inode.h \
   src/store/kallsyms.c src/store/kallsyms.h \
   src/store/lines.c src/store/lines.h \
   src/store/perfmap.c src/store/perfmap.h \

@@ -155,6 +155,15 @@ elffile_next (const struct elffile *file, Elf_Scn *after, GElf_Shdr *header,
   return section;
 }
 
+bool
+elffile_next_load (const struct elffile *file, int *index, GElf_Phdr *header)
+{
+  while (gelf_getphdr (file->elf, (*index)++, header) != NULL)
+    if (header->p_type == PT_LOAD)
+      return true;
+  return false;
+}
+
 Elf_Scn *
 elffile_section (const struct elffile *file, const char *name,
 		 GElf_Shdr *header)

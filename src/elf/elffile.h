@@ -63,6 +63,11 @@ extern void elffile_close (struct elffile *file);
 extern Elf_Scn *elffile_next (const struct elffile *file, Elf_Scn *after,
 			      GElf_Shdr *header, const char **name);
 
+/* Fill *HEADER from the first PT_LOAD segment from number *INDEX on, and move
+   *INDEX past it.  Return false at the end.  */
+extern bool elffile_next_load (const struct elffile *file, int *index,
+			       GElf_Phdr *header);
+
 /* Return the first section of this NAME that has contents, or NULL.  */
 extern Elf_Scn *elffile_section (const struct elffile *file, const char *name,
 				 GElf_Shdr *header);

@@ -41,14 +41,6 @@ loaded_read (const struct elffile *file, uint64_t vaddr, uint64_t size)
   return NULL;
 }
 
-static void
-put_word (const struct elffile *file, unsigned char *bytes, uint64_t value)
-{
-  for (unsigned i = 0; i < file->word_size; i++, value >>= 8)
-    bytes[file->big_endian ? file->word_size - 1 - i : i]
-	= (unsigned char) value;
-}
-
 /* In data, every relocation that matters sets a word to a symbol, if it has
    one, plus an addend.  Those without addends have theirs in place.  */
 void
@@ -72,8 +64,9 @@ loaded_relocate (const struct elffile *file, uint64_t vaddr,
 	  GElf_Sym symbol = { 0 };
 	  if (into < size && size - into >= file->word_size
 	      && (index == 0 || gelf_getsym (symbols, index, &symbol) != NULL))
-	    put_word (file, bytes + into,
-		      symbol.st_value + (uint64_t) entry.r_addend);
+	    buffer_store (bytes + into,
+			  symbol.st_value + (uint64_t) entry.r_addend,
+			  file->word_size, file->big_endian);
 	}
     }
 }

@@ -12,6 +12,8 @@
 
 #include <dwarf.h>
 
+#include "elf/dwarfcheck.h"
+
 /* Fill and return *ATTRIBUTE with that of DWARF 5 or its GNU forerunner.  */
 static Dwarf_Attribute *
 either (Dwarf_Die *die, unsigned name, unsigned gnu_name,
@@ -99,7 +101,8 @@ list_offset (const struct splitunit *unit, Dwarf_Attribute *ranges,
 {
   struct cursor lists = unit->view.parts[DWARFFILE_RNGLISTS];
   Dwarf_Word value;
-  if (dwarf_formudata (ranges, &value) != 0 || value >= lists.size)
+  if (dwarf_formudata (ranges, &value) != 0 || value >= lists.size
+      || !dwarfcheck_rnglists (lists))
     return 0;
   if (dwarf_whatform (ranges) == DW_FORM_rnglistx)
     {

@@ -9,18 +9,13 @@
 #include <dwarf.h>
 
 #include "elf/demangle.h"
+#include "elf/dwarfcheck.h"
 #include "elf/linetable.h"
-#include "elf/splitunit.h"
+#include "elf/spans.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/intern.h"
-#include "util/sort.h"
 #include "util/text.h"
-
-#define NESTING_LIMIT 128
-
-/* How many spans may lie inside another without hiding it.  */
-#define OVERLAP_LIMIT 256
 
 /* gcc's attribute for the discriminator of an inlined call.  */
 #define AT_GNU_DISCRIMINATOR 0x2136
@@ -31,21 +26,6 @@
 
 /* How many abstract origins and specifications are followed.  */
 #define ORIGIN_LIMIT 16
-
-/* Some code of a unit or of a function, or the bytes of a DIE and all below.  */
-struct span
-{
-  uint64_t start;
-  uint64_t end;
-  /* The highest end of this span and of those sorted before it.  */
-  uint64_t reach;
-  Dwarf_Die die;
-};
-
-struct spans
-{
-  VECTOR (struct span);
-};
 
 /* What is read of a unit when it is first needed.  */
 struct unit
@@ -83,80 +63,11 @@ struct srclines
   struct intern strings;
 };
 
-/* A pass over some DIEs, in the order of the file, that collects SPANS.  */
-struct walk
-{
-  struct spans *spans;
-  /* NULL unless they are of a split unit.  */
-  const struct splitunit *split;
-  /* The address of the last DIE seen.  */
-  const void *last;
-  bool is_damaged;
-};
-
 static void
 report_damage (const struct srclines *lines, const struct unit *unit)
 {
   lines->owner.on_trouble (lines->owner.context, SPLITFILE_DAMAGED,
 			   unit != NULL ? unit->split_path : NULL);
-}
-
-/* Return whether the call of libdw with this RESULT has moved on to DIE.  Wrong
-   links to siblings could make us see each DIE countless times.  */
-static bool
-step (struct walk *walk, int result, const Dwarf_Die *die)
-{
-  if (result < 0
-      || (result == 0 && (uintptr_t) die->addr <= (uintptr_t) walk->last))
-    walk->is_damaged = true;
-  if (result != 0 || walk->is_damaged)
-    return false;
-  walk->last = die->addr;
-  return true;
-}
-
-#define FOREACH_CHILD(die, walk, parent)                                   \
- for (bool is_more = step (walk, dwarf_child (parent, die), die); is_more; \
-      is_more = step (walk, dwarf_siblingof (die, die), die))
-
-static void
-add_spans (struct walk *walk, Dwarf_Die *die)
-{
-  Dwarf_Addr base;
-  struct span span = { .die = *die };
-  for (ptrdiff_t next = 0;
-       (next = walk->split != NULL
-		   ? splitunit_ranges (walk->split, die, next, &base,
-				       &span.start, &span.end)
-		   : dwarf_ranges (die, next, &base, &span.start, &span.end))
-       > 0;)
-    /* The linker moves discarded code to address 0 or 1.  */
-    if (span.start > 1 && span.end > span.start)
-      VECTOR_PUSH (walk->spans, span);
-}
-
-static void
-sort_spans (struct spans *spans)
-{
-  SORT_VECTOR (spans);
-  uint64_t reach = 0;
-  VECTOR_FOREACH (span, spans)
-    {
-      reach = MAX (reach, span->end);
-      span->reach = reach;
-    }
-}
-
-static Dwarf_Die *
-find_span (const struct spans *spans, uint64_t address)
-{
-  size_t rank = SORT_RANK_IN (spans, address);
-  for (unsigned tries = 0; tries < OVERLAP_LIMIT && rank != 0
-			   && address < spans->items[rank - 1].reach;
-       tries++, rank--)
-    if (address < spans->items[rank - 1].end)
-      return &spans->items[rank - 1].die;
-  return NULL;
 }
 
 struct srclines *
@@ -172,20 +83,9 @@ srclines_begin (const struct dwarffile *file, const struct dwarffile *shared,
   if (shared->dwarf != NULL)
     dwarf_setalt (file->dwarf, shared->dwarf);
 
-  struct walk walk = { .spans = &lines->units };
-  Dwarf_Die die;
-  int result;
-  for (Dwarf_CU *unit = NULL;
-       (result
-	= dwarf_get_units (file->dwarf, unit, &unit, NULL, NULL, &die, NULL))
-       == 0;)
-    if (die.addr != NULL && dwarf_tag (&die) != DW_TAG_invalid)
-      add_spans (&walk, &die);
-    else
-      walk.is_damaged = true;
-  if (result < 0 || walk.is_damaged)
+  if (!spans_of_units (&lines->units, file->dwarf)
+      || !dwarfcheck_rnglists (file->parts[DWARFFILE_RNGLISTS]))
     report_damage (lines, NULL);
-  sort_spans (&lines->units);
   return lines;
 }
 
@@ -195,62 +95,12 @@ srclines_is_empty (const struct srclines *lines)
   return lines->units.count == 0;
 }
 
-/* Add every function with code below PARENT.  They may be anywhere: the body
-   of a lambda is inside a class inside a function.  */
-static void
-add_functions (struct walk *walk, Dwarf_Die *parent, unsigned depth)
-{
-  Dwarf_Die die;
-  FOREACH_CHILD (&die, walk, parent)
-  {
-    int tag = dwarf_tag (&die);
-    if (tag == DW_TAG_subprogram)
-      add_spans (walk, &die);
-    if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_enumeration_type
-	&& depth < NESTING_LIMIT && dwarf_haschildren (&die) > 0
-	&& !(tag == DW_TAG_subprogram
-	     && dwarf_hasattr (&die, DW_AT_declaration)))
-      add_functions (walk, &die, depth + 1);
-  }
-}
-
-/* Add the calls that are inlined directly in SCOPE.  */
-static void
-add_inlined (struct walk *walk, Dwarf_Die *scope, unsigned depth)
-{
-  Dwarf_Die die;
-  FOREACH_CHILD (&die, walk, scope)
-  {
-    int tag = dwarf_tag (&die);
-    if (tag == DW_TAG_inlined_subroutine)
-      add_spans (walk, &die);
-    else if (tag == DW_TAG_lexical_block && depth < NESTING_LIMIT)
-      add_inlined (walk, &die, depth + 1);
-  }
-}
-
-/* Add the children of PARENT that have any, each with the bytes of those.  */
-static void
-add_children (struct walk *walk, Dwarf_Die *parent, unsigned depth UNUSED)
-{
-  struct spans *spans = walk->spans;
-  Dwarf_Die die;
-  FOREACH_CHILD (&die, walk, parent)
-  {
-    if (spans->count != 0 && spans->items[spans->count - 1].end == UINT64_MAX)
-      spans->items[spans->count - 1].end = (uintptr_t) die.addr;
-    if (dwarf_haschildren (&die) > 0)
-      VECTOR_ADD (spans, (uintptr_t) die.addr + 1, UINT64_MAX, .die = die);
-  }
-}
-
-/* Return the DIE that covers ADDRESS among those that ADD finds in SCOPE, or
+/* Return the DIE that covers ADDRESS among those of this KIND in SCOPE, or
    NULL.  CACHE keeps them, so that each scope is read once and looking up all
    that a large one holds takes no quadratic time.  */
 static Dwarf_Die *
 find_inner (const struct srclines *lines, struct map *cache, Dwarf_Die *scope,
-	    uint64_t address,
-	    void (*add) (struct walk *, Dwarf_Die *, unsigned))
+	    uint64_t address, enum spans_kind kind)
 {
   struct spans *spans = map_get_pointer (cache, (uintptr_t) scope->addr);
   if (spans == NULL)
@@ -258,15 +108,12 @@ find_inner (const struct srclines *lines, struct map *cache, Dwarf_Die *scope,
       const struct unit *unit
 	  = map_get_pointer (&lines->split_units, (uintptr_t) scope->cu);
       spans = xcalloc (1, sizeof *spans);
-      struct walk walk
-	  = { .spans = spans, .split = unit != NULL ? &unit->split : NULL };
-      add (&walk, scope, 0);
-      if (walk.is_damaged)
+      if (!spans_of_scope (spans, kind, scope,
+			   unit != NULL ? &unit->split : NULL))
 	report_damage (lines, unit);
-      sort_spans (spans);
       map_put_pointer (cache, (uintptr_t) scope->addr, spans);
     }
-  return find_span (spans, address);
+  return spans_find (spans, address);
 }
 
 static void
@@ -321,6 +168,22 @@ string_of (Dwarf_Die *die, unsigned name)
 {
   Dwarf_Attribute attribute;
   return dwarf_formstring (attribute_of (*die, name, &attribute));
+}
+
+/* The same for a name.  No compiler points at an empty one, so that is damage.  */
+static const char *
+name_of (const struct srclines *lines, Dwarf_Die *die, unsigned name)
+{
+  Dwarf_Attribute attribute;
+  if (attribute_of (*die, name, &attribute) == NULL)
+    return NULL;
+  const char *text = dwarf_formstring (&attribute);
+  if (text != NULL && text[0] != '\0')
+    return text;
+  if (dwarf_whatform (&attribute) != DW_FORM_string)
+    report_damage (lines, map_get_pointer (&lines->split_units,
+					   (uintptr_t) attribute.cu));
+  return NULL;
 }
 
 static uint32_t
@@ -430,9 +293,9 @@ qualify (struct srclines *lines, Dwarf_Die die, const char *name)
   Dwarf_Die unit;
   Dwarf_Die *scope = dwarf_diecu (&die, &unit, NULL, NULL);
   for (int depth = 0;
-       scope != NULL && depth < NESTING_LIMIT
+       scope != NULL && depth < SPANS_NESTING_LIMIT
        && (scope = find_inner (lines, &lines->children, scope,
-			       (uintptr_t) die.addr, add_children))
+			       (uintptr_t) die.addr, SPANS_CHILDREN))
 	      != NULL;
        depth++)
     {
@@ -446,12 +309,25 @@ qualify (struct srclines *lines, Dwarf_Die die, const char *name)
   return whole;
 }
 
+static int
+language_of (Dwarf_Die *die)
+{
+  Dwarf_Die unit;
+  return dwarf_srclang (dwarf_diecu (die, &unit, NULL, NULL));
+}
+
+static enum demangle_scheme
+scheme_of (Dwarf_Die *die)
+{
+  return language_of (die) == DW_LANG_Fortran95 ? DEMANGLE_FLANG
+						: DEMANGLE_EVIDENT;
+}
+
 /* Return NAME, that of the function DIE, as Ada has it, or else NULL.  */
 static const char *
 ada_name (struct srclines *lines, Dwarf_Die *die, const char *name)
 {
-  Dwarf_Die unit;
-  int language = dwarf_srclang (dwarf_diecu (die, &unit, NULL, NULL));
+  int language = language_of (die);
   if (language != DW_LANG_Ada83 && language != DW_LANG_Ada95
       && language != LANG_ADA2005 && language != LANG_ADA2012)
     return NULL;
@@ -463,9 +339,10 @@ static void
 describe_function (struct srclines *lines, Dwarf_Die *die,
 		   struct line_frame *frame)
 {
-  const char *linkage_name = string_of (die, DW_AT_linkage_name)
-				 ?: string_of (die, DW_AT_MIPS_linkage_name);
-  const char *plain = string_of (die, DW_AT_name);
+  const char *linkage_name
+      = name_of (lines, die, DW_AT_linkage_name)
+	    ?: name_of (lines, die, DW_AT_MIPS_linkage_name);
+  const char *plain = name_of (lines, die, DW_AT_name);
 
   /* Inlined copies share the string that names them, but not its scope.  */
   Dwarf_Die origin = *die;
@@ -473,9 +350,10 @@ describe_function (struct srclines *lines, Dwarf_Die *die,
   frame->name = map_get_pointer (&lines->names, (uintptr_t) origin.addr);
   if (frame->name == NULL && (linkage_name != NULL || plain != NULL))
     {
-      AUTO_FREE char *name = linkage_name != NULL
-				 ? demangle (linkage_name, false)
-				 : qualify (lines, origin, plain);
+      AUTO_FREE char *name
+	  = linkage_name != NULL
+		? demangle_as (scheme_of (&origin), linkage_name)
+		: qualify (lines, origin, plain);
       frame->name = intern_string (&lines->strings, name);
       *map_at (&lines->names, (uintptr_t) origin.addr)
 	  = (uintptr_t) frame->name;
@@ -509,7 +387,7 @@ size_t
 srclines_find (struct srclines *lines, uint64_t vaddr,
 	       struct line_frame frames[LINES_DEPTH_LIMIT])
 {
-  Dwarf_Die *top = find_span (&lines->units, vaddr);
+  Dwarf_Die *top = spans_find (&lines->units, vaddr);
   if (top == NULL)
     return 0;
   struct unit *unit = unit_of (lines, top->cu);
@@ -521,9 +399,9 @@ srclines_find (struct srclines *lines, uint64_t vaddr,
   Dwarf_Die *chain[LINES_DEPTH_LIMIT];
   size_t count = 0;
   for (Dwarf_Die *scope
-       = find_inner (lines, &lines->scopes, top, vaddr, add_functions);
+       = find_inner (lines, &lines->scopes, top, vaddr, SPANS_FUNCTIONS);
        scope != NULL && count < LINES_DEPTH_LIMIT;
-       scope = find_inner (lines, &lines->scopes, scope, vaddr, add_inlined))
+       scope = find_inner (lines, &lines->scopes, scope, vaddr, SPANS_INLINED))
     chain[count++] = scope;
   if (count == 0)
     return 1;

@@ -344,13 +344,19 @@ fail_without_lines (const struct output_job *job, const struct object *object,
 	_ ("cannot write '%s': the build of '%s' that was profiled is "
 	   "not there; give it with -x"),
 	job->argument, object->path);
-  if (has_dwarf (object))
+  if (has_dwarf (object) && object->binary->debug.lacks_split_file)
     return fail (
 	why, 0,
-	_ ("cannot write '%s': the DWARF of '%s' does not describe its "
-	   "hot functions; build it without -gsplit-dwarf, and with -g "
-	   "or -gline-tables-only -fdebug-info-for-profiling"),
+	_ ("cannot write '%s': the DWARF of '%s' does not describe its hot "
+	   "functions, since its .dwo files cannot be used; put back those of "
+	   "this build, or build it without -gsplit-dwarf"),
 	job->argument, object->path);
+  if (has_dwarf (object))
+    return fail (why, 0,
+		 _ ("cannot write '%s': the DWARF of '%s' does not describe "
+		    "its hot functions; build it with -g or "
+		    "-gline-tables-only -fdebug-info-for-profiling"),
+		 job->argument, object->path);
   return fail (
       why, 0,
       _ ("cannot write '%s': '%s' has no source lines for its hot code; "

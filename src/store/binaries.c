@@ -6,10 +6,7 @@
 
 #include "store/binaries.h"
 
-#include <linux/fs.h>
-#include <sys/ioctl.h>
-#include <sys/sysmacros.h>
-
+#include "store/inode.h"
 #include "store/zip.h"
 #include "util/alloc.h"
 #include "util/clock.h"
@@ -19,6 +16,7 @@
 #include "util/text.h"
 
 #define SWEEP_STEP 256
+#define FOREIGN_FILE_LIMIT 4096
 
 struct binaries *
 binaries_begin (const struct access *access)
@@ -45,6 +43,7 @@ binaries_end (struct binaries *binaries)
   free (binaries->pool.open.items);
   map_clear (&binaries->roots.open);
   map_clear (&binaries->aliases);
+  map_clear (&binaries->foreign_files);
   free (binaries);
 }
 
@@ -131,46 +130,6 @@ enter (struct binaries *binaries, struct binary *binary, int fd)
   return binary;
 }
 
-static bool
-is_on_device (const struct mapped_file *mapped, const struct stat *status)
-{
-  return mapped->device
-	 == map_pair (major (status->st_dev), minor (status->st_dev));
-}
-
-/* Return whether FD, with STATUS, is the inode of MAPPED.  */
-static bool
-is_mapped_inode (const struct mapped_file *mapped, int fd,
-		 const struct stat *status)
-{
-  if (mapped->path[0] == '[')
-    return true;
-
-  /* Of a file on overlayfs we may have been told the device and inode in its
-     layer, while stat, with xino, has the layer's number in the high bits.  */
-  uint64_t mask = is_on_device (mapped, status) ? UINT64_MAX : UINT32_MAX;
-  long generation = 0;
-  return ((status->st_ino ^ mapped->inode) & mask) == 0
-	 && (mapped->generation == 0
-	     || ioctl (fd, FS_IOC_GETVERSION, &generation) != 0
-	     || generation == 0
-	     || (uint32_t) generation == (uint32_t) mapped->generation);
-}
-
-/* Return whether the file with STATUS has not been written since MAPPED was made.
-   If it was found BY_PATH, it may have been overwritten as by cp -p, which only
-   its ctime shows.  */
-static bool
-is_unchanged (const struct mapped_file *mapped, const struct stat *status,
-	      bool by_path)
-{
-  uint64_t now = clock_ns (CLOCK_REALTIME);
-  uint64_t age = clock_ns (CLOCK_MONOTONIC) - mapped->time;
-  uint64_t written = clock_ns_of (by_path ? status->st_ctim : status->st_mtim);
-  return mapped->path[0] == '[' || mapped->time == 0 || written > now
-	 || now - written >= age || age > INT64_MAX;
-}
-
 /* Return whether we hold the inode of MAPPED open, so that no other file can have
    got its number, and it still is BINARY.  */
 static bool
@@ -181,8 +140,8 @@ holds_inode (const struct binary *binary, const struct mapped_file *mapped)
   struct stat status;
   return !file->is_made && fd >= 0 && fstat (fd, &status) == 0
 	 && pool_same_file (&status, &binary->file.status)
-	 && is_mapped_inode (mapped, fd, &status)
-	 && is_unchanged (mapped, &status, false)
+	 && inode_is_mapped (mapped, fd, &status)
+	 && inode_is_unchanged (mapped, &status, false)
 	 && (status_key (&status) == status_key (&binary->file.status)
 	     || binary_is_in (binary, fd));
 }
@@ -221,12 +180,14 @@ read_mapped (int fd, const struct mapped_file *mapped)
   return NULL;
 }
 
-/* Return the binary in FD, which is taken over, if it has the build-id of
-   MAPPED.  */
+/* Return the binary with the build-id of MAPPED, if this ATTEMPT reaches that.  */
 static struct binary *
 try_build_id (struct binaries *binaries, const struct mapped_file *mapped,
-	      int fd)
+	      unsigned attempt)
 {
+  int fd = binaries->access->open (mapped, attempt);
+  if (fd < 0)
+    return NULL;
   AUTO_FREE char *wanted = text_hex (mapped->build_id, mapped->build_id_size);
   struct binary *binary = read_mapped (fd, mapped);
   if (binary != NULL && binary->build_id != NULL
@@ -265,6 +226,27 @@ extract (struct binaries *binaries, int fd, const struct stat *status,
   return binary;
 }
 
+/* Return whether FD, the inode of MAPPED with STATUS, is an archive.  A compiler maps
+   its file again and again, and writes it in between, so a no holds for as long as
+   the size does.  */
+static bool
+is_archive (struct binaries *binaries, const struct mapped_file *mapped,
+	    int fd, const struct stat *status)
+{
+  uint64_t fields[] = { status->st_dev, status->st_ino, mapped->generation,
+			(uint64_t) status->st_size };
+  uint64_t key
+      = hash_text (mapped->path, hash_bytes (fields, sizeof fields, 0));
+  if (map_get (&binaries->foreign_files, key) != 0)
+    return false;
+  if (zip_is_archive (fd, (uint64_t) status->st_size))
+    return true;
+  if (binaries->foreign_files.count >= FOREIGN_FILE_LIMIT)
+    map_clear (&binaries->foreign_files);
+  *map_at (&binaries->foreign_files, key) = true;
+  return false;
+}
+
 /* Return the binary in FD, the mapped inode, which has STATUS and is not ELF.  If
    it is no archive either, it holds the work of a compiler, and may change.  */
 static struct binary *
@@ -274,10 +256,11 @@ try_archive (struct binaries *binaries, struct search *search, int fd,
   const struct mapped_file *mapped = search->mapped;
   struct zip_member member = { 0 };
   struct binary *binary = NULL;
-  if (!zip_find (fd, (uint64_t) status->st_size, mapped->offset, &member)
+  if (!is_archive (binaries, mapped, fd, status)
+      || !zip_find (fd, (uint64_t) status->st_size, mapped->offset, &member)
       || !starts_like_elf (fd, member.offset))
     search->is_foreign = true;
-  else if (is_unchanged (mapped, status, search->by_path)
+  else if (inode_is_unchanged (mapped, status, search->by_path)
 	   && (binary = extract (binaries, fd, status, mapped->path, &member))
 		  != NULL)
     search->start = member.offset;
@@ -285,18 +268,19 @@ try_archive (struct binaries *binaries, struct search *search, int fd,
   return binary;
 }
 
-/* Return the binary in FD, which is taken over, if it is the mapped inode.  */
+/* Return the binary in the mapped inode, if this ATTEMPT reaches that.  */
 static struct binary *
-try_inode (struct binaries *binaries, struct search *search, int fd)
+try_inode (struct binaries *binaries, struct search *search, unsigned attempt)
 {
   const struct mapped_file *mapped = search->mapped;
   struct stat status;
   struct binary *binary = NULL;
-  bool is_mapped
-      = fstat (fd, &status) == 0 && is_mapped_inode (mapped, fd, &status);
-  if (is_mapped && !starts_like_elf (fd, 0))
+  int fd = inode_try (binaries->access, mapped, attempt, &status);
+  if (fd < 0)
+    return NULL;
+  if (!starts_like_elf (fd, 0))
     binary = try_archive (binaries, search, fd, &status);
-  else if (is_mapped && is_unchanged (mapped, &status, search->by_path))
+  else if (inode_is_unchanged (mapped, &status, search->by_path))
     {
       binary = map_get_pointer (&binaries->aliases, status_key (&status));
       if (binary == NULL && (binary = read_mapped (fd, mapped)) != NULL)
@@ -356,7 +340,7 @@ binaries_map (struct binaries *binaries, const struct mapped_file *mapped,
   /* Where stat gives another device, as on Btrfs, an inode's number may not be
      unique, and the process's own file proves more.  */
   bool is_held = known != NULL && holds_inode (known, mapped);
-  if (is_held && is_on_device (mapped, &known->file.status))
+  if (is_held && inode_is_on_device (mapped, &known->file.status))
     return known;
 
   struct binary *binary = NULL;
@@ -365,11 +349,9 @@ binaries_map (struct binaries *binaries, const struct mapped_file *mapped,
     {
       struct search search
 	  = { mapped, .by_path = access_is_by_path (attempt) };
-      int fd = binaries->access->open (mapped, attempt);
-      if (fd >= 0)
-	binary = mapped->build_id_size != 0
-		     ? try_build_id (binaries, mapped, fd)
-		     : try_inode (binaries, &search, fd);
+      binary = mapped->build_id_size != 0
+		   ? try_build_id (binaries, mapped, attempt)
+		   : try_inode (binaries, &search, attempt);
       *start = search.start;
       if (search.is_foreign || search.start != 0)
 	return binary;

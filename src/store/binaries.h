@@ -23,6 +23,8 @@ struct binaries
   VECTOR (struct binary *) all;
   /* From hashes of the ways in which binaries are known.  */
   struct map aliases;
+  /* Hashes of the mapped files that were found to be neither ELF nor zip.  */
+  struct map foreign_files;
   struct pool pool;
   struct roots roots;
   size_t next_sweep;

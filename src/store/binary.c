@@ -24,16 +24,14 @@ read_segments (struct binary *binary, const struct elffile *file)
   uint64_t top = (binary->word_size == 8 ? UINT64_MAX : UINT32_MAX) - 1;
   GElf_Phdr header;
   for (int i = 0; binary->segments.count < SEGMENT_LIMIT
-		  && gelf_getphdr (file->elf, i, &header) != NULL;
-       i++)
+		  && elffile_next_load (file, &i, &header);)
     {
       /* A file of debugging information has segments but not their bytes.  */
       struct segment segment
 	  = { header.p_vaddr, header.p_filesz ?: header.p_memsz,
 	      header.p_offset };
-      if (header.p_type == PT_LOAD && (header.p_flags & PF_X) != 0
-	  && segment.size != 0 && segment.vaddr <= top
-	  && segment.size <= top - segment.vaddr)
+      if ((header.p_flags & PF_X) != 0 && segment.size != 0
+	  && segment.vaddr <= top && segment.size <= top - segment.vaddr)
 	VECTOR_PUSH (&binary->segments, segment);
     }
 
@@ -132,6 +130,7 @@ binary_free (struct binary *binary)
   release_held (&binary->debug.shared);
   root_release (binary->debug.root);
   free (binary->debug.shared_id);
+  free (binary->debug.damaged_path);
   free (binary->debug.path);
   free (binary->build_id);
   free (binary->file.path);

@@ -8,8 +8,10 @@
 
 #include <zlib.h>
 
+#include "elf/dwarfcheck.h"
 #include "util/alloc.h"
 #include "util/file.h"
+#include "util/log.h"
 #include "util/text.h"
 
 #define CHUNK_SIZE 65536
@@ -23,6 +25,8 @@ struct proof
   uint32_t crc;
   /* The file that it must not be, or NULL.  */
   const struct stat *other_than;
+  /* Where to note the path of the first that is cut short or not ELF, or NULL.  */
+  char **damaged_path;
 };
 
 /* Fill *LINK from the .debug_sup of FILE, if that says of it what IS_SUPPLEMENTARY
@@ -88,16 +92,37 @@ has_crc (const struct elffile *file, uint32_t wanted)
   return ok && crc == wanted;
 }
 
+/* A file that is cut short may keep its build-id, but loses its sections.  */
+static bool
+has_sections (const struct elffile *file)
+{
+  return elf_nextscn (file->elf, NULL) != NULL;
+}
+
+static void
+note_damage (const char *path, const struct proof *proof)
+{
+  if (proof->damaged_path == NULL || *proof->damaged_path != NULL)
+    return;
+  AUTO (elffile_close) struct elffile file = { 0 };
+  int fd = root_open (proof->root, path);
+  if (fd >= 0 && !(elffile_adopt (&file, fd) && has_sections (&file)))
+    *proof->damaged_path = xstrdup (path);
+}
+
 /* Return PATH if the file there meets PROOF; else free it and return NULL.  */
 static char *
 check (char *path, const struct proof *proof)
 {
   AUTO (elffile_close) struct elffile file;
-  if (open_with_id (&file, root_open (proof->root, path), proof->build_id)
+  int fd = root_open (proof->root, path);
+  if (open_with_id (&file, fd, proof->build_id)
       && (proof->other_than == NULL
 	  || !pool_same_file (&file.status, proof->other_than))
       && (proof->build_id != NULL || has_crc (&file, proof->crc)))
     return path;
+  if (fd >= 0)
+    note_damage (path, proof);
   free (path);
   return NULL;
 }
@@ -121,22 +146,23 @@ search_folders (const struct binaries *binaries, const char *name,
 }
 
 static char *
-search_by_id (const struct binaries *binaries, const struct root *root,
-	      const char *build_id, const char *suffix)
+search_by_id (const struct binaries *binaries, const struct proof *proof,
+	      const char *suffix)
 {
-  if (strlen (build_id) < 2)
+  const char *id = proof->build_id;
+  if (id == NULL || strlen (id) < 2)
     return NULL;
   AUTO_FREE char *name
-      = xasprintf ("/.build-id/%.2s/%s%s", build_id, build_id + 2, suffix);
-  return search_folders (binaries, name,
-			 &(struct proof){ root, .build_id = build_id });
+      = xasprintf ("/.build-id/%.2s/%s%s", id, id + 2, suffix);
+  return search_folders (binaries, name, proof);
 }
 
 char *
 debugfile_by_id (const struct binaries *binaries, const char *build_id,
 		 const char *suffix)
 {
-  return search_by_id (binaries, NULL, build_id, suffix);
+  return search_by_id (binaries, &(struct proof){ .build_id = build_id },
+		       suffix);
 }
 
 /* Return the build-id that BINARY's debug file must have, or NULL.  */
@@ -158,7 +184,7 @@ search_by_link (struct binary *binary, const struct root *root,
   const char *link = basename (cursor_string (&cursor));
   cursor_take (&cursor, -cursor.at & 3);
   struct proof proof = { root, real_build_id (binary), cursor_u32 (&cursor),
-			 &binary->file.status };
+			 &binary->file.status, &binary->debug.damaged_path };
 
   int length = (int) (basename (path) - path);
   AUTO_FREE char *beside = xasprintf ("%.*s%s", length, path, link);
@@ -173,10 +199,10 @@ static char *
 search_separate (struct binary *binary, const struct root *root,
 		 const char *path)
 {
-  const char *id = real_build_id (binary);
-  char *found
-      = id != NULL ? search_by_id (binary->table, root, id, ".debug") : NULL;
-  return found ?: search_by_link (binary, root, path);
+  struct proof proof = { root, real_build_id (binary),
+			 .damaged_path = &binary->debug.damaged_path };
+  return search_by_id (binary->table, &proof, ".debug")
+	     ?: search_by_link (binary, root, path);
 }
 
 /* Return the path in ROOT of the file that LINK names, in the one at OWNER_PATH
@@ -189,9 +215,9 @@ search_shared (const struct binaries *binaries, const struct root *root,
   AUTO_FREE char *real = root_path_of (root, fd);
   const char *owner = real ?: owner_path;
   int length = link->path[0] == '/' ? 0 : (int) (basename (owner) - owner);
-  return check (xasprintf ("%.*s%s", length, owner, link->path),
-		&(struct proof){ root, .build_id = link->id })
-	     ?: search_by_id (binaries, root, link->id, ".debug");
+  struct proof proof = { root, .build_id = link->id };
+  return check (xasprintf ("%.*s%s", length, owner, link->path), &proof)
+	     ?: search_by_id (binaries, &proof, ".debug");
 }
 
 /* Make HELD, of BINARY, the file at PATH in ROOT, which is taken over and may be
@@ -255,33 +281,53 @@ hold_shared (struct binary *binary, const struct root *root, const char *path)
   free (link.id);
 }
 
+/* Return whether the very file that we hold for BINARY is at PATH under our root.  */
+static bool
+is_ours_at (const struct binary *binary, const char *path)
+{
+  struct stat status;
+  return stat (path, &status) == 0
+	 && pool_same_file (&status, &binary->file.status);
+}
+
+static bool
+has_skeletons (struct binary *binary)
+{
+  AUTO (elffile_close) struct elffile file;
+  return elffile_open (&file, binary_fd (binary))
+	 && dwarfcheck_has_skeletons (&file);
+}
+
 void
 debugfile_visit (struct binary *binary, struct root *root, const char *path)
 {
   struct binary_debug *debug = &binary->debug;
-  if (binary->kind != BINARY_FILE
+  if (root == NULL && debug->is_abroad && !debug->is_at_home)
+    debug->is_at_home = is_ours_at (binary, path);
+  if (root == NULL || binary->kind != BINARY_FILE
       || map_get (&root->searched, binary->key) != 0)
     return;
   *map_at (&root->searched, binary->key) = true;
+  if (!debug->is_abroad)
+    debug->is_at_home = is_ours_at (binary, binary->path);
+  debug->is_abroad = true;
 
   /* The newest root is the likeliest to last, but one with debug files is
      better.  */
-  if (!is_held (&debug->separate))
+  bool is_needed = !is_held (&debug->separate)
+		   && (hold (binary, &debug->separate, root,
+			     search_separate (binary, root, path))
+		       || (!debug->is_at_home && has_skeletons (binary)));
+  if (!is_held (&debug->shared))
+    {
+      hold_shared (binary, root, path);
+      is_needed |= is_held (&debug->shared) && !is_held (&debug->separate);
+    }
+  if (is_needed)
     {
       root_release (debug->root);
       debug->root = root_retain (root);
-      hold (binary, &debug->separate, root,
-	    search_separate (binary, root, path));
     }
-  if (!is_held (&debug->shared))
-    hold_shared (binary, root, path);
-}
-
-int
-debugfile_open_as_seen (const struct binary *binary, const char *path)
-{
-  int fd = root_open (binary->debug.root, path);
-  return fd >= 0 || binary->debug.root == NULL ? fd : root_open (NULL, path);
 }
 
 const char *
@@ -311,15 +357,37 @@ debugfile_path (struct binary *binary, bool may_download)
   return debug->path;
 }
 
+static void
+warn_of_damage (struct binary *binary, const char *path)
+{
+  if (path != NULL && binary->debug.warnings++ == 0)
+    log_warning (_ ("names, lines or callers of %s may be left out: the DWARF "
+		    "in '%s' is damaged or cut short; build it again, or "
+		    "install its package again"),
+		 binary->path, path);
+}
+
 bool
 debugfile_open (struct binary *binary, struct elffile *file)
 {
+  struct binary_debug *debug = &binary->debug;
   const char *path = debugfile_path (binary, true);
-  return open_with_id (file,
-		       binary->debug.is_separate_held
-			   ? open_held (binary, &binary->debug.separate)
-			   : root_open (NULL, path),
-		       real_build_id (binary));
+  if (!open_with_id (file,
+		     debug->is_separate_held
+			 ? open_held (binary, &debug->separate)
+			 : root_open (NULL, path),
+		     real_build_id (binary)))
+    {
+      /* A server may yet have a whole one.  */
+      if (binary->table->debuginfod.is_allowed)
+	warn_of_damage (binary, debug->damaged_path);
+      return false;
+    }
+  if (!debug->has_checked_file
+      && !(has_sections (file) && dwarfcheck_frames (file)))
+    warn_of_damage (binary, path);
+  debug->has_checked_file = true;
+  return true;
 }
 
 /* Open the shared file with ID, if one of BINARIES has it under another root.  */

@@ -7,16 +7,11 @@
 
 #include "store/binaries.h"
 
-/* Note that a process with ROOT, which is not ours, has mapped BINARY from PATH.
-   Its debug files there are opened now, since they may go with the process.  */
+/* Note that a process with ROOT, which is NULL for ours, has mapped BINARY from PATH.
+   Its debug files under another root are opened now, since they may go with the
+   process.  */
 extern void debugfile_visit (struct binary *binary, struct root *root,
 			     const char *path);
-
-/* Open the regular file at PATH as a process that mapped BINARY saw it or,
-   failing that, as we see it.  Return the descriptor or -1.  The caller must
-   check that the file is of the right build.  */
-extern int debugfile_open_as_seen (const struct binary *binary,
-				   const char *path);
 
 /* Return the path of the debug file of BINARY, or NULL.  It is looked for by
    build-id, then by .gnu_debuglink, then under the roots that were visited,
@@ -24,7 +19,7 @@ extern int debugfile_open_as_seen (const struct binary *binary,
    BINARY owns the path, which may be one in such a root.  */
 extern const char *debugfile_path (struct binary *binary, bool may_download);
 
-/* Open that file, downloading it if the table allows.  */
+/* Open that file, downloading it if the table allows.  Warn once if it is damaged.  */
 extern bool debugfile_open (struct binary *binary, struct elffile *file);
 
 /* Return the path of the file with this BUILD_ID in the .build-id folders of

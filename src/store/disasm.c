@@ -13,9 +13,8 @@ disasm_has_code (struct binary *binary, uint64_t vaddr)
   GElf_Phdr header;
   bool found = false;
   if (elffile_open (&file, binary_fd (binary)))
-    for (int i = 0; !found && gelf_getphdr (file.elf, i, &header) != NULL; i++)
-      found = header.p_type == PT_LOAD
-	      && vaddr - header.p_vaddr < header.p_filesz;
+    for (int i = 0; !found && elffile_next_load (&file, &i, &header);)
+      found = vaddr - header.p_vaddr < header.p_filesz;
   return found;
 }
 

@@ -8,49 +8,8 @@
 
 #include "elf/golang.h"
 #include "store/debugfile.h"
+#include "store/dwo.h"
 #include "util/log.h"
-#include "util/text.h"
-
-/* Packages come first, since the .dwo files that they were made of may have been
-   built again.  Wherever a file is found, its id must be the unit's.  */
-static void
-list_split_files (void *context, const char *folder, const char *name,
-		  struct srclines_paths *paths)
-{
-  const struct binary *binary = context;
-  const char *path
-      = binary->debug.root != NULL ? binary->path : binary_last_path (binary);
-  const char *debug = binary->debug.path;
-  AUTO_FREE char *beside = text_folder (path);
-  VECTOR_PUSH (paths, xasprintf ("%s.dwp", path));
-  if (debug != NULL)
-    VECTOR_PUSH (paths, xasprintf ("%s.dwp", debug));
-
-  AUTO_FREE char *whole = name[0] != '/' && folder != NULL
-			      ? xasprintf ("%s/%s", folder, name)
-			      : xstrdup (name);
-  VECTOR_PUSH (paths, xstrdup (whole));
-  if (whole[0] != '/')
-    VECTOR_PUSH (paths, xasprintf ("%s/%s", beside, whole));
-  VECTOR_PUSH (paths, xasprintf ("%s/%s", beside, name));
-  VECTOR_PUSH (paths, xasprintf ("%s/%s", beside, basename (name)));
-
-  AUTO_FREE char *roots = xstrdup (binary->table->debug_path);
-  for (char *rest = roots, *root;
-       (root = strtok_r (rest, ":", &rest)) != NULL;)
-    {
-      VECTOR_PUSH (paths, xasprintf ("%s/%s.dwp", root, path));
-      VECTOR_PUSH (paths, xasprintf ("%s/%s.dwp", root, basename (path)));
-      VECTOR_PUSH (paths, xasprintf ("%s/%s", root, name));
-      VECTOR_PUSH (paths, xasprintf ("%s/%s", root, basename (name)));
-    }
-}
-
-static int
-open_split_file (void *context, const char *path)
-{
-  return debugfile_open_as_seen (context, path);
-}
 
 static void
 warn (struct binary *binary, enum splitfile_status status, const char *path)
@@ -78,7 +37,9 @@ warn (struct binary *binary, enum splitfile_status status, const char *path)
 static void
 on_own_trouble (void *context, enum splitfile_status status, const char *path)
 {
-  warn (context, status, path ?: binary_last_path (context));
+  struct binary *binary = context;
+  binary->debug.lacks_split_file |= path != NULL;
+  warn (binary, status, path ?: binary_last_path (binary));
 }
 
 static void
@@ -86,6 +47,7 @@ on_debug_file_trouble (void *context, enum splitfile_status status,
 		       const char *path)
 {
   struct binary *binary = context;
+  binary->debug.lacks_split_file |= path != NULL;
   warn (binary, status, path ?: binary->debug.path);
 }
 
@@ -160,14 +122,9 @@ lines_of (struct binary *binary)
   /* The addresses that we give the kernel need not be those of vmlinux.  */
   if (!is_own && binary->kind != BINARY_KERNEL
       && debugfile_open (binary, &file))
-    {
-      /* A file that is cut short keeps its build-id, and loses its sections.  */
-      if (elf_nextscn (file.elf, NULL) == NULL)
-	warn (binary, SPLITFILE_DAMAGED, binary->debug.path);
-      read_files (binary, binary->debug.path, &file, &dwarf, &shared);
-    }
+    read_files (binary, binary->debug.path, &file, &dwarf, &shared);
   struct srclines_owner owner
-      = { binary, list_split_files, open_split_file,
+      = { binary, dwo_list, dwo_open,
 	  is_own ? on_own_trouble : on_debug_file_trouble };
   return binary->srclines = srclines_begin (&dwarf, &shared, owner);
 }

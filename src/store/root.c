@@ -94,11 +94,8 @@ root_open (const struct root *root, const char *path)
        i < OPEN_ATTEMPTS && handle < 0 && (i == 0 || errno == EAGAIN); i++)
     handle
 	= (int) syscall (SYS_openat2, root->folder.fd, path, &how, sizeof how);
-  if (handle < 0)
-    return -1;
-  char link[32];
-  snprintf (link, sizeof link, "/proc/self/fd/%d", handle);
-  return file_open_regular (AT_FDCWD, link, 0, NULL);
+  struct stat status;
+  return handle >= 0 ? file_reopen_regular (handle, &status) : -1;
 }
 
 char *

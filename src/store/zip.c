@@ -184,6 +184,13 @@ read_directory (int fd, uint64_t size, struct directory *directory)
 }
 
 bool
+zip_is_archive (int fd, uint64_t size)
+{
+  struct directory directory;
+  return find_directory (fd, size, &directory);
+}
+
+bool
 zip_find (int fd, uint64_t size, uint64_t offset, struct zip_member *member)
 {
   AUTO_FREE struct directory directory = { 0 };

@@ -20,6 +20,9 @@ struct zip_member
   char *name;
 };
 
+/* Return whether FD, which has SIZE bytes, ends as a zip archive does.  */
+extern bool zip_is_archive (int fd, uint64_t size);
+
 /* Fill *MEMBER for the file, neither compressed nor encrypted, whose contents
    include OFFSET in FD, which has SIZE bytes.  Return false if there is none,
    or if FD is no zip archive.  */

@@ -6,6 +6,7 @@
 
 #include "track/moved.h"
 
+#include "store/inode.h"
 #include "util/file.h"
 
 /* The unit of comparison, which divides every size of page.  */
@@ -137,17 +138,12 @@ open_original (struct search *search, const struct procmaps_entry *entry)
   search->binary = NULL;
   search->load_count = 0;
   elffile_close (&search->file);
-  int fd = -1;
-  for (unsigned attempt = 0; fd < 0 && attempt < ACCESS_ATTEMPTS; attempt++)
-    fd = search->binaries->access->open (&search->original, attempt);
-  elffile_adopt (&search->file, fd);
-
-  GElf_Phdr header;
+  elffile_adopt (&search->file,
+		 inode_open (search->binaries->access, &search->original));
   for (int i = 0; search->load_count < LOAD_LIMIT
-		  && gelf_getphdr (search->file.elf, i, &header) != NULL;
-       i++)
-    if (header.p_type == PT_LOAD)
-      search->loads[search->load_count++] = header;
+		  && elffile_next_load (&search->file, &i,
+					&search->loads[search->load_count]);)
+    search->load_count++;
 }
 
 /* Try the file of NEIGHBOUR, as each of the segments that it may be part of.  */

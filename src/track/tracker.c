@@ -45,6 +45,15 @@ tracker_process (const struct tracker *tracker, uint32_t pid)
   return map_get_pointer (&tracker->processes, pid);
 }
 
+/* An open root keeps its file system busy.  */
+static void
+forget_root (struct process *process)
+{
+  root_release (process->root);
+  process->root = NULL;
+  process->has_asked_root = false;
+}
+
 static void
 notify (struct tracker *tracker, struct process *process, bool is_exec)
 {
@@ -54,9 +63,7 @@ notify (struct tracker *tracker, struct process *process, bool is_exec)
   map_clear (&process->hints);
   process->has_jit = false;
   process->move_checks = 0;
-  root_release (process->root);
-  process->root = NULL;
-  process->has_asked_root = false;
+  forget_root (process);
 }
 
 static void
@@ -311,8 +318,9 @@ find_binary (struct tracker *tracker, struct process *process,
   mapping->binary = binaries_map (tracker->binaries, &file, &start);
   mapping->offset -= start;
 
-  if (mapping->binary != NULL && foreign_root (tracker, process) != NULL)
-    debugfile_visit (mapping->binary, process->root, map->path);
+  if (mapping->binary != NULL)
+    debugfile_visit (mapping->binary, foreign_root (tracker, process),
+		     map->path);
 
   /* The program comes first, unless it has been moved.  */
   if (process->awaits_program && tracker->reread_time == 0)
@@ -396,6 +404,7 @@ apply_exit (struct tracker *tracker, const struct event *event)
     return;
 
   maps_clear (&process->maps);
+  forget_root (process);
   if (process->awaits_program && process->exec_time != 0
       && process->losses_seen == tracker->losses)
     {

@@ -32,12 +32,18 @@ buffer_zeros (struct buffer *buffer, size_t count)
 }
 
 void
+buffer_store (unsigned char *bytes, uint64_t value, unsigned width,
+	      bool big_endian)
+{
+  for (unsigned i = 0; i < width; i++)
+    bytes[big_endian ? width - 1 - i : i] = (unsigned char) (value >> 8 * i);
+}
+
+void
 buffer_uint (struct buffer *buffer, uint64_t value, unsigned width)
 {
-  unsigned char *bytes = buffer_extend (buffer, width);
-  for (unsigned i = 0; i < width; i++)
-    bytes[buffer->big_endian ? width - 1 - i : i]
-	= (unsigned char) (value >> 8 * i);
+  buffer_store (buffer_extend (buffer, width), value, width,
+		buffer->big_endian);
 }
 
 void

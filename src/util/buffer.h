@@ -23,6 +23,10 @@ extern unsigned char *buffer_extend (struct buffer *buffer, size_t size);
 extern void buffer_add (struct buffer *buffer, const void *bytes, size_t size);
 extern void buffer_zeros (struct buffer *buffer, size_t count);
 
+/* Write the low WIDTH bytes of VALUE over BYTES.  */
+extern void buffer_store (unsigned char *bytes, uint64_t value, unsigned width,
+			  bool big_endian);
+
 /* Append the low WIDTH bytes of VALUE in the buffer's byte order.  */
 extern void buffer_uint (struct buffer *buffer, uint64_t value,
 			 unsigned width);

@@ -33,6 +33,19 @@ is_regular (int fd, struct stat *status)
   return S_ISREG (status->st_mode);
 }
 
+/* O_NONBLOCK keeps us from waiting for the holder of a lease.  */
+#define READ_MODE (O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
+
+int
+file_reopen_regular (int handle, struct stat *status)
+{
+  if (!is_regular (handle, status))
+    return -1;
+  char link[32];
+  snprintf (link, sizeof link, "/proc/self/fd/%d", handle);
+  return open (link, READ_MODE);
+}
+
 int
 file_open_regular (int directory, const char *path, int flags,
 		   struct stat *status)
@@ -41,19 +54,14 @@ file_open_regular (int directory, const char *path, int flags,
   status = status ?: &unwanted;
   AUTO_CLOSE int handle
       = openat (directory, path ?: "", O_PATH | O_CLOEXEC | flags);
-  if (handle < 0 || !is_regular (handle, status))
+  if (handle < 0)
     return -1;
-
-  /* O_NONBLOCK keeps us from waiting for the holder of a lease.  */
-  int mode = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
-  char link[32];
-  snprintf (link, sizeof link, "/proc/self/fd/%d", handle);
-  int fd = open (link, mode);
+  int fd = file_reopen_regular (handle, status);
   if (fd >= 0 || errno != ENOENT)
     return fd;
 
   /* There is no /proc.  */
-  fd = openat (directory, path ?: "", mode | flags);
+  fd = openat (directory, path ?: "", READ_MODE | flags);
   if (fd < 0 || is_regular (fd, status))
     return fd;
   file_close (fd);

@@ -17,6 +17,10 @@
 extern int file_open_regular (int directory, const char *path, int flags,
 			      struct stat *status);
 
+/* The same for the file that HANDLE, opened with O_PATH, stands for.  That takes
+   /proc, and a STATUS.  */
+extern int file_reopen_regular (int handle, struct stat *status);
+
 /* Read exactly SIZE bytes at OFFSET.  A file that ends sooner gives EIO.  */
 extern bool file_read_at (int fd, void *bytes, size_t size, uint64_t offset);
 

@@ -63,6 +63,25 @@ profile --inlines --folded=folded unshare --mount sh -c \
   'mount -t tmpfs none root && mv split/bin root && unshare --root=root /bin/prog'
 named "with split DWARF"
 
+# One at the recorded path under our root serves only a process that shares our files.
+mkdir -p objects bare/bin
+g++ -O1 -g -gsplit-dwarf -I"$programs" -c prog.cc -o "$work/objects/prog.o"
+g++ -static objects/prog.o -o bare/bin/prog
+profile --inlines --folded=folded unshare --mount --root=bare /bin/prog
+has err 'its split DWARF, .* is missing'
+lacks folded inlined
+profile --inlines --folded=folded --debuginfo-path=objects unshare --mount --root=bare /bin/prog
+named "with split DWARF in a debug folder"
+profile --inlines --folded=folded unshare --mount bare/bin/prog
+named "in another mount namespace"
+
+# A root in which nothing is wanted is let go with its last process.  The program
+# itself is held from outside.
+objcopy --strip-debug bare/bin/prog
+status_is 0 unshare --mount "$stackprof" --inlines --folded=folded sh -c \
+  'bare/bin/prog && mount -t tmpfs none root && cp -a bare/. root && chroot root /bin/prog &&
+   sleep 0.5 && umount root'
+
 # More containers than descriptors.
 echo 'int main (void) { for (volatile int i = 0; i < 3000000; i++); }' | gcc -static -x c - -o image/bin/brief
 (

@@ -41,6 +41,21 @@ spoil() {
   printf '\377\377\377\177' | dd of="$1" bs=1 seek=$((start + $3)) conv=notrunc status=none
 }
 
+# rewrite FILE SECTION COMMAND...: pass the section through that.
+rewrite() {
+  objcopy --dump-section "$2=section" "$1" unused
+  "${@:3}" <section >rewritten
+  objcopy --update-section "$2=rewritten" "$1"
+}
+zeroed() { tr '\1-\377' '\0'; }
+halved() { head -c $(($(stat -c %s section) / 2)); }
+# is_damaged FILE ARGUMENT...
+is_damaged() {
+  run "${@:2}"
+  has err "the DWARF in '.*$1' is damaged"
+  equal warnings "$(grep -c DWARF err)" 1
+}
+
 # Only .debug_frame leads out of these functions.
 build zstd gcc -fno-asynchronous-unwind-tables
 cp zstd/prog plain
@@ -57,11 +72,30 @@ objcopy --only-keep-debug plain cut.debug
 objcopy --strip-debug --add-gnu-debuglink=cut.debug plain cut
 truncate -s -100 cut.debug
 warns "the DWARF in '.*cut.debug' is damaged" ./cut
+for size in 700 100 0; do
+  truncate -s $size cut.debug
+  is_damaged cut.debug ./cut
+done
+objcopy --only-keep-debug plain cut.debug
+rewrite cut.debug .debug_frame zeroed
+is_damaged cut.debug ./cut
+cp plain blank
+rewrite blank .debug_str zeroed
+warns "the DWARF in '.*blank' is damaged" ./blank
+lacks folded unnamed
 spoil plain .debug_info 4
 warns "the DWARF in '.*plain' is damaged" ./plain
 
 build 5 gcc -gdwarf-5 -gsplit-dwarf
 has_inlines 5/prog
+cp 5/known.dwo whole.dwo
+for harm in halved zeroed; do
+  rewrite 5/known.dwo .debug_rnglists.dwo $harm
+  is_damaged known.dwo 5/prog
+  cp whole.dwo 5/known.dwo
+done
+objcopy --remove-section=.debug_rnglists.dwo 5/known.dwo
+is_damaged known.dwo 5/prog
 build 4 gcc -gdwarf-4 -gsplit-dwarf
 mv 4 moved
 has_inlines moved/prog
@@ -89,6 +123,23 @@ if part "LLVM's split DWARF" need clang llvm-dwp-14; then
   build inlining clang -gdwarf-4 -gsplit-dwarf -fsplit-dwarf-inlining
   has_inlines --mixed inlining/prog
   has out 'burn\.h:[0-9]+'
+fi
+
+# What points at Go's table is there, and the table is not.
+if part "Go's table" need_x86_64; then
+  cat >module.s <<'END'
+	.section .noptrdata, "aw"
+	.quad	table
+	.irp	offset, 64, 72, 80, 88, 96
+	.quad	table + \offset, 8, 8
+	.endr
+	.fill	25, 8, 0
+table:	.fill	104
+	.section .note.GNU-stack, "", @progbits
+END
+  gcc -O2 known.c module.s -o tableless
+  run ./tableless
+  equal warnings "$(grep -c 'tableless .* its Go function table is damaged' err)" 1
 fi
 
 # The lines of a discarded function start at address 0, and reach past the others.

@@ -71,6 +71,8 @@ use_cc1plus
 make_site
 printf '.PHONY: all\nall: %s\n%%.o:\n\tgcc -O1 -c %s -o /dev/null\n' "$(seq -s ' ' -f %g.o 60)" "$programs/known.c" >Makefile
 ffmpeg -v error -f lavfi -i testsrc2=size=640x360:duration=10 -vf noise=alls=12:allf=t -pix_fmt yuv420p video.y4m
+ffmpeg -v error -f lavfi -i anoisesrc=duration=30 -ac 2 sound.mp3
+echo 'default(realprecision, 3000000); Pi; isprime(nextprime(10^300)); quit' >pi.gp
 for _ in $(seq 100); do cat templates.ii; done >text
 lapack=$(dirname "$(realpath "$(gcc -print-file-name=libc.so.6)")")/lapack
 sqlite3=(sqlite3 :memory: ".read $programs/work.sql")
@@ -93,6 +95,11 @@ whole vpxenc vpxenc -q --codec=vp9 --good --cpu-used=4 --limit=120 -o video.webm
 whole openssl "${openssl[@]}"
 whole ripgrep "${ripgrep[@]}"
 input=$lapack/dtest.in whole lapack "$lapack/xlintstd"
+whole mpg123 mpg123 -q -t --loop 100 sound.mp3
+whole gp gp -q -s 100M pi.gp
+whole gnutls gnutls-cli --benchmark-tls-kx
+whole gpg gpg --homedir . --batch -q --pinentry-mode loopback --passphrase secret -z 0 --cipher-algo CAMELLIA256 -o /dev/null --yes -c text
+RESTIC_PASSWORD=secret whole restic sh -c 'rm -rf backup; restic -q -r backup init; restic -q -r backup --no-cache backup video.y4m text'
 whole x264 x264 --quiet -o video.264 video.y4m
 
 # These meet limits: a frame larger than the copy, and C without frame pointers under Go.

@@ -18,11 +18,11 @@ is_wanted() {
   command -v "$2" >/dev/null
 }
 
-# Print the file and the offset of the outermost frame of each whole stack in the log err.
+# Print the file and the offset of the two outermost frames of each whole stack in the log err.
 list_roots() {
   local path vaddr
   awk '/^sample / { depth = $NF == "whole" ? $(NF - 2) : -1 }
-    /^\* frame / && depth > 0 && $3 + 1 == depth { print $7, substr($4, 8) }' err | sort -u |
+    /^\* frame / && depth > 0 && $3 + 2 >= depth { print $7, substr($4, 8) }' err | sort -u |
     while read -r path vaddr; do
       [ -e "$path" ] || continue
       readelf -lW "$path" | awk '$1 == "LOAD" && / [R ][W ]E / { print $2, $3; exit }' |
@@ -33,20 +33,22 @@ list_roots() {
 # Print the percentage of perf's stacks, by the --call-graph $1, that have one of those.
 # This needs no names, which stripped programs lack.
 by_perf() {
-  status_is 0 perf record -N -e cpu-clock:u -F 997 -o perf.data --call-graph "$1" -- "${@:2}" <"$input"
+  status_is 0 perf record -N -m 16M -e cpu-clock:u -F 997 -o perf.data --call-graph "$1" -- "${@:2}" <"$input"
   status_is 0 perf script --no-inline -F comm,ip,dso -i perf.data
   awk 'NR == FNR { root[$1 $2]; next } !NF { all++; n += found; found = 0 } ($1 $2) in root { found = 1 }
     END { print all ? 100 * n / all : 0 }' roots out
 }
 
-# whole NAME COMMAND...: perf gets as much stack as we do, and is tried both ways.
+# whole NAME COMMAND...: perf gets as much stack and buffer as we do, and is tried both ways.
+# It does not mark the frames that it skips, so its figures are to be held against "with gaps".
 whole() {
   is_wanted "$1" "$2" || return 0
   profile -vvv --folded=folded -- "${@:2}" <"$input"
   list_roots >roots
   profile --folded=folded -- "${@:2}" <"$input"
-  printf '%-12s %8s %11.1f%% %7.1f%% %7.1f%%\n' "$1" "$(samples_in folded ^)" \
+  printf '%-12s %8s %11.1f%% %9.1f%% %7.1f%% %7.1f%%\n' "$1" "$(samples_in folded ^)" \
     "$(calc "100 - $(share folded '\[(truncated|unwind failed)\]')")" \
+    "$(calc "100 - $(share folded '^[^;]*;\[(truncated|unwind failed)\]')")" \
     "$(by_perf dwarf,65528 "${@:2}")" "$(by_perf fp "${@:2}")"
 }
 
@@ -81,7 +83,7 @@ script='f() { typeset x=$1; y=${x#1}; }; i=0; while ((i < 500000)); do f $i; a[i
 openssl=(openssl speed -seconds 1 -bytes 8192 -evp aes-128-gcm sha512 rsa2048 ecdsap256)
 ripgrep=(rg -c -e '\w+\s*<\w+>::\w{9}' -e '(?i)\bconst\W+\w+ate\b' text text text text)
 
-printf '%-12s %8s %12s %8s %8s\n' '' samples eu-stackprof dwarf fp
+printf '%-12s %8s %12s %10s %8s %8s\n' '' samples eu-stackprof 'with gaps' dwarf fp
 whole cc1plus "${cc1plus[@]}"
 whole python3 /usr/bin/python3 "$programs/hot.py"
 whole sqlite3 "${sqlite3[@]}"
@@ -97,9 +99,8 @@ whole ripgrep "${ripgrep[@]}"
 input=$lapack/dtest.in whole lapack "$lapack/xlintstd"
 whole mpg123 mpg123 -q -t --loop 100 sound.mp3
 whole gp gp -q -s 100M pi.gp
-whole gnutls gnutls-cli --benchmark-tls-kx
 whole gpg gpg --homedir . --batch -q --pinentry-mode loopback --passphrase secret -z 0 --cipher-algo CAMELLIA256 -o /dev/null --yes -c text
-RESTIC_PASSWORD=secret whole restic sh -c 'rm -rf backup; restic -q -r backup init; restic -q -r backup --no-cache backup video.y4m text'
+RESTIC_PASSWORD=secret whole restic sh -c 'rm -rf store; restic -q -r store init; restic -q -r store --no-cache backup video.y4m text'
 whole x264 x264 --quiet -o video.264 video.y4m
 
 # These meet limits: a frame larger than the copy, and C without frame pointers under Go.

@@ -18,11 +18,11 @@ is_wanted() {
   command -v "$2" >/dev/null
 }
 
-# Print the file and the offset of the two outermost frames of each whole stack in the log err.
+# Print the file and the offset of the three outermost frames of each whole stack in the log err.
 list_roots() {
   local path vaddr
   awk '/^sample / { depth = $NF == "whole" ? $(NF - 2) : -1 }
-    /^\* frame / && depth > 0 && $3 + 2 >= depth { print $7, substr($4, 8) }' err | sort -u |
+    /^\* frame / && depth > 0 && $3 + 3 >= depth { print $7, substr($4, 8) }' err | sort -u |
     while read -r path vaddr; do
       [ -e "$path" ] || continue
       readelf -lW "$path" | awk '$1 == "LOAD" && / [R ][W ]E / { print $2, $3; exit }' |

@@ -103,12 +103,15 @@ chain_step (struct hints *hints, struct chain *chain,
 
   uint64_t pc = peek (chain);
   struct call call = callsite_before (hints, arch, pc);
+  bool was_interrupted = rule->is_signal && rule->has_record && pc != 0;
   if (rule->kind == RULE_STUCK
       || (rule->kind == RULE_GUESS && !guess_is_plausible (call))
-      || (call.kind == CALL_NONE && !goroutine_ends_at (frame, pc)))
+      || (call.kind == CALL_NONE && !was_interrupted
+	  && !goroutine_ends_at (frame, pc)))
     return chain->why_needed;
 
-  struct state caller = { .arch = arch, .pc = pc, .is_return = true };
+  struct state caller
+      = { .arch = arch, .pc = pc, .is_return = !was_interrupted };
   *method = FRAME_BY_CHAIN;
   if (!chain->is_owed
       && (owns_record (hints, arch, frame, rule)

@@ -111,7 +111,7 @@ goroutine_find_caller (struct hints *hints, const struct frame *frames,
   if (pc == 0 || !function_at (frame, pc - 1, &function))
     {
       *method = FRAME_PAST_GAP;
-      return frame->is_return;
+      return true;
     }
 
   *method = is_only ? FRAME_BY_SEARCH : FRAME_SOMEWHERE;

@@ -17,8 +17,8 @@ extern bool goroutine_rules_out (struct hints *hints, const struct arch *arch,
 				 const struct frame *frame, uint64_t pc);
 
 /* The last of the COUNT FRAMES, which has RULE, may have no record, and the next
-   record returns to CALLER.  If the frame is Go's, and that or the function between
-   them is its caller, make *CALLER that, change *METHOD to suit, and return true.  */
+   record returns to CALLER.  If the frame is Go's, return true, and change *CALLER to the
+   function between them if there is one, or *METHOD if there may be.  */
 extern bool goroutine_find_caller (struct hints *hints,
 				   const struct frame *frames, size_t count,
 				   const struct rule *rule,

@@ -12,6 +12,9 @@
 #define FIRST_REACH 2048
 #define LAST_REACH (128 << 10)
 
+/* On x86, a sweep may take so long to fall into step with the instructions.  */
+#define UNSURE_SIZE 128
+
 /* How many of the places that were passed over are tried before looking further.  */
 #define SECOND_CHANCES 8
 
@@ -45,7 +48,6 @@ sweep_clear (struct sweep *sweep)
   map_clear (&sweep->targets);
 }
 
-/* On x86 the first few instructions may be false ones, which does no harm.  */
 static void
 sweep_code (struct sweep *sweep, struct code *code, uint64_t vaddr,
 	    uint64_t end_vaddr)
@@ -122,15 +124,17 @@ struct hunt
   bool is_claimed;
 };
 
-/* Try the boundaries of SWEEP from the last down to the index LOW.  */
+/* Try the boundaries of SWEEP from the last down to LOW_VADDR.  */
 static bool
-try_boundaries (struct hunt *hunt, const struct sweep *sweep, size_t low)
+try_boundaries (struct hunt *hunt, const struct sweep *sweep,
+		uint64_t low_vaddr)
 {
   struct code *code = hunt->code;
   uint64_t passed[SECOND_CHANCES];
   size_t passed_count = 0;
   for (size_t i = sweep->boundaries.count;
-       i-- > low && !hunt->has_ended && code->budget > 0;)
+       i-- > 0 && sweep->boundaries.items[i].vaddr >= low_vaddr
+       && !hunt->has_ended && code->budget > 0;)
     {
       const struct boundary *boundary = &sweep->boundaries.items[i];
       if (boundary->vaddr >= hunt->tried_vaddr)
@@ -173,13 +177,13 @@ entries_try (struct code *code,
   for (uint64_t reach = FIRST_REACH;
        !hunt.has_ended && reach <= LAST_REACH && code->budget > 0; reach *= 8)
     {
-      /* The first boundary is only where the sweep began.  */
       AUTO (sweep_clear) struct sweep sweep = { 0 };
       bool is_all = vaddr - segment->vaddr <= reach;
-      sweep_code (&sweep, code,
-		  is_all ? segment->vaddr : (vaddr - reach) & ~(uint64_t) 3,
-		  vaddr);
-      if (try_boundaries (&hunt, &sweep, !is_all))
+      uint64_t start_vaddr
+	  = is_all ? segment->vaddr : (vaddr - reach) & ~(uint64_t) 3;
+      sweep_code (&sweep, code, start_vaddr, vaddr);
+      if (try_boundaries (&hunt, &sweep,
+			  start_vaddr + (is_all ? 0 : UNSURE_SIZE)))
 	return true;
       hunt.has_ended |= is_all;
     }

@@ -12,6 +12,10 @@
 #include "util/alloc.h"
 #include "util/clock.h"
 
+/* Room costs nothing until it is used, and spares copying as the tables grow.  */
+#define FIRST_NODES 131072
+#define FIRST_LOCATIONS 32768
+
 /* The kernel lifts a throttle at the next tick.  A longer gap is a task that
    went to sleep.  */
 #define THROTTLE_LIMIT (10 * NS_PER_MS)
@@ -60,6 +64,8 @@ collect_begin (const struct collect_options *options, struct profile *profile,
   collector->tracker = tracker_begin (
       binaries, (struct tracker_observer){ process_ending, process_making_code,
 					   thread_ending, collector });
+  VECTOR_RESERVE (&profile->stacks, FIRST_NODES);
+  VECTOR_RESERVE (&profile->locations, FIRST_LOCATIONS);
   collector->unwinder
       = unwind_begin (collector->tracker, options->always_libdwfl);
   size_t limit = (size_t) options->max_frames + 1;

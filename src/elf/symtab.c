@@ -176,13 +176,20 @@ choose (const struct aliases *aliases, const struct aliases *before)
 
 /* Sort SYMTAB, and drop what names and sizes show to be aliases or labels.  */
 static void
-sort_symbols (struct symtab *symtab)
+sort_symbols (struct symtab *symtab,
+	      bool (*starts_fde) (void *context, uint64_t vaddr),
+	      void *context)
 {
   size_t count = symtab->all.count;
-  const struct symbol *raw = symtab->all.items;
-  AUTO_FREE struct sort_pair *keys = xmalloc (count * sizeof *keys);
+  struct symbol *raw = symtab->all.items;
+  AUTO_FREE struct sort_pair *keys
+      = alloc_populate (xmalloc (count * sizeof *keys), count * sizeof *keys);
   for (size_t i = 0; i < count; i++)
-    keys[i] = (struct sort_pair){ raw[i].vaddr, i };
+    {
+      keys[i] = (struct sort_pair){ raw[i].vaddr, i };
+      if (raw[i].size_is_guess && may_be_label (&raw[i]))
+	raw[i].starts_fde = starts_fde (context, raw[i].vaddr);
+    }
   sort_by_key (keys, count, sizeof *keys);
 
   struct symbol *sorted = xmalloc (count * sizeof *sorted);
@@ -310,10 +317,7 @@ symtab_arrange (struct symtab *symtab,
 		bool (*starts_fde) (void *context, uint64_t vaddr),
 		void *context)
 {
-  VECTOR_FOREACH (symbol, &symtab->all)
-    if (symbol->size_is_guess && may_be_label (symbol))
-      symbol->starts_fde = starts_fde (context, symbol->vaddr);
-  sort_symbols (symtab);
+  sort_symbols (symtab, starts_fde, context);
   measure (symtab);
   link_symbols (symtab);
 }

@@ -99,14 +99,14 @@ state_read (const struct state *state, uint64_t address, uint64_t *value)
   if (offset > state->stack_size
       || state->stack_size - offset < state->arch->word_size)
     return false;
+  uint64_t wide;
+  uint32_t narrow;
   if (state->arch->word_size == 8)
-    memcpy (value, state->stack + offset, 8);
+    memcpy (&wide, state->stack + offset, sizeof wide);
   else
-    {
-      uint32_t word;
-      memcpy (&word, state->stack + offset, 4);
-      *value = word;
-    }
+    wide
+	= *(uint32_t *) memcpy (&narrow, state->stack + offset, sizeof narrow);
+  *value = wide;
   return true;
 }
 

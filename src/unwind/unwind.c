@@ -259,9 +259,12 @@ load_state (const struct event_sample *sample, struct state *state)
   uint64_t mask = arch->word_size == 8 ? UINT64_MAX : UINT32_MAX;
   for (unsigned number = 0; number < arch->register_count; number++)
     {
-      memcpy (&state->registers[number],
-	      sample->registers + (size_t) 8 * arch->perf_index[number], 8);
-      state->registers[number] &= mask;
+      /* A fortified copy into the array would be a call.  */
+      uint64_t value;
+      memcpy (&value,
+	      sample->registers + (size_t) 8 * arch->perf_index[number],
+	      sizeof value);
+      state->registers[number] = value & mask;
     }
   state->valid = (uint32_t) (((uint64_t) 1 << arch->register_count) - 1);
   state->stack_start = state->registers[arch->sp];

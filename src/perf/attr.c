@@ -64,19 +64,21 @@ attr_make (const struct sampler_request *request, size_t source,
       attr->sample_stack_user = request->stack_size;
     }
 
-  /* The user's part of the call chain goes on where the copy of the stack ends.  Its
-     start also tells where the program had come to after a precise event.  */
+  /* The user's part of the call chain goes on where the copy of the stack ends.  A
+     context switch is spared that walk.  But its start also tells where the program
+     had come to after a precise event.  */
+  bool skips_walk
+      = request->skips_user_chain
+	|| (request->has_switch_stacks && source == request->spec_count - 1);
   bool wants_user_frames
-      = attr->sample_stack_user != 0
-	&& (!request->skips_user_chain || attr->precise_ip != 0);
+      = attr->sample_stack_user != 0 && (!skips_walk || attr->precise_ip != 0);
   bool wants_kernel_frames = spec->has_kernel_frames && request->wants_callers;
   if (wants_kernel_frames || wants_user_frames)
     {
       attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
       attr->exclude_callchain_user = !wants_user_frames;
       attr->exclude_callchain_kernel = !wants_kernel_frames;
-      attr->sample_max_stack
-	  = request->skips_user_chain && !wants_kernel_frames;
+      attr->sample_max_stack = skips_walk && !wants_kernel_frames;
     }
 }
 

@@ -281,7 +281,7 @@ trees_at (struct golang *golang, int fd, uint64_t vaddr)
 
   struct cursor cursor
       = cursor_over (golang->trees ?: golang->module.bytes,
-		     golang->trees != NULL ? header->sh_size : 0,
+		     golang->trees != NULL ? (size_t) header->sh_size : 0,
 		     golang->module.tables[0].big_endian);
   cursor_seek (&cursor, vaddr - header->sh_addr);
   return cursor;

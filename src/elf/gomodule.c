@@ -94,8 +94,8 @@ read_tables (const struct elffile *file, const uint64_t *words,
 			       .bytes = loaded_read (file, words[0], size),
 			       .is_found = true };
   if (module->bytes == NULL
-      || !read_header (cursor_over (module->bytes, size, file->big_endian),
-		       module)
+      || !read_header (
+	  cursor_over (module->bytes, (size_t) size, file->big_endian), module)
       || module->function_count + 1 != words[WORD_FTAB_LENGTH])
     {
       free (module->bytes);
@@ -105,7 +105,7 @@ read_tables (const struct elffile *file, const uint64_t *words,
 
   /* Later layouts have offsets in place of addresses.  */
   if (module->layout == GOMODULE_1_16)
-    loaded_relocate (file, words[0], module->bytes, size);
+    loaded_relocate (file, words[0], module->bytes, (size_t) size);
   else
     module->funcdata_vaddr
 	= words[module->layout == GOMODULE_1_18 ? WORD_GOFUNC_1_18
@@ -113,8 +113,8 @@ read_tables (const struct elffile *file, const uint64_t *words,
   for (unsigned i = GOMODULE_TABLES; i-- > 0;)
     {
       uint64_t start = table_vaddr (words, i) - words[0];
-      module->tables[i] = cursor_over (module->bytes + start, size - start,
-				       file->big_endian);
+      module->tables[i] = cursor_over (
+	  module->bytes + start, (size_t) (size - start), file->big_endian);
       size = start;
     }
   return true;
@@ -133,12 +133,12 @@ gomodule_read (const struct elffile *file, struct gomodule *module)
       = loaded_read (file, header.sh_addr, header.sh_size);
   if (bytes == NULL)
     return false;
-  loaded_relocate (file, header.sh_addr, bytes, header.sh_size);
+  loaded_relocate (file, header.sh_addr, bytes, (size_t) header.sh_size);
 
   unsigned tries = 0;
   uint64_t words[WORD_COUNT];
   for (struct cursor data
-       = cursor_over (bytes, header.sh_size, file->big_endian);
+       = cursor_over (bytes, (size_t) header.sh_size, file->big_endian);
        !data.failed && tries < CANDIDATE_LIMIT;
        cursor_take (&data, file->word_size))
     if (read_words (data, file->word_size, words))

@@ -244,7 +244,7 @@ measure_run (const struct elffile *file, struct symbol *run, size_t count,
 	     uint64_t end_vaddr)
 {
   AUTO (flow_end) struct flow flow;
-  if (!flow_begin (&flow, file, run->vaddr, end_vaddr - run->vaddr))
+  if (!flow_begin (&flow, file, run->vaddr, (size_t) (end_vaddr - run->vaddr)))
     return;
   for (size_t i = 0; i < count; i++)
     flow_add_symbol (&flow, run[i].vaddr);

@@ -70,7 +70,8 @@ compare (struct search *search, struct mapping place)
   uint64_t pc = place.start_pc;
   for (bool has_match = true; has_match && pc < place.end_pc;)
     {
-      size_t size = MIN (place.end_pc - pc, CHUNK_SIZE - pc % BLOCK_SIZE);
+      size_t size
+	  = (size_t) MIN (place.end_pc - pc, CHUNK_SIZE - pc % BLOCK_SIZE);
       if (!search->binaries->access->read (search->pid, pc, theirs, size)
 	  || !file_read_at (search->file.fd, ours, size,
 			    place.offset + (pc - place.start_pc)))
@@ -78,7 +79,7 @@ compare (struct search *search, struct mapping place)
       has_match = false;
       for (size_t at = 0, length; at < size; at += length, pc += length)
 	{
-	  length = MIN (size - at, BLOCK_SIZE - pc % BLOCK_SIZE);
+	  length = (size_t) MIN (size - at, BLOCK_SIZE - pc % BLOCK_SIZE);
 	  bool is_same = memcmp (ours + at, theirs + at, length) == 0;
 	  has_match |= is_same;
 	  if (is_same)

@@ -23,6 +23,8 @@ verify() {
     'via_jit;[^;]*jit[^;]*' 'via_signal;interrupted_leaf' "$signal" "$signal;leaf")
   local rare=("(via_[a-z]*|$sorting;compare|$signal)$clock?" "$sorting(;ld-linux.*)?"
     'via_signal;interrupted_leaf;__kernel_rt_sigreturn'
+    # The variant of memcpy has no name.
+    'via_jit;libc[^;]*'
     'via_[a-z]*;(signal|timer_[a-z]*|mmap|memcpy|__clear_cache|__aarch64_sync_cache_range|ld-linux|_dl_|shapes).*')
   local known
   known=$(IFS='|' && echo "${usual[*]}|${rare[*]}")

@@ -166,6 +166,7 @@ libstackprof_a_SOURCES = \
   src/store/binary.c src/store/binary.h \
   src/store/debugfile.c src/store/debugfile.h \
   src/store/debuginfod.c src/store/debuginfod.h \
+  src/store/debugsearch.c src/store/debugsearch.h \
   src/store/disasm.c src/store/disasm.h \
   src/store/dwo.c src/store/dwo.h \
   src/store/extent.c src/store/extent.h \
@@ -198,11 +199,13 @@ libstackprof_a_SOURCES = \
   src/unwind/hint.h \
   src/unwind/recover.c src/unwind/recover.h \
   src/unwind/rule.c src/unwind/rule.h \
+  src/unwind/rulecache.h \
   src/unwind/sigframe.c src/unwind/sigframe.h \
   src/unwind/state.h \
   src/unwind/step.c src/unwind/step.h \
   src/unwind/uncopied.c src/unwind/uncopied.h \
   src/unwind/unwind.c src/unwind/unwind.h \
+  src/unwind/walk.c src/unwind/walk.h \
   src/util/alloc.c src/util/alloc.h \
   src/util/atomic_file.c src/util/atomic_file.h \
   src/util/buffer.c src/util/buffer.h \

@@ -58,6 +58,14 @@ struct instruction
   bool is_trap;
 };
 
+/* Return whether the next instruction may run after INSTRUCTION.  */
+static inline bool
+arch_falls_through (const struct instruction *instruction)
+{
+  return instruction->flow != FLOW_JUMP && instruction->flow != FLOW_RETURN
+	 && !instruction->is_trap;
+}
+
 /* Register numbers are DWARF's unless they say otherwise.  */
 struct arch
 {

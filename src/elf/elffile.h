@@ -63,6 +63,13 @@ extern void elffile_close (struct elffile *file);
 extern Elf_Scn *elffile_next (const struct elffile *file, Elf_Scn *after,
 			      GElf_Shdr *header, const char **name);
 
+/* A file that is cut short may keep its build-id, but loses its sections.  */
+static inline bool
+elffile_has_sections (const struct elffile *file)
+{
+  return elf_nextscn (file->elf, NULL) != NULL;
+}
+
 /* Fill *HEADER from the first PT_LOAD segment from number *INDEX on, and move
    *INDEX past it.  Return false at the end.  */
 extern bool elffile_next_load (const struct elffile *file, int *index,

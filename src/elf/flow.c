@@ -44,13 +44,6 @@ decode (const struct flow *flow, size_t at)
 			     flow->vaddr + at);
 }
 
-static bool
-goes_on (const struct instruction *instruction)
-{
-  return instruction->flow != FLOW_JUMP && instruction->flow != FLOW_RETURN
-	 && !instruction->is_trap;
-}
-
 static unsigned char
 target_mark (const struct instruction *instruction)
 {
@@ -84,7 +77,8 @@ flow_add_symbol (struct flow *flow, uint64_t vaddr)
 	  }
 	else if (instruction.has_operand && target < flow->size)
 	  flow->marks[target] |= MARK_OPERAND;
-	at = goes_on (&instruction) ? at + instruction.size : flow->size;
+	at = arch_falls_through (&instruction) ? at + instruction.size
+					       : flow->size;
       }
 }
 
@@ -161,7 +155,7 @@ flow_function_end (const struct flow *flow, uint64_t vaddr,
 			   || (instruction.flow == FLOW_CALL
 			       && target_mark (&instruction) == MARK_CALL);
 	end = at += instruction.size;
-	reach.next = goes_on (&instruction) ? at : 0;
+	reach.next = arch_falls_through (&instruction) ? at : 0;
       }
   return flow->vaddr + MIN (end, limit);
 }

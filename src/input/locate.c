@@ -176,12 +176,12 @@ locate_object (struct sum *sum, uint32_t object, const char *exe,
   struct binaries *binaries = sum->binaries;
   if ((path[0] != '/' || !try_path (sum, object, path, &is_other))
       && !try_vdso (sum, object)
-      && !try_found (sum, object, debugfile_by_id (binaries, id, ""))
+      && !try_found (sum, object, debugsearch_by_id (binaries, id, ""))
       && !(may_download
 	   && try_found (sum, object,
 			 debuginfod_fetch (&binaries->debuginfod,
 					   DEBUGINFOD_EXECUTABLE, id, path)))
-      && !try_found (sum, object, debugfile_by_id (binaries, id, ".debug"))
+      && !try_found (sum, object, debugsearch_by_id (binaries, id, ".debug"))
       && may_download)
     try_found (sum, object,
 	       debuginfod_fetch (&binaries->debuginfod, DEBUGINFOD_DEBUGINFO,

@@ -27,8 +27,7 @@ explain_broken_stacks (struct findings *out, const struct account *account,
 		  "Capstone (Debian: libcapstone-dev, Fedora: capstone), with "
 		  "which its instructions can be read.")
 	      : _ ("%.1f%% met code without usable unwind information; build "
-		   "it "
-		   "with -fasynchronous-unwind-tables or frame pointers."),
+		   "it with -fasynchronous-unwind-tables or frame pointers."),
 	  share);
       break;
     case RUNTIME_JAVA:

@@ -108,6 +108,13 @@ struct binary
   struct map boundaries;
 };
 
+/* Return the build-id that BINARY's debug file must have, or NULL.  */
+static inline const char *
+binary_real_id (const struct binary *binary)
+{
+  return binary->id_is_made ? NULL : binary->build_id;
+}
+
 /* Return a binary for the ELF file FD, or NULL if it has no code.  FD stays
    the caller's, and the result is in no table yet.  */
 extern struct binary *binary_read (int fd, const char *path);

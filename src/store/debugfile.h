@@ -1,11 +1,11 @@
-/* Finding separate debug files.
+/* The debug files of a binary: from our disk, another root, or a server.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef STORE_DEBUGFILE_H
 #define STORE_DEBUGFILE_H 1
 
-#include "store/binaries.h"
+#include "store/debugsearch.h"
 
 /* Note that a process with ROOT, which is NULL for ours, has mapped BINARY from PATH.
    Its debug files under another root are opened now, since they may go with the
@@ -22,30 +22,10 @@ extern const char *debugfile_path (struct binary *binary, bool may_download);
 /* Open that file, downloading it if the table allows.  Warn once if it is damaged.  */
 extern bool debugfile_open (struct binary *binary, struct elffile *file);
 
-/* Return the path of the file with this BUILD_ID in the .build-id folders of
-   BINARIES, or NULL.  SUFFIX is ".debug" for a debug file and "" for the
-   binary itself.  The caller frees the result.  */
-extern char *debugfile_by_id (const struct binaries *binaries,
-			      const char *build_id, const char *suffix);
-
-/* The supplementary file, to which dwz moved the DWARF that several share.  */
-struct debugfile_link
-{
-  /* It lasts as long as the ELF file that has the link.  */
-  const char *path;
-  /* In hex: its build-id, or the checksum in its .debug_sup.  */
-  char *id;
-};
-
-/* Fill *LINK from the .gnu_debugaltlink or .debug_sup of FILE, and return whether
-   it has one.  Either way the caller frees the ID.  */
-extern bool debugfile_link_read (const struct elffile *file,
-				 struct debugfile_link *link);
-
 /* Open the file that LINK names, in the one at OWNER_PATH.  */
 extern bool debugfile_open_shared (struct binaries *binaries,
 				   const char *owner_path,
-				   const struct debugfile_link *link,
+				   const struct debugsearch_link *link,
 				   struct elffile *file);
 
 #endif

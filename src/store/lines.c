@@ -74,9 +74,9 @@ static bool
 read_shared (struct binary *binary, const char *path,
 	     const struct elffile *file, struct dwarffile *shared)
 {
-  struct debugfile_link link;
+  struct debugsearch_link link;
   AUTO (elffile_close) struct elffile other = { 0 };
-  bool ok = !debugfile_link_read (file, &link)
+  bool ok = !debugsearch_read_link (file, &link)
 	    || (debugfile_open_shared (binary->table, path, &link, &other)
 		&& read_parts (binary, link.path, &other, shared)
 		&& dwarffile_begin (shared));

@@ -10,7 +10,7 @@
 #include <elfutils/libdwelf.h>
 
 #include "elf/relocate.h"
-#include "store/debugfile.h"
+#include "store/debugsearch.h"
 #include "store/disasm.h"
 #include "store/lines.h"
 #include "util/alloc.h"
@@ -188,8 +188,8 @@ search_by_id (struct query *query, const char *name)
       if ((for_code ? query->code : query->debug) != NULL)
 	continue;
       AUTO_FREE char *path
-	  = step < 2 ? debugfile_by_id (query->binaries, query->build_id,
-					for_code ? "" : ".debug")
+	  = step < 2 ? debugsearch_by_id (query->binaries, query->build_id,
+					  for_code ? "" : ".debug")
 		     : debuginfod_fetch (&query->binaries->debuginfod,
 					 for_code ? DEBUGINFOD_EXECUTABLE
 						  : DEBUGINFOD_DEBUGINFO,

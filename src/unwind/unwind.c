@@ -1,4 +1,4 @@
-/* From a sample to its frames.
+/* From a sample to its frames: a walk, and another if that one fails.
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -7,52 +7,23 @@
 #include "unwind/unwind.h"
 
 #include "cfi/cfi.h"
-#include "unwind/callsite.h"
-#include "unwind/chain.h"
 #include "unwind/fiber.h"
-#include "unwind/guess.h"
-#include "unwind/recover.h"
-#include "unwind/rule.h"
-#include "unwind/sigframe.h"
-#include "unwind/step.h"
 #include "unwind/uncopied.h"
+#include "unwind/walk.h"
 #include "util/alloc.h"
-#include "util/intern.h"
-
-/* The most stack that a function near an entry point is taken to have.  */
-#define ENTRY_FRAME_SIZE 4096
-
-/* What is known of an address in a binary.  */
-struct known
-{
-  /* Its number among the unwinder's RULES.  */
-  uint32_t rule;
-  uint32_t tag;
-};
-
-#define PENDING 0
-
-static const struct rule pending = { .kind = RULE_PENDING };
 
 struct unwinder
 {
-  bool always_libdwfl;
-  /* From an address_key to a struct known, so that a frame costs one
-     lookup.  */
-  struct map addresses;
-  /* Few rules are distinct, so that they stay in the cache.  The first is
-     PENDING.  */
-  struct intern rules;
-  struct hints hints;
+  struct walker walker;
 };
 
 struct unwinder *
 unwind_begin (struct tracker *tracker, bool always_libdwfl)
 {
   struct unwinder *unwinder = xcalloc (1, sizeof *unwinder);
-  unwinder->hints.tracker = tracker;
-  unwinder->always_libdwfl = always_libdwfl;
-  intern_add (&unwinder->rules, &pending, sizeof pending);
+  unwinder->walker.hints.tracker = tracker;
+  unwinder->walker.always_libdwfl = always_libdwfl;
+  rulecache_begin (&unwinder->walker.cache);
   return unwinder;
 }
 
@@ -61,398 +32,19 @@ unwind_end (struct unwinder *unwinder)
 {
   if (unwinder == NULL)
     return;
-  map_clear (&unwinder->addresses);
-  intern_clear (&unwinder->rules);
-  map_clear (&unwinder->hints.of_binaries);
-  derive_clear (&unwinder->hints.deriver);
+  rulecache_end (&unwinder->walker.cache);
+  map_clear (&unwinder->walker.hints.of_binaries);
+  derive_clear (&unwinder->walker.hints.deriver);
   free (unwinder);
-}
-
-static inline uint64_t
-address_key (const struct frame *frame)
-{
-  return frame->binary->key
-	 + ((frame->vaddr - frame->is_trampoline) << 1 | frame->is_return);
-}
-
-/* An absent key gives the pending rule and FRAME_NO_TAG.  */
-static inline struct known
-recall (const struct unwinder *unwinder, const struct frame *frame)
-{
-  uint64_t value = map_get (&unwinder->addresses, address_key (frame));
-  return (struct known){ (uint32_t) (value >> 32), map_index_in (value) };
-}
-
-static void
-remember (struct unwinder *unwinder, const struct frame *frame,
-	  struct known known)
-{
-  *map_at (&unwinder->addresses, address_key (frame))
-      = map_pair (known.rule, ~known.tag);
 }
 
 void
 unwind_tag (struct unwinder *unwinder, const struct frame *frame, uint32_t tag)
 {
-  remember (unwinder, frame,
-	    (struct known){ recall (unwinder, frame).rule, tag });
-}
-
-static bool
-make_usable (struct unwinder *unwinder, const struct mapping *mapping)
-{
-  struct mapped_file file = { .pid = tracker_live_id (unwinder->hints.tracker,
-						      unwinder->hints.process),
-			      .start_pc = mapping->start_pc,
-			      .size = mapping->end_pc - mapping->start_pc,
-			      .path = mapping->binary->path };
-  return mapping->binary->kind != BINARY_MISSING
-	 && binaries_use (mapping->binary, &file);
-}
-
-/* Fill FRAME from STATE, whose pc is in MAPPING.  */
-static inline void
-locate_frame (struct unwinder *unwinder, const struct mapping *mapping,
-	      const struct state *state, struct frame *frame)
-{
-  uint64_t pc = state->pc - state->is_return;
-  struct binary *binary = mapping->binary;
-  frame->binary = binary;
-  frame->vaddr = pc;
-  if (binary == NULL)
-    frame->kind = FRAME_JIT;
-  else if (binary_vaddr (binary, pc - mapping->start_pc + mapping->offset,
-			 &frame->vaddr)
-	   && (binary->file.is_used || make_usable (unwinder, mapping)))
-    frame->kind = FRAME_FILE;
-  else
-    frame->kind = FRAME_UNKNOWN;
-}
-
-/* Work out the rule for FRAME, in MAPPING, if that can be done for ARCH, and
-   return its number.  */
-static uint32_t
-learn (struct unwinder *unwinder, const struct mapping *mapping,
-       const struct arch *arch, const struct frame *frame)
-{
-  /* The file may have been closed, to save descriptors.  */
-  struct binary *binary = frame->binary;
-  if (binary->file.fd < 0 && frame->tag == FRAME_NO_TAG)
-    make_usable (unwinder, mapping);
-  if (binary->arch != arch || (binary->cfi == NULL && binary->file.fd < 0))
-    return PENDING;
-
-  struct rule rule;
-  rule_make (binary, frame->vaddr, frame->is_return, unwinder->always_libdwfl,
-	     &rule);
-  /* A false frame must not get a caller.  */
-  if (rule.kind == RULE_GUESS
-      && !cfi_in_plt (binary_cfi (binary), frame->vaddr)
-      && (!frame->is_return
-	  || callsite_before (&unwinder->hints, arch, frame->pc).kind
-		 != CALL_NONE))
-    derive_rule (&unwinder->hints.deriver, binary, frame->vaddr, &rule);
-  uint32_t number = intern_add (&unwinder->rules, &rule, sizeof rule);
-  remember (unwinder, frame, (struct known){ number, frame->tag });
-  return number;
-}
-
-/* Return the rule for FRAME, a FRAME_FILE in MAPPING, and give it its tag.
-   Without IS_NEEDED, or for a CPU other than ARCH, the rule may be pending.  */
-static inline const struct rule *
-look_up (struct unwinder *unwinder, const struct mapping *mapping,
-	 const struct arch *arch, struct frame *frame, bool is_needed)
-{
-  struct known known = recall (unwinder, frame);
-  frame->tag = known.tag;
-
-  if (known.rule == PENDING && is_needed)
-    known.rule = learn (unwinder, mapping, arch, frame);
-
-  const struct rule *rule = unwinder->rules.entries.items[known.rule].bytes;
-  if (rule->is_signal && frame->is_return)
-    {
-      frame->is_trampoline = true;
-      frame->vaddr++;
-    }
-  return frame->binary->arch == arch ? rule : &pending;
-}
-
-/* Move STATE from FRAME to its caller, and say how in *METHOD.  */
-static inline enum unwind_end
-step (struct unwinder *unwinder, const struct frame *frame,
-      const struct rule *rule, struct state *state, enum frame_method *method)
-{
-  *method = FRAME_BY_RULE;
-  if (state->is_probed && recover_is_needed (rule, state))
-    return recover_step (&unwinder->hints, frame, rule, state, method);
-  if (rule->kind == RULE_SIMPLE
-      && !(unwinder->always_libdwfl && rule->is_from_cfi))
-    return rule_apply (rule, state);
-  if (rule->kind == RULE_SIGNAL_FRAME)
-    return sigframe_leave (state);
-  if (rule->kind == RULE_DERIVED)
-    return guess_step_by_rule (&unwinder->hints, frame, rule, state, method);
-  if (rule->kind == RULE_SIMPLE || rule->kind == RULE_COMPLEX)
-    {
-      *method = FRAME_BY_LIBDWFL;
-      return step_by_libdwfl (
-	  frame->binary, frame->vaddr - frame->is_trampoline, rule, state);
-    }
-  if (rule->kind != RULE_GUESS)
-    return rule->kind == RULE_STUCK	    ? UNWIND_BAD_FRAME
-	   : rule->kind == RULE_OTHER_STACK ? UNWIND_NO_STACK
-					    : UNWIND_NO_CFI;
-
-  return guess_step (&unwinder->hints, frame, rule->return_offset, state,
-		     method);
-}
-
-/* Take that step and check where it led.  */
-static inline enum unwind_end
-advance (struct unwinder *unwinder, const struct frame *frame,
-	 const struct rule *rule, struct state *state,
-	 enum frame_method *method)
-{
-  enum unwind_end end = step (unwinder, frame, rule, state, method);
-  if (end != UNWIND_GO_ON)
-    return end;
-  const struct arch *arch = state->arch;
-  state->pc &= arch->address_mask;
-  state->is_return = !rule->is_signal;
-  state->sp_is_guess
-      = arch->has_link_register
-	&& (*method == FRAME_BY_POINTER || *method == FRAME_PAST_GAP
-	    || (*method == FRAME_BY_CODE
-		&& rule->return_offset == ARCH_SOME_BYTES));
-
-  /* Only a function that has made no call can do without stack of its own, or
-     assembly that has moved its return address to another register.  */
-  bool needs_stack = frame->is_return
-		     && (*method != FRAME_BY_DERIVED_RULE
-			 || rule->return_register == RULE_IN_MEMORY);
-  return rule->is_signal
-		 || state->registers[arch->sp] >= frame->sp + needs_stack
-	     ? UNWIND_GO_ON
-	     : UNWIND_BAD_FRAME;
-}
-
-static void
-load_state (const struct event_sample *sample, struct state *state)
-{
-  const struct arch *arch = sample->arch;
-  *state = (struct state){ .arch = arch,
-			   .pc = sample->pc,
-			   .stack = sample->stack,
-			   .stack_size = sample->stack_size,
-			   .stack_is_full = sample->stack_is_full };
-  if (arch == NULL)
-    return;
-
-  if (sample->registers == NULL)
-    {
-      state->is_probed = true;
-      state->stack_start = state->registers[arch->sp] = sample->sp;
-      state->valid = 1U << arch->sp;
-      return;
-    }
-  uint64_t mask = arch->word_size == 8 ? UINT64_MAX : UINT32_MAX;
-  for (unsigned number = 0; number < arch->register_count; number++)
-    {
-      /* A fortified copy into the array would be a call.  */
-      uint64_t value;
-      memcpy (&value,
-	      sample->registers + (size_t) 8 * arch->perf_index[number],
-	      sizeof value);
-      state->registers[number] = value & mask;
-    }
-  state->valid = (uint32_t) (((uint64_t) 1 << arch->register_count) - 1);
-  state->stack_start = state->registers[arch->sp];
-  memcpy (&state->pc, sample->registers + (size_t) 8 * arch->perf_pc_index, 8);
-}
-
-/* Return the rule for FRAME, which may stay pending unless IS_NEEDED.  *ROOM
-   may be used to hold it.  */
-static inline const struct rule *
-rule_for (struct unwinder *unwinder, const struct mapping *mapping,
-	  const struct state *state, struct frame *frame, bool is_needed,
-	  struct rule *room)
-{
-  is_needed &= state->arch != NULL;
-  if (frame->kind == FRAME_FILE)
-    return look_up (unwinder, mapping, state->arch, frame, is_needed);
-  if (frame->kind == FRAME_UNKNOWN || !is_needed)
-    return &pending;
-  *room = (struct rule){ .kind = RULE_GUESS,
-			 .return_offset
-			 = guess_return_offset (&unwinder->hints, state) };
-  return room;
-}
-
-/* Return whether the frame of STATE, with RULE and SP, is the outermost.  Code near
-   an entry point need not be that point's, but then it was called.  */
-static inline bool
-is_root (struct unwinder *unwinder, const struct rule *rule,
-	 const struct state *state, uint64_t sp)
-{
-  return rule->kind == RULE_ROOT
-	 && !(rule->is_near_entry
-	      && callsite_is_on_stack (&unwinder->hints, state,
-				       sp + ENTRY_FRAME_SIZE));
-}
-
-/* Return whether the stack that was copied at INTERRUPTED_PC still has FRAME, the
-   sampled one in MAPPING, where RULE looks for it.  */
-static bool
-is_still_in_frame (const struct mapping *mapping, const struct frame *frame,
-		   const struct rule *rule, uint64_t interrupted_pc)
-{
-  struct fde_range range;
-  uint64_t vaddr = frame->vaddr + (interrupted_pc - frame->pc);
-  if (frame->kind != FRAME_FILE || rule->kind != RULE_SIMPLE
-      || interrupted_pc - mapping->start_pc
-	     >= mapping->end_pc - mapping->start_pc
-      || !cfi_range (binary_cfi (frame->binary), frame->vaddr, &range)
-      || vaddr - range.vaddr >= range.size)
-    return false;
-  struct rule later;
-  rule_make (frame->binary, vaddr, false, false, &later);
-  return memcmp (&later, rule, sizeof later) == 0;
-}
-
-/* One pass over a sample.  */
-struct walk
-{
-  const struct event *event;
-  struct frame *frames;
-  size_t limit;
-  /* Unless NULL, the frame that is to be left by OTHER_RULE rather than its own.  */
-  const struct frame *overruled;
-  struct rule other_rule;
-
-  size_t count;
-  enum unwind_end end;
-};
-
-static inline void
-start_frame (const struct state *state, enum frame_method method,
-	     struct frame *frame)
-{
-  const struct arch *arch = state->arch;
-  *frame = (struct frame){ .pc = state->pc,
-			   .tag = FRAME_NO_TAG,
-			   .kind = FRAME_UNKNOWN,
-			   .method = (uint8_t) method,
-			   .is_return = state->is_return };
-  if (arch != NULL)
-    {
-      frame->sp = state->registers[arch->sp];
-      frame->fp = state_has (state, arch->fp) ? state->registers[arch->fp] : 0;
-    }
-}
-
-/* Move STATE from the last frame of WALK, which has RULE, to its caller: by the copy
-   of the stack for as long as that serves, and then by CHAIN.  */
-static inline enum unwind_end
-go_on (struct unwinder *unwinder, const struct walk *walk,
-       const struct rule *rule, struct chain *chain, struct state *state,
-       enum frame_method *method)
-{
-  const struct frame *frame = &walk->frames[walk->count - 1];
-  if (chain->why_needed == UNWIND_GO_ON)
-    {
-      chain->why_needed = advance (
-	  unwinder, frame, frame == walk->overruled ? &walk->other_rule : rule,
-	  state, method);
-      if (chain->why_needed == UNWIND_GO_ON)
-	return UNWIND_GO_ON;
-      if (chain->why_needed == UNWIND_NO_STACK)
-	uncopied_map_pages (&unwinder->hints, rule, state);
-    }
-  return chain_step (&unwinder->hints, chain, walk->frames, walk->count, rule,
-		     state, method);
-}
-
-static void
-take_walk (struct unwinder *unwinder, struct walk *walk)
-{
-  const struct event *event = walk->event;
-  struct state state;
-  load_state (&event->sample, &state);
-  bool is_user = event->sample.mode == EVENT_IN_USER;
-  walk->count = 0;
-  walk->end = state.arch == NULL && !is_user ? UNWIND_NO_STACK : UNWIND_GO_ON;
-
-  uint64_t later_pc = event->sample.interrupted_pc;
-  struct chain chain = { .sample = &event->sample };
-  const struct mapping *mapping = NULL;
-  enum frame_method method = FRAME_SAMPLED;
-  while (walk->end == UNWIND_GO_ON)
-    {
-      struct frame *frame = &walk->frames[walk->count];
-      start_frame (&state, method, frame);
-      uint64_t pc = state.pc - state.is_return;
-      if (mapping == NULL
-	  || pc - mapping->start_pc >= mapping->end_pc - mapping->start_pc)
-	{
-	  mapping = maps_find (&unwinder->hints.process->maps, pc);
-	  if (mapping == NULL || event->time < mapping->valid_from)
-	    {
-	      /* In the kernel, this is a task in the middle of exec or exit.  */
-	      walk->count = walk->count ?: is_user;
-	      walk->end
-		  = walk->count != 0 ? UNWIND_BAD_FRAME : UNWIND_NO_STACK;
-	      return;
-	    }
-	}
-      locate_frame (unwinder, mapping, &state, frame);
-
-      /* Whether a stack of one or two frames is whole is not worth the CFI.  */
-      struct rule room;
-      bool is_last = ++walk->count == walk->limit;
-      const struct rule *rule = rule_for (unwinder, mapping, &state, frame,
-					  !is_last || walk->limit > 2, &room);
-      if (is_root (unwinder, rule, &state, frame->sp))
-	walk->end = UNWIND_WHOLE;
-      else if (is_last)
-	walk->end = UNWIND_TOO_DEEP;
-      else if (walk->count == 1 && later_pc != 0 && later_pc != frame->pc
-	       && !is_still_in_frame (mapping, frame, rule, later_pc))
-	walk->end = UNWIND_SKID;
-      else if (state.arch != NULL)
-	walk->end = go_on (unwinder, walk, rule, &chain, &state, &method);
-      else
-	walk->end
-	    = event->sample.has_user_side ? UNWIND_OTHER_CPU : UNWIND_NO_STACK;
-    }
-}
-
-/* Take WALK, and then off its end the frames that cannot be trusted.  */
-static void
-take_checked_walk (struct unwinder *unwinder, struct walk *walk)
-{
-  const struct event_sample *sample = &walk->event->sample;
-  take_walk (unwinder, walk);
-  if (sample->registers == NULL && sample->arch != NULL)
-    {
-      struct state start;
-      load_state (sample, &start);
-      walk->count = recover_finish (&unwinder->hints, &start, walk->frames,
-				    walk->count, &walk->end);
-    }
-  if (walk->end == UNWIND_WHOLE || walk->end == UNWIND_TOO_DEEP
-      || walk->end == UNWIND_STACK_CUT)
-    return;
-
-  /* CFI that is wrong may have taken any word for a return address.  */
-  for (; walk->count > 1; walk->count--, walk->end = UNWIND_BAD_FRAME)
-    {
-      const struct frame *last = &walk->frames[walk->count - 1];
-      if (!last->is_return || last->kind != FRAME_FILE
-	  || callsite_before (&unwinder->hints, sample->arch, last->pc).kind
-		 != CALL_NONE)
-	break;
-    }
+  struct rulecache *cache = &unwinder->walker.cache;
+  rulecache_put (
+      cache, frame,
+      (struct rulecache_entry){ rulecache_get (cache, frame).rule, tag });
 }
 
 /* Return whether the instructions that gave DERIVED bear out RULE.  */
@@ -470,34 +62,34 @@ bears_out (const struct arch *arch, const struct rule *derived,
 /* Take WALK again, leaving its last frame by the other rule.  Only a way that leads
    to the root is worth more than the CFI.  */
 static void
-overrule (struct unwinder *unwinder, struct walk *walk)
+overrule (struct walker *walker, struct walk *walk)
 {
   walk->overruled = &walk->frames[walk->count - 1];
-  take_checked_walk (unwinder, walk);
+  walk_take (walker, walk);
   walk->overruled = NULL;
   if (walk->end != UNWIND_WHOLE)
-    take_checked_walk (unwinder, walk);
+    walk_take (walker, walk);
 }
 
 /* WALK has found no return address above its last frame.  The instructions of that
    function may show that it has none, or that its CFI is wrong.  */
 static void
-reconsider (struct unwinder *unwinder, struct walk *walk)
+reconsider (struct walker *walker, struct walk *walk)
 {
-  struct hints *hints = &unwinder->hints;
+  struct hints *hints = &walker->hints;
   const struct frame *last = &walk->frames[walk->count - 1];
   struct state start;
-  load_state (&walk->event->sample, &start);
+  walk_first_state (&walk->event->sample, &start);
   if (last->kind != FRAME_FILE || last->binary->arch != start.arch
       || last->sp == 0)
     return;
-  const struct rule *rule
-      = unwinder->rules.entries.items[recall (unwinder, last).rule].bytes;
+  const struct rule *rule = rulecache_rule (
+      &walker->cache, rulecache_get (&walker->cache, last).rule);
   if (walk->end == UNWIND_NO_STACK)
     {
       if (walk->count == 1
 	  && uncopied_find_cfa (hints, rule, &start, &walk->other_rule))
-	overrule (unwinder, walk);
+	overrule (walker, walk);
       return;
     }
 
@@ -508,7 +100,7 @@ reconsider (struct unwinder *unwinder, struct walk *walk)
       || walk->other_rule.kind != RULE_DERIVED)
     return;
   if (!bears_out (start.arch, &walk->other_rule, rule))
-    overrule (unwinder, walk);
+    overrule (walker, walk);
   /* Without CFI, only a symbol and a call tell a function from code that is jumped
      to.  */
   else if ((rule->is_from_cfi || (rule->is_entry_known && last->is_return))
@@ -521,14 +113,15 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
 	       const struct event *event, struct frame *frames, size_t limit,
 	       enum unwind_end *end)
 {
+  struct walker *walker = &unwinder->walker;
   struct walk walk = { .event = event, .frames = frames, .limit = limit };
-  unwinder->hints.process = process;
-  derive_count_sample (&unwinder->hints.deriver);
-  take_checked_walk (unwinder, &walk);
+  walker->hints.process = process;
+  derive_count_sample (&walker->hints.deriver);
+  walk_take (walker, &walk);
   if (walk.count != 0
       && (walk.end == UNWIND_BAD_FRAME || walk.end == UNWIND_NO_CFI
 	  || walk.end == UNWIND_NO_STACK))
-    reconsider (unwinder, &walk);
+    reconsider (walker, &walk);
   *end = walk.end;
   return walk.count;
 }
@@ -536,5 +129,5 @@ unwind_sample (struct unwinder *unwinder, struct process *process,
 bool
 unwind_lacks_capstone (const struct unwinder *unwinder)
 {
-  return derive_lacks_capstone (&unwinder->hints.deriver);
+  return derive_lacks_capstone (&unwinder->walker.hints.deriver);
 }

@@ -63,7 +63,7 @@ follow (struct blocks *blocks, struct code *code, uint64_t start_vaddr)
 	  VECTOR_PUSH (&leaders, next->target_vaddr);
 	if (next->flow != FLOW_ONWARD)
 	  first = vaddr;
-	if (!code_falls_through (next)
+	if (!arch_falls_through (next)
 	    || (next->flow == FLOW_CALL && code->range.size == 0
 		&& is_next_function (code, vaddr)))
 	  break;

@@ -78,13 +78,6 @@ extern bool code_may_start_function (struct code *code, uint64_t vaddr);
 extern void code_clear (struct code *code);
 
 static inline bool
-code_falls_through (const struct instruction *instruction)
-{
-  return instruction->flow != FLOW_JUMP && instruction->flow != FLOW_RETURN
-	 && !instruction->is_trap;
-}
-
-static inline bool
 code_jumps (const struct instruction *instruction)
 {
   return instruction->is_direct && instruction->flow != FLOW_CALL;

@@ -58,14 +58,14 @@ sweep_code (struct sweep *sweep, struct code *code, uint64_t vaddr,
        vaddr += last.size)
     {
       struct instruction next = code_decode (code, vaddr);
-      if (!next.is_trap && !code_falls_through (&last))
+      if (!next.is_trap && !arch_falls_through (&last))
 	VECTOR_ADD (&sweep->boundaries, vaddr, AFTER_END);
       else if (!next.is_trap && last.flow == FLOW_CALL)
 	VECTOR_ADD (&sweep->boundaries, vaddr, AFTER_CALL);
       else if (!next.is_trap && !next.is_nop && last.is_nop && is_in_code)
 	VECTOR_ADD (&sweep->boundaries, vaddr, AFTER_PADDING);
       if (!next.is_nop)
-	is_in_code = code_falls_through (&next) && next.flow != FLOW_CALL;
+	is_in_code = arch_falls_through (&next) && next.flow != FLOW_CALL;
       if (next.flow == FLOW_BRANCH && next.target_vaddr > vaddr)
 	*map_at (&sweep->targets, next.target_vaddr) = true;
       last = next;
@@ -90,7 +90,7 @@ keeps_to_abi (struct code *code, uint64_t vaddr)
 	return false;
       if (next.flow == FLOW_CALL)
 	return machine_is_aligned (&machine);
-      if (!code_falls_through (&next) && !next.is_direct)
+      if (!arch_falls_through (&next) && !next.is_direct)
 	break;
       vaddr = next.flow == FLOW_JUMP ? next.target_vaddr : vaddr + next.size;
     }

@@ -265,7 +265,7 @@ leave_block (struct paths *paths, uint32_t index, struct code_item last,
       struct machine onward = *machine;
       if (end->flow == FLOW_BRANCH && end->target_vaddr < end->vaddr)
 	machine_leave_loop (&onward);
-      if (code_falls_through (end))
+      if (arch_falls_through (end))
 	arrive (paths, index, next_vaddr, onward, EDGE_PLAIN);
     }
 }
@@ -290,7 +290,7 @@ run_visit (struct paths *paths, uint32_t index)
     {
       last = item;
       machine_run (&machine, code, item);
-      if (!code_falls_through (&code->items.items[item].instruction))
+      if (!arch_falls_through (&code->items.items[item].instruction))
 	break;
     }
   if (last != MAP_ABSENT)
@@ -434,7 +434,7 @@ give_rules (struct paths *paths, uint64_t start_vaddr, struct machine *machine,
 		   (struct rule){ .kind = RULE_ROOT });
       else if (machine_rule (machine, &rule))
 	sink.take (sink.context, next.vaddr, next.size, rule);
-      if (is_call || !code_falls_through (&next))
+      if (is_call || !arch_falls_through (&next))
 	break;
       machine_run (machine, paths->code, item);
     }

@@ -62,7 +62,7 @@ survey_from (struct survey *survey, struct code *code, uint64_t vaddr,
 	  continue;
 	}
       struct instruction next = code_decode (code, at);
-      bool goes_on = code_falls_through (&next);
+      bool goes_on = arch_falls_through (&next);
       survey->meets_wanted = survey->wanted_vaddr - at < next.size;
       survey->jumps_away |= next.flow == FLOW_JUMP && !next.is_direct;
       returns |= next.flow == FLOW_RETURN;

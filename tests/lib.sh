@@ -214,8 +214,10 @@ timed_us() { awk -v name="$1" -v column="${2:-2}" '$1 == name { print $column }'
 # long_waits_are FILE PERCENT: each wait of "stalls long" is under its function in FILE.
 long_waits_are() {
   local row
+  # A function may be preempted while it reads the clock, outside the time that it reports.
+  grep -v ';clock_gettime;' "$1" >"$1.timed"
   for row in sleep:clock_nanosleep syscall:nanosleep pipe:read mutex:futex condition:futex waitpid:wait4; do
-    within "$1: ${row%:*}" "$(samples_in "$1" "^stalls;_start;.*;in_${row%:*};.*(blocked: ${row#*:}|waiting for a CPU)\\]$")" \
+    within "$1: ${row%:*}" "$(samples_in "$1.timed" "^stalls;_start;.*;in_${row%:*};.*(blocked: ${row#*:}|waiting for a CPU)\\]$")" \
       "$(timed_us "in_${row%:*}")" "$2"
   done
 }

@@ -34,6 +34,10 @@ key_of (int directory, const char *path)
 struct root *
 root_of (struct roots *roots, uint32_t pid)
 {
+  /* A short process has gone by now, which /proc takes far longer to tell.  */
+  if (getpgid ((pid_t) pid) < 0 && errno == ESRCH)
+    return NULL;
+
   char path[32];
   snprintf (path, sizeof path, "/proc/%" PRIu32 "/root", pid);
   if (roots->own_key == 0)

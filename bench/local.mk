@@ -19,5 +19,5 @@ bench: all $(EXTRA_PROGRAMS)
 
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += bench/lib.sh bench/workloads.sh bench/against.sh bench/soak.sh \
-  bench/arena.c bench/steps.c bench/steps.h \
+  bench/arena.c bench/pause.c bench/steps.c bench/steps.h \
   $(BENCH_PARTS:%=bench/%.sh)

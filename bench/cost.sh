@@ -63,16 +63,18 @@ workload() {
   ratio 'perf record with DWARF and script, over --folded' "$name.perf-whole" "$name.folded" 1 '20 on cc1plus'
 }
 
-# pauses NAME FLAG DEPTH: the microseconds that a sample takes from the program.
+# pauses NAME FLAG DEPTH: the microseconds that a sample takes from the program.  They
+# can double from one minute to the next, so the others are compared within a round.
 pauses() {
   gcc -O2 "$2" "$tests_dir/../bench/pause.c" -o pause
   rm -f pauses.*
-  for _ in $(seq $((rounds * 2))); do
+  for _ in $(seq $((rounds * 4))); do
     "$stackprof" -F 3000 --folded=folded ./pause "$3" >>pauses.default
     "$stackprof" -F 3000 --folded=folded --no-callchain ./pause "$3" >>pauses.copy
     perf record -N -e cpu-clock:u -F 3000 -o perf.data --call-graph "dwarf,$stack" ./pause "$3" >>pauses.perf
   done 2>err
-  printf '%-34s %10.1f %15.1f %6.1f\n' "$1" "$(median pauses.default 1)" "$(median pauses.copy 1)" "$(median pauses.perf 1)"
+  paste pauses.{default,copy,perf} | awk '{ print $1, $1 - $2, $1 - $3 }' >pauses.all
+  printf '%-34s %10.1f %+20.1f %+10.1f\n' "$1" "$(median pauses.all 1)" "$(median pauses.all 2)" "$(median pauses.all 3)"
 }
 
 use_cc1plus
@@ -86,7 +88,7 @@ workload sqlite3 sqlite3 :memory: ".read $programs/work.sql"
 workload build env MAKEFLAGS= make -s -j"$(nproc)"
 workload threads ./tasks threads 1000 3
 
-printf '\n%-34s %10s %15s %6s\n' 'us of the program for a sample' --folded --no-callchain perf
+printf '\n%-34s %10s %20s %10s\n' 'us of the program for a sample' --folded 'over --no-callchain' 'over perf'
 pauses '20 calls deep' -fomit-frame-pointer 20
 pauses '20 calls, with frame pointers' -fno-omit-frame-pointer 20
 pauses '120 calls, with frame pointers' -fno-omit-frame-pointer 120

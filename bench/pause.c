@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* Usage: pause DEPTH.  It watches the clock for a second, below so many calls.  Samples
+/* Usage: pause DEPTH.  It watches the clock for a moment, below so many calls.  Samples
    must be far more frequent than other interrupts.  */
 
 #include <stdio.h>
@@ -10,6 +10,7 @@
 #include <time.h>
 
 #define NS_PER_SECOND 1000000000L
+#define WATCH_NS (NS_PER_SECOND / 10)
 
 /* Pauses are counted in steps of a tenth of a microsecond, from the shortest that is no
    mere reading of the clock.  */
@@ -31,7 +32,7 @@ now_ns (void)
 static void
 watch (void)
 {
-  for (long long last = now_ns (), end = last + NS_PER_SECOND; last < end;)
+  for (long long last = now_ns (), end = last + WATCH_NS; last < end;)
     {
       long long now = now_ns ();
       long long step = (now - last) / STEP_NS;

@@ -6,7 +6,8 @@
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 need gprof g++
-flags=(-O1 -pg -fno-inline -falign-functions=32)
+# gprof would give a sample in the PLT to _init.
+flags=(-O1 -pg -fno-inline -fno-plt -falign-functions=32)
 
 flat_rows() {
   awk '/^ +time / { on = 1; next } on && (/^$/ || /^\f/) { exit }

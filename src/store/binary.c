@@ -178,7 +178,7 @@ binary_is_in (const struct binary *binary, int fd)
 
   /* A build-id alone would pass a file that has been cut short, or a copy
      whose code a tool has moved.  */
-  if (binary->build_id != NULL && !binary->id_is_made)
+  if (binary_real_id (binary) != NULL)
     {
       struct binary *other = binary_read (fd, "");
       if (other == NULL)

@@ -108,7 +108,7 @@ struct binary
   struct map boundaries;
 };
 
-/* Return the build-id that BINARY's debug file must have, or NULL.  */
+/* Return the build-id that the linker gave BINARY, or NULL.  */
 static inline const char *
 binary_real_id (const struct binary *binary)
 {

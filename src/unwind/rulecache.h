@@ -5,11 +5,12 @@
 #ifndef UNWIND_RULECACHE_H
 #define UNWIND_RULECACHE_H 1
 
-#include "unwind/state.h"
 #include "unwind/rule.h"
+#include "unwind/state.h"
 #include "util/intern.h"
 
-/* The number of the rule that is RULE_PENDING.  */
+/* The rule of an address that has none yet, and its number.  */
+static const struct rule rulecache_pending = { .kind = RULE_PENDING };
 #define RULECACHE_PENDING 0
 
 /* Start it with rulecache_begin, and release it with rulecache_end.  */
@@ -32,9 +33,8 @@ struct rulecache_entry
 static inline void
 rulecache_begin (struct rulecache *cache)
 {
-  static const struct rule pending = { .kind = RULE_PENDING };
   *cache = (struct rulecache){ 0 };
-  intern_add (&cache->rules, &pending, sizeof pending);
+  intern_add (&cache->rules, &rulecache_pending, sizeof rulecache_pending);
 }
 
 static inline void

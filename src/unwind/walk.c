@@ -18,8 +18,6 @@
 /* The most stack that a function near an entry point is taken to have.  */
 #define ENTRY_FRAME_SIZE 4096
 
-static const struct rule pending = { .kind = RULE_PENDING };
-
 static bool
 make_usable (struct walker *walker, const struct mapping *mapping)
 {
@@ -98,7 +96,7 @@ look_up (struct walker *walker, const struct mapping *mapping,
       frame->is_trampoline = true;
       frame->vaddr++;
     }
-  return frame->binary->arch == arch ? rule : &pending;
+  return frame->binary->arch == arch ? rule : &rulecache_pending;
 }
 
 /* Move STATE from FRAME to its caller, and say how in *METHOD.  */
@@ -205,7 +203,7 @@ rule_for (struct walker *walker, const struct mapping *mapping,
   if (frame->kind == FRAME_FILE)
     return look_up (walker, mapping, state->arch, frame, is_needed);
   if (frame->kind == FRAME_UNKNOWN || !is_needed)
-    return &pending;
+    return &rulecache_pending;
   *room = (struct rule){ .kind = RULE_GUESS,
 			 .return_offset
 			 = guess_return_offset (&walker->hints, state) };

@@ -28,7 +28,8 @@ for go in "${gos[@]}"; do
 
   "$go" build -o switches "$programs/switches.go"
   GOMAXPROCS=1 profile --folded=folded ./switches
-  for stack in 'clock;time.Now;(.*;)?time.now' 'system;runtime.ReadMemStats;(.*;)?runtime.systemstack;' \
+  for stack in 'clock;time.Now;(.*;)?time.now' \
+    'system;runtime.ReadMemStats;(runtime.(stop|start)TheWorld;)?runtime.systemstack;' \
     'foreign;.*runtime.cgocall;runtime.asmcgocall;.*in_c' "deep$(printf ';main.descend%.0s' {0..20})\$"; do
     between "$stack" "$(share folded "^switches;runtime.goexit;runtime.main;main.main;main.$stack")" 10 22
   done

@@ -114,43 +114,32 @@ rm -rf cache
 DEBUGINFOD_URLS=http://127.0.0.1:$port profile -o results ./stripped 0.1
 [ ! -e cache ] || fail "--gmon went to the server"
 
+# serve MANNER: start a server of known.debug, and set $url.
+serve() {
+  rm -rf cache requests
+  python3 -u "$programs/slow_server.py" "$1" "$id" known.debug >requests &
+  wait_for requests '^[0-9]'
+  url=http://127.0.0.1:$(head -n 1 requests)
+}
+
 # A server that never answers is given up after one try.
-python3 -uc 'import socket, time
-s = socket.socket(); s.bind(("127.0.0.1", 0)); s.listen(); print(s.getsockname()[1]); time.sleep(300)' >silent &
-wait_for silent '[0-9]'
+serve silent
 strip other
-DEBUGINFOD_URLS=http://127.0.0.1:$(cat silent) DEBUGINFOD_TIMEOUT=1 \
-  profile --folded=folded sh -c './stripped 0.1; ./other 0.1'
+DEBUGINFOD_URLS=$url DEBUGINFOD_TIMEOUT=1 profile --folded=folded sh -c './stripped 0.1; ./other 0.1'
 equal warnings "$(grep -c 'no answer from debuginfod' err)" 1
 has folded 'stripped\+0x'
 
 # One that sends slowly, without saying how much, is not silent.
-python3 -uc 'import socket, time
-s = socket.socket(); s.bind(("127.0.0.1", 0)); s.listen(); print(s.getsockname()[1])
-client = s.accept()[0]; client.recv(65536); client.sendall(b"HTTP/1.0 200 OK\r\n\r\n")
-client.sendall(open("known.debug", "rb").read())
-for _ in range(30): time.sleep(0.1); client.sendall(bytes(100000))' >slow &
-wait_for slow '[0-9]'
-rm -rf cache
-DEBUGINFOD_URLS=http://127.0.0.1:$(cat slow) DEBUGINFOD_TIMEOUT=2 named ./stripped
+serve stream
+DEBUGINFOD_URLS=$url DEBUGINFOD_TIMEOUT=2 named ./stripped
+equal "requests of a steady server" "$(grep -c GET requests)" 1
 
 # Nor is one that sends less than the client of elfutils puts up with.
-python3 -uc 'import socket, time
-s = socket.socket(); s.bind(("127.0.0.1", 0)); s.listen(); print(s.getsockname()[1])
-while True:
-    client = s.accept()[0]
-    open("requests", "a").write("GET\n")
-    try:
-        client.recv(65536); client.sendall(b"HTTP/1.0 200 OK\r\n\r\n" + open("known.debug", "rb").read())
-        for _ in range(20): time.sleep(0.1); client.sendall(bytes(100))
-    except OSError: pass
-    client.close()' >slower &
-wait_for slower '[0-9]'
-rm -rf cache
-DEBUGINFOD_URLS=http://127.0.0.1:$(cat slower) DEBUGINFOD_TIMEOUT=1 named ./stripped
+serve trickle
+DEBUGINFOD_URLS=$url DEBUGINFOD_TIMEOUT=1 named ./stripped
 
 # The limit on time holds for all attempts together.
-rm -rf cache requests
-DEBUGINFOD_URLS=http://127.0.0.1:$(cat slower) DEBUGINFOD_TIMEOUT=1 DEBUGINFOD_MAXTIME=1 \
-  profile --folded=folded ./stripped 0.05
-equal requests "$(wc -l <requests)" 1
+serve trickle
+DEBUGINFOD_URLS=$url DEBUGINFOD_TIMEOUT=1 DEBUGINFOD_MAXTIME=1 \
+  profile --folded=folded sh -c './other 0.05; ./stripped 0.05'
+equal requests "$(grep -c GET requests)" 1

@@ -71,11 +71,16 @@ late_pages() {
   within "$1: page faults" "$(us ';in_fault;\[(blocked: page fault|waiting for a CPU)\]$')" "$(timed_us in_fault)" 5
 }
 
+# A sample that falls due during a switch comes after usleep has returned.  So the CPU time is
+# checked with the whole function, and the waits by themselves.
 short_waits() {
-  local name
+  local name percent=20
+  [ "$1" != root ] || percent=5
   wall -- ./stalls short 200
-  for name in in_short_a in_short_b; do
-    within "$1: $name" "$(us ";$name;usleep")" "$(timed_us $name)" "$([ "$1" = root ] && echo 5 || echo 20)"
+  for name in short_a short_b; do
+    within "$1: $name" "$(us ";in_$name(;|\$)")" "$(timed_us around_$name)" $percent
+    between "$1: its waits" "$(us ";in_$name;usleep;.*\[(blocked|waiting)")" \
+      "$(calc "$(timed_us in_$name 3) * (100 - $percent) / 100")" "$(calc "$(timed_us in_$name) * (100 + $percent) / 100")"
   done
 }
 

@@ -187,7 +187,8 @@ syncs (int rounds)
 }
 
 /* The two differ in nothing but their number and what comes before, which varies so as to stay
-   out of step with the sampling.  */
+   out of step with the sampling.  Each is timed from outside too, with its own readings of the
+   clocks.  */
 static void
 short_waits (int microseconds)
 {
@@ -197,9 +198,13 @@ short_waits (int microseconds)
       for (double busy = wall_seconds () + 2 * drand48 () * microseconds / 1e6;
 	   wall_seconds () < busy;)
 	continue;
+      double start = wall_seconds ();
       in_short_a (microseconds);
+      double middle = wall_seconds ();
       in_short_b (microseconds);
       in_short_b (microseconds);
+      add_time ("around_short_b", wall_seconds () - middle, 0);
+      add_time ("around_short_a", middle - start, 0);
     }
 }
 

@@ -67,6 +67,9 @@ struct account_wall
   uint64_t unseen_preempted_ns;
   /* The part of the first whose stack is not whole.  */
   uint64_t cut_ns;
+  /* The part of the third that ended while the probes were late, and their longest delay.  */
+  uint64_t unattended_ns;
+  uint64_t longest_delay_ns;
   /* Blocked time of which the scheduler did not tell how much was spent queued.  */
   uint64_t unchecked_ns;
   /* The name of the last process that we were not allowed to probe, or "".  */

@@ -97,8 +97,12 @@ conclude_wait (struct timelines *timelines, struct timeline *timeline,
   bool is_typical
       = timeline->phase != PHASE_UNKNOWN && probe->finding != PROBE_STOPPED;
   if (stack.stack == PROFILE_NONE)
-    wait.sight
-	= is_typical && !timelines->is_blind ? WAIT_MISSED : WAIT_UNSEEN;
+    {
+      wait.sight
+	  = is_typical && !timelines->is_blind ? WAIT_MISSED : WAIT_UNSEEN;
+      if (timelines->is_late && timeline->phase == PHASE_BLOCKED)
+	timelines->books.account->unattended_ns += wait.ns;
+    }
   else
     {
       wait.sight = is_typical

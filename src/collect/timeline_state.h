@@ -99,10 +99,11 @@ struct timelines
   uint64_t now;
   struct map ring_times;
 
-  /* Set by the caller: when the run ends, if that is known; and whether nobody was there to
-     probe the waits that are being told of.  */
+  /* Set by the caller: when the run ends, if that is known; whether nobody was there to probe
+     the waits that are being told of; and whether that was for being held up, not by choice.  */
   uint64_t end_time;
   bool is_blind;
+  bool is_late;
 
   /* For the caller to serve, oldest first.  The unsettled want an EVENT_SCHEDSTAT.  */
   TAILQ_HEAD (, timeline) lists[LIST_NONE];

@@ -43,6 +43,27 @@ explain_denial (struct findings *out, const struct run_report *report,
 	  share, name);
 }
 
+/* Say why probes found no stack for a part of ALL_NS of waiting.  */
+static void
+explain_unprobed (struct findings *out, const struct account_wall *wall,
+		  uint64_t all_ns)
+{
+  uint64_t unattended_ns = MIN (wall->unattended_ns, wall->unseen_ns);
+  double unattended = percent_of (unattended_ns, all_ns);
+  double missed = percent_of (wall->unseen_ns - unattended_ns, all_ns);
+  if (unattended >= 1)
+    ADVISE (out,
+	    _ ("%.0f%% was in waits that passed while the profiler was held "
+	       "up, for as long as %.2f s; stop other work, or run with sudo "
+	       "to take stacks at the switches."),
+	    unattended, clock_seconds (wall->longest_delay_ns));
+  if (missed >= NOTABLE)
+    ADVISE (out,
+	    _ ("%.0f%% was in waits that were too short or too many to probe; "
+	       "run with sudo to take stacks at the switches."),
+	    missed);
+}
+
 static void
 explain_stacks (struct findings *out, const struct run_report *report)
 {
@@ -71,11 +92,8 @@ explain_stacks (struct findings *out, const struct run_report *report)
 	   percent_of (wall->cut_ns, all));
   if (whole->denied_name[0] != '\0' && MAX (unseen, denied) >= 1)
     explain_denial (out, report, MAX (unseen, denied));
-  else if (unseen >= NOTABLE && !report->has_switch_stacks)
-    ADVISE (out,
-	    _ ("%.0f%% was in waits that were too short or too many to probe; "
-	       "run with sudo to take stacks at the switches."),
-	    unseen);
+  else if (!report->has_switch_stacks)
+    explain_unprobed (out, wall, all);
   else if (unseen >= NOTABLE)
     ADVISE (out,
 	    _ ("%.0f%% was in waits too many to take a stack of each, or that "

@@ -82,11 +82,14 @@ struct prober
   uint64_t period_ns;
   unsigned short random[3];
 
-  /* When we last read the rings, and last probed.  */
+  /* When we last began to read the rings, had read them, and probed.  */
+  uint64_t read_time;
   uint64_t last_time;
   uint64_t probe_time;
   uint64_t recheck_time;
+  /* When the next look is due, and how long after the last that is.  */
   uint64_t due;
+  uint64_t interval_ns;
   /* What may still be done; and what the timelines had counted when we last looked.  */
   double probes;
   double readings;
@@ -123,6 +126,7 @@ prober_begin (struct collector *collector, struct sampler *sampler,
     .stack_size = stack_size,
 
     .period_ns = MIN (MAX (period_ns, FASTEST_NS), USUAL_NS),
+    .read_time = start,
     .last_time = start,
     .probe_time = start,
     .due = start,
@@ -160,8 +164,15 @@ prober_due (const struct prober *prober)
 void
 prober_prepare (struct prober *prober)
 {
-  prober->timelines->is_blind
-      = clock_ns (CLOCK_MONOTONIC) > prober->last_time + BLIND_NS;
+  struct timelines *timelines = prober->timelines;
+  struct account_wall *account = timelines->books.account;
+  uint64_t now = clock_ns (CLOCK_MONOTONIC);
+  uint64_t gap_ns = now - prober->read_time;
+  uint64_t delay_ns = gap_ns - MIN (gap_ns, prober->interval_ns);
+  prober->read_time = now;
+  timelines->is_blind = gap_ns > BLIND_NS;
+  timelines->is_late = delay_ns > BLIND_NS;
+  account->longest_delay_ns = MAX (account->longest_delay_ns, delay_ns);
 }
 
 static void
@@ -430,5 +441,6 @@ prober_work (struct prober *prober, bool is_last)
   probe_some (prober, now);
   read_some (prober, is_last ? UINT64_MAX : now - SETTLE_NS);
 
-  prober->due = now + choose_interval (prober, now);
+  prober->interval_ns = choose_interval (prober, now);
+  prober->due = now + prober->interval_ns;
 }

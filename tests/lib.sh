@@ -87,8 +87,8 @@ compile() {
   "$compiler" -O2 -g "$programs/$source" -o "$output" "$@"
 }
 
-# Between these two, note whether the host of a virtual machine took 3% of a CPU.
-# That excuses the figures of this run alone.
+# Between these two, note whether the host of a virtual machine took 3% of a CPU, or the
+# profiler was kept from its probes.  That excuses the figures of this run alone.
 begin_measuring() {
   disturbance=
   read -r _ _ _ _ _ _ _ _ stolen_before _ </proc/stat
@@ -99,8 +99,15 @@ end_measuring() {
   read -r _ _ _ _ _ _ _ _ stolen _ </proc/stat
   stolen=$((10000 * (stolen - stolen_before)))
   if ((stolen > 10000 && 100 * stolen > 3 * elapsed)); then
-    disturbance="The host took $((stolen / 1000)) ms during a run of $((elapsed / 1000)) ms."
+    disturbance="the host took $((stolen / 1000)) ms during a run of $((elapsed / 1000)) ms"
+  else
+    disturbance=$(grep -aos -m 1 'the profiler was held up, for as long as [0-9.]* s' err) || true
   fi
+}
+
+# Tell tests/run if the check that is about to fail has that excuse.
+excuse() {
+  if [ -n "${disturbance:-}" ]; then echo "DISTURBED: $disturbance" >>"${SPOILT:-/dev/stderr}"; fi
 }
 
 # status_is STATUS COMMAND...: run it, with its output in out and err.
@@ -136,6 +143,12 @@ lacks() {
   esac
 }
 
+# concludes PATTERN: err has that sentence, which the figures of the run decide.
+concludes() {
+  grep -aqE -- "$1" err || excuse
+  has err "$1"
+}
+
 # equal WHAT VALUE WANTED: WANTED may be computed too, so it must be something.
 equal() { [[ -n $3 && $2 == "$3" ]] || fail "$1 is '$2', not '$3'"; }
 
@@ -151,7 +164,7 @@ between() {
   [[ "$2 $3 $4" =~ ^$numeral\ $numeral\ $numeral$ ]] ||
     fail "$1 is '$2', to be between '$3' and '$4'; one of them is no number"
   if ! awk -v v="$2" -v low="$3" -v high="$4" 'BEGIN { exit !(v >= low && v <= high) }'; then
-    if [ -n "${disturbance:-}" ]; then echo "$disturbance" >>"${SPOILT:-/dev/stderr}"; fi
+    excuse
     fail "$1 is '$2', not between $3 and $4"
   fi
 }

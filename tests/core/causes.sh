@@ -16,27 +16,31 @@ for _ in 1 2 3; do
   rivals+=($!)
 done
 profile taskset -c "$cpu" ./known 0.3
-has err 'on a CPU for only ([0-9]|[12][0-9])% of the time; the rest it was ready to run and waited for a CPU'
+concludes 'on a CPU for only ([0-9]|[12][0-9])% of the time; the rest it was ready to run and waited for a CPU'
 profile -t 1 -p "${rivals[0]}"
-has err 'the rest it was ready to run and waited for a CPU'
+concludes 'the rest it was ready to run and waited for a CPU'
 profile taskset -c "$cpu" sh -c './known 0.2; sleep 1'
-has err 'for about [1-7][0-9]% it waited for a CPU, and the rest it slept or waited'
+concludes 'for about [1-7][0-9]% it waited for a CPU, and the rest it slept or waited'
 kill "${rivals[@]}"
 
-# Against rivals from other sessions, it is a parent that does most of the waiting, and
-# hardly any sample falls in it.
+# Against rivals from other sessions, it is mostly a parent that does the waiting, and hardly
+# any sample falls in it.  The scheduler may let the children wait instead, so ask the parent.
 rivals=()
 for _ in 1 2 3; do
   setsid taskset -c "$cpu" ./known 1000 &
   rivals+=($!)
 done
 profile taskset -c "$cpu" ./tasks vforks 100 0.3
-has err '(the rest it was ready to run and|for about [4-9][0-9]% it) waited for a CPU'
 kill "${rivals[@]}"
+read -r _ queued_ns _ <out
+elapsed=$(word_of_err 's elapsed' '(NF - 2)')
+between "percent waiting for a CPU" \
+  "$(awk '/on a CPU for only/ { n = /ready to run/ ? 100 - $9 : /for about/ ? +$15 : 0 } END { print n + 0 }' err)" \
+  "$(calc "100 * $queued_ns / 1e9 / $elapsed - 10")" 85
 
 # Tasks that wait for each other's CPU do not make up for a sleep.
 profile taskset -c "$cpu" sh -c './tasks forks 12 0.5; sleep 2.5'
-has err 'the rest it slept or waited'
+concludes 'the rest it slept or waited'
 
 # A server's idle parent: one story, and the pids that it offers give the profile.
 sh -c './known 1000 & echo $! >child; wait' &

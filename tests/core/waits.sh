@@ -155,7 +155,28 @@ secret() {
   has err "warning: (9[0-9]|100)% of the waiting has no stack, as .*'stalls'.*; run with sudo"
 }
 
-for case in long_waits traps short_waits lifetime rivals hung idle secret; do as_both $case; done
+# Of 40 sleeps of 30 ms, a stopped profiler misses those of 0.4 s.  Root loses none.
+held_up() {
+  before=("${as[@]}")
+  rm -f folded
+  start --wall --folded=folded -- ./stalls sleeps 40
+  kill -STOP "$profiler"
+  sleep 0.4
+  kill -CONT "$profiler"
+  finished 0
+  within "$1: all sleeps" "$(us '^stalls;(.*;in_sleep;.*)?\[(blocked|waiting)')" "$(timed_us in_sleep)" 5
+  lacks err 'too short or too many'
+  if [ "$1" = root ]; then
+    lacks err 'held up'
+    within "$1: those with a stack" "$(us ';in_sleep;')" "$(timed_us in_sleep)" 5
+  else
+    between "$1: percent without a stack" "$(share folded '^stalls;\[blocked')" 25 100
+    near "$1: percent in the account" "$(word_of_err 'held up' 1 | tr -d %)" "$(share folded '^stalls;\[blocked')" 3
+    between "$1: seconds held up" "$(word_of_err 'held up' 17)" 0.35 "$(calc "$(timed_us in_sleep) / 1e6")"
+  fi
+}
+
+for case in long_waits traps short_waits lifetime rivals hung idle secret held_up; do as_both $case; done
 if part "waits for the disk" need_disk; then as_both disk_waits; fi
 if part "page faults" need_late_pages; then as_both late_pages; fi
 

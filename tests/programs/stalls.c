@@ -351,11 +351,17 @@ crowd (int threads)
 }
 
 static void
+sleeps (int rounds)
+{
+  for (int round = 0; round < rounds; round++)
+    in_sleep (0);
+}
+
+static void
 secret (int rounds)
 {
   prctl (PR_SET_DUMPABLE, 0);
-  for (int round = 0; round < rounds; round++)
-    in_sleep (0);
+  sleeps (rounds);
 }
 
 /* One place makes two system calls.  */
@@ -496,7 +502,7 @@ main (int argc, char **argv)
     { "lifetime", lifetime }, { "spin", in_spin },  { "woken", woken },
     { "stopped", stopped },   { "faults", faults }, { "deadlock", deadlock },
     { "crowd", crowd },	      { "secret", secret }, { "writes", writes },
-    { "mixed", mixed },	      { "traps", traps },
+    { "mixed", mixed },	      { "traps", traps },   { "sleeps", sleeps },
   };
   size_t index = 0;
   require (argc == 3);

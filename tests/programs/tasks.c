@@ -128,6 +128,7 @@ forks (void)
     continue;
 }
 
+/* It prints the parent's schedstat: nanoseconds on a CPU, and waiting for one.  */
 static void
 vforks (void)
 {
@@ -140,6 +141,11 @@ vforks (void)
 	_exit (0);
       }
   // NOLINTEND(clang-analyzer-*)
+  char text[100];
+  ssize_t size
+      = read (open ("/proc/self/schedstat", O_RDONLY), text, sizeof text);
+  if (size > 0)
+    fwrite (text, 1, (size_t) size, stdout);
 }
 
 /* The parent works, a little at a time, between children that do nothing.  Each

@@ -64,6 +64,14 @@ tries 'status_is 0 echo -i saved; between x 2 0 1' 3
 tries 'begin_measuring; between x 2 0 1' 1
 tries 'between x "" 0 1' 1
 tries 'equal x 1 2' 1
+tries 'concludes absent' 3
+tries 'has err absent' 1
+tries 'begin_measuring; concludes absent' 1
+
+# So does a profiler that says it was held up.
+stolen='status_is 0 sh -c "echo the profiler was held up, for as long as 0.35 s >&2"'
+tries 'between x 2 0 1' 3
+tries 'equal x 1 2' 1
 
 passes 'if part x need sh; then :; else fail "left out"; fi'
 ends 77 'if part Cobol need sh absent gone; then fail "not left out"; fi'

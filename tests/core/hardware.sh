@@ -13,6 +13,8 @@ compile callers callers.c -fno-optimize-sibling-calls -no-pie
 export ASAN_OPTIONS=verify_asan_link_order=0
 with_pmu() { LD_PRELOAD=${also:-}:$work/pmu.so profile "$@"; }
 often() { samples_in folded ';main;touch_often$'; }
+# At period=10 a buffer holds a few milliseconds of full-sized samples, and most of a run of these.
+roomy=(--stack-size=512)
 
 # Tasks that move between CPUs, come and go do not look like multiplexing.
 compile tasks tasks.c -pthread
@@ -22,7 +24,7 @@ for command in ./faults './tasks forks 50 0.2' './tasks threads 8 0.2'; do
   lacks err 'counter|lack the event'
 done
 
-PMU_SHARED=4 with_pmu -e cycles:period=10 --folded=folded -o shared taskset -c "$cpu" ./faults
+PMU_SHARED=4 with_pmu -e cycles:period=10 "${roomy[@]}" --folded=folded -o shared taskset -c "$cpu" ./faults
 within "scaled count" "$(often)" 150000 1
 within "scaled in gprof" "$(self_time "$(stem shared faults)" touch_often)" 150000 1
 has err 'a counter for only 25% of the time, so its figures are estimates, scaled up by 4\.0'
@@ -31,7 +33,7 @@ lacks err 'poor estimate'
 on_both=(sh -c "taskset -c $cpu ./faults; taskset -c $other_cpu ./faults")
 if part 'a hybrid processor' need_two_cpus; then
   for small in "$cpu" "$other_cpu"; do
-    PMU_SMALL_CPU=$small with_pmu -e cycles:period=10 --folded=folded "${on_both[@]}"
+    PMU_SMALL_CPU=$small with_pmu -e cycles:period=10 "${roomy[@]}" --folded=folded "${on_both[@]}"
     within "on the CPUs that have the event" "$(often)" 150000 1
     has err '^1 of the CPUs lack the event, so [2-7][0-9]\.[0-9]% of the time was not sampled'
     lacks err 'a counter for only'
@@ -53,7 +55,7 @@ if part 'a hybrid processor' need_two_cpus; then
     echo 10 >devices/cpu_atom/type
     echo "$other_cpu" >devices/cpu_atom/cpus
     status_is 0 unshare --mount sh -c 'mount --bind devices /sys/bus/event_source/devices && exec "$@"' sh \
-      env PMU_SMALL_CPU="$other_cpu" LD_PRELOAD="$work/pmu.so" "$stackprof" -e cycles:period=10 --folded=folded "${on_both[@]}"
+      env PMU_SMALL_CPU="$other_cpu" LD_PRELOAD="$work/pmu.so" "$stackprof" -e cycles:period=10 "${roomy[@]}" --folded=folded "${on_both[@]}"
     within "on both kinds of core" "$(often)" 300000 1
     lacks err 'lack the event'
   fi
@@ -79,7 +81,7 @@ name_is r003c r3c
 name_is rc5 rc5
 
 # AMD's IBS, with and without the kernel's filter.
-PMU_IBS=filter PMU_LOG=log with_pmu -e cycles:precise=1:period=10 --folded=folded ./faults
+PMU_IBS=filter PMU_LOG=log with_pmu -e cycles:precise=1:period=10 "${roomy[@]}" --folded=folded ./faults
 within "filtered by the kernel" "$(often)" 150000 1
 lacks log '^inherited( build-id)?$'
 if part 'IBS without a filter' need_root; then

@@ -12,8 +12,9 @@ func step(x uint32) uint32 { return (x*1103515245 + x>>7) % 4294967291 }
 
 //go:noinline
 func hot(x uint32) uint32 {
-	for i := 0; i < 1000000; i++ {
-		x = step(x)
+	for i := 0; i < 100000; i++ {
+		// A sample lands after a slow instruction, so most steps must have another after them.
+		x = step(step(step(step(step(step(step(step(x))))))))
 	}
 	return x
 }

@@ -48,8 +48,8 @@ need_disk() {
   case $(stat -f -c %T .) in
   tmpfs | overlayfs | ramfs) skip "$work is not on a disk" ;;
   esac
-  ./stalls sync 0 >out
-  (($(timed_us in_trial) >= 10000)) || skip "the disk is too fast"
+  ./stalls sync 3 >out
+  (($(timed_us in_fsync) >= 10000)) || skip "the disk is too fast"
 }
 
 # A busy machine may keep a probe from a wait, which then has no stack; so a user has some tries.
@@ -72,13 +72,13 @@ late_pages() {
 }
 
 # A sample that falls due during a switch comes after usleep has returned.  So the CPU time is
-# checked with the whole function, and the waits by themselves.
+# checked with the function's caller, and the waits by themselves.
 short_waits() {
   local name percent=20
   [ "$1" != root ] || percent=5
   wall -- ./stalls short 200
   for name in short_a short_b; do
-    within "$1: $name" "$(us ";in_$name(;|\$)")" "$(timed_us around_$name)" $percent
+    within "$1: $name" "$(us ";around_$name(;|\$)")" "$(timed_us around_$name)" $percent
     between "$1: its waits" "$(us ";in_$name;usleep;.*\[(blocked|waiting)")" \
       "$(calc "$(timed_us in_$name 3) * (100 - $percent) / 100")" "$(calc "$(timed_us in_$name) * (100 + $percent) / 100")"
   done

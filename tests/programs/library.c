@@ -17,12 +17,13 @@ compare (const void *a, const void *b)
   return *(const int *) a - *(const int *) b;
 }
 
-/* In musl, %g has an array of which it touches only the ends.  */
+/* In musl, %g has an array of which it touches only the ends.  Copies of the stack stop
+   there until the profiler has read a first batch, so the work lasts for many.  */
 OWN_FRAME void
 work (void)
 {
   int keys[COUNT];
-  for (double end = cpu_seconds () + 0.3; cpu_seconds () < end;)
+  for (double end = cpu_seconds () + 0.6; cpu_seconds () < end;)
     {
       for (int i = 0; i < COUNT; i++)
 	{

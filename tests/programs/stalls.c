@@ -186,6 +186,32 @@ syncs (int rounds)
   unlink ("synced");
 }
 
+static void
+spin_for (double seconds)
+{
+  for (double end = wall_seconds () + seconds; wall_seconds () < end;)
+    continue;
+}
+
+/* The kernel puts off a sample that falls due during a switch until the thread has run for 10
+   microseconds.  These stay for longer, so that it is still theirs.  */
+static OWN_FRAME void
+around_short_a (int microseconds)
+{
+  in_short_a (microseconds);
+  spin_for (15e-6);
+  __asm__ volatile("");
+}
+
+static OWN_FRAME void
+around_short_b (int microseconds)
+{
+  in_short_b (microseconds);
+  in_short_b (microseconds);
+  spin_for (15e-6);
+  __asm__ volatile("");
+}
+
 /* The two differ in nothing but their number and what comes before, which varies so as to stay
    out of step with the sampling.  Each is timed from outside too, with its own readings of the
    clocks.  */
@@ -195,14 +221,11 @@ short_waits (int microseconds)
   prctl (PR_SET_TIMERSLACK, 1);
   for (double end = wall_seconds () + 5; wall_seconds () < end;)
     {
-      for (double busy = wall_seconds () + 2 * drand48 () * microseconds / 1e6;
-	   wall_seconds () < busy;)
-	continue;
+      spin_for (2 * drand48 () * microseconds / 1e6);
       double start = wall_seconds ();
-      in_short_a (microseconds);
+      around_short_a (microseconds);
       double middle = wall_seconds ();
-      in_short_b (microseconds);
-      in_short_b (microseconds);
+      around_short_b (microseconds);
       add_time ("around_short_b", wall_seconds () - middle, 0);
       add_time ("around_short_a", middle - start, 0);
     }

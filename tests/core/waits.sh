@@ -53,10 +53,12 @@ need_disk() {
 }
 
 # A busy machine may keep a probe from a wait, which then has no stack; so a user has some tries.
+# So may the disk's interrupts, which often go to one CPU; the profiler tries both.
 disk_waits() {
-  local try named
+  local try named cpus=("$cpu" "${other_cpu:-$cpu}") who=("${as[@]}") as
   for ((try = 0; try < 8; try++)); do
-    wall -- ./stalls sync 3
+    as=("${who[@]}" taskset -c "${cpus[try % 2]}")
+    wall -- taskset -c "${cpus[1 - try % 2]}" ./stalls sync 3
     named=$(us ';in_fsync;')
     between "$1: fsync's waits" "$(us ';in_fsync;fsync;\[blocked: fsync\]$')" "$(calc "$named / 2")" "$named"
     if [ "$1" = root ] || ((named * 100 >= $(timed_us in_fsync) * 95)); then break; fi

@@ -58,6 +58,32 @@ AS_IF([test $demangler = no],
 AC_CHECK_HEADERS([capstone/capstone.h], [],
   [AC_MSG_WARN([there will be no disassembly, and fewer stacks through code without CFI; install libcapstone-dev (Fedora: capstone-devel)])])
 
+dnl The BPF program takes the kernel's headers from where $CC finds them.
+AC_ARG_WITH([bpf], [AS_HELP_STRING([--with-bpf],
+  [read Python frames and deep stacks, with libbpf and clang @<:@default: if found@:>@])])
+AC_ARG_VAR([BPF_CC], [the clang that compiles the BPF program])
+have_bpf=no
+AS_IF([test "$with_bpf" != no], [
+  AC_CHECK_PROGS([BPF_CC], [clang], [false])
+  AC_CHECK_DECL([__x86_64__], [bpf_arch=x86], [AC_CHECK_DECL([__AARCH64EL__], [bpf_arch=arm64])])
+  bpf_includes=$($CC $CPPFLAGS -v -E -x c /dev/null 2>&1 |
+    sed -n '/^#include <...>/,/^End/ s/^ \(.*\)/-idirafter \1/p' | tr '\n' ' ')
+  AC_SUBST([BPF_CFLAGS], ["-target bpfel -D__TARGET_ARCH_$bpf_arch -nostdlibinc $bpf_includes"])
+  AC_MSG_CHECKING([whether the BPF program can be built])
+  AS_IF([test -n "$bpf_arch" && $BPF_CC $BPF_CFLAGS -c -x c -o /dev/null - 2>&AS_MESSAGE_LOG_FD <<END
+#include <linux/bpf.h>
+#include <bpf/bpf_helpers.h>
+#include <bpf/libbpf_version.h>
+char is_recent@<:@LIBBPF_MAJOR_VERSION == 1 ? sizeof bpf_loop : -1@:>@;
+END
+], [have_bpf=yes])
+  AC_MSG_RESULT([$have_bpf])
+  bpf_cure="on x86-64 or aarch64, install clang and version 1 of libbpf-dev (Fedora: libbpf-devel)"
+  AS_IF([test $have_bpf = yes], [AC_DEFINE([HAVE_BPF], [1], [Define if the BPF program is built.])],
+    [test "$with_bpf" = yes], [AC_MSG_ERROR([the BPF program cannot be built; $bpf_cure])],
+    [AC_MSG_WARN([samples will lack Python frames and stacks past 64 KiB; $bpf_cure])])])
+AM_CONDITIONAL([HAVE_BPF], [test $have_bpf = yes])
+
 AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])
 AS_IF([test $have_cmocka = no],
@@ -94,7 +120,9 @@ CFLAGS=$saved_CFLAGS
 AS_IF([test "$enable_sanitizers" = yes],
   [CHECKED_CFLAGS="$CHECKED_CFLAGS -fsanitize=address,undefined -fno-sanitize-recover=all"],
   [test $fortify = yes], [CHECKED_CFLAGS="$CHECKED_CFLAGS -D_FORTIFY_SOURCE=3"])
-AS_IF([test "$enable_werror" = yes], [CHECKED_CFLAGS="$CHECKED_CFLAGS -Werror"])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+CHECKED_CFLAGS="$CHECKED_CFLAGS $WERROR"
 AC_SUBST([CHECKED_CFLAGS])
 
 AC_CONFIG_FILES([Makefile po/Makefile.in])

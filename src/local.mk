@@ -36,6 +36,10 @@ libstackprof_a_SOURCES = \
   src/arch/x86_decode.c src/arch/x86_decode.h \
   src/arch/x86_effect.c \
   src/arch/x86_frame.c src/arch/x86_frame.h \
+  src/bpf/fetcher.c src/bpf/fetcher.h \
+  src/bpf/gate.c src/bpf/gate.h \
+  src/bpf/loader.c src/bpf/loader.h \
+  src/bpf/obstacle.c src/bpf/obstacle.h \
   src/cfi/cfi.c src/cfi/cfi.h \
   src/cfi/fde.c src/cfi/fde.h \
   src/cfi/row.c src/cfi/row.h \
@@ -52,8 +56,11 @@ libstackprof_a_SOURCES = \
   src/collect/cause.c src/collect/cause.h \
   src/collect/charge.c src/collect/charge.h \
   src/collect/collect.c src/collect/collect.h \
+  src/collect/deep.c src/collect/deep.h \
+  src/collect/fetched.c src/collect/fetched.h \
   src/collect/jit.c src/collect/jit.h \
   src/collect/ledger.c src/collect/ledger.h \
+  src/collect/python.c src/collect/python.h \
   src/collect/sample.c src/collect/sample.h \
   src/collect/state.h \
   src/collect/timeline.c src/collect/timeline.h \
@@ -63,6 +70,7 @@ libstackprof_a_SOURCES = \
   src/elf/dwarfcheck.c src/elf/dwarfcheck.h \
   src/elf/dwarffile.c src/elf/dwarffile.h \
   src/elf/elffile.c src/elf/elffile.h \
+  src/elf/exports.c src/elf/exports.h \
   src/elf/flow.c src/elf/flow.h \
   src/elf/golang.c src/elf/golang.h \
   src/elf/gomodule.c src/elf/gomodule.h \
@@ -132,8 +140,10 @@ libstackprof_a_SOURCES = \
   src/perf/tracepoint.c src/perf/tracepoint.h \
   src/perf/unclone.c src/perf/unclone.h \
   src/profile/copy.c src/profile/copy.h \
+  src/profile/elide.c src/profile/elide.h \
   src/profile/metric.c src/profile/metric.h \
   src/profile/profile.c src/profile/profile.h \
+  src/profile/python.c src/profile/python.h \
   src/profile/rank.c src/profile/rank.h \
   src/profile/select.c src/profile/select.h \
   src/profile/split.c src/profile/split.h \
@@ -161,6 +171,14 @@ libstackprof_a_SOURCES = \
   src/report/report.c \
   src/report/sheet.c src/report/sheet.h \
   src/report/view.c src/report/view.h \
+  src/runtime/cpython.c src/runtime/cpython.h \
+  src/runtime/cpython_code.c src/runtime/cpython_code.h \
+  src/runtime/cpython_join.c src/runtime/cpython_join.h \
+  src/runtime/cpython_lines.c src/runtime/cpython_lines.h \
+  src/runtime/cpython_probe.c src/runtime/cpython_probe.h \
+  src/runtime/cpython_trampolines.c src/runtime/cpython_trampolines.h \
+  src/runtime/cpython_versions.c src/runtime/cpython_versions.h \
+  src/runtime/perfmap.c src/runtime/perfmap.h \
   src/store/access.c src/store/access.h \
   src/store/binaries.c src/store/binaries.h \
   src/store/binary.c src/store/binary.h \
@@ -173,7 +191,6 @@ libstackprof_a_SOURCES = \
   src/store/inode.c src/store/inode.h \
   src/store/kallsyms.c src/store/kallsyms.h \
   src/store/lines.c src/store/lines.h \
-  src/store/perfmap.c src/store/perfmap.h \
   src/store/pool.c src/store/pool.h \
   src/store/root.c src/store/root.h \
   src/store/symbols.c src/store/symbols.h \
@@ -226,8 +243,27 @@ libstackprof_a_SOURCES = \
   src/util/text_safe.c src/util/text_safe.h \
   src/util/vector.h
 
-# The flame graph's page is put together, and turned into the bytes of a C
-# array, by POSIX tools alone.
+# Turn the file $$bytes into the target, the contents of a C array, by POSIX tools alone.
+embed = od -A n -v -t u1 $$bytes >$@.od && sed 's/ *\([0-9][0-9]*\)/\1,/g' $@.od >$@.new \
+  && rm $$bytes $@.od && mv $@.new $@
+
+# Loops need the types that come with -g.
+bpf_sources = src/bpf/fetch.bpf.c src/bpf/maps.h src/event/fetch.h \
+  src/runtime/cpython_layout.h src/runtime/cpython_walk.h
+EXTRA_DIST += $(bpf_sources)
+if HAVE_BPF
+fetch.bpf.inc: $(bpf_sources)
+	$(AM_V_GEN)$(BPF_CC) $(BPF_CFLAGS) -O2 -g -Wall -Wextra $(WERROR) -I$(top_srcdir)/src \
+	    -fdebug-prefix-map=$(top_srcdir)=. -fdebug-compilation-dir=. \
+	    -c $(top_srcdir)/src/bpf/fetch.bpf.c -o $@.o \
+	  && bytes=$@.o && $(embed)
+
+src/bpf/loader.$(OBJEXT): fetch.bpf.inc
+BUILT_SOURCES += fetch.bpf.inc
+CLEANFILES += fetch.bpf.inc
+endif
+
+# The flame graph's page is put together in one file.
 page_dir = $(top_srcdir)/src/page
 page_scripts = $(page_dir)/model.js $(page_dir)/legend.js \
   $(page_dir)/graph.js $(page_dir)/controls.js
@@ -236,9 +272,7 @@ flamegraph_page.inc: $(page_dir)/page.html $(page_dir)/page.css $(page_scripts)
 	$(AM_V_GEN)cat $(page_scripts) >$@.js \
 	  && sed -e '/^<style>$$/r $(page_dir)/page.css' -e '/^<script>$$/r $@.js' \
 	    $(page_dir)/page.html >$@.html \
-	  && od -A n -v -t u1 $@.html >$@.od \
-	  && sed 's/ *\([0-9][0-9]*\)/\1,/g' $@.od >$@.new \
-	  && rm $@.js $@.html $@.od && mv $@.new $@
+	  && bytes=$@.html && $(embed) && rm $@.js
 
 src/page/flamegraph.$(OBJEXT): flamegraph_page.inc
 BUILT_SOURCES += flamegraph_page.inc

@@ -8,6 +8,7 @@
 
 #include "analysis/calltree.h"
 #include "analysis/self.h"
+#include "profile/python.h"
 #include "profile/select.h"
 #include "util/alloc.h"
 #include "util/sort.h"
@@ -181,6 +182,11 @@ flat_drop_stacks (struct profile *profile, bool keep_pids)
 	    profile, &(struct task){ .pid = keep_pids ? task->pid : 0,
 				     .rank = task->rank });
 	uint32_t code = select_caller (profile, stack);
+	while (
+	    python_is_at (profile, profile->stacks.items[code].location)
+	    && profile->stacks.items[profile->stacks.items[code].parent].parent
+		   != PROFILE_NONE)
+	  code = profile->stacks.items[code].parent;
 	bin.stack = profile->stacks.items[code].location;
 	VECTOR_PUSH (&bins, bin);
 	walk (profile, code, &edges);

@@ -88,6 +88,12 @@ possible_style (struct page *page, enum annotate_style style,
 {
   if (style == ANNOTATE_ASSEMBLY && page->listing->subject->code != NULL)
     return style;
+  if (hottest == NULL && page->listing->subject->object->kind == OBJECT_PYTHON)
+    {
+      fprintf (page->stream, "  %s\n",
+	       _ ("No lines: those of Python take BPF, which root has."));
+      return ANNOTATE_SOURCE;
+    }
   if (hottest == NULL || style == ANNOTATE_ASSEMBLY)
     {
       explain_no_lines (page);
@@ -256,7 +262,7 @@ const struct output_format annotate_output = {
   .argument = N_ ("SYMSPEC"),
   .doc = N_ ("Print the source of hot functions with the time of each line"),
   .target = TO_STDOUT,
-  .needs = NEED_SYMBOLS | NEED_ADDRESSES,
+  .needs = NEED_SYMBOLS | NEED_ADDRESSES | NEED_PYTHON_ALONE,
   .serves = SERVES_ANNOTATION | SERVES_SYMSPECS,
   .check = annotate_check,
   .write = annotate_write,

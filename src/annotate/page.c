@@ -143,16 +143,17 @@ page_heading (const struct page *page, const struct body *body)
   FILE *stream = page->stream;
   bool is_own = body == page->listing->bodies.items;
   struct figure self = body->tally.self;
+  bool is_python = page->listing->subject->object->kind == OBJECT_PYTHON;
   fprintf (stream, "%s%s ", page->has_colour ? BOLD : "",
 	   is_own ? _ ("Profile trace for function:")
 		  : _ ("Inlined function:"));
   text_print (stream, body->name);
-  fprintf (stream, "() [%.2f%%]%s\n  ",
+  fprintf (stream, "%s [%.2f%%]%s\n  ", is_python ? "" : "()",
 	   percent_of (self.weight, page->profile->metric->weight),
 	   page->has_colour ? PLAIN : "");
 
   print_amount (page, self);
-  if (is_own)
+  if (is_own && !is_python)
     {
       fputs (", ", stream);
       text_print (stream, page->listing->subject->object->path);

@@ -240,10 +240,12 @@ hunt_source (struct source *source, const struct sources *sources,
     }
   try_path (&hunt, hunt.newer, true);
 
+  /* Python calls code without a file <string> or the like.  */
   struct stat status;
-  if (source->path == NULL)
+  if (source->path == NULL
+      && (object->kind != OBJECT_PYTHON || file[0] != '<'))
     warn_missing (&hunt, file);
-  else if (!is_download && hunt.built != NULL
+  else if (source->path != NULL && !is_download && hunt.built != NULL
 	   && stat (source->path, &status) == 0
 	   && is_newer (&status.st_mtim, hunt.built))
     warn_newer (source, subject);

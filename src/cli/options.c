@@ -13,7 +13,8 @@
 #include "util/log.h"
 
 #define NOT_GIVEN UINT32_MAX
-#define WHOLE_STACK_FRAMES 256
+#define WHOLE_STACK_FRAMES 2048
+#define STACK_LIMIT ((uint32_t) 1 << 20)
 
 enum
 {
@@ -21,6 +22,9 @@ enum
   KEY_CGROUP,
   KEY_INTERVAL,
   KEY_STACK_SIZE,
+  KEY_STACK_LIMIT,
+  KEY_BPF,
+  KEY_JIT,
   KEY_NO_CALLCHAIN,
   KEY_KERNEL,
   KEY_WALL,
@@ -63,10 +67,22 @@ static const struct argp_option rows[] = {
     N_ ("Also write the outputs every SECONDS, as SIGUSR1 does at once"), 0 },
   { "maxframes", 'n', "N", 0,
     N_ ("Unwind up to N callers, at most 8192 (default: 1 for --gmon alone, "
-	"else 256)"),
+	"else 2048)"),
     0 },
   { "stack-size", KEY_STACK_SIZE, N_ ("BYTES"), 0,
     N_ ("Copy BYTES of stack for each sample (default: 2048 to 65528, by -n)"),
+    0 },
+  { "stack-limit", KEY_STACK_LIMIT, N_ ("BYTES"), 0,
+    N_ ("Have BPF copy deeper stacks, up to BYTES (default: 1048576 with the "
+	"largest --stack-size)"),
+    0 },
+  { "bpf", KEY_BPF, N_ ("WHEN"), 0,
+    N_ ("Use BPF for Python's frames and for deep stacks: auto (default), on "
+	"or off"),
+    0 },
+  { "jit", KEY_JIT, NULL, 0,
+    N_ ("Have the Java, Node.js, .NET, Julia, Ruby, Erlang or Python in CMD "
+	"name its code"),
     0 },
   { "no-callchain", KEY_NO_CALLCHAIN, NULL, 0,
     N_ ("Do not have the kernel follow frame pointers past the copied stack"),
@@ -143,9 +159,16 @@ check_combinations (const struct options *options)
 	  || run->with_wall || run->frequency != 0 || run->duration_ns != 0
 	  || run->interval_ns != 0 || run->with_kernel || run->short_tasks
 	  || run->max_frames != NOT_GIVEN || run->stack_size != 0
-	  || run->skips_user_chain))
+	  || run->skips_user_chain || run->stack_limit != 0
+	  || run->bpf != RUN_BPF_AUTO || run->prepares_jit))
     argument_error (_ ("-i reads saved profiles and takes no samples; leave "
 		       "out the options for sampling"));
+  if (run->prepares_jit && run->command == NULL)
+    argument_error (
+	_ ("--jit prepares a command that we launch; leave it out, and the "
+	   "account will say what a running program lacks"));
+  if (run->stack_limit != 0 && run->bpf == RUN_BPF_OFF)
+    argument_error (_ ("--stack-limit takes BPF; leave out --bpf=off"));
   if (run->cgroup != NULL && (run->command != NULL || has_pids))
     argument_error (_ ("--cgroup does not go with -p or a command; profile "
 		       "one or the other"));
@@ -177,8 +200,10 @@ finish (struct options *options)
 			  : WHOLE_STACK_FRAMES;
   if (run->stack_size == 0)
     run->stack_size = default_stack_size (run->max_frames);
+  if (run->stack_limit == 0 && run->stack_size == SAMPLER_STACK_LIMIT)
+    run->stack_limit = STACK_LIMIT;
   if (run->max_frames == 0)
-    run->stack_size = 0;
+    run->stack_size = run->stack_limit = 0;
 }
 
 static error_t
@@ -203,10 +228,9 @@ parse_sampling (int key, const char *argument, struct run_settings *run)
 	  = (uint32_t) argument_number ("--maxframes", argument, 0, INT32_MAX);
       if (run->max_frames > RUN_FRAME_LIMIT)
 	{
-	  log_warning (
-	      _ ("-n is lowered to %d, as the kernel copies too little "
-		 "of a stack to hold more callers"),
-	      RUN_FRAME_LIMIT);
+	  log_warning (_ ("-n is lowered to %d, as more callers could not be "
+			  "unwound as fast as they come"),
+		       RUN_FRAME_LIMIT);
 	  run->max_frames = RUN_FRAME_LIMIT;
 	}
       break;
@@ -216,6 +240,17 @@ parse_sampling (int key, const char *argument, struct run_settings *run)
 	     + 7)
 	    / 8 * 8;
       run->stack_size = MIN (run->stack_size, SAMPLER_STACK_LIMIT);
+      break;
+    case KEY_STACK_LIMIT:
+      run->stack_limit = (uint32_t) argument_number ("--stack-limit", argument,
+						     65536, RUN_STACK_LIMIT);
+      break;
+    case KEY_BPF:
+      run->bpf = (enum run_bpf) argument_choice ("--bpf", argument,
+						 "auto, on, off");
+      break;
+    case KEY_JIT:
+      run->prepares_jit = true;
       break;
     case KEY_NO_CALLCHAIN:
       run->skips_user_chain = true;

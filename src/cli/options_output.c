@@ -24,6 +24,7 @@ enum
   KEY_INLINES = 0x200,
   KEY_METRIC,
   KEY_IDLE_THREADS,
+  KEY_INTERPRETER_FRAMES,
   KEY_THREADS,
   KEY_PER_PROCESS,
   KEY_GPROF_SYMBOLS,
@@ -56,6 +57,8 @@ static const struct argp_option details[] = {
     0 },
   { "inlines", KEY_INLINES, NULL, 0, N_ ("Show inlined functions as frames"),
     0 },
+  { "interpreter-frames", KEY_INTERPRETER_FRAMES, NULL, 0,
+    N_ ("Show the native frames of Python's interpreter too"), 0 },
   { "threads", KEY_THREADS, NULL, 0,
     N_ ("Split stacks by the name of the thread"), 0 },
   { "per-process", KEY_PER_PROCESS, NULL, 0,
@@ -253,6 +256,9 @@ parse (int key, char *argument, struct argp_state *state)
       break;
     case KEY_INLINES:
       output->inlines = true;
+      break;
+    case KEY_INTERPRETER_FRAMES:
+      plan->with_interpreter = true;
       break;
     case KEY_THREADS:
       output->threads = true;

@@ -8,6 +8,8 @@
 
 #include "cli/overlap.h"
 #include "format/load.h"
+#include "output/symspec.h"
+#include "profile/python.h"
 #include "profile/select.h"
 #include "symbolize/symbolize.h"
 #include "util/log.h"
@@ -190,6 +192,10 @@ selection_for (const struct results *results, unsigned needs)
     .metric = avoids_waits ? 0 : profile->default_metric,
     .without_idle = (needs & NEED_ACTIVE_THREADS) != 0 && !plan->with_idle,
     .by_address = (needs & NEED_ADDRESSES) != 0,
+    .elision = (needs & NEED_NATIVE) != 0 ? ELIDE_PYTHON
+	       : (needs & NEED_PYTHON_ALONE) != 0 && !plan->with_interpreter
+		   ? ELIDE_INTERPRETER
+		   : ELIDE_NOTHING,
   };
 }
 
@@ -200,11 +206,40 @@ results_select (const struct results *results, unsigned needs)
   return select_begin (results->profile, &selection);
 }
 
+/* Return whether DESTINATION is an annotation that is to show the interpreter's own code.  That needs
+   the samples which would be Python's.  */
+static bool
+annotates_interpreter (const struct results *results,
+		       const struct destination *destination)
+{
+  const struct plan *plan = &results->options->plan;
+  const struct profile *profile = results->profile;
+  if ((destination->format->serves & SERVES_ANNOTATION) == 0)
+    return false;
+  if (plan->with_interpreter || plan->options.style != ANNOTATE_SOURCE)
+    return true;
+  if (destination->argument == NULL || !python_is_in (profile))
+    return false;
+  AUTO_FREE bool *is_hidden = elide_find_interpreter (profile);
+  AUTO_FREE bool *is_named
+      = xcalloc (profile->functions.count + 1, sizeof *is_named);
+  symspec_match (profile, destination->argument, is_named);
+  bool has_hidden = false;
+  for (uint32_t i = 0; i < profile->functions.count; i++)
+    if (is_named[i] && profile_object_of (profile, i)->kind == OBJECT_PYTHON)
+      return false;
+    else
+      has_hidden |= is_named[i] && is_hidden[i];
+  return has_hidden;
+}
+
 static bool
 write_output (const struct results *results, struct destination *destination)
 {
-  struct selection selection
-      = selection_for (results, destination->format->needs);
+  struct selection selection = selection_for (
+      results,
+      destination->format->needs
+	  | (annotates_interpreter (results, destination) ? NEED_NATIVE : 0));
   struct output_job job
       = { .options = &results->options->plan.options,
 	  .profile = select_begin (results->profile, &selection),

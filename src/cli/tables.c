@@ -75,7 +75,8 @@ tables_total (const struct profile *profile, const struct account *account)
 void
 tables_build_ids (const struct results *results)
 {
-  const struct profile *profile = results_select (results, NEED_ADDRESSES);
+  const struct profile *profile
+      = results_select (results, NEED_ADDRESSES | NEED_NATIVE);
   struct flat_object *flat = flat_begin (profile);
   AUTO_FREE struct sort_pair *order
       = xcalloc (profile->objects.count, sizeof *order);
@@ -170,8 +171,9 @@ print_functions (const struct profile *profile, bool inlines)
 		  percent_of (sums[order[i].index].total, metric->weight));
       const struct object *object = &profile->objects.items[function->object];
       log_line (LOG_NORMAL,
-		object->kind == OBJECT_STATES ? "%6.1f%% %12s %7s  %s"
-					      : "%6.1f%% %12s %7s  %s (%s)",
+		object->kind == OBJECT_STATES || object->kind == OBJECT_PYTHON
+		    ? "%6.1f%% %12s %7s  %s"
+		    : "%6.1f%% %12s %7s  %s (%s)",
 		percent_of (weight, metric->weight),
 		amount_of (metric, weight).text, total, function->name,
 		basename (object->path));
@@ -202,7 +204,7 @@ tables_hottest (const struct results *results)
   if (plan->destinations.count != 0 || !log_wants (LOG_NORMAL))
     return;
   const struct profile *profile
-      = results_select (results, NEED_ACTIVE_THREADS);
+      = results_select (results, NEED_ACTIVE_THREADS | NEED_PYTHON_ALONE);
   if (profile->metric->weight != 0)
     {
       print_functions (profile, plan->options.inlines);

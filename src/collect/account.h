@@ -23,6 +23,20 @@ enum runtime
   RUNTIMES
 };
 
+/* Why a stack that was in Python code lacks frames of that.  */
+enum python_lack
+{
+  LACK_NONE,
+  LACK_VERSION,
+  /* BPF is not running; and for the second, --jit would give the functions too.  */
+  LACK_BPF,
+  LACK_BPF_OR_JIT,
+  LACK_TRACEPOINT,
+  /* The process was new to us, or the frames were changing.  */
+  LACK_MOMENT,
+  LACKS
+};
+
 /* One process, or with PROCESSES above one, several of one name.  */
 struct account_row
 {
@@ -84,6 +98,9 @@ struct account
   uint64_t ends[UNWIND_ENDS];
   uint64_t folded_stacks;
   struct account_runtime runtimes[RUNTIMES];
+  /* The stacks with each enum python_lack; and the N of 3.N, or zero, for LACK_VERSION.  */
+  uint64_t python_lacks[LACKS];
+  unsigned unknown_python;
   struct account_wall wall;
   /* Stacks that CFI led astray, outside those runtimes.  */
   uint64_t misled_stacks;

@@ -42,14 +42,25 @@ state_of_system_call (struct causes *causes, const struct arch *arch,
   return map_get_index (&causes->system_calls, key);
 }
 
-/* Return the system call of SAMPLE, whose innermost user frame is FRAME, at LOCATION.  */
+/* Return a hash of the code of the COUNT FRAMES, which is the same in every process.  */
+static uint64_t
+site_of (const struct frame *frames, size_t count, uint64_t hash)
+{
+  for (const struct frame *frame = frames; frame < frames + count; frame++)
+    hash
+	= hash_bytes (&frame->vaddr, sizeof frame->vaddr,
+		      hash + (frame->binary != NULL ? frame->binary->key : 0));
+  return hash;
+}
+
+/* Return the system call of SAMPLE, whose innermost user frame is FRAME.  */
 static long
 system_call_at (struct causes *causes, const struct event_sample *sample,
-		const struct frame *frame, uint32_t location)
+		const struct frame *frame)
 {
   if (frame->kind != FRAME_FILE || sample->arch == NULL)
     return ARCH_NO_SYSTEM_CALL;
-  uint64_t *code = map_at (&causes->code, location);
+  uint64_t *code = map_at (&causes->code, frame->binary->key + frame->vaddr);
   _Static_assert(sizeof *code == ARCH_CODE_WINDOW,
 		 "the code is kept in a word");
   if (*code == 0
@@ -67,30 +78,21 @@ cause_of_switch (struct causes *causes, const struct event *event,
 {
   struct collector *collector = causes->collector;
   size_t count = chain->count - chain->kernel_count;
-  const uint32_t *locations = collector->locations + chain->kernel_count;
-  long number = count != 0
-		    ? system_call_at (causes, &event->sample,
-				      &chain->frames[chain->kernel_count],
-				      locations[0])
-		    : ARCH_NO_SYSTEM_CALL;
+  const struct frame *frames = chain->frames + chain->kernel_count;
+  long number = count != 0 ? system_call_at (causes, &event->sample, frames)
+			   : ARCH_NO_SYSTEM_CALL;
   if (number == ARCH_NO_SYSTEM_CALL)
-    return (struct cause){
-      state_location (collector->profile, STATE_BLOCKED),
-      .is_named = !event->sample.has_user_side,
-      .site
-      = count != 0 && chain->frames[chain->kernel_count].kind == FRAME_FILE
-	    ? hash_bytes (locations, sizeof *locations, 1)
-	    : 0
-    };
+    return (struct cause){ state_location (collector->profile, STATE_BLOCKED),
+			   .is_named = !event->sample.has_user_side,
+			   .site = count != 0 && frames->kind == FRAME_FILE
+				       ? site_of (frames, 1, 1)
+				       : 0 };
 
   bool is_telling
       = number >= 0 || count >= SITE_FRAMES || chain->end == UNWIND_WHOLE;
   return (struct cause){
     state_of_system_call (causes, event->sample.arch, number), number >= 0,
-    true,
-    is_telling ? hash_bytes (locations,
-			     MIN (count, SITE_FRAMES) * sizeof *locations, 0)
-	       : 0
+    true, is_telling ? site_of (frames, MIN (count, SITE_FRAMES), 0) : 0
   };
 }
 

@@ -113,6 +113,7 @@ conclude_wait (struct timelines *timelines, struct timeline *timeline,
       wait.weight = timeline->has_cause ? wait.ns * SWITCH_WEIGHT
 					: weight_of_probe (probe, wait.ns);
       timelines->collector->account.ends[stack.end]++;
+      timelines->collector->account.python_lacks[stack.lack]++;
       timelines->books.account->cut_ns
 	  += stack.end != UNWIND_WHOLE && timeline->has_run ? wait.ns : 0;
     }

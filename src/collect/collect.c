@@ -6,7 +6,10 @@
 
 #include "collect/collect.h"
 
+#include "collect/deep.h"
+#include "collect/fetched.h"
 #include "collect/jit.h"
+#include "collect/python.h"
 #include "collect/sample.h"
 #include "collect/timeline.h"
 #include "util/alloc.h"
@@ -20,13 +23,20 @@
    went to sleep.  */
 #define THROTTLE_LIMIT (10 * NS_PER_MS)
 
+/* The bytes of a stack that cost the program as much as the kernel's copy.  */
+#define COPY_SIZE 32768
+
 #define SWEEP_INTERVAL (10 * NS_PER_SECOND)
 
 static void
 process_ending (void *context, struct process *process, bool is_exec)
 {
   struct collector *collector = context;
+  python_finish (collector, process);
   jit_finish (collector, process);
+  struct thread *thread;
+  LIST_FOREACH (thread, &process->threads, siblings)
+    deep_forget (collector, thread);
   if (is_exec || process->samples == 0)
     return;
   struct account_row row = { .pid = process->pid,
@@ -45,9 +55,33 @@ process_making_code (void *context, struct process *process)
 }
 
 static void
+process_mapping (void *context, struct process *process,
+		 const struct event *event UNUSED,
+		 const struct mapping *mapping)
+{
+  python_map (context, process, mapping);
+}
+
+static void
+process_forking (void *context, struct process *process,
+		 struct process *parent)
+{
+  python_fork (context, process, parent);
+}
+
+static bool
+find_jit_rule (void *context UNUSED, struct process *process,
+	       const struct frame *callee, const struct state *state,
+	       struct rule *rule)
+{
+  return python_trampoline_rule (process, callee, state, rule);
+}
+
+static void
 thread_ending (void *context, struct thread *thread)
 {
   struct collector *collector = context;
+  deep_forget (collector, thread);
   if (thread->timeline != NULL)
     timeline_end (collector->timelines, thread->timeline,
 		  collector->timelines->now);
@@ -63,15 +97,19 @@ collect_begin (const struct collect_options *options, struct profile *profile,
   collector->account.row_limit = options->row_limit;
   collector->tracker = tracker_begin (
       binaries, (struct tracker_observer){ process_ending, process_making_code,
+					   process_mapping, process_forking,
 					   thread_ending, collector });
   VECTOR_RESERVE (&profile->stacks, FIRST_NODES);
   VECTOR_RESERVE (&profile->locations, FIRST_LOCATIONS);
   collector->unwinder
       = unwind_begin (collector->tracker, options->always_libdwfl);
+  unwind_use_rules (collector->unwinder,
+		    (struct jit_rules){ find_jit_rule, collector });
+  collector->pythons = pythons_begin (binaries->access);
   size_t limit = (size_t) options->max_frames + 1;
   collector->frames = xcalloc (limit, sizeof (struct frame));
-  /* A mark may follow each frame.  */
-  collector->locations = xcalloc (2 * limit, sizeof *collector->locations);
+  /* A mark may follow each frame, and there may be as many of Python.  */
+  collector->locations = xcalloc (3 * limit + 1, sizeof *collector->locations);
   profile->run.max_frames = options->max_frames;
   return collector;
 }
@@ -99,6 +137,8 @@ collect_end (struct collector *collector)
   unwind_end (collector->unwinder);
   tracker_end (collector->tracker);
   timelines_end (collector->timelines);
+  pythons_end (collector->pythons);
+  fetched_clear (&collector->fetched);
   account_clear (&collector->account);
   map_clear (&collector->objects);
   map_clear (&collector->throttled);
@@ -301,8 +341,30 @@ count_cost (struct collector *collector, const struct event *event)
   if (event->type != EVENT_SAMPLE)
     return;
   source->delivered++;
-  collector->switch_stacks
-      += source->is_of_switches && event->sample.has_user_side;
+  if (source->is_of_switches && event->sample.has_user_side)
+    collector->switch_stacks
+	+= 1 + fetched_size (&collector->fetched) / COPY_SIZE;
+}
+
+static void
+take_wanted (struct collector *collector, const struct event *event)
+{
+  if (event->type == EVENT_SAMPLE)
+    take_sample (collector, event);
+  else if (event->type >= EVENT_SWITCH_IN)
+    take_for_wall (collector, event);
+  else if (event->pid != 0 && event->tid != 0)
+    take_change (collector, event);
+}
+
+/* Code that BPF has sent once is not sent again, whoever's it was.  */
+static void
+take_fetch (struct collector *collector, const struct event *event)
+{
+  bool is_ours = !is_foreign (event) && is_wanted (collector, event);
+  fetched_take (collector,
+		is_ours ? tracker_thread (collector->tracker, event) : NULL,
+		event);
 }
 
 static void
@@ -310,20 +372,20 @@ take (void *context, const struct event *event)
 {
   struct collector *collector = context;
   struct tracker *tracker = collector->tracker;
+  if (event->type == EVENT_FETCH)
+    {
+      take_fetch (collector, event);
+      return;
+    }
   count_cost (collector, event);
   if (event->type == EVENT_LOST || event->type == EVENT_THROTTLE
       || event->type == EVENT_UNTHROTTLE)
     take_gap (collector, event);
   else if (event->type == EVENT_SKIPPED)
     collector->profile->run.skipped += event->lost;
-  else if (event->type == EVENT_OTHER || !is_wanted (collector, event))
-    return;
-  else if (event->type == EVENT_SAMPLE)
-    take_sample (collector, event);
-  else if (event->type >= EVENT_SWITCH_IN)
-    take_for_wall (collector, event);
-  else if (event->pid != 0 && event->tid != 0)
-    take_change (collector, event);
+  else if (event->type != EVENT_OTHER && is_wanted (collector, event))
+    take_wanted (collector, event);
+  fetched_finish (collector);
 
   if (collector->losses_swept != tracker->losses
       && collector->options.is_alive != NULL

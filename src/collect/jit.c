@@ -8,7 +8,6 @@
 
 #include <fnmatch.h>
 
-#include "store/perfmap.h"
 #include "util/alloc.h"
 #include "util/sort.h"
 
@@ -33,6 +32,13 @@ jit_prepare (struct collector *collector, struct process *process)
   if (collector->options.wants_names)
     perfmap_open (&process->jit->map, process->pid,
 		  tracker_live_id (collector->tracker, process));
+}
+
+const struct perfmap *
+jit_perfmap (struct collector *collector, struct process *process)
+{
+  jit_prepare (collector, process);
+  return &process->jit->map;
 }
 
 /* Return the runtime that BINARY is the heart of, or RUNTIME_NATIVE.  */

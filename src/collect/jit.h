@@ -6,9 +6,14 @@
 #define COLLECT_JIT_H 1
 
 #include "collect/state.h"
+#include "runtime/perfmap.h"
 
 /* Find the way to the perf map of PROCESS, while it is still there.  */
 extern void jit_prepare (struct collector *collector, struct process *process);
+
+/* Return that way.  */
+extern const struct perfmap *jit_perfmap (struct collector *collector,
+					  struct process *process);
 
 /* Return the location of PC, in the code without a file in PROCESS.  */
 extern uint32_t jit_location (struct collector *collector,

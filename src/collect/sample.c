@@ -6,7 +6,10 @@
 
 #include "collect/sample.h"
 
+#include "collect/deep.h"
+#include "collect/fetched.h"
 #include "collect/jit.h"
+#include "collect/python.h"
 #include "collect/trace.h"
 #include "event/abi.h"
 #include "store/symbols.h"
@@ -128,6 +131,7 @@ intern_frames (struct collector *collector, struct process *process,
 	       const struct callchain *chain, const struct frame **before_gap)
 {
   uint32_t *next = collector->locations;
+  size_t python = 0;
   for (size_t i = 0; i < chain->count; i++)
     {
       const struct frame *frame = &chain->frames[i];
@@ -136,16 +140,26 @@ intern_frames (struct collector *collector, struct process *process,
 	  *next++ = profile_mark (collector->profile, MARK_UNWIND_FAILED);
 	  *before_gap = *before_gap ?: frame - 1;
 	}
-      *next++ = frame->tag != FRAME_NO_TAG ? frame->tag
-					   : locate (collector, process, frame,
-						     i < chain->kernel_count);
+      for (; python < chain->python_count && chain->python[python].runner <= i;
+	   python++)
+	*next++ = chain->python[python].location;
+      if (frame->tag != FRAME_LEFT_OUT)
+	*next++ = frame->tag != FRAME_NO_TAG
+		      ? frame->tag
+		      : locate (collector, process, frame,
+				i < chain->kernel_count);
     }
   if (chain->end != UNWIND_WHOLE)
     *next++ = profile_mark (collector->profile,
 			    chain->end == UNWIND_TOO_DEEP
 				    || chain->end == UNWIND_STACK_CUT
+				    || chain->end == UNWIND_STACK_LIMIT
 				? MARK_TRUNCATED
 				: MARK_UNWIND_FAILED);
+
+  /* Python's own chain goes on where the native one has failed.  */
+  for (; python < chain->python_count; python++)
+    *next++ = chain->python[python].location;
   return (size_t) (next - collector->locations);
 }
 
@@ -198,8 +212,26 @@ add_frames (struct collector *collector, struct thread *thread,
   /* Without --kernel, a hardware event may still skid into the kernel.  */
   if (event->sample.mode == EVENT_IN_KERNEL && with_kernel)
     add_kernel_frames (collector, event, chain);
-  if (chain->end == UNWIND_GO_ON)
-    add_user_frames (collector, thread, event, chain);
+  if (chain->end != UNWIND_GO_ON)
+    return;
+
+  struct event extended;
+  bool is_extended = fetched_size (&collector->fetched) != 0
+		     && (extended = *event,
+			 fetched_extend (&collector->fetched, &extended));
+  event = is_extended ? &extended : event;
+  add_user_frames (collector, thread, event, chain);
+  python_add_frames (collector, thread->process, event, chain);
+  deep_learn (collector, thread, event, is_extended, chain);
+}
+
+/* Return why CHAIN, which has no gap, is not whole.  */
+static enum unwind_end
+end_of (const struct callchain *chain)
+{
+  return chain->end == UNWIND_WHOLE && chain->python_end != UNWIND_GO_ON
+	     ? chain->python_end
+	     : chain->end;
 }
 
 struct sampled_stack
@@ -216,7 +248,8 @@ sample_unwind (struct collector *collector, struct thread *thread,
     {
       add_frames (collector, thread, event, with_kernel, chain);
       depth = intern_frames (collector, thread->process, chain, &before_gap);
-      result.end = before_gap == NULL		? chain->end
+      result.lack = chain->lack;
+      result.end = before_gap == NULL		? end_of (chain)
 		   : event->type == EVENT_PROBE ? UNWIND_NO_REGISTER
 						: UNWIND_NO_CFI;
     }
@@ -234,6 +267,7 @@ count_in_account (struct account *account, struct process *process,
     account->folded_stacks++;
   else
     account->ends[chain->end]++;
+  account->python_lacks[chain->lack]++;
   account->doubtful_samples
       += process->is_doubtful && chain->kernel_count == 0;
   process->samples++;
@@ -263,14 +297,15 @@ sample_add (struct collector *collector, struct thread *thread,
   profile_add_total (profile, total);
   profile->folded_samples += was_folded;
 
-  if (chain.frames[0].kind == FRAME_JIT)
+  if (chain.frames[0].kind == FRAME_JIT
+      && chain.frames[0].tag != FRAME_LEFT_OUT)
     jit_count (process, collector->locations[0]);
-  if (before_gap != NULL)
-    chain.end = UNWIND_NO_CFI;
+  chain.end = before_gap != NULL ? UNWIND_NO_CFI : end_of (&chain);
   blame (collector, process, before_gap ?: &chain.frames[chain.count - 1],
 	 chain.end);
   count_in_account (&collector->account, process, &chain, was_folded);
   if (log_wants (LOG_SAMPLES))
     trace_sample (event, process, &chain);
-  return (struct sampled_stack){ total.task, total.stack, chain.end };
+  return (struct sampled_stack){ total.task, total.stack, chain.end,
+				 chain.lack };
 }

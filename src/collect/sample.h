@@ -13,6 +13,7 @@ struct sampled_stack
   uint32_t task;
   uint32_t stack;
   enum unwind_end end;
+  enum python_lack lack;
 };
 
 /* Unwind the sample EVENT, which came from THREAD, count it in the metric of its source, and

@@ -20,6 +20,7 @@ struct collect_source
   bool drops_kernel;
   /* Whether it has no metric, but gives the stacks of switches.  */
   bool is_of_switches;
+  bool is_tracepoint;
   /* Filled in: all the samples that came, and those of them that were wanted.  */
   uint64_t delivered;
   uint64_t received;
@@ -29,6 +30,9 @@ struct collect_options
 {
   /* Callers to unwind.  */
   uint32_t max_frames;
+  /* The bytes of a stack that the kernel copies, and that BPF may.  */
+  uint32_t stack_size;
+  uint32_t stack_limit;
   bool always_libdwfl;
   /* Whether any output shows names, and whether any needs pids and tids.  */
   bool wants_names;
@@ -44,6 +48,13 @@ struct collect_options
   bool (*is_alive) (uint32_t tid);
 };
 
+/* A frame of Python, or a mark, that stands right inside the native frame RUNNER.  */
+struct python_frame
+{
+  uint32_t location;
+  uint32_t runner;
+};
+
 /* The frames of the sample in hand, innermost first.  */
 struct callchain
 {
@@ -52,12 +63,34 @@ struct callchain
   /* How many of them are the kernel's, and why there are no more.  */
   size_t kernel_count;
   enum unwind_end end;
+  /* Those of Python; why they end in a mark, if they do; and why any are missing.  */
+  const struct python_frame *python;
+  size_t python_count;
+  enum unwind_end python_end;
+  enum python_lack lack;
+};
+
+/* For fetched.h.  */
+struct fetched
+{
+  uint32_t tid;
+  bool has_frames;
+  struct fetch_frames *frames;
+  /* Unless empty, ROOM bytes and then the stack from PAGES_ADDRESS on.  */
+  struct buffer pages;
+  size_t room;
+  uint64_t pages_address;
+  /* The last page that came.  */
+  bool owes_receipt;
+  uint32_t ring;
+  uint32_t serial;
 };
 
 struct collector
 {
   struct collect_options options;
-  /* Borrowed.  KALLSYMS may be NULL.  */
+  /* Borrowed.  KALLSYMS and FETCHER may be NULL.  */
+  struct fetcher *fetcher;
   struct profile *profile;
   struct kallsyms *kallsyms;
   /* With ONLY_KNOWN, a process to take in when it calls exec.  */
@@ -73,12 +106,15 @@ struct collector
   uint64_t changes;
   /* Counts the frames in code without a file.  */
   uint64_t jit_frames;
-  /* Count all switches, wanted or not, and the user stacks that were copied at them.  */
+  /* Count all switches, wanted or not, and the user stacks that were copied at them, a deep one
+     as several.  */
   uint64_t switches;
   uint64_t switch_stacks;
 
   struct tracker *tracker;
   struct unwinder *unwinder;
+  struct pythons *pythons;
+  struct fetched fetched;
   struct frame *frames;
   uint32_t *locations;
   /* From the key of a binary to its object in the profile.  */

@@ -36,11 +36,14 @@ extern void timeline_end (struct timelines *timelines,
 			  struct timeline *timeline, uint64_t time);
 
 /* Return whether a probe of TIMELINE should copy its stack.  At a switch, the kernel's copy stops
-   at a page that was never touched.  */
+   at a page that was never touched, and BPF may not have been there to fetch the rest.  */
 static inline bool
 timeline_wants_stack (const struct timeline *timeline)
 {
-  return !timeline->has_cause || timeline->stack.end == UNWIND_NO_STACK;
+  return !timeline->has_cause || timeline->stack.end == UNWIND_NO_STACK
+	 || timeline->stack.end == UNWIND_STACK_CUT
+	 || (timeline->stack.lack != LACK_NONE
+	     && timeline->stack.lack != LACK_VERSION);
 }
 
 /* Return whether TIMELINE, which is unprobed, should be probed at NOW.  */

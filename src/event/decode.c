@@ -38,6 +38,18 @@ decode_time (const struct decode_layout *layout, const unsigned char *record,
   return cursor_u64 (&cursor);
 }
 
+bool
+decode_is_fetch (const struct decode_layout *layout,
+		 const unsigned char *record, size_t size)
+{
+  struct cursor cursor = cursor_over (record, size, HOST_BIG_ENDIAN);
+  if (layout->sources == NULL || cursor_u32 (&cursor) != PERF_RECORD_SAMPLE)
+    return false;
+  cursor_seek (&cursor, HEADER_SIZE);
+  return (map_get (layout->sources, cursor_u64 (&cursor)) & PERF_SAMPLE_RAW)
+	 != 0;
+}
+
 static void
 decode_registers (const struct decode_layout *layout, struct cursor *cursor,
 		  struct event_sample *sample)
@@ -111,6 +123,13 @@ decode_sample (const struct decode_layout *layout, struct cursor *cursor,
   event->pid = cursor_u32 (cursor);
   event->tid = cursor_u32 (cursor);
   event->time = cursor_u64 (cursor);
+  if (has (layout, PERF_SAMPLE_RAW))
+    {
+      event->type = EVENT_FETCH;
+      event->fetch.size = cursor_u32 (cursor);
+      event->fetch.bytes = cursor_take (cursor, event->fetch.size);
+      return;
+    }
   if (has (layout, PERF_SAMPLE_PERIOD))
     sample->period = cursor_u64 (cursor);
   if (has (layout, PERF_SAMPLE_CALLCHAIN))

@@ -29,6 +29,10 @@ extern bool decode_record (const struct decode_layout *layout,
 			   const unsigned char *record, size_t size,
 			   struct event *event);
 
+/* Return whether RECORD would give an EVENT_FETCH.  */
+extern bool decode_is_fetch (const struct decode_layout *layout,
+			     const unsigned char *record, size_t size);
+
 /* Return just the time of RECORD, or zero if it is too short for one.  */
 extern uint64_t decode_time (const struct decode_layout *layout,
 			     const unsigned char *record, size_t size);

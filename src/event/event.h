@@ -24,6 +24,8 @@ enum event_type
   EVENT_SKIPPED,
   EVENT_THROTTLE,
   EVENT_UNTHROTTLE,
+  /* A record of event/fetch.h, for the sample that comes next.  */
+  EVENT_FETCH,
   /* The rest are for --wall.  A thread gets a CPU; leaves it, to sleep; or leaves it though it could go on.  */
   EVENT_SWITCH_IN,
   EVENT_SWITCH_OUT,
@@ -135,6 +137,11 @@ struct event
       struct event_probe probe;
     };
     struct event_map map;
+    struct
+    {
+      const unsigned char *bytes;
+      size_t size;
+    } fetch;
     uint64_t queued_ns;
     struct
     {

@@ -14,6 +14,8 @@
 /* How many bytes are delivered before the kernel gets their room back.  */
 #define RELEASE_SIZE ((size_t) 1 << 20)
 
+#define PEEK_LIMIT 8
+
 #define CACHE_LINE 64
 /* Most stacks have all their frames within so many bytes.  Of a short copy,
    only the first frames are wanted.  */
@@ -41,6 +43,8 @@ struct pending
   uint64_t time;
   uint64_t position;
   uint32_t ring;
+  /* The bytes of the fetches at POSITION, which the record follows.  */
+  uint32_t fetched;
   /* Zero for the sign of a full ring.  */
   uint16_t size;
   bool is_sample;
@@ -100,6 +104,15 @@ bytes_at (struct order *order, const struct ring *ring, uint64_t position,
   return order->joined;
 }
 
+static struct perf_event_header
+header_at (struct order *order, const struct ring *ring, uint64_t position)
+{
+  struct perf_event_header header;
+  memcpy (&header, bytes_at (order, ring, position, sizeof header),
+	  sizeof header);
+  return header;
+}
+
 static bool
 is_full (const struct ring *ring, uint64_t head)
 {
@@ -116,14 +129,13 @@ scan (struct order *order, uint32_t index)
   if (head == ring->scanned)
     return;
 
-  while (ring->scanned != head)
+  /* Some kernels stamp a fetch before its sample and some after, so it goes with the next
+     record, whatever their times.  */
+  for (uint64_t at = ring->scanned; at != head;)
     {
-      struct perf_event_header header;
-      uint64_t left = head - ring->scanned;
-      memcpy (&header, bytes_at (order, ring, ring->scanned, sizeof header),
-	      sizeof header);
-      if (left > ring->size || header.size < sizeof header
-	  || header.size > left)
+      struct perf_event_header header = header_at (order, ring, at);
+      if (head - ring->scanned > ring->size || header.size < sizeof header
+	  || header.size > head - at)
 	{
 	  /* Nothing tells where the next record starts.  */
 	  order->damaged++;
@@ -131,13 +143,21 @@ scan (struct order *order, uint32_t index)
 	  break;
 	}
 
-      const unsigned char *record
-	  = bytes_at (order, ring, ring->scanned, header.size);
+      const unsigned char *record = bytes_at (order, ring, at, header.size);
       struct pending pending
-	  = { decode_time (&order->layout, record, header.size), ring->scanned,
-	      index, header.size, header.type == PERF_RECORD_SAMPLE };
+	  = { decode_time (&order->layout, record, header.size),
+	      ring->scanned,
+	      index,
+	      (uint32_t) (at - ring->scanned),
+	      header.size,
+	      header.type == PERF_RECORD_SAMPLE };
+      at += header.size;
+      if (decode_is_fetch (&order->layout, record, header.size)
+	  && (at != head || !is_full (ring, head)))
+	continue;
       VECTOR_PUSH (&order->queue, pending);
-      ring->scanned += header.size;
+      ring->scanned = at;
+
       /* A record of a loss is stamped after the one that it precedes.  */
       ring->last_time = MAX (ring->last_time, pending.time);
       if (header.type == PERF_RECORD_LOST && pending.position >= ring->full_at)
@@ -148,7 +168,7 @@ scan (struct order *order, uint32_t index)
   if (ring->full_at != 0 || is_full (ring, head))
     {
       ring->full_at = 0;
-      VECTOR_ADD (&order->queue, ring->last_time, head, index, 0, false);
+      VECTOR_ADD (&order->queue, ring->last_time, head, .ring = index);
     }
 }
 
@@ -190,33 +210,48 @@ static void
 prefetch (const struct order *order, const struct pending *pending)
 {
   const struct ring *ring = &order->rings.items[pending->ring];
+  uint64_t position = pending->position + pending->fetched;
   size_t size = pending->size / PREFETCH_SHARE;
-  __builtin_prefetch (
-      ring->data
-      + ((pending->position + pending->size - 1) & (ring->size - 1)));
+  __builtin_prefetch (ring->data
+		      + ((position + pending->size - 1) & (ring->size - 1)));
   for (size_t at = 0; at < size && at < PREFETCH_SIZE; at += CACHE_LINE)
-    __builtin_prefetch (ring->data
-			+ ((pending->position + at) & (ring->size - 1)));
+    __builtin_prefetch (ring->data + ((position + at) & (ring->size - 1)));
+}
+
+/* Decode the SIZE bytes at POSITION in ring INDEX.  */
+static bool
+decode_at (struct order *order, uint32_t index, uint64_t position, size_t size,
+	   struct event *event)
+{
+  bool ok = decode_record (
+      &order->layout,
+      bytes_at (order, &order->rings.items[index], position, size), size,
+      event);
+  event->ring = index;
+  return ok;
 }
 
 static void
 deliver (struct order *order, const struct pending *pending,
 	 const struct event_sink *sink)
 {
-  const struct ring *ring = &order->rings.items[pending->ring];
-  struct event event;
+  struct event event
+      = { .type = EVENT_LOST, .time = pending->time, .ring = pending->ring };
   if (pending->size == 0)
-    event = (struct event){ .type = EVENT_LOST, .time = pending->time };
-  else if (!decode_record (
-	       &order->layout,
-	       bytes_at (order, ring, pending->position, pending->size),
-	       pending->size, &event))
+    sink->take (sink->context, &event);
+  for (size_t at = 0, size; at < pending->fetched + pending->size; at += size)
     {
-      order->damaged++;
-      return;
+      size = at < pending->fetched
+		 ? header_at (order, &order->rings.items[pending->ring],
+			      pending->position + at)
+		       .size
+		 : pending->size;
+      if (decode_at (order, pending->ring, pending->position + at, size,
+		     &event))
+	sink->take (sink->context, &event);
+      else
+	order->damaged++;
     }
-  event.ring = pending->ring;
-  sink->take (sink->context, &event);
 }
 
 void
@@ -247,7 +282,7 @@ order_deliver (struct order *order, bool is_last,
       if (done + 1 < order->queue.count)
 	prefetch (order, &order->queue.items[done + 1]);
       deliver (order, &order->queue.items[done], sink);
-      held += order->queue.items[done].size;
+      held += order->queue.items[done].fetched + order->queue.items[done].size;
     }
   release (order, done);
 
@@ -265,6 +300,23 @@ order_has_only_samples (struct order *order)
     if (!pending->is_sample)
       return false;
   return true;
+}
+
+bool
+order_has_full_stack (struct order *order)
+{
+  struct event event;
+  for (size_t i = order->queue.count;
+       i-- > 0 && order->queue.count - i <= PEEK_LIMIT;)
+    {
+      const struct pending *pending = &order->queue.items[i];
+      if (decode_at (order, pending->ring,
+		     pending->position + pending->fetched, pending->size,
+		     &event)
+	  && event.type == EVENT_SAMPLE && event.sample.stack_is_full)
+	return true;
+    }
+  return false;
 }
 
 uint64_t

@@ -30,7 +30,7 @@ extern void order_add_ring (struct order *order,
 /* Give SINK, oldest first, each event that no ring can still precede; with
    IS_LAST, all events.  After the last record of a ring that was full comes
    an EVENT_LOST of zero records, since the kernel tells of a loss only when
-   it is over.  */
+   it is over.  What was fetched for a sample comes right before it.  */
 extern void order_deliver (struct order *order, bool is_last,
 			   const struct event_sink *sink);
 
@@ -42,5 +42,8 @@ extern uint64_t order_damaged (const struct order *order);
 
 /* Look at the rings, and return whether all that waits in them is samples.  */
 extern bool order_has_only_samples (struct order *order);
+
+/* Return whether one of the last few that this found has filled its copy of the stack.  */
+extern bool order_has_full_stack (struct order *order);
 
 #endif

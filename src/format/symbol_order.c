@@ -204,7 +204,7 @@ const struct output_format symbol_order_output = {
   .argument = N_ ("FILE"),
   .doc = N_ ("Write the hot functions in an order for the linker"),
   .target = TO_FILE,
-  .needs = NEED_SYMBOLS | NEED_ADDRESSES | NEED_EXECUTION,
+  .needs = NEED_SYMBOLS | NEED_ADDRESSES | NEED_EXECUTION | NEED_NATIVE,
   .check = program_check,
   .write = symbol_order_write,
 };

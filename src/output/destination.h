@@ -50,6 +50,7 @@ struct plan
   /* Of --metric, or NULL; and --idle-threads.  */
   const char *metric;
   bool with_idle;
+  bool with_interpreter;
   /* The union of what they need, or what a plain run's summary does.  */
   unsigned needs;
 };

@@ -47,8 +47,7 @@ place (struct layout *layout, const struct profile *profile, uint32_t index,
        uint64_t *free_address)
 {
   const struct object *object = &profile->objects.items[index];
-  if (object->kind == OBJECT_UNKNOWN || !object_is_code (object)
-      || object->locations.count == 0)
+  if (!object_has_addresses (object) || object->locations.count == 0)
     return;
   size_t first = layout->mappings.count;
   VECTOR_FOREACH (segment, &object->segments)

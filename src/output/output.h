@@ -85,7 +85,11 @@ enum output_needs
   /* Idle threads are left out, unless the user asks for them.  */
   NEED_ACTIVE_THREADS = 32,
   /* It tells a compiler what code runs, so waits count only if --metric says so.  */
-  NEED_EXECUTION = 64
+  NEED_EXECUTION = 64,
+  /* Stacks have no frames of Python.  */
+  NEED_NATIVE = 128,
+  /* They have none of its interpreter, unless the user asks for those.  */
+  NEED_PYTHON_ALONE = 256
 };
 
 /* The options that a format heeds.  Where none that was chosen heeds one that

@@ -9,6 +9,7 @@
 #include <fnmatch.h>
 
 #include "elf/demangle.h"
+#include "profile/python.h"
 #include "store/lines.h"
 #include "store/symbols.h"
 #include "util/alloc.h"
@@ -89,6 +90,18 @@ fits_name (const char *pattern, const struct function *function)
       = demangle_in_full (function->linkage_name, function->name);
   return has_parameters ? fits (pattern, full, 0)
 			: strcmp (pattern, full) == 0;
+}
+
+/* A function of Python may be named without its file.  */
+static bool
+fits_qualname (const struct profile *profile, const char *pattern,
+	       const struct function *function)
+{
+  AUTO_FREE char *name
+      = profile->objects.items[function->object].kind == OBJECT_PYTHON
+	    ? python_qualname (profile, function)
+	    : NULL;
+  return name != NULL && fits (pattern, name, 0);
 }
 
 static bool
@@ -201,14 +214,15 @@ fits_spec (const struct profile *profile, const char *spec,
 	   const struct function *function)
 {
   /* Go's names have dots and slashes, so the whole may always be a name.  */
-  if (fits_name (spec, function)
+  if (fits_name (spec, function) || fits_qualname (profile, spec, function)
       || (strpbrk (spec, "./") != NULL && fits_file (profile, spec, function)))
     return true;
   const char *colon = find_colon (spec);
   if (colon == NULL || line_after (colon) != 0)
     return false;
   AUTO_FREE char *file = xstrndup (spec, (size_t) (colon - spec));
-  return (colon[1] == '\0' || fits_name (colon + 1, function))
+  return (colon[1] == '\0' || fits_name (colon + 1, function)
+	  || fits_qualname (profile, colon + 1, function))
 	 && (file[0] == '\0' || fits_file (profile, file, function));
 }
 

@@ -50,7 +50,8 @@ kind_name (const struct object *object)
   static const char *const names[]
       = { [OBJECT_FILE] = "library", [OBJECT_KERNEL] = "kernel",
 	  [OBJECT_JIT] = "jit",	     [OBJECT_UNKNOWN] = "unknown",
-	  [OBJECT_MARKS] = "mark",   [OBJECT_STATES] = "state" };
+	  [OBJECT_MARKS] = "mark",   [OBJECT_STATES] = "state",
+	  [OBJECT_PYTHON] = "python" };
   if (object_is_kernel (object))
     return names[OBJECT_KERNEL];
   return object->is_program ? "program" : names[object->kind];
@@ -267,7 +268,7 @@ const struct output_format flamegraph_output = {
   .argument = N_ ("FILE"),
   .doc = N_ ("Write a flame graph as one HTML page"),
   .target = TO_FILE,
-  .needs = NEED_STACKS | NEED_SYMBOLS,
+  .needs = NEED_STACKS | NEED_SYMBOLS | NEED_PYTHON_ALONE,
   .serves = SERVES_BASELINE,
   .check = flamegraph_check,
   .write = flamegraph_write,

@@ -22,6 +22,7 @@ const KINDS = {
   library: { name: "library", hue: 205, strength: 62 },
   kernel: { name: "kernel", hue: 265, strength: 58 },
   jit: { name: "JIT", hue: 128, strength: 42 },
+  python: { name: "Python", hue: 88, strength: 62 },
   task: { name: "process or thread", hue: 48, strength: 22 },
   unknown: { name: "unknown code", hue: 175, strength: 25 },
   mark: { name: "missing frames", hue: 355, strength: 30 },

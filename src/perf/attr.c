@@ -54,7 +54,8 @@ attr_make (const struct sampler_request *request, size_t source,
   attr->inherit = request->scope != SCOPE_CPUS;
   if (request->scope == SCOPE_COMMAND)
     attr->disabled = attr->enable_on_exec = 1;
-  if (request->scope == SCOPE_PROCESSES || request->spec_count > 1)
+  if (request->scope == SCOPE_PROCESSES || request->spec_count > 1
+      || request->may_fetch)
     attr->sample_type |= PERF_SAMPLE_IDENTIFIER;
 
   if (request->stack_size != 0 && arch_host () != NULL)
@@ -150,6 +151,23 @@ attr_dummy (void)
     .exclude_kernel = 1,
     .exclude_hv = 1,
     .watermark = 1,
+    .use_clockid = 1,
+    .clockid = CLOCK_MONOTONIC,
+  };
+}
+
+struct perf_event_attr
+attr_output (bool is_urgent)
+{
+  return (struct perf_event_attr){
+    .type = PERF_TYPE_SOFTWARE,
+    .size = sizeof (struct perf_event_attr),
+    .config = PERF_COUNT_SW_BPF_OUTPUT,
+    .sample_period = 1,
+    .sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID
+		   | PERF_SAMPLE_TIME | PERF_SAMPLE_RAW,
+    .sample_id_all = 1,
+    .wakeup_events = is_urgent,
     .use_clockid = 1,
     .clockid = CLOCK_MONOTONIC,
   };

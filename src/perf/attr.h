@@ -30,6 +30,9 @@ extern struct decode_layout attr_layout (const struct perf_event_attr *attr);
 /* Return an event that counts nothing but its time, and is not inherited.  */
 extern struct perf_event_attr attr_dummy (void);
 
+/* Return an event through which BPF writes records.  If it IS_URGENT, each wakes us.  */
+extern struct perf_event_attr attr_output (bool is_urgent);
+
 /* Return whether we may sample the kernel.  */
 extern bool attr_may_sample_kernel (void);
 

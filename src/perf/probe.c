@@ -108,8 +108,8 @@ parse_registers (char *text, struct event *event)
   event->sample.has_user_side = event->sample.pc != 0;
 }
 
-static void
-copy_stack (unsigned char *stack, size_t size, struct event *event)
+void
+probe_copy_stack (unsigned char *stack, size_t size, struct event *event)
 {
   struct iovec here = { stack, size };
   struct iovec there = { (void *) (uintptr_t) event->sample.sp, size };
@@ -139,7 +139,7 @@ examine (struct probe_slot *slot, unsigned char *stack, size_t size,
   if (!event->sample.has_user_side)
     return read_state (event, &is_uninterruptible);
   if (size != 0)
-    copy_stack (stack, size, event);
+    probe_copy_stack (stack, size, event);
 
   bool has_wchan = read_line (slot->wchan, &wchan) && wchan.text[0] != '0';
   if (is_held (wchan.text))

@@ -28,6 +28,10 @@ extern void probe_thread (struct probe_files *files, uint32_t pid,
 			  uint32_t tid, unsigned char *stack, size_t size,
 			  struct event *event);
 
+/* Copy the stack of EVENT anew, with another SIZE.  */
+extern void probe_copy_stack (unsigned char *stack, size_t size,
+			      struct event *event);
+
 /* Return the kernel's stack of that thread, with a line such as "[<0>] do_select+0x78b/0x830"
    for each frame, or NULL.  The caller frees it.  */
 extern char *probe_kernel_stack (uint32_t pid, uint32_t tid);

@@ -32,6 +32,11 @@ struct sampler_request
   int cgroup;
   /* Bytes of stack to copy, a multiple of 8; zero for just the pc.  */
   uint32_t stack_size;
+  /* The most that BPF may copy, if it MAY_FETCH; and unless NULL, the PROGRAMS that
+     the events are to have from the start: that of samples, and that of switches.  */
+  uint32_t stack_limit;
+  bool may_fetch;
+  const int *programs;
   bool wants_callers;
   /* Whether the kernel is not to follow the frame pointers of user code.  */
   bool skips_user_chain;

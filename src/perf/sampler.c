@@ -87,6 +87,35 @@ open_on_own_pmu (struct sampler *sampler, struct perf_event_attr attr,
   return type != 0 ? attr_open (&attr, tid, (int) cpu, sampler->cgroup) : -1;
 }
 
+/* A program on a tracepoint would run for every task, and not just for ours.  */
+static bool
+attach (const struct sampler *sampler, struct sampler_event *event)
+{
+  if (sampler->programs == NULL || event->has_program || event->is_side_band
+      || event->source >= sampler->source_count)
+    return true;
+  const struct sampler_source *source = &sampler->sources[event->source];
+  if (source->attr.type == PERF_TYPE_TRACEPOINT)
+    return true;
+  event->has_program = ioctl (event->fd, PERF_EVENT_IOC_SET_BPF,
+			      sampler->programs[source->is_of_switches])
+		       == 0;
+  return event->has_program;
+}
+
+/* Keep EVENT, which has ATTR, and have its records known as those of source INDEX.  */
+static void
+keep_event (struct sampler *sampler, struct sampler_event event,
+	    const struct perf_event_attr *attr, uint32_t index)
+{
+  uint64_t id;
+  VECTOR_PUSH (&sampler->events, event);
+  if ((attr->sample_type & PERF_SAMPLE_IDENTIFIER) != 0
+      && ioctl (event.fd, PERF_EVENT_IOC_ID, &id) == 0)
+    *map_at (&sampler->ids, id)
+	= map_pair (index, (uint32_t) attr->sample_type);
+}
+
 /* Open the event of source INDEX on TID and CPU.  Return it, or -1 with errno set.  */
 static int
 add_event (struct sampler *sampler, uint32_t index, pid_t tid, uint32_t cpu)
@@ -113,13 +142,9 @@ add_event (struct sampler *sampler, uint32_t index, pid_t tid, uint32_t cpu)
     *map_at (&source->lacking_cpus, cpu) = 1;
   else
     source->is_settled = true;
-  VECTOR_PUSH (&sampler->events, event);
-
-  uint64_t id;
-  if (sampler->source_count > 1
-      && ioctl (event.fd, PERF_EVENT_IOC_ID, &id) == 0)
-    *map_at (&sampler->ids, id)
-	= map_pair (index, (uint32_t) source->attr.sample_type);
+  /* A failure is told of by sampler_attach, if the program is ever needed.  */
+  attach (sampler, &event);
+  keep_event (sampler, event, &source->attr, index);
   return event.fd;
 }
 
@@ -189,6 +214,8 @@ wanted_ring_size (const struct sampler *sampler,
 		  const struct sampler_request *request)
 {
   uint64_t bytes = MAX (ample_size (sampler, request), RING_FLOOR);
+  if (request->may_fetch)
+    bytes = MAX (bytes, (uint64_t) 2 * request->stack_limit);
   uint64_t memory = (uint64_t) sysconf (_SC_PHYS_PAGES) * PAGE_BYTES;
   uint64_t share
       = MIN (memory / 16, TOTAL_LIMIT) / ring_count (sampler, request);
@@ -403,8 +430,11 @@ sampler_begin (const struct sampler_request *request, struct failure *why)
 	       &sampler->cpus);
   sampler->cgroup = request->cgroup;
   sampler->source_count = request->spec_count;
+  sampler->programs = request->programs;
   for (size_t i = 0; i < request->spec_count; i++)
     attr_make (request, i, &sampler->sources[i].attr);
+  sampler->sources[request->spec_count - 1].is_of_switches
+      = request->has_switch_stacks;
   if (!open_all (sampler, request, why))
     {
       sampler_end (sampler);
@@ -413,13 +443,57 @@ sampler_begin (const struct sampler_request *request, struct failure *why)
 
   size_t record_limit = MAX (largest_sample (sampler), OTHER_RECORD_LIMIT);
   struct decode_layout layout = attr_layout (&sampler->sources[0].attr);
-  layout.sources = sampler->source_count > 1 ? &sampler->ids : NULL;
+  layout.sources
+      = sampler->source_count > 1 || request->may_fetch ? &sampler->ids : NULL;
   sampler->order = order_begin (&layout);
   VECTOR_FOREACH (ring, &sampler->rings)
     order_add_ring (sampler->order, *ring,
 		    (unsigned char *) *ring + PAGE_BYTES, sampler->ring_size,
 		    record_limit);
   return sampler;
+}
+
+bool
+sampler_attach (struct sampler *sampler, const int *programs)
+{
+  sampler->programs = programs;
+  VECTOR_FOREACH (event, &sampler->events)
+    if (!attach (sampler, event))
+      return false;
+  return true;
+}
+
+int
+sampler_add_output (struct sampler *sampler, uint32_t ring, bool is_urgent)
+{
+  struct perf_event_attr attr = attr_output (is_urgent);
+  attr.read_format = sampler->sources[0].attr.read_format & ABI_FORMAT_LOST;
+  struct sampler_event event = {
+    attr_open (&attr, -1,
+	       (int) sampler->cpus.items[ring % sampler->cpus.count], -1),
+    .source = sampler_is_ring_of_stacks (sampler, ring) ? SAMPLER_SWITCH_OUTPUT
+							: SAMPLER_OUTPUT
+  };
+  if (event.fd < 0)
+    return -1;
+  keep_event (sampler, event, &attr, 0);
+  return ioctl (event.fd, PERF_EVENT_IOC_SET_OUTPUT,
+		sampler->polls.items[ring].fd)
+		 == 0
+	     ? event.fd
+	     : -1;
+}
+
+uint64_t
+sampler_lost_fetches (const struct sampler *sampler)
+{
+  uint64_t lost = 0;
+  uint64_t values[2];
+  VECTOR_FOREACH (event, &sampler->events)
+    if (event->source == SAMPLER_OUTPUT
+	&& read (event->fd, values, sizeof values) == sizeof values)
+      lost += values[1];
+  return lost;
 }
 
 void

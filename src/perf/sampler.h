@@ -13,12 +13,18 @@
 /* The largest copy of a stack that the kernel allows.  */
 #define SAMPLER_STACK_LIMIT 65528
 
+/* The sources of the outputs of BPF, into the rings of samples and of switches.  */
+#define SAMPLER_OUTPUT REQUEST_SPEC_LIMIT
+#define SAMPLER_SWITCH_OUTPUT (REQUEST_SPEC_LIMIT + 1)
+
 /* One of the things that are sampled.  */
 struct sampler_source
 {
   struct perf_event_attr attr;
   /* Whether the kernel has accepted ATTR.  */
   bool is_settled;
+  /* Whether it takes the stacks of switches.  */
+  bool is_of_switches;
   /* On a hybrid processor, the set of the CPUs that lack the event.  */
   struct map lacking_cpus;
 };
@@ -30,6 +36,7 @@ struct sampler_event
   uint32_t source;
   /* Whether the CPU lacks the event, so that this only follows the tasks.  */
   bool is_side_band;
+  bool has_program;
 };
 
 /* Read the members, but leave them alone.  */
@@ -40,6 +47,8 @@ struct sampler
   /* As struct decode_layout wants it.  */
   struct map ids;
   int cgroup;
+  /* As in the request; borrowed.  */
+  const int *programs;
   struct order *order;
   /* The CPU of each ring, and what to poll to learn that it is filling.  Any rings for the
      stacks of switches come after the others, for the same CPUs.  */
@@ -52,7 +61,7 @@ struct sampler
   /* Whether the stacks of switches are paused, and whether their events are disabled for that.  */
   bool is_paused;
   bool is_disabled;
-  /* The events that sample, and the dummy events that hold a ring or time a
+  /* The events that sample or that BPF writes to, and the dummy events that hold a ring or time a
      CPU.  */
   VECTOR (struct sampler_event) events;
   VECTOR (int) dummies;
@@ -73,6 +82,17 @@ extern void sampler_stop (struct sampler *sampler);
    are sampled.  */
 extern void sampler_pause_stacks (struct sampler *sampler, bool is_paused,
 				  size_t threads);
+
+/* Give the events that have none yet these PROGRAMS, as in a request.  After a failure, this
+   and the next set errno.  */
+extern bool sampler_attach (struct sampler *sampler, const int *programs);
+
+/* Return the descriptor, which stays the sampler's, of a new output into RING, or -1.  */
+extern int sampler_add_output (struct sampler *sampler, uint32_t ring,
+			       bool is_urgent);
+
+/* Return how many records of BPF the rings of samples had no room for, if the kernel says.  */
+extern uint64_t sampler_lost_fetches (const struct sampler *sampler);
 
 static inline bool
 sampler_is_ring_of_stacks (const struct sampler *sampler, uint32_t ring)

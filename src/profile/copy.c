@@ -33,7 +33,7 @@ object_for (struct copier *copier, uint32_t index)
 
   /* Without a build-id, equal addresses need not be the same code.  */
   const struct object *from = &copier->from->objects.items[index];
-  bool is_shared = from->kind == OBJECT_UNKNOWN || !object_is_code (from);
+  bool is_shared = !object_has_addresses (from);
   copy = profile_object (copier->to, from->kind, from->path, from->build_id,
 			 is_shared ? 0 : copier->to->objects.count + 1);
   struct object *to = &copier->to->objects.items[copy];

@@ -35,7 +35,9 @@ enum object_kind
   /* No code: its addresses are values of enum profile_mark.  */
   OBJECT_MARKS,
   /* No code either: what a thread was doing, as profile/state.h has it.  */
-  OBJECT_STATES
+  OBJECT_STATES,
+  /* A file of Python source, with addresses as profile/python.h makes them up.  */
+  OBJECT_PYTHON
 };
 
 /* Frames that stand for missing ones.  */
@@ -235,6 +237,8 @@ struct profile
   VECTOR (struct total) others;
   uint64_t idle_threads;
   uint64_t idle_weight;
+  /* Whether a selection has STACKS of its own.  */
+  bool owns_stacks;
 
   /* Whether it is a histogram, as gmon files hold, so that each stack has one
      frame and says nothing of callers.  Only such a profile has arcs and
@@ -393,7 +397,14 @@ object_name (const struct object *object)
 static inline bool
 object_is_code (const struct object *object)
 {
-  return object->kind < OBJECT_MARKS;
+  return object->kind != OBJECT_MARKS && object->kind != OBJECT_STATES;
+}
+
+/* Return whether OBJECT holds machine code whose addresses we know.  */
+static inline bool
+object_has_addresses (const struct object *object)
+{
+  return object->kind <= OBJECT_JIT;
 }
 
 /* Return whether OBJECT is code of the kernel, known or not.  */

@@ -71,6 +71,7 @@ make_empty (const struct profile *profile, uint32_t metric)
 {
   struct profile *part = xmalloc (sizeof *part);
   *part = *profile;
+  part->owns_stacks = false;
   memset (&part->metrics, 0, sizeof part->metrics);
   memset (&part->totals, 0, sizeof part->totals);
   memset (&part->others, 0, sizeof part->others);
@@ -112,6 +113,8 @@ select_begin (const struct profile *whole, const struct selection *selection)
       = selection->without_idle && has_active_thread (whole)
 	    ? xcalloc (whole->tasks.count, sizeof *is_counted)
 	    : NULL;
+  AUTO_FREE uint32_t *elided = elide_stacks (part, selection->elision);
+  part->owns_stacks = elided != NULL;
   VECTOR_RESERVE (&part->totals, whole->totals.count);
   VECTOR_RESERVE (&part->arcs, whole->arcs.count);
   for (uint32_t stack = 0; stack < whole->stacks.count; stack++)
@@ -119,8 +122,10 @@ select_begin (const struct profile *whole, const struct selection *selection)
 	 index != PROFILE_NONE; index = whole->totals.items[index].next)
       {
 	struct total total = whole->totals.items[index];
+	if (elided != NULL)
+	  total.stack = elided[stack];
 	if (selection->by_address)
-	  total.stack = select_caller (whole, stack);
+	  total.stack = select_caller (part, total.stack);
 	if (is_counted != NULL && whole->tasks.items[total.task].is_idle)
 	  leave_out (part, &total, is_counted);
 	else if (total.metric == selection->metric)
@@ -152,6 +157,8 @@ select_end (const struct profile *selected)
 {
   if (selected == NULL)
     return;
+  if (selected->owns_stacks)
+    free (selected->stacks.items);
   free (selected->metrics.items);
   free (selected->totals.items);
   free (selected->others.items);

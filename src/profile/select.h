@@ -5,7 +5,7 @@
 #ifndef PROFILE_SELECT_H
 #define PROFILE_SELECT_H 1
 
-#include "profile/profile.h"
+#include "profile/elide.h"
 
 struct selection
 {
@@ -16,6 +16,7 @@ struct selection
   /* Whether to end a stack that has a state at the call which led to it from outside
      the C library and the kernel, for outputs that need an address.  */
   bool by_address;
+  enum elision elision;
 };
 
 /* Return the part of WHOLE that SELECTION asks for: a profile of one metric, with

@@ -15,6 +15,8 @@ enum unwind_end
   UNWIND_TOO_DEEP,
   /* The stack goes on past what there was room to copy.  */
   UNWIND_STACK_CUT,
+  /* And past the most that BPF may copy.  */
+  UNWIND_STACK_LIMIT,
   /* The kernel could not copy it, or it goes on elsewhere.  */
   UNWIND_NO_STACK,
   /* There is neither CFI nor a plausible frame pointer.  */
@@ -27,6 +29,8 @@ enum unwind_end
   UNWIND_SKID,
   /* It takes a register that a probe does not have.  */
   UNWIND_NO_REGISTER,
+  /* The native frames show that Python ones are missing further out.  */
+  UNWIND_NO_PYTHON,
   UNWIND_ENDS
 };
 

@@ -419,8 +419,11 @@ diagnose_run (const struct run_report *report, const struct profile *profile,
   if (busiest->samples != 0)
     {
       const struct profile *selected = select_begin (
-	  profile, &(struct selection){
-		       .metric = (uint32_t) (busiest - report->events) });
+	  profile,
+	  &(struct selection){ .metric = (uint32_t) (busiest - report->events),
+			       .elision = report->settings.wants_names
+					      ? ELIDE_INTERPRETER
+					      : ELIDE_NOTHING });
       diagnose_code (out, report, selected);
       select_end (selected);
     }

@@ -7,6 +7,7 @@
 #include "record/diagnose_frames.h"
 
 #include "analysis/self.h"
+#include "runtime/cpython_versions.h"
 
 /* A share of the samples, in percent, that is worth a line and a cure.  */
 #define NOTABLE 1.0
@@ -82,11 +83,21 @@ explain_nameless_jit (struct findings *out, const struct run_report *report,
 	  share, cure);
 }
 
-/* CUT and DEEP are the percentages that ran out of stack and of frames.  */
+/* CUT, BEYOND and DEEP are the percentages that ran out of the kernel's copy, of BPF's, and of
+   frames.  */
 static void
-explain_truncation (struct findings *out, const struct run_settings *settings,
-		    double cut, double deep)
+explain_truncation (struct findings *out, const struct run_report *report,
+		    double cut, double beyond, double deep)
 {
+  const struct run_settings *settings = &report->settings;
+  if (beyond >= NOTABLE && settings->stack_limit < RUN_STACK_LIMIT)
+    ADVISE (out,
+	    _ ("%.1f%% were deeper than the %" PRIu32
+	       " bytes that BPF copies; try --stack-limit=%" PRIu32 "."),
+	    beyond, settings->stack_limit,
+	    MIN (8 * settings->stack_limit, RUN_STACK_LIMIT));
+  else if (beyond >= NOTABLE)
+    STATE (out, _ ("%.1f%% were deeper than BPF can copy."), beyond);
   if (cut >= NOTABLE && settings->stack_size < SAMPLER_STACK_LIMIT)
     ADVISE (out,
 	    _ ("%.1f%% were deeper than the %" PRIu32
@@ -95,8 +106,15 @@ explain_truncation (struct findings *out, const struct run_settings *settings,
 	    settings->stack_size < 8192	   ? 8192
 	    : settings->stack_size < 49152 ? 49152
 					   : SAMPLER_STACK_LIMIT);
+  else if (cut >= NOTABLE && report->obstacle != OBSTACLE_NONE)
+    ADVISE (out, _ ("%.1f%% were deeper than the kernel can copy, and %s."),
+	    cut, obstacle_text (report->obstacle));
   else if (cut >= NOTABLE)
-    STATE (out, _ ("%.1f%% were deeper than the kernel can copy."), cut);
+    ADVISE (out,
+	    _ ("%.1f%% were deeper than the kernel can copy, and came before "
+	       "BPF knew of their stack or faster than we could read; try "
+	       "--bpf=on, or a lower -F."),
+	    cut);
   if (deep >= NOTABLE && settings->max_frames > 1
       && settings->max_frames < RUN_FRAME_LIMIT)
     ADVISE (
@@ -106,6 +124,48 @@ explain_truncation (struct findings *out, const struct run_settings *settings,
 	settings->max_frames < 256		     ? 256
 	: settings->max_frames < RUN_FRAME_LIMIT / 4 ? 4 * settings->max_frames
 						     : RUN_FRAME_LIMIT);
+}
+
+/* ALL is the number of stacks.  */
+static void
+explain_python (struct findings *out, const struct run_report *report,
+		uint64_t all)
+{
+  const uint64_t *lacks = report->account.python_lacks;
+  unsigned minor = report->account.unknown_python;
+  double share = percent_of (lacks[LACK_VERSION], all);
+  if (share >= NOTABLE && minor > CPYTHON_NEWEST)
+    ADVISE (out,
+	    _ ("%.0f%% lack their Python frames, as we do not know Python "
+	       "3.%u; use a later eu-stackprof, or add --jit."),
+	    share, minor);
+  else if (share >= NOTABLE)
+    ADVISE (out,
+	    _ ("%.0f%% lack their Python frames, as we do not know this "
+	       "Python; use a 64-bit CPython from 3.%d to 3.%d."),
+	    share, CPYTHON_OLDEST, CPYTHON_NEWEST);
+
+  share = percent_of (lacks[LACK_BPF] + lacks[LACK_BPF_OR_JIT], all);
+  if (share >= NOTABLE)
+    ADVISE (out,
+	    lacks[LACK_BPF_OR_JIT] > lacks[LACK_BPF]
+		    && !report->settings.prepares_jit
+		? _ ("%.0f%% lack their Python frames, as %s, or launch "
+		     "Python with --jit.")
+		: _ ("%.0f%% lack their Python frames, as %s."),
+	    share, obstacle_text (report->obstacle));
+  share = percent_of (lacks[LACK_TRACEPOINT], all);
+  if (share >= NOTABLE)
+    ADVISE (out,
+	    _ ("%.0f%% lack their Python frames, as BPF does not run at "
+	       "tracepoints; launch Python 3.12 or later with --jit."),
+	    share);
+  share = percent_of (lacks[LACK_MOMENT], all);
+  if (share >= NOTABLE)
+    STATE (out,
+	   _ ("%.1f%% lack Python frames, as their process was new to us or "
+	      "the interpreter was changing them."),
+	   share);
 }
 
 void
@@ -118,6 +178,7 @@ diagnose_stacks (struct findings *out, const struct run_report *report)
   for (enum unwind_end end = 0; end < UNWIND_ENDS; end++)
     all += ends[end];
   double cut = percent_of (ends[UNWIND_STACK_CUT], all);
+  double beyond = percent_of (ends[UNWIND_STACK_LIMIT], all);
   double deep = percent_of (ends[UNWIND_TOO_DEEP], all);
   double no_cfi
       = percent_of (ends[UNWIND_NO_CFI] + ends[UNWIND_BAD_FRAME], all);
@@ -128,7 +189,8 @@ diagnose_stacks (struct findings *out, const struct run_report *report)
 
   double skid = percent_of (ends[UNWIND_SKID], all);
   double no_register = percent_of (ends[UNWIND_NO_REGISTER], all);
-  double failed = no_cfi + no_stack + other_cpu + skid + no_register;
+  double failed = no_cfi + no_stack + other_cpu + skid + no_register
+		  + percent_of (ends[UNWIND_NO_PYTHON], all);
   if (settings->max_frames == 1)
     ADVISE (out,
 	    settings->has_gmon
@@ -136,12 +198,14 @@ diagnose_stacks (struct findings *out, const struct run_report *report)
 		     "makes gprof's inclusive times true.")
 		: _ ("The caller was found for %.1f%% of the samples; -n 256 "
 		     "gives whole stacks."),
-	    100 - cut - failed);
+	    100 - cut - beyond - failed);
   else
     STATE (out, _ ("Stacks: %.1f%% whole, %.1f%% truncated, %.1f%% failed."),
 	   percent_of (ends[UNWIND_WHOLE], all),
-	   cut + deep + percent_of (account->folded_stacks, all), failed);
-  explain_truncation (out, settings, cut, deep);
+	   cut + beyond + deep + percent_of (account->folded_stacks, all),
+	   failed);
+  explain_truncation (out, report, cut, beyond, deep);
+  explain_python (out, report, all);
   for (enum runtime runtime = 0; runtime < RUNTIMES; runtime++)
     {
       double share

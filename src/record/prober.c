@@ -9,7 +9,9 @@
 #include <sched.h>
 #include <sys/prctl.h>
 
+#include "bpf/fetcher.h"
 #include "collect/collect.h"
+#include "collect/python.h"
 #include "collect/timeline.h"
 #include "perf/probe.h"
 #include "util/alloc.h"
@@ -53,6 +55,9 @@
 
 /* A thread's waits are gathered for this long before its time in queues is read.  */
 #define SETTLE_NS (10 * NS_PER_MS)
+
+/* So many reads of Python's frames cost as much as a probe.  */
+#define READS_PER_PROBE 30
 
 #define RECHECK_NS (50 * NS_PER_MS)
 #define CGROUP_INTERVAL_NS NS_PER_SECOND
@@ -122,7 +127,7 @@ prober_begin (struct collector *collector, struct sampler *sampler,
     .collector = collector,
     .timelines = collector->timelines,
     .sampler = sampler,
-    .stack = xmalloc (stack_size),
+    .stack = xmalloc (MAX (stack_size, collector->options.stack_limit)),
     .stack_size = stack_size,
 
     .period_ns = MIN (MAX (period_ns, FASTEST_NS), USUAL_NS),
@@ -229,14 +234,38 @@ find_arch (const struct prober *prober, struct event *event)
     event->probe.system_call = ARCH_SOME_SYSTEM_CALL;
 }
 
+/* The stack of THREAD has filled the copy in EVENT, so take all of it if it is not too deep.  A
+   first thread's ends where the copy must; of another we need to know the top.  */
+static void
+probe_deeper (struct prober *prober, const struct thread *thread,
+	      struct event *event)
+{
+  uint64_t limit = prober->collector->options.stack_limit;
+  uint64_t size = thread->top.address != 0
+		      ? thread->top.address - event->sample.sp
+		  : thread->tid == event->pid ? limit
+					      : 0;
+  if (size <= prober->stack_size || size > limit)
+    return;
+  probe_copy_stack (prober->stack, (size_t) size, event);
+  event->probe.end_time = clock_ns (CLOCK_MONOTONIC);
+  prober->probes
+      -= (double) event->sample.stack_size / (4 * prober->stack_size);
+}
+
 static void
 probe (struct prober *prober, const struct candidate *candidate)
 {
   struct event event;
   struct schedstat times;
   uint64_t chain[KERNEL_FRAME_LIMIT];
+  struct thread *thread
+      = map_get_pointer (&prober->collector->tracker->threads, candidate->tid);
   probe_thread (&prober->files, candidate->pid, candidate->tid, prober->stack,
 		candidate->wants_stack ? prober->stack_size : 0, &event);
+  if (thread != NULL && event.sample.stack_is_full
+      && event.probe.finding >= PROBE_STOPPED)
+    probe_deeper (prober, thread, &event);
   find_arch (prober, &event);
   if (event.probe.finding >= PROBE_STOPPED && candidate->wants_stack)
     add_kernel_frames (prober, &event, chain);
@@ -250,6 +279,14 @@ probe (struct prober *prober, const struct candidate *candidate)
 				     .pid = event.pid,
 				     .tid = event.tid,
 				     .queued_ns = times.queued_ns });
+    }
+
+  if (thread != NULL && event.probe.finding >= PROBE_STOPPED
+      && event.sample.stack_size != 0)
+    {
+      prober->probes -= (double) python_probe (prober->collector, thread)
+			/ READS_PER_PROBE;
+      event.probe.end_time = clock_ns (CLOCK_MONOTONIC);
     }
 
   /* A thread that began to wait after we were due may have decided when we run, by leaving us
@@ -428,6 +465,7 @@ prober_work (struct prober *prober, bool is_last)
 {
   uint64_t now = clock_ns (CLOCK_MONOTONIC);
   update_budgets (prober, now);
+  fetcher_pause (prober->collector->fetcher, prober->stacks < 0);
   sampler_pause_stacks (prober->sampler, prober->stacks < 0,
 			prober->collector->tracker->live_threads);
   if (now < prober->due && !is_last)

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 
+#include "bpf/fetcher.h"
 #include "collect/collect.h"
 #include "collect/timeline.h"
 #include "event/order.h"
@@ -104,7 +105,7 @@ take_event (void *context, const struct event *event)
   sink.take (sink.context, event);
   if (lead->samples != samples)
     runqueue_sample (&recorder->runqueue, event->tid, event->time);
-  if (recorder->unclone != NULL
+  if (recorder->unclone != NULL && event->type != EVENT_FETCH
       && (event->type != EVENT_SAMPLE || lead->samples != samples))
     unclone_take (recorder->unclone, event);
 }
@@ -147,6 +148,8 @@ recorder_fork (struct recorder *recorder)
   prctl (PR_SET_PDEATHSIG, SIGKILL);
   if (getppid () != parent)
     _exit (EXIT_FAILURE);
+  /* The maps of BPF are shared with us, and the processes end only in this copy.  */
+  recorder->collector->fetcher = NULL;
   priority_end (&recorder->priority);
   recorder->profile->run.duration_ns = elapsed;
   if (recorder->collector->timelines != NULL)
@@ -199,6 +202,17 @@ wait_for (struct recorder *recorder, struct pollfd *polls, size_t count,
     }
 }
 
+/* Return whether the samples that wait may be cut, and have just had BPF loaded for that.  */
+static bool
+may_need_bpf (struct recorder *recorder)
+{
+  return recorder->report.settings.stack_limit != 0
+	 && fetcher_obstacle (recorder->fetcher) == OBSTACLE_NONE
+	 && !fetcher_is_running (recorder->fetcher)
+	 && order_has_full_stack (recorder->sampler->order)
+	 && fetcher_start (recorder->fetcher);
+}
+
 static void
 collect_until_over (struct recorder *recorder)
 {
@@ -232,7 +246,8 @@ collect_until_over (struct recorder *recorder)
 
       if (!was_woken && wait_ms == IDLE_WAIT_MS
 	  && elapsed + wait_ms * NS_PER_MS < batch_end
-	  && order_has_only_samples (recorder->sampler->order))
+	  && order_has_only_samples (recorder->sampler->order)
+	  && !may_need_bpf (recorder))
 	continue;
 
       uint64_t changes = collector->changes;
@@ -285,6 +300,10 @@ close_events (struct recorder *recorder)
 {
   prober_end (recorder->prober);
   recorder->prober = NULL;
+  fetcher_end (recorder->fetcher);
+  recorder->fetcher = NULL;
+  if (recorder->collector != NULL)
+    recorder->collector->fetcher = NULL;
   sampler_end (recorder->sampler);
   recorder->sampler = NULL;
   unclone_end (recorder->unclone);

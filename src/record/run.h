@@ -5,15 +5,26 @@
 #ifndef RECORD_RUN_H
 #define RECORD_RUN_H 1
 
+#include "bpf/obstacle.h"
 #include "collect/account.h"
 #include "perf/sampler.h"
 #include "profile/profile.h"
 
-/* The kernel can copy no deeper stack.  */
+/* With more, one thread could keep us from reading the rings.  */
 #define RUN_FRAME_LIMIT 8192
 
 /* The most events that the user may name.  --wall may add a clock.  */
 #define RUN_EVENT_LIMIT 8
+
+/* The most bytes of a stack that BPF may be asked to copy.  */
+#define RUN_STACK_LIMIT ((uint32_t) 8 << 20)
+
+enum run_bpf
+{
+  RUN_BPF_AUTO,
+  RUN_BPF_ON,
+  RUN_BPF_OFF
+};
 
 /* Strings and pids are borrowed.  */
 struct run_settings
@@ -33,6 +44,10 @@ struct run_settings
 
   uint32_t max_frames;
   uint32_t stack_size;
+  /* Zero if BPF is to copy no stacks.  */
+  uint32_t stack_limit;
+  enum run_bpf bpf;
+  bool prepares_jit;
   bool with_kernel;
   bool short_tasks;
   bool always_libdwfl;
@@ -101,6 +116,7 @@ struct run_report
   uint64_t ready_ns;
   uint64_t timeslice_ns;
 
+  enum bpf_obstacle obstacle;
   bool rings_were_shrunk;
   bool cpus_changed;
   uint64_t damaged_records;

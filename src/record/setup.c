@@ -6,6 +6,7 @@
 
 #include "record/setup.h"
 
+#include "bpf/fetcher.h"
 #include "collect/collect.h"
 #include "collect/timeline.h"
 #include "perf/attr.h"
@@ -25,6 +26,8 @@ begin_collector (struct recorder *recorder)
   bool has_proc = procfs_is_ours ();
   struct collect_options options = {
     .max_frames = settings->max_frames,
+    .stack_size = settings->stack_size,
+    .stack_limit = settings->stack_limit,
     .always_libdwfl = settings->always_libdwfl,
 
     .wants_names = settings->wants_names,
@@ -67,6 +70,7 @@ describe_sources (struct recorder *recorder,
 	.drops_user = spec->attr.exclude_user && !granted->exclude_user,
 	.drops_kernel = spec->attr.exclude_kernel && !granted->exclude_kernel,
 	.is_of_switches = i == report->event_count,
+	.is_tracepoint = granted->type == PERF_TYPE_TRACEPOINT,
       };
     }
 }
@@ -99,6 +103,14 @@ begin_wall (struct recorder *recorder)
 				   recorder->target.cgroup);
 }
 
+static bool
+wants_bpf (const struct run_settings *settings)
+{
+  return settings->bpf == RUN_BPF_ON
+	 || (settings->bpf == RUN_BPF_AUTO && settings->max_frames != 0
+	     && (settings->wants_names || settings->stack_limit != 0));
+}
+
 bool
 setup_sampling (struct recorder *recorder, struct failure *why)
 {
@@ -118,6 +130,7 @@ setup_sampling (struct recorder *recorder, struct failure *why)
     .pid_count = target->pids.count,
     .cgroup = target->cgroup,
     .stack_size = settings->stack_size,
+    .stack_limit = settings->stack_limit,
     .wants_callers = settings->max_frames != 0,
     .skips_user_chain = settings->skips_user_chain,
     .wants_switches = settings->with_wall,
@@ -136,13 +149,26 @@ setup_sampling (struct recorder *recorder, struct failure *why)
       request.specs[request.spec_count++] = &switches;
     }
 
+  recorder->fetcher = recorder->collector->fetcher
+      = fetcher_begin (&request, wants_bpf (settings));
+
   /* The command has been forked already, so it does not inherit this.  */
   priority_begin (&recorder->priority, &request);
+
   recorder->sampler = sampler_begin (&request, why);
   recorder->start_time = clock_ns (CLOCK_MONOTONIC);
   recorder->profile->run.start_ns = clock_ns (CLOCK_REALTIME);
   if (recorder->sampler == NULL)
     return false;
+  fetcher_serve (recorder->fetcher, recorder->sampler);
+  if (settings->bpf == RUN_BPF_ON && !fetcher_start (recorder->fetcher))
+    return fail (why, 0, _ ("--bpf=on cannot be met: %s"),
+		 obstacle_text (fetcher_obstacle (recorder->fetcher)));
+
+  /* Its first milliseconds would pass while the program loads.  */
+  if (settings->command != NULL && settings->wants_names
+      && startswith (basename (settings->command[0]), "python"))
+    fetcher_start (recorder->fetcher);
   target_start (target);
   if (settings->command == NULL)
     recorder->report.unsampled_children

@@ -45,6 +45,8 @@ struct recorder
   struct unclone *unclone;
   /* NULL then too, and without --wall.  */
   struct prober *prober;
+  /* NULL then too.  */
+  struct fetcher *fetcher;
   struct collector *collector;
   struct kallsyms *kallsyms;
   struct runqueue runqueue;

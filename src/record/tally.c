@@ -6,6 +6,7 @@
 
 #include "record/tally.h"
 
+#include "bpf/fetcher.h"
 #include "collect/collect.h"
 #include "event/order.h"
 #include "profile/state.h"
@@ -121,6 +122,7 @@ finish_report (struct recorder *recorder)
   report->timeslice_ns = runqueue_timeslice (&recorder->runqueue);
   for (size_t i = 0; i < report->event_count; i++)
     finish_event (recorder, i);
+  report->obstacle = fetcher_obstacle (recorder->fetcher);
   report->rings_were_shrunk = sampler->was_shrunk;
   report->damaged_records = order_damaged (sampler->order);
 }
@@ -140,6 +142,9 @@ tally_finish (struct recorder *recorder)
       lost += report->events[i].totals.lost;
       add_lost_hits (recorder, i);
     }
+  /* The kernel's records of a loss count those of BPF too.  */
+  run->lost -= MIN (sampler_lost_fetches (recorder->sampler),
+		    run->lost - MIN (run->lost, 1));
   uint64_t untold = MAX (lost, run->lost) - run->lost;
   if (recorder->collector->full_rings.count != 0
       || !recorder_lead (recorder)->is_time)

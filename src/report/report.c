@@ -212,7 +212,7 @@ const struct output_format report_output = {
   .doc = N_ ("Print a flat profile, a call graph and an index, or those of "
 	     "flat,graph,index named"),
   .target = TO_STDOUT,
-  .needs = NEED_SYMBOLS | NEED_ACTIVE_THREADS,
+  .needs = NEED_SYMBOLS | NEED_ACTIVE_THREADS | NEED_PYTHON_ALONE,
   .serves = SERVES_CODE | SERVES_BASELINE | SERVES_SYMSPECS,
   .check_argument = check_argument,
   .check = report_check,

@@ -174,7 +174,8 @@ symbolize_trace (const struct profile *profile)
 {
   for (size_t i = 0; log_traces (TRACE_SYMBOLS) && i < profile->objects.count;
        i++)
-    if (object_is_code (&profile->objects.items[i]))
+    if (object_is_code (&profile->objects.items[i])
+	&& profile->objects.items[i].kind != OBJECT_PYTHON)
       trace_symbols (&profile->objects.items[i]);
   for (uint32_t i = 0;
        log_traces (TRACE_LOOKUPS) && i < profile->locations.count; i++)

@@ -198,8 +198,7 @@ apply_fork (struct tracker *tracker, const struct event *event)
   struct process *process = thread->process;
   const struct thread *creator
       = map_get_pointer (&tracker->threads, event->fork.parent_tid);
-  const struct process *parent
-      = tracker_process (tracker, event->fork.parent_pid);
+  struct process *parent = tracker_process (tracker, event->fork.parent_pid);
   if (parent == NULL)
     return;
   memmove (thread->name, creator != NULL ? creator->name : parent->name,
@@ -212,6 +211,8 @@ apply_fork (struct tracker *tracker, const struct event *event)
       maps_copy (&process->maps, &parent->maps);
       process->losses_seen = parent->losses_seen;
       process->move_checks = parent->move_checks;
+      if (tracker->observer.forking != NULL)
+	tracker->observer.forking (tracker->observer.context, process, parent);
     }
 }
 
@@ -385,6 +386,9 @@ apply_map (struct tracker *tracker, const struct event *event)
   if (maps_insert (&process->maps, &mapping) && is_change)
     maps_find (&process->maps, mapping.start_pc)->valid_from
 	= tracker->reread_time;
+  if (tracker->observer.mapping != NULL)
+    tracker->observer.mapping (tracker->observer.context, process, event,
+			       &mapping);
 }
 
 static void

@@ -13,6 +13,25 @@
 
 #define TRACKER_NO_TASK UINT32_MAX
 
+/* Where the stack of a thread ends, for collect/deep.c.  */
+struct stack_top
+{
+  uint64_t address;
+  enum top_kind
+  {
+    TOP_UNKNOWN,
+    TOP_GUESSED,
+    TOP_PROVEN,
+    /* It has no address, but a copy of the largest size has not reached it.  */
+    TOP_TOO_FAR
+  } kind;
+  /* The id by which BPF knows of it, or zero.  */
+  uint32_t told_tid;
+  /* How many guesses in a row have failed, and when the next may be made.  */
+  unsigned guesses;
+  uint64_t guess_time;
+};
+
 struct thread
 {
   struct process *process;
@@ -29,6 +48,9 @@ struct thread
   uint32_t task;
   struct map source_ids;
   struct timeline *timeline;
+  struct stack_top top;
+  /* Its id in the first PID namespace, once BPF has told that.  */
+  uint32_t bpf_tid;
 };
 
 struct process
@@ -61,6 +83,8 @@ struct process
   struct map hints;
   /* For the collector.  */
   struct jit *jit;
+  struct python *python;
+  uint32_t bpf_pid;
   uint64_t samples;
   uint64_t unplaced_samples;
   uint32_t max_frames;
@@ -74,6 +98,11 @@ struct tracker_observer
   void (*ending) (void *context, struct process *process, bool is_exec);
   /* Told when PROCESS first maps code without a file.  */
   void (*making_code) (void *context, struct process *process);
+  /* Told of each MAPPING that PROCESS gets from EVENT, and of each PROCESS that PARENT forks.  */
+  void (*mapping) (void *context, struct process *process,
+		   const struct event *event, const struct mapping *mapping);
+  void (*forking) (void *context, struct process *process,
+		   struct process *parent);
   /* Told of THREAD just before it is freed.  */
   void (*thread_ending) (void *context, struct thread *thread);
   void *context;

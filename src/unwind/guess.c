@@ -261,6 +261,26 @@ guess_step_by_rule (struct hints *hints, const struct frame *frame,
   return UNWIND_GO_ON;
 }
 
+enum unwind_end
+guess_step_by_table (struct hints *hints, const struct frame *frame,
+		     const struct rule *rule, struct state *state,
+		     enum frame_method *method)
+{
+  struct state caller = *state;
+  enum unwind_end end = rule_apply (rule, &caller);
+  if (end == UNWIND_STACK_CUT)
+    return end;
+  if (end != UNWIND_GO_ON
+      || callsite_before (hints, state->arch,
+			  caller.pc & state->arch->address_mask)
+		 .kind
+	     == CALL_NONE)
+    return guess_step (hints, frame, guess_return_offset (hints, state), state,
+		       method);
+  *state = caller;
+  return UNWIND_GO_ON;
+}
+
 static int
 live_return_offset (struct hints *hints, const struct state *state)
 {

@@ -22,6 +22,13 @@ extern enum unwind_end guess_step_by_rule (struct hints *hints,
 					   struct state *state,
 					   enum frame_method *method);
 
+/* The same for the simple RULE that a runtime has given, perhaps for earlier code at that address.  */
+extern enum unwind_end guess_step_by_table (struct hints *hints,
+					    const struct frame *frame,
+					    const struct rule *rule,
+					    struct state *state,
+					    enum frame_method *method);
+
 /* Return whether CALL can have led straight to code that has no CFI.  If it
    leads to code that has, then what we found belongs to an outer frame.  */
 extern bool guess_is_plausible (struct call call);

@@ -173,6 +173,17 @@ from_row (const struct arch *arch, const struct row *row, struct rule *rule)
   return true;
 }
 
+bool
+rule_from_row (const struct arch *arch, const struct row *row,
+	       struct rule *rule)
+{
+  memset (rule, 0, sizeof *rule);
+  bool is_simple = from_row (arch, row, rule);
+  rule->kind = RULE_SIMPLE;
+  rule->is_from_cfi = false;
+  return is_simple;
+}
+
 /* Return whether the Go function NAME starts the scheduler's stack afresh.  The
    goroutine that it has left may soon run elsewhere, and is no caller.  */
 static bool

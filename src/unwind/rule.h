@@ -5,6 +5,7 @@
 #ifndef UNWIND_RULE_H
 #define UNWIND_RULE_H 1
 
+#include "cfi/row.h"
 #include "store/binary.h"
 #include "unwind/state.h"
 
@@ -76,6 +77,10 @@ struct rule
    that libdwfl can be trusted with it even if it is simple.  */
 extern void rule_make (struct binary *binary, uint64_t vaddr, bool is_return,
 		       bool for_libdwfl, struct rule *rule);
+
+/* Fill *RULE from ROW, which is of code without a file, if it can be simple.  */
+extern bool rule_from_row (const struct arch *arch, const struct row *row,
+			   struct rule *rule);
 
 /* Set *CFA by the simple RULE, if STATE has what it takes.  */
 static inline bool

@@ -37,6 +37,8 @@ enum frame_kind
 };
 
 #define FRAME_NO_TAG UINT32_MAX
+/* For the collector: a frame that is not to be shown.  */
+#define FRAME_LEFT_OUT (FRAME_NO_TAG - 1)
 
 struct frame
 {

@@ -9,7 +9,7 @@
 #include "cfi/cfi.h"
 #include "unwind/fiber.h"
 #include "unwind/uncopied.h"
-#include "unwind/walk.h"
+
 #include "util/alloc.h"
 
 struct unwinder
@@ -36,6 +36,12 @@ unwind_end (struct unwinder *unwinder)
   map_clear (&unwinder->walker.hints.of_binaries);
   derive_clear (&unwinder->walker.hints.deriver);
   free (unwinder);
+}
+
+void
+unwind_use_rules (struct unwinder *unwinder, struct jit_rules rules)
+{
+  unwinder->walker.jit = rules;
 }
 
 void

@@ -5,8 +5,7 @@
 #ifndef UNWIND_UNWIND_H
 #define UNWIND_UNWIND_H 1
 
-#include "track/tracker.h"
-#include "unwind/state.h"
+#include "unwind/walk.h"
 
 struct unwinder;
 
@@ -16,6 +15,10 @@ struct unwinder;
 extern struct unwinder *unwind_begin (struct tracker *tracker,
 				      bool always_libdwfl);
 extern void unwind_end (struct unwinder *unwinder);
+
+/* Have UNWINDER ask RULES before it guesses in code without a file.  */
+extern void unwind_use_rules (struct unwinder *unwinder,
+			      struct jit_rules rules);
 
 /* Fill FRAMES, innermost first, with up to LIMIT user frames of the sample
    EVENT from PROCESS.  Return their number, and set *END.  For a sample in

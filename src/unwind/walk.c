@@ -107,6 +107,8 @@ step (struct walker *walker, const struct frame *frame,
   *method = FRAME_BY_RULE;
   if (state->is_probed && recover_is_needed (rule, state))
     return recover_step (&walker->hints, frame, rule, state, method);
+  if (rule->kind == RULE_SIMPLE && frame->kind == FRAME_JIT)
+    return guess_step_by_table (&walker->hints, frame, rule, state, method);
   if (rule->kind == RULE_SIMPLE
       && !(walker->always_libdwfl && rule->is_from_cfi))
     return rule_apply (rule, state);
@@ -204,6 +206,11 @@ rule_for (struct walker *walker, const struct mapping *mapping,
     return look_up (walker, mapping, state->arch, frame, is_needed);
   if (frame->kind == FRAME_UNKNOWN || !is_needed)
     return &rulecache_pending;
+  if (walker->jit.find != NULL
+      && walker->jit.find (walker->jit.context, walker->hints.process,
+			   frame->method != FRAME_SAMPLED ? frame - 1 : NULL,
+			   state, room))
+    return room;
   *room = (struct rule){ .kind = RULE_GUESS,
 			 .return_offset
 			 = guess_return_offset (&walker->hints, state) };

@@ -8,10 +8,22 @@
 #include "unwind/hint.h"
 #include "unwind/rulecache.h"
 
+/* What the runtimes know of their code.  */
+struct jit_rules
+{
+  /* May be NULL.  Fill *RULE, if they have one for STATE in PROCESS, which has no file and has called
+     CALLEE, or with NULL was sampled.  */
+  bool (*find) (void *context, struct process *process,
+		const struct frame *callee, const struct state *state,
+		struct rule *rule);
+  void *context;
+};
+
 /* What lasts from one walk to the next.  */
 struct walker
 {
   bool always_libdwfl;
+  struct jit_rules jit;
   struct rulecache cache;
   struct hints hints;
 };

@@ -6,6 +6,8 @@
 
 #include "util/text.h"
 
+#include <iconv.h>
+
 #include "util/alloc.h"
 
 char *
@@ -21,6 +23,34 @@ text_escape (const char *text)
   if (fclose (stream) != 0)
     alloc_failed ();
   return escaped;
+}
+
+char *
+text_from_wide (const wchar_t *characters, size_t count)
+{
+  /* glibc writes up to six bytes for a character.  */
+  size_t left = count * sizeof *characters;
+  size_t room = 6 * count;
+  char *text = xcalloc (room + 1, 1);
+  iconv_t converter = iconv_open ("UTF-8//IGNORE", "WCHAR_T");
+  if (converter == (iconv_t) -1)
+    alloc_failed ();
+  iconv (converter, &(char *){ (char *) characters }, &left, &(char *){ text },
+	 &room);
+  iconv_close (converter);
+  return xrealloc (text, strlen (text) + 1);
+}
+
+unsigned long
+text_last_field (const char *status, const char *key, unsigned long fallback)
+{
+  const char *line = status != NULL ? strstr (status, key) : NULL;
+  if (line == NULL)
+    return fallback;
+  const char *field = strchrnul (line + 1, '\n');
+  while (isdigit ((unsigned char) field[-1]))
+    field--;
+  return strtoul (field, NULL, 10);
 }
 
 char *

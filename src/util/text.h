@@ -10,6 +10,14 @@
 /* Return what text_print would write.  The caller frees it.  */
 extern char *text_escape (const char *text);
 
+/* Return the COUNT CHARACTERS in UTF-8, without any that it lacks.  The caller frees it.  */
+extern char *text_from_wide (const wchar_t *characters, size_t count);
+
+/* Return the last number on the line of STATUS, as /proc has it, that starts with KEY; or
+   FALLBACK.  STATUS may be NULL.  */
+extern unsigned long text_last_field (const char *status, const char *key,
+				      unsigned long fallback);
+
 /* Return SIZE BYTES in lower-case hex.  The caller frees it.  */
 extern char *text_hex (const unsigned char *bytes, size_t size);
 

@@ -10,7 +10,7 @@
 
 #include "elf/demangle.h"
 #include "store/kallsyms.h"
-#include "store/perfmap.h"
+#include "runtime/perfmap.h"
 #include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/text.h"

@@ -475,7 +475,7 @@ const struct output_format gmon_output = {
   .key = 'g',
   .doc = N_ ("Write gmon.BUILDID.out, .exe and .json for each binary"),
   .target = TO_FOLDER,
-  .needs = NEED_ADDRESSES,
+  .needs = NEED_ADDRESSES | NEED_NATIVE,
   .serves = SERVES_HISTOGRAMS,
   .write = gmon_write,
 };

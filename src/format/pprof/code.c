@@ -113,8 +113,10 @@ read_object (struct code *code, const struct pprof_message *message)
   const char *path = pprof_text (message, PPROF_OBJECT_PATH);
   if (!pprof_require (
 	  reader,
-	  kind <= OBJECT_STATES && if_hex (id) == id
-	      && (kind < OBJECT_MARKS || (id == NULL && path[0] == '\0')),
+	  kind <= OBJECT_PYTHON && if_hex (id) == id
+	      && (kind < OBJECT_MARKS
+		  || (id == NULL
+		      && (kind == OBJECT_PYTHON || path[0] == '\0'))),
 	  N_ ("an object is impossible")))
     return;
 

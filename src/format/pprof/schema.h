@@ -17,9 +17,10 @@
 
 /* A comment that pprof does not show, followed by the version.  That rises
    only for a change which older readers would get wrong, and a file has the lowest that
-   will do: 2 is for several metrics and for the frames of states.  */
+   will do: 2 is for several metrics and for the frames of states, and 3 for those of
+   Python.  */
 #define PPROF_VERSION_COMMENT "# eu-stackprof format "
-#define PPROF_VERSION 2
+#define PPROF_VERSION 3
 
 /* Protocol buffers allow no larger message.  */
 #define PPROF_SIZE_LIMIT ((uint64_t) INT32_MAX)

@@ -9,6 +9,7 @@
 #include "format/pprof/schema.h"
 #include "output/layout.h"
 #include "output/output.h"
+#include "profile/python.h"
 #include "util/alloc.h"
 #include "util/protobuf.h"
 #include "util/sort.h"
@@ -118,6 +119,8 @@ put_later_metrics (struct writer *writer)
 static int
 version_for (const struct profile *profile)
 {
+  if (python_is_in (profile))
+    return 3;
   VECTOR_FOREACH (object, &profile->objects)
     if (object->kind == OBJECT_STATES)
       return 2;

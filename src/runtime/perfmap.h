@@ -2,8 +2,8 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef STORE_PERFMAP_H
-#define STORE_PERFMAP_H 1
+#ifndef RUNTIME_PERFMAP_H
+#define RUNTIME_PERFMAP_H 1
 
 #include "util/system.h"
 
@@ -24,6 +24,13 @@ enum perfmap_result
   PERFMAP_READ,
   PERFMAP_ABSENT,
   PERFMAP_WRONG_OWNER
+};
+
+struct perfmap_line
+{
+  uint64_t start_pc;
+  uint64_t size;
+  const char *name;
 };
 
 /* An address to name.  The caller frees NAME, which starts as NULL.  */
@@ -50,5 +57,15 @@ extern enum perfmap_result perfmap_read (const struct perfmap *map,
    so it gets "..." and replaces no other.  */
 extern void perfmap_parse (FILE *stream, struct perfmap_query *queries,
 			   size_t count);
+
+/* Give TAKE, with CONTEXT, each finished line of the file of MAP from *POSITION on, and move that
+   past them.  */
+extern void perfmap_follow (const struct perfmap *map, uint64_t *position,
+			    void (*take) (void *context,
+					  const struct perfmap_line *line),
+			    void *context);
+
+/* Delete the file of MAP, if it is that process's.  */
+extern void perfmap_remove (const struct perfmap *map);
 
 #endif

@@ -254,7 +254,7 @@ fetch_python (struct cpython_host *host, struct thread *thread)
 }
 
 CPYTHON_INLINE void
-fetch (void *context, enum maps_output kind)
+fetch (void *context, enum maps_output kind, int with_python)
 {
   __u64 ids = bpf_get_current_pid_tgid ();
   __u32 cpu = bpf_get_smp_processor_id ();
@@ -277,24 +277,19 @@ fetch (void *context, enum maps_output kind)
   if (host.now > thread->ids_time + IDS_INTERVAL)
     send_ids (&host, thread, thread->ids_time == 0);
   fetch_stack (&host);
-  if (start_python (&host, thread))
+  if (with_python && start_python (&host, thread))
     fetch_python (&host, thread);
 }
 
-/* Both let the sample be written.  */
+/* The kernel takes far less time to check those without Python.  All let the sample be written.  */
+#define PROGRAM(name, kind, with_python)     \
+ SEC ("perf_event") int name (void *context) \
+ {                                           \
+  fetch (context, kind, with_python);        \
+  return 1;                                  \
+ }
 
-SEC ("perf_event")
-int
-at_sample (void *context)
-{
-  fetch (context, MAPS_OF_SAMPLES);
-  return 1;
-}
-
-SEC ("perf_event")
-int
-at_switch (void *context)
-{
-  fetch (context, MAPS_OF_SWITCHES);
-  return 1;
-}
+PROGRAM (stack_at_sample, MAPS_OF_SAMPLES, 0)
+PROGRAM (stack_at_switch, MAPS_OF_SWITCHES, 0)
+PROGRAM (all_at_sample, MAPS_OF_SAMPLES, 1)
+PROGRAM (all_at_switch, MAPS_OF_SWITCHES, 1)

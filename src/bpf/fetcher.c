@@ -31,7 +31,8 @@ struct fetcher
   size_t gate_count;
   int gates[2];
   int table;
-  /* NULL until the program runs.  */
+  enum fetcher_job job;
+  /* NULL until there is one.  */
   struct loader *loader;
   struct loader_parts parts;
 };
@@ -135,42 +136,50 @@ add_output (struct fetcher *fetcher, enum maps_output kind, uint32_t ring)
 		 : errno == ENODEV;
 }
 
+/* Connect the first program to the rings and the events.  */
 static bool
 connect_all (struct fetcher *fetcher)
 {
+  struct stat status;
+  fetcher->has_same_ids = stat ("/proc/self/ns/pid", &status) == 0
+			  && status.st_ino == FIRST_NAMESPACE;
   bool ok = set (fetcher, fetcher->parts.settings, 0, &fetcher->settings);
   for (uint32_t ring = 0; ok && ring < fetcher->sampler->rings.count; ring++)
     ok = add_output (fetcher, kind_of (fetcher, ring), ring)
 	 && (kind_of (fetcher, ring) != MAPS_OF_SAMPLES
 	     || add_output (fetcher, MAPS_URGENT, ring));
-  for (uint32_t i = 0; ok && i < fetcher->gate_count; i++)
-    ok = set (fetcher, fetcher->table, i, &fetcher->parts.programs[i]);
+
+  /* perf_event_open has its own word for a lack of privilege.  */
+  if (!ok && errno == EACCES)
+    errno = EPERM;
   return ok && sampler_attach (fetcher->sampler, fetcher->gates);
 }
 
 bool
-fetcher_start (struct fetcher *fetcher)
+fetcher_start (struct fetcher *fetcher, enum fetcher_job job)
 {
-  if (fetcher_obstacle (fetcher) != OBSTACLE_NONE || fetcher->loader != NULL)
+  if (fetcher_obstacle (fetcher) != OBSTACLE_NONE || fetcher->job >= job
+      || !make_gates (fetcher))
     return fetcher_is_running (fetcher);
-  if (!make_gates (fetcher))
-    return false;
-  fetcher->loader
-      = loader_begin (fetcher->settings.cpu_count, fetcher->gate_count,
-		      &fetcher->parts, &fetcher->obstacle);
+  fetcher->loader = fetcher->loader ?: loader_begin ();
   if (fetcher->loader == NULL)
-    return false;
-  if (!connect_all (fetcher))
     {
-      /* perf_event_open has its own word for a lack of privilege.  */
-      errno = errno == EACCES ? EPERM : errno;
-      return refuse (fetcher);
+      fetcher->obstacle = OBSTACLE_LIBRARY;
+      return false;
     }
-
-  struct stat status;
-  fetcher->has_same_ids = stat ("/proc/self/ns/pid", &status) == 0
-			  && status.st_ino == FIRST_NAMESPACE;
-  log_line (LOG_BINARIES, _ ("the BPF program is loaded"));
+  bool ok = loader_load (fetcher->loader, fetcher->settings.cpu_count,
+			 fetcher->gate_count, job == FETCHER_PYTHON,
+			 &fetcher->parts)
+	    && (fetcher->job != FETCHER_NOTHING || connect_all (fetcher));
+  for (uint32_t i = 0; ok && i < fetcher->gate_count; i++)
+    ok = set (fetcher, fetcher->table, i, &fetcher->parts.programs[i]);
+  if (!ok)
+    return refuse (fetcher);
+  fetcher->job = job;
+  log_line (LOG_BINARIES,
+	    job == FETCHER_PYTHON
+		? _ ("BPF fetches Python's frames and deep stacks")
+		: _ ("BPF fetches deep stacks"));
   return true;
 }
 
@@ -178,7 +187,7 @@ bool
 fetcher_is_running (const struct fetcher *fetcher)
 {
   return fetcher_obstacle (fetcher) == OBSTACLE_NONE
-	 && fetcher->loader != NULL;
+	 && fetcher->job != FETCHER_NOTHING;
 }
 
 enum bpf_obstacle

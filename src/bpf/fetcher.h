@@ -12,6 +12,14 @@
 struct sampler;
 struct sampler_request;
 
+enum fetcher_job
+{
+  FETCHER_NOTHING,
+  FETCHER_STACKS,
+  /* And those too.  */
+  FETCHER_PYTHON
+};
+
 /* All that it has in the kernel hangs on descriptors, and so goes when we do.  */
 struct fetcher;
 
@@ -25,9 +33,9 @@ extern void fetcher_end (struct fetcher *fetcher);
 /* Serve SAMPLER, which is borrowed, and has been opened for that request.  */
 extern void fetcher_serve (struct fetcher *fetcher, struct sampler *sampler);
 
-/* Load the program unless that has been tried, and return whether it runs.  The rest accept
+/* Load a program that does JOB, unless that has been tried, and return whether it runs.  The rest accept
    NULL too, and those that tell it something do nothing until then.  */
-extern bool fetcher_start (struct fetcher *fetcher);
+extern bool fetcher_start (struct fetcher *fetcher, enum fetcher_job job);
 extern bool fetcher_is_running (const struct fetcher *fetcher);
 
 /* Return what is known to keep it from running.  */

@@ -22,17 +22,23 @@ static const _Alignas(8) unsigned char object_file[] = {
 # include <fetch.bpf.inc>
 };
 
-# define FUNCTIONS(apply)                                      \
-  apply (libbpf_set_print) apply (bpf_object__open_mem)        \
-      apply (bpf_object__load) apply (bpf_object__close)       \
-	  apply (bpf_object__find_map_by_name)                 \
-	      apply (bpf_object__find_map_fd_by_name)          \
-		  apply (bpf_map__set_max_entries)             \
-		      apply (bpf_object__find_program_by_name) \
-			  apply (bpf_program__set_autoload)    \
-			      apply (bpf_program__fd)          \
-				  apply (bpf_map_update_elem)  \
-				      apply (bpf_map_delete_elem)
+/* clang-format off */
+#define FUNCTIONS(apply) \
+  apply (libbpf_set_print) \
+  apply (bpf_object__open_mem) \
+  apply (bpf_object__load) \
+  apply (bpf_object__close) \
+  apply (bpf_object__next_map) \
+  apply (bpf_object__find_map_fd_by_name) \
+  apply (bpf_object__find_program_by_name) \
+  apply (bpf_map__name) \
+  apply (bpf_map__set_max_entries) \
+  apply (bpf_map__reuse_fd) \
+  apply (bpf_program__set_autoload) \
+  apply (bpf_program__fd) \
+  apply (bpf_map_update_elem) \
+  apply (bpf_map_delete_elem)
+/* clang-format on */
 
 /* Linking it would slow every start.  */
 struct loader
@@ -67,44 +73,61 @@ log_libbpf (enum libbpf_print_level level, const char *format,
   return 0;
 }
 
-static void
-resize (const struct loader *loader, const char *name, uint32_t count)
-{
-  loader->bpf_map__set_max_entries (
-      loader->bpf_object__find_map_by_name (loader->object, name), count);
-}
-
 static int
 map_called (const struct loader *loader, const char *name)
 {
   return loader->bpf_object__find_map_fd_by_name (loader->object, name);
 }
 
-/* Set errno after a failure.  */
+/* Give the maps of OBJECT their sizes, or make them those of the one that is loaded.  */
 static bool
-load (struct loader *loader, uint32_t cpu_count, size_t program_count,
-      struct loader_parts *parts)
+prepare_maps (const struct loader *loader, struct bpf_object *object,
+	      uint32_t cpu_count)
 {
-  static const char *const names[]
-      = { [MAPS_OF_SAMPLES] = "at_sample", [MAPS_OF_SWITCHES] = "at_switch" };
-  loader->libbpf_set_print (log_libbpf);
-  loader->object
-      = loader->bpf_object__open_mem (object_file, sizeof object_file, NULL);
-  if (loader->object == NULL)
-    return false;
-  resize (loader, "outputs", MAPS_OUTPUTS * cpu_count);
-  resize (loader, "receipts", MAPS_OUTPUTS * cpu_count);
-  resize (loader, "scratches", cpu_count);
-  struct bpf_program *programs[COUNT_OF (names)];
-  for (size_t i = 0; i < COUNT_OF (names); i++)
+  bool ok = true;
+  for (struct bpf_map *map = NULL;
+       ok && (map = loader->bpf_object__next_map (object, map)) != NULL;)
     {
-      programs[i] = loader->bpf_object__find_program_by_name (loader->object,
-							      names[i]);
-      loader->bpf_program__set_autoload (programs[i], i < program_count);
+      const char *name = loader->bpf_map__name (map);
+      if (loader->object != NULL)
+	ok = loader->bpf_map__reuse_fd (map, map_called (loader, name)) == 0;
+      else if (strcmp (name, "outputs") == 0 || strcmp (name, "receipts") == 0)
+	loader->bpf_map__set_max_entries (map, MAPS_OUTPUTS * cpu_count);
+      else if (strcmp (name, "scratches") == 0)
+	loader->bpf_map__set_max_entries (map, cpu_count);
     }
-  if (loader->bpf_object__load (loader->object) != 0)
+  return ok;
+}
+
+bool
+loader_load (struct loader *loader, uint32_t cpu_count, size_t program_count,
+	     bool with_python, struct loader_parts *parts)
+{
+  static const char *const names[2][2]
+      = { { "stack_at_sample", "stack_at_switch" },
+	  { "all_at_sample", "all_at_switch" } };
+  struct bpf_object *object
+      = loader->bpf_object__open_mem (object_file, sizeof object_file, NULL);
+  if (object == NULL)
+    return false;
+  struct bpf_program *programs[2][2];
+  for (size_t python = 0; python < 2; python++)
+    for (size_t i = 0; i < 2; i++)
+      {
+	programs[python][i] = loader->bpf_object__find_program_by_name (
+	    object, names[python][i]);
+	loader->bpf_program__set_autoload (
+	    programs[python][i], python == with_python && i < program_count);
+      }
+  bool ok = prepare_maps (loader, object, cpu_count)
+	    && loader->bpf_object__load (object) == 0;
+  int error = errno;
+  loader->bpf_object__close (ok ? loader->object : object);
+  errno = error;
+  if (!ok)
     return false;
 
+  loader->object = object;
   *parts
       = (struct loader_parts){ .settings = map_called (loader, "settings"),
 			       .pythons = map_called (loader, "pythons"),
@@ -112,30 +135,28 @@ load (struct loader *loader, uint32_t cpu_count, size_t program_count,
 			       .codes = map_called (loader, "codes"),
 			       .outputs = map_called (loader, "outputs"),
 			       .receipts = map_called (loader, "receipts") };
-  for (size_t i = 0; i < COUNT_OF (names); i++)
-    parts->programs[i] = loader->bpf_program__fd (programs[i]);
+  for (size_t i = 0; i < program_count; i++)
+    parts->programs[i] = loader->bpf_program__fd (programs[with_python][i]);
   return true;
 }
 
 struct loader *
-loader_begin (uint32_t cpu_count, size_t program_count,
-	      struct loader_parts *parts, enum bpf_obstacle *obstacle)
+loader_begin (void)
 {
   struct loader *loader = xcalloc (1, sizeof *loader);
   if (!find_functions (loader))
-    *obstacle = OBSTACLE_LIBRARY;
-  else if (!load (loader, cpu_count, program_count, parts))
-    *obstacle = obstacle_of_error (errno);
-  else
-    return loader;
-  loader_end (loader);
-  return NULL;
+    {
+      free (loader);
+      return NULL;
+    }
+  loader->libbpf_set_print (log_libbpf);
+  return loader;
 }
 
 void
 loader_end (struct loader *loader)
 {
-  if (loader != NULL && loader->object != NULL)
+  if (loader != NULL)
     loader->bpf_object__close (loader->object);
   free (loader);
 }
@@ -155,11 +176,17 @@ loader_set (const struct loader *loader, int map, uint32_t key,
 const bool loader_has_program = false;
 
 struct loader *
-loader_begin (uint32_t cpu_count UNUSED, size_t program_count UNUSED,
-	      struct loader_parts *parts UNUSED, enum bpf_obstacle *obstacle)
+loader_begin (void)
 {
-  *obstacle = OBSTACLE_NOT_BUILT;
   return NULL;
+}
+
+bool
+loader_load (struct loader *loader UNUSED, uint32_t cpu_count UNUSED,
+	     size_t program_count UNUSED, bool with_python UNUSED,
+	     struct loader_parts *parts UNUSED)
+{
+  return false;
 }
 
 void

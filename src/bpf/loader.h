@@ -5,7 +5,6 @@
 #ifndef BPF_LOADER_H
 #define BPF_LOADER_H 1
 
-#include "bpf/obstacle.h"
 #include "util/system.h"
 
 /* Whether this build has the program.  */
@@ -26,13 +25,16 @@ struct loader_parts
   int programs[2];
 };
 
-/* Load libbpf, and the first PROGRAM_COUNT programs for CPUs below CPU_COUNT, and fill
-   *PARTS.  Return NULL, setting *OBSTACLE, after a failure.  Release the result, which owns the
-   descriptors, with loader_end, which accepts NULL.  */
-extern struct loader *loader_begin (uint32_t cpu_count, size_t program_count,
-				    struct loader_parts *parts,
-				    enum bpf_obstacle *obstacle);
+/* Load libbpf, or return NULL.  Release the result with loader_end, which accepts NULL.  */
+extern struct loader *loader_begin (void);
 extern void loader_end (struct loader *loader);
+
+/* Load the first PROGRAM_COUNT programs, for CPUs below CPU_COUNT and perhaps WITH_PYTHON, and fill *PARTS
+   with descriptors that stay the loader's.  They replace any earlier ones, but the maps keep their
+   contents.  After a failure, set errno.  */
+extern bool loader_load (struct loader *loader, uint32_t cpu_count,
+			 size_t program_count, bool with_python,
+			 struct loader_parts *parts);
 
 /* Give KEY the VALUE in MAP, or with NULL take it out.  */
 extern bool loader_set (const struct loader *loader, int map, uint32_t key,

@@ -66,7 +66,7 @@ learn_from_whole (struct collector *collector, struct thread *thread,
   uint64_t depth = root_sp - sp;
   bool is_deep = depth > collector->options.stack_size / WARNING_PARTS;
   if (depth > STACK_REACH
-      || !(is_deep ? fetcher_start (collector->fetcher)
+      || !(is_deep ? fetcher_start (collector->fetcher, FETCHER_STACKS)
 		   : fetcher_is_running (collector->fetcher)))
     return;
   if (is_deep && was_extended)
@@ -119,13 +119,15 @@ deep_learn (struct collector *collector, struct thread *thread,
 		      chain->frames[chain->count - 1].sp, was_extended);
   else if (was_extended && known->kind == TOP_GUESSED
 	   && (is_cut || chain->end == UNWIND_NO_STACK))
-    set_top (collector, thread, 0, is_cut ? TOP_TOO_FAR : TOP_UNKNOWN);
+    set_top (collector, thread, 0, TOP_UNKNOWN);
+  if (was_extended || chain->end == UNWIND_WHOLE)
+    known->is_too_far = is_cut;
 
   /* The copy also ends at a page that a large frame has never touched.  */
   if ((!is_cut
        && (chain->end != UNWIND_NO_STACK || event->sample.stack_size == 0
 	   || known->kind == TOP_PROVEN))
-      || !fetcher_start (collector->fetcher))
+      || !fetcher_start (collector->fetcher, FETCHER_STACKS))
     return;
   uint64_t depth = known->address - sp;
   if (depth <= limit && !was_extended)
@@ -133,7 +135,7 @@ deep_learn (struct collector *collector, struct thread *thread,
   else if (collector->newest_time >= known->guess_time)
     guess (collector, thread, sp, is_cut);
   if (is_cut
-      && (known->kind == TOP_TOO_FAR
+      && (known->is_too_far
 	  || (known->kind == TOP_PROVEN && depth > limit
 	      && depth < STACK_REACH)))
     chain->end = UNWIND_STACK_LIMIT;

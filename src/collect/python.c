@@ -142,7 +142,8 @@ python_map (struct collector *collector, struct process *process,
   if (old != NULL && old->target.runtime == runtime)
     return;
   python_finish (collector, process);
-  bool is_fetched = cpython->is_known && fetcher_start (collector->fetcher);
+  bool is_fetched = cpython->is_known
+		    && fetcher_start (collector->fetcher, FETCHER_PYTHON);
   begin_python (collector, process, cpython, runtime);
   if (is_fetched)
     fetcher_expect_python (collector->fetcher, &process->python->target);

@@ -210,7 +210,7 @@ may_need_bpf (struct recorder *recorder)
 	 && fetcher_obstacle (recorder->fetcher) == OBSTACLE_NONE
 	 && !fetcher_is_running (recorder->fetcher)
 	 && order_has_full_stack (recorder->sampler->order)
-	 && fetcher_start (recorder->fetcher);
+	 && fetcher_start (recorder->fetcher, FETCHER_STACKS);
 }
 
 static void

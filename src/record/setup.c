@@ -161,14 +161,15 @@ setup_sampling (struct recorder *recorder, struct failure *why)
   if (recorder->sampler == NULL)
     return false;
   fetcher_serve (recorder->fetcher, recorder->sampler);
-  if (settings->bpf == RUN_BPF_ON && !fetcher_start (recorder->fetcher))
+  if (settings->bpf == RUN_BPF_ON
+      && !fetcher_start (recorder->fetcher, FETCHER_PYTHON))
     return fail (why, 0, _ ("--bpf=on cannot be met: %s"),
 		 obstacle_text (fetcher_obstacle (recorder->fetcher)));
 
   /* Its first milliseconds would pass while the program loads.  */
   if (settings->command != NULL && settings->wants_names
       && startswith (basename (settings->command[0]), "python"))
-    fetcher_start (recorder->fetcher);
+    fetcher_start (recorder->fetcher, FETCHER_PYTHON);
   target_start (target);
   if (settings->command == NULL)
     recorder->report.unsampled_children

@@ -11,6 +11,7 @@
 #include "elf/demangle.h"
 #include "output/symspec.h"
 #include "profile/select.h"
+#include "profile/python.h"
 #include "util/alloc.h"
 #include "util/log.h"
 #include "util/text.h"
@@ -43,12 +44,28 @@ view_object (const struct view *view, uint32_t entry)
   const struct view_entry *shown = &view->entries[entry];
   return shown->object != NULL
 		 && !view->graph.profile->functions.items[entry].is_nameless
+		 && (profile_object_of (view->graph.profile, entry)->kind
+			 != OBJECT_PYTHON
+		     || strchr (shown->object, '/') != NULL)
 	     ? shown->object
 	     : NULL;
 }
 
-/* Name the objects that have functions in the graph, if there are several.  Two
-   of one name are told apart by their build-ids.  */
+/* Return a name for OBJECT that sets it apart from its namesakes: with its build-id or, for Python's
+   many __init__.py, with its folder.  */
+static char *
+longer_object_name (const struct object *object)
+{
+  const char *name = object_name (object);
+  if (object->build_id != NULL)
+    return xasprintf ("%s@%.6s", name, object->build_id);
+  if (object->kind == OBJECT_PYTHON && name > object->path)
+    for (name--; name > object->path && name[-1] != '/';)
+      name--;
+  return xstrdup (name);
+}
+
+/* Name the objects that have functions in the graph, if there are several.  */
 static void
 name_objects (struct view *view)
 {
@@ -77,10 +94,9 @@ name_objects (struct view *view)
 	  }
 	else if (count > 1)
 	  {
-	    AUTO_FREE char *name
-		= map_get (&uses, key) > 1 && object->build_id != NULL
-		      ? xasprintf ("%s@%.6s", base, object->build_id)
-		      : xstrdup (base);
+	    AUTO_FREE char *name = map_get (&uses, key) > 1
+				       ? longer_object_name (object)
+				       : xstrdup (base);
 	    view->objects[i] = text_escape (name);
 	  }
       }
@@ -111,8 +127,14 @@ compare_functions (const void *first, const void *second, void *context)
 
 /* Return a name for FUNCTION that sets it apart from its namesakes.  */
 static char *
-longer_name (const struct function *function)
+longer_name (const struct profile *profile, const struct function *function)
 {
+  if (profile->objects.items[function->object].kind == OBJECT_PYTHON)
+    {
+      AUTO_FREE char *qualname = python_qualname (profile, function);
+      return xasprintf ("%s (%s:%" PRIu32 ")", qualname,
+			basename (function->file ?: "?"), function->line);
+    }
   if (function->linkage_name != function->name && function->scope == 0
       && strchr (function->linkage_name, '@') == NULL)
     return demangle_in_full (function->linkage_name, function->name);
@@ -156,7 +178,7 @@ name_entries (struct view *view)
 	  = (i != 0 && are_namesakes (function, &functions[order[i - 1]]))
 		    || (i + 1 < count
 			&& are_namesakes (function, &functions[order[i + 1]]))
-		? longer_name (function)
+		? longer_name (graph->profile, function)
 		: NULL;
       view->entries[order[i]] = (struct view_entry){
 	.name = text_escape (longer ?: function->name),

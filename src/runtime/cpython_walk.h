@@ -14,6 +14,9 @@
 
 #define CPYTHON_INLINE static inline __attribute__ ((always_inline))
 
+/* The time that the kernel takes to check a program goes with its size.  */
+#define CPYTHON_SHARED static __attribute__ ((noinline, unused))
+
 /* Keeps the compiler from checking one copy of VALUE and using another.  */
 #define CPYTHON_BARRIER(value) __asm__ volatile("" : "+r"(value))
 
@@ -87,7 +90,7 @@ CPYTHON_INLINE void cpython_send (struct cpython_host *host,
  ((walk)->process.layout.offsets[CPYTHON_##offset])
 
 /* Return the word at ADDRESS, or zero.  */
-CPYTHON_INLINE __u64
+CPYTHON_SHARED __u64
 cpython_word (struct cpython_host *host, __u64 address)
 {
   __u64 word;
@@ -161,7 +164,7 @@ cpython_tid (struct cpython_host *host, const struct cpython_walk *walk)
 
 /* Load the state at THREAD.  Set FRAME if it is ours and has one: a state that another
    thread is yet to take over has its maker's id.  */
-CPYTHON_INLINE void
+CPYTHON_SHARED void
 cpython_try_thread (struct cpython_host *host, struct cpython_walk *walk,
 		    __u64 thread)
 {
@@ -208,7 +211,7 @@ cpython_mix (__u64 key, __u64 word)
 /* Move TEXT from the address of a string, or if IS_BYTES of bytes, to its contents, and
    return KEY with the last of those mixed in.  A code object that takes the place of a freed
    one often has its strings at the same addresses too.  */
-CPYTHON_INLINE __u64
+CPYTHON_SHARED __u64
 cpython_locate (struct cpython_host *host, struct cpython_walk *walk,
 		struct cpython_text *text, int is_bytes, __u64 key)
 {

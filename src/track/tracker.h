@@ -21,10 +21,10 @@ struct stack_top
   {
     TOP_UNKNOWN,
     TOP_GUESSED,
-    TOP_PROVEN,
-    /* It has no address, but a copy of the largest size has not reached it.  */
-    TOP_TOO_FAR
+    TOP_PROVEN
   } kind;
+  /* Whether a copy of the largest size has not reached it.  */
+  bool is_too_far;
   /* The id by which BPF knows of it, or zero.  */
   uint32_t told_tid;
   /* How many guesses in a row have failed, and when the next may be made.  */

@@ -178,7 +178,12 @@ libstackprof_a_SOURCES = \
   src/runtime/cpython_probe.c src/runtime/cpython_probe.h \
   src/runtime/cpython_trampolines.c src/runtime/cpython_trampolines.h \
   src/runtime/cpython_versions.c src/runtime/cpython_versions.h \
+  src/runtime/jitcode.c src/runtime/jitcode.h \
+  src/runtime/jitdump.c src/runtime/jitdump.h \
+  src/runtime/leftovers.c src/runtime/leftovers.h \
   src/runtime/perfmap.c src/runtime/perfmap.h \
+  src/runtime/prepare.c src/runtime/prepare.h \
+  src/runtime/runtimes.c src/runtime/runtimes.h \
   src/store/access.c src/store/access.h \
   src/store/binaries.c src/store/binaries.h \
   src/store/binary.c src/store/binary.h \

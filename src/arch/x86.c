@@ -25,6 +25,17 @@
 #define MOV_LOAD 0x8b
 #define LEAVE 0xc9
 #define MOV_TO_AX 0xb8
+#define PUSH 0x50
+#define PUSH_BP 0x55
+#define VEX_2 0xc5
+#define FROM_SP 0x24
+/* Two bytes each, the first lowest.  */
+#define SUB_SP_8 0xec83
+#define SUB_SP_32 0xec81
+#define LEA_BP_8 0x6c8d
+#define LEA_BP_32 0xac8d
+#define VZEROUPPER 0x77f8
+#define REX_W 0x48
 #define REX_B 0x41
 #define REX_RB 0x45
 #define SYSTEM_CALL_LIMIT 1024
@@ -126,13 +137,49 @@ may_have_popped_fp (const unsigned char *code, size_t size)
   return size != 0 && code[size - 1] == LEAVE;
 }
 
+/* Return whether CODE, which follows push %rbp, makes the rest of its frame and then points %rbp at that
+   slot.  So does .NET's.  */
+static bool
+points_back_at_fp (struct cursor code)
+{
+  uint64_t depth = 0;
+  unsigned byte;
+  while ((byte = cursor_u8 (&code)) == REX_B || byte >> 3 == PUSH >> 3)
+    depth += byte != REX_B ? 8 : 0;
+  uint16_t operation = cursor_u16 (&code);
+  if (byte == REX_W && (operation == SUB_SP_8 || operation == SUB_SP_32))
+    {
+      depth += cursor_uint (&code, operation == SUB_SP_8 ? 1 : 4);
+      if ((byte = cursor_u8 (&code)) == VEX_2
+	  && cursor_u16 (&code) == VZEROUPPER)
+	byte = cursor_u8 (&code);
+      operation = cursor_u16 (&code);
+    }
+  return byte == REX_W && (operation == LEA_BP_8 || operation == LEA_BP_32)
+	 && cursor_u8 (&code) == FROM_SP
+	 && cursor_uint (&code, operation == LEA_BP_8 ? 1 : 4) == depth
+	 && !code.failed;
+}
+
+static bool
+has_late_fp (const unsigned char *code, size_t size)
+{
+  for (size_t at = 0; at < size; at++)
+    if (code[at] == PUSH_BP
+	&& points_back_at_fp (
+	    cursor_over (code + at + 1, size - at - 1, false)))
+      return true;
+  return false;
+}
+
 /* mov %rsp,%rbp has two encodings.  */
 static bool
 has_set_fp_64 (const unsigned char *code, size_t size, bool is_past_call)
 {
   return (is_past_call || !may_have_popped_fp (code, size))
 	 && (memmem (code, size, "\x48\x89\xe5", 3) != NULL
-	     || memmem (code, size, "\x48\x8b\xec", 3) != NULL);
+	     || memmem (code, size, "\x48\x8b\xec", 3) != NULL
+	     || has_late_fp (code, size));
 }
 
 /* Two bytes would be found by chance, so the push is wanted too.  */

@@ -57,6 +57,18 @@ make_gates (struct fetcher *fetcher)
   return true;
 }
 
+bool
+fetcher_is_possible (void)
+{
+  struct loader_parts parts;
+  AUTO_CLOSE int table = gate_make_table (1);
+  struct loader *loader = table >= 0 ? loader_begin () : NULL;
+  bool is_possible
+      = loader != NULL && loader_load (loader, 1, 1, false, &parts);
+  loader_end (loader);
+  return is_possible;
+}
+
 struct fetcher *
 fetcher_begin (struct sampler_request *request, bool is_wanted)
 {

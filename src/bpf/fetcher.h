@@ -23,6 +23,9 @@ enum fetcher_job
 /* All that it has in the kernel hangs on descriptors, and so goes when we do.  */
 struct fetcher;
 
+/* Return whether the program can be loaded here, by trying its smaller form.  */
+extern bool fetcher_is_possible (void);
+
 /* Return a fetcher for the events that REQUEST is about to open, and give that the
    gates which they need from the start.  Unless it IS_WANTED it does nothing.  Release it
    with fetcher_end, which accepts NULL.  */

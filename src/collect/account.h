@@ -6,22 +6,11 @@
 #define COLLECT_ACCOUNT_H 1
 
 #include "profile/unwind_end.h"
+#include "runtime/runtimes.h"
 #include "util/intern.h"
 
 /* The kernel's TASK_COMM_LEN.  */
 #define ACCOUNT_NAME_SIZE 16
-
-enum runtime
-{
-  /* Code from a compiler that ran ahead of time.  */
-  RUNTIME_NATIVE,
-  RUNTIME_JAVA,
-  RUNTIME_NODE,
-  RUNTIME_RUBY,
-  RUNTIME_LUAJIT,
-  RUNTIME_OTHER_JIT,
-  RUNTIMES
-};
 
 /* Why a stack that was in Python code lacks frames of that.  */
 enum python_lack
@@ -117,6 +106,8 @@ struct account
   uint64_t unconfirmed_losses;
   /* Maps of JIT code that were refused for their owner.  */
   uint64_t distrusted_maps;
+  /* Jitdump files that could not be opened, or read to their end.  */
+  uint64_t broken_dumps;
   /* How many tasks ended; how many the kernel stopped sampling at their exec,
      and the name of the last of those.  */
   uint64_t exits;

@@ -33,7 +33,7 @@ process_ending (void *context, struct process *process, bool is_exec)
 {
   struct collector *collector = context;
   python_finish (collector, process);
-  jit_finish (collector, process);
+  jit_finish (collector, process, is_exec);
   struct thread *thread;
   LIST_FOREACH (thread, &process->threads, siblings)
     deep_forget (collector, thread);
@@ -56,10 +56,12 @@ process_making_code (void *context, struct process *process)
 
 static void
 process_mapping (void *context, struct process *process,
-		 const struct event *event UNUSED,
-		 const struct mapping *mapping)
+		 const struct event *event, const struct mapping *mapping)
 {
-  python_map (context, process, mapping);
+  if (mapping->binary == NULL || mapping->binary->kind == BINARY_MISSING)
+    jit_map (context, process, event);
+  else
+    python_map (context, process, mapping);
 }
 
 static void
@@ -74,7 +76,8 @@ find_jit_rule (void *context UNUSED, struct process *process,
 	       const struct frame *callee, const struct state *state,
 	       struct rule *rule)
 {
-  return python_trampoline_rule (process, callee, state, rule);
+  return python_trampoline_rule (process, callee, state, rule)
+	 || jit_rule (process, state, rule);
 }
 
 static void

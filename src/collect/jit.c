@@ -6,21 +6,44 @@
 
 #include "collect/jit.h"
 
-#include <fnmatch.h>
-
+#include "runtime/jitcode.h"
+#include "runtime/leftovers.h"
+#include "store/inode.h"
 #include "util/alloc.h"
+#include "util/file.h"
 #include "util/sort.h"
+#include "util/text.h"
 
 struct jit
 {
   /* Open if names are wanted.  */
   struct perfmap map;
-  /* Set when its code is first met in a sample.  */
-  uint32_t object;
   enum runtime runtime;
-  /* From a location to the samples that fell there.  */
-  struct map samples;
+  /* Its OBJECT is set when that is first met in a sample.  */
+  struct jitcode code;
+  /* Of the jitdump, or NULL; and the collector's NEWEST_TIME when we last saw its size.  */
+  char *dump_path;
+
+  uint64_t refresh_time;
+  /* From a load and a pc in it to the number of its rule.  */
+  struct map rule_numbers;
+  struct intern rules;
+
+  /* The time of the sample in hand, and whether it has met this code.  */
+  uint64_t time;
+  bool is_met;
 };
+
+static enum runtime
+runtime_of_process (const struct process *process)
+{
+  for (const struct mapping *at = NULL;
+       (at = maps_next (&process->maps, at)) != NULL;)
+    if (at->binary != NULL
+	&& runtimes_of_file (at->binary->path) != RUNTIME_NATIVE)
+      return runtimes_of_file (at->binary->path);
+  return process->python != NULL ? RUNTIME_PYTHON : RUNTIME_OTHER_JIT;
+}
 
 void
 jit_prepare (struct collector *collector, struct process *process)
@@ -28,8 +51,14 @@ jit_prepare (struct collector *collector, struct process *process)
   if (process->jit != NULL)
     return;
   process->jit = xmalloc (sizeof *process->jit);
-  *process->jit = (struct jit){ .map.folder = -1, .object = PROFILE_NONE };
-  if (collector->options.wants_names)
+  *process->jit
+      = (struct jit){ .map.folder = -1,
+		      .runtime = RUNTIME_OTHER_JIT,
+		      .code = { collector->profile, .object = PROFILE_NONE } };
+  if (collector->options.prepared_runtimes != 0)
+    process->jit->runtime = runtime_of_process (process);
+  if (collector->options.wants_names
+      || collector->options.prepared_runtimes != 0)
     perfmap_open (&process->jit->map, process->pid,
 		  tracker_live_id (collector->tracker, process));
 }
@@ -41,45 +70,50 @@ jit_perfmap (struct collector *collector, struct process *process)
   return &process->jit->map;
 }
 
-/* Return the runtime that BINARY is the heart of, or RUNTIME_NATIVE.  */
-static enum runtime
-runtime_of_binary (const struct binary *binary)
+/* Return whether the files of JIT are written just for us.  */
+static bool
+is_prepared (const struct collector *collector, const struct jit *jit)
 {
-  static const struct
-  {
-    const char *pattern;
-    enum runtime runtime;
-  } files[] = {
-    { "libjvm.so*", RUNTIME_JAVA },  { "node", RUNTIME_NODE },
-    { "libnode.so*", RUNTIME_NODE }, { "ruby*", RUNTIME_RUBY },
-    { "libruby*", RUNTIME_RUBY },    { "*luajit*", RUNTIME_LUAJIT },
-  };
-  for (size_t i = 0; i < COUNT_OF (files); i++)
-    if (fnmatch (files[i].pattern, basename (binary->path), 0) == 0)
-      return files[i].runtime;
-  return RUNTIME_NATIVE;
+  return (collector->options.prepared_runtimes >> jit->runtime & 1) != 0;
 }
 
-static enum runtime
-runtime_of_process (const struct process *process)
+/* A compiler maps its jitdump just so that profilers learn of it.  */
+void
+jit_map (struct collector *collector, struct process *process,
+	 const struct event *event)
 {
-  for (const struct mapping *at = NULL;
-       (at = maps_next (&process->maps, at)) != NULL;)
-    if (at->binary != NULL && runtime_of_binary (at->binary) != RUNTIME_NATIVE)
-      return runtime_of_binary (at->binary);
-  return RUNTIME_OTHER_JIT;
+  const struct event_map *map = &event->map;
+  if (!jitdump_is_path (map->path)
+      || (process->jit != NULL && process->jit->dump_path != NULL))
+    return;
+  jit_prepare (collector, process);
+  struct jit *jit = process->jit;
+  struct mapped_file file
+      = tracker_mapped_file (collector->tracker, process, event);
+  struct stat status;
+  int fd = -1;
+  for (unsigned attempt = 0; fd < 0 && attempt < ACCESS_ATTEMPTS; attempt++)
+    fd = inode_try (collector->tracker->binaries->access, &file, attempt,
+		    &status);
+  jit->dump_path = xstrdup (map->path);
+  collector->account.broken_dumps += fd < 0;
+  if (fd < 0)
+    return;
+  jit->code.dump = jitdump_begin (fd, map->path);
+  if (is_prepared (collector, jit))
+    leftovers_remove_dump (map->path, &status);
 }
 
 /* Return what we know of the code of PROCESS, which a sample has met.  */
-static const struct jit *
+static struct jit *
 meet (struct collector *collector, struct process *process)
 {
   struct profile *profile = collector->profile;
   jit_prepare (collector, process);
   struct jit *jit = process->jit;
-  if (jit->object == PROFILE_NONE)
+  if (jit->code.object == PROFILE_NONE)
     {
-      jit->object = profile_object (
+      jit->code.object = profile_object (
 	  profile, OBJECT_JIT, "[jit]", NULL,
 	  collector->options.wants_names ? 1 + profile->objects.count : 0);
       jit->runtime = runtime_of_process (process);
@@ -87,20 +121,95 @@ meet (struct collector *collector, struct process *process)
   return jit;
 }
 
+void
+jit_catch_up (struct collector *collector, struct process *process,
+	      uint64_t time)
+{
+  struct jit *jit = process->jit;
+  if (jit == NULL)
+    return;
+  jit->time = time = MAX (jit->time, time);
+  if (jit->code.dump == NULL)
+    return;
+  if (jit->refresh_time != collector->newest_time)
+    jitdump_refresh (jit->code.dump);
+  jit->refresh_time = collector->newest_time;
+
+  /* What the unwinder has read at an address may no longer be there.  */
+  uint64_t replacements = jit->code.replacements;
+  jitcode_catch_up (&jit->code, time);
+  if (jit->code.replacements != replacements)
+    map_clear (&process->hints);
+}
+
+/* Fill *RULE for STATE in LOAD, or leave it pending.  */
+static void
+make_rule (const struct jit *jit, const struct jitdump_load *load,
+	   const struct state *state, struct rule *rule)
+{
+  struct row row;
+  if (jitdump_row (jit->code.dump, load, state->arch,
+		   state->pc - state->is_return, &row)
+      && rule_from_row (state->arch, &row, rule))
+    return;
+
+  /* Each process of Erlang has a stack of its own, which starts with a return to this.  */
+  AUTO_FREE char *name = jit->runtime == RUNTIME_ERLANG && state->is_return
+			     ? jitdump_name (jit->code.dump, load)
+			     : NULL;
+  memset (rule, 0, sizeof *rule);
+  if (name != NULL && strstr (name, "erts_beamasm:normal_exit/") != NULL)
+    rule->kind = RULE_ROOT;
+}
+
+bool
+jit_rule (struct process *process, const struct state *state,
+	  struct rule *rule)
+{
+  struct jit *jit = process->jit;
+  uint64_t pc = state->pc - state->is_return;
+  uint32_t number
+      = jit != NULL ? jitcode_load_at (&jit->code, pc) : PROFILE_NONE;
+  const struct jitdump_load *load
+      = number != PROFILE_NONE ? jitdump_load (jit->code.dump, number) : NULL;
+  if (load == NULL
+      || (load->unwinding_at == 0 && jit->runtime != RUNTIME_ERLANG))
+    return false;
+
+  uint64_t key = map_pair (number, (uint32_t) (pc - load->start_pc));
+  if (map_get_index (&jit->rule_numbers, key) == MAP_ABSENT)
+    {
+      make_rule (jit, load, state, rule);
+      map_put_index (&jit->rule_numbers, key,
+		     intern_add (&jit->rules, rule, sizeof *rule));
+    }
+  memcpy (
+      rule,
+      jit->rules.entries.items[map_get_index (&jit->rule_numbers, key)].bytes,
+      sizeof *rule);
+  return rule->kind != RULE_PENDING;
+}
+
 uint32_t
 jit_location (struct collector *collector, struct process *process,
 	      uint64_t pc)
 {
+  struct jit *jit = meet (collector, process);
   collector->jit_frames++;
-  return profile_location (collector->profile,
-			   meet (collector, process)->object,
-			   collector->options.wants_names ? pc : 0);
+  if (!collector->options.wants_names)
+    return profile_location (collector->profile, jit->code.object, 0);
+  jit->is_met = true;
+  return jitcode_locate (&jit->code, pc, jit->time);
 }
 
 void
-jit_count (struct process *process, uint32_t location)
+jit_count (struct process *process, const struct total *total)
 {
-  ++*map_at (&process->jit->samples, location);
+  struct jit *jit = process->jit;
+  if (jit == NULL || !jit->is_met)
+    return;
+  jit->is_met = false;
+  jitcode_count (&jit->code, total, jit->time);
 }
 
 enum runtime
@@ -108,33 +217,35 @@ jit_runtime (struct collector *collector, struct process *process,
 	     const struct frame *frame)
 {
   return frame->kind == FRAME_JIT ? meet (collector, process)->runtime
-				  : runtime_of_binary (frame->binary);
+				  : runtimes_of_file (frame->binary->path);
 }
 
+/* Name from the perf map what the jitdump has not named, and count what neither does.  */
 static void
 give_names (struct profile *profile, const struct process *process,
 	    struct account *account)
 {
   const struct jit *jit = process->jit;
-  const struct map *locations = &profile->objects.items[jit->object].locations;
+  const struct jitcode_site *sites = jit->code.sites.items;
   AUTO_FREE struct perfmap_query *queries
-      = xcalloc (locations->count, sizeof *queries);
+      = xcalloc (jit->code.sites.count + 1, sizeof *queries);
   size_t count = 0;
-  MAP_FOREACH (slot, locations)
-    queries[count++]
-	= (struct perfmap_query){ .pc = slot->key,
-				  .tag = map_index_in (slot->value) };
+  for (uint32_t i = 0; i < jit->code.sites.count; i++)
+    if (profile->locations.items[sites[i].location].frame_count == 0)
+      queries[count++] = (struct perfmap_query){ .pc = sites[i].pc, .tag = i };
   sort_by_key (queries, count, sizeof *queries);
 
   bool is_distrusted
-      = perfmap_read (&jit->map, queries, count) == PERFMAP_WRONG_OWNER;
+      = count != 0
+	&& perfmap_read (&jit->map, queries, count) == PERFMAP_WRONG_OWNER;
   uint64_t nameless = 0;
   for (size_t i = 0; i < count; i++)
     {
+      const struct jitcode_site *site = &sites[queries[i].tag];
       if (queries[i].name != NULL && queries[i].name[0] != '\0')
-	profile_name_plainly (profile, queries[i].tag, queries[i].name, false);
+	profile_name_plainly (profile, site->location, queries[i].name, false);
       else
-	nameless += map_get (&jit->samples, queries[i].tag);
+	nameless += site->samples;
       free (queries[i].name);
     }
 
@@ -149,15 +260,30 @@ give_names (struct profile *profile, const struct process *process,
 }
 
 void
-jit_finish (struct collector *collector, struct process *process)
+jit_finish (struct collector *collector, struct process *process, bool is_exec)
 {
   struct jit *jit = process->jit;
   if (jit == NULL)
     return;
-  if (collector->options.wants_names && jit->object != PROFILE_NONE)
-    give_names (collector->profile, process, &collector->account);
+  if (jit->code.dump != NULL)
+    {
+      jitdump_refresh (jit->code.dump);
+      jitcode_catch_up (&jit->code, jit->time);
+      jitcode_name (&jit->code);
+      collector->account.broken_dumps += jitdump_is_broken (jit->code.dump);
+    }
+  give_names (collector->profile, process, &collector->account);
+  /* A later run may want the map of a process that goes on.  */
+  if (is_prepared (collector, jit) && (process->has_exited || is_exec))
+    perfmap_remove (&jit->map);
+  if (is_prepared (collector, jit) && jit->code.dump != NULL)
+    leftovers_remove_rest (jit->dump_path, jit->runtime, jit->map.pid);
+
   perfmap_close (&jit->map);
-  map_clear (&jit->samples);
+  jitcode_clear (&jit->code);
+  map_clear (&jit->rule_numbers);
+  intern_clear (&jit->rules);
+  free (jit->dump_path);
   free (jit);
   process->jit = NULL;
 }

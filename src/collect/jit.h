@@ -7,6 +7,7 @@
 
 #include "collect/state.h"
 #include "runtime/perfmap.h"
+#include "unwind/rule.h"
 
 /* Find the way to the perf map of PROCESS, while it is still there.  */
 extern void jit_prepare (struct collector *collector, struct process *process);
@@ -15,12 +16,24 @@ extern void jit_prepare (struct collector *collector, struct process *process);
 extern const struct perfmap *jit_perfmap (struct collector *collector,
 					  struct process *process);
 
-/* Return the location of PC, in the code without a file in PROCESS.  */
+/* Open the file that EVENT maps in PROCESS, if it is a jitdump.  */
+extern void jit_map (struct collector *collector, struct process *process,
+		     const struct event *event);
+
+/* The next four are for one sample of PROCESS, in this order.  Go on to its TIME.  */
+extern void jit_catch_up (struct collector *collector, struct process *process,
+			  uint64_t time);
+
+/* Fill *RULE for STATE, in code without a file, if the jitdump has one.  */
+extern bool jit_rule (struct process *process, const struct state *state,
+		      struct rule *rule);
+
+/* Return the location of PC, in such code.  */
 extern uint32_t jit_location (struct collector *collector,
 			      struct process *process, uint64_t pc);
 
-/* Count a sample that fell at such a LOCATION, which may never get a name.  */
-extern void jit_count (struct process *process, uint32_t location);
+/* Tell of the TOTAL that it has added, which for a wait has no figure.  */
+extern void jit_count (struct process *process, const struct total *total);
 
 /* Return the runtime that made or holds the code of FRAME, or
    RUNTIME_NATIVE.  */
@@ -28,8 +41,9 @@ extern enum runtime jit_runtime (struct collector *collector,
 				 struct process *process,
 				 const struct frame *frame);
 
-/* Name that code from the perf map.  This is left until the process ends, since
-   some programs write the map only then.  */
-extern void jit_finish (struct collector *collector, struct process *process);
+/* Name that code from the jitdump and the perf map.  This is left until the process ends or, with
+   IS_EXEC, turns into another program, since some write them only then.  */
+extern void jit_finish (struct collector *collector, struct process *process,
+			bool is_exec);
 
 #endif

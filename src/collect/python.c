@@ -127,7 +127,7 @@ python_map (struct collector *collector, struct process *process,
 	    const struct mapping *mapping)
 {
   if (!collector->options.wants_names || collector->options.max_frames == 0
-      || !maps_has_file (mapping) || mapping->binary->kind != BINARY_FILE)
+      || mapping->binary->kind != BINARY_FILE)
     return;
 
   /* The first interpreter's symbols override those of another.  */

@@ -209,6 +209,7 @@ add_frames (struct collector *collector, struct thread *thread,
 	    struct callchain *chain)
 {
   *chain = (struct callchain){ .frames = collector->frames };
+  jit_catch_up (collector, thread->process, event->time);
   /* Without --kernel, a hardware event may still skid into the kernel.  */
   if (event->sample.mode == EVENT_IN_KERNEL && with_kernel)
     add_kernel_frames (collector, event, chain);
@@ -256,6 +257,8 @@ sample_unwind (struct collector *collector, struct thread *thread,
   bool is_folded;
   result.stack = profile_stack (collector->profile, result.task,
 				collector->locations, depth, &is_folded);
+  jit_count (thread->process,
+	     &(struct total){ result.task, .stack = result.stack });
   return result;
 }
 
@@ -297,9 +300,7 @@ sample_add (struct collector *collector, struct thread *thread,
   profile_add_total (profile, total);
   profile->folded_samples += was_folded;
 
-  if (chain.frames[0].kind == FRAME_JIT
-      && chain.frames[0].tag != FRAME_LEFT_OUT)
-    jit_count (process, collector->locations[0]);
+  jit_count (process, &total);
   chain.end = before_gap != NULL ? UNWIND_NO_CFI : end_of (&chain);
   blame (collector, process, before_gap ?: &chain.frames[chain.count - 1],
 	 chain.end);

@@ -39,6 +39,8 @@ struct collect_options
   bool wants_ids;
   /* Whether to drop the events of all but known processes and their children.  */
   bool only_known;
+  /* A bit for each enum runtime whose files of names are to be deleted.  */
+  unsigned prepared_runtimes;
   /* How many processes the account lists singly.  */
   size_t row_limit;
 

@@ -329,6 +329,10 @@ extern uint32_t profile_stack (struct profile *profile, uint32_t task,
 			       bool *is_folded);
 extern void profile_add_total (struct profile *profile, struct total total);
 
+/* Move the figure of *TOTAL, which has been added, to STACK, and make that its stack.  */
+extern void profile_move_total (struct profile *profile, struct total *total,
+				uint32_t stack);
+
 /* Return the stack that has LOCATION inside the frames of STACK.  */
 extern uint32_t profile_push (struct profile *profile, uint32_t stack,
 			      uint32_t location);

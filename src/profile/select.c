@@ -122,6 +122,10 @@ select_begin (const struct profile *whole, const struct selection *selection)
 	 index != PROFILE_NONE; index = whole->totals.items[index].next)
       {
 	struct total total = whole->totals.items[index];
+	/* All of it may have been moved.  */
+	if (total.figure.samples == 0 && total.figure.weight == 0
+	    && !whole->is_flat)
+	  continue;
 	if (elided != NULL)
 	  total.stack = elided[stack];
 	if (selection->by_address)

@@ -98,6 +98,18 @@ profile_add_total (struct profile *profile, struct total total)
   profile->metrics.items[total.metric].weight += total.figure.weight;
 }
 
+void
+profile_move_total (struct profile *profile, struct total *total,
+		    uint32_t stack)
+{
+  struct total debit = *total;
+  debit.figure
+      = (struct figure){ -total->figure.samples, -total->figure.weight };
+  profile_add_total (profile, debit);
+  total->stack = stack;
+  profile_add_total (profile, *total);
+}
+
 uint32_t
 profile_stack (struct profile *profile, uint32_t task,
 	       const uint32_t *locations, size_t count, bool *is_folded)

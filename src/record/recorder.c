@@ -19,6 +19,7 @@
 #include "record/prober.h"
 #include "record/setup.h"
 #include "record/tally.h"
+#include "runtime/prepare.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -64,8 +65,14 @@ recorder_begin (struct recorder *recorder, const struct run_settings *settings,
 	why, 0,
 	_ ("too few file descriptors; raise 'ulimit -n' to at least %d"),
 	DESCRIPTOR_FLOOR);
-  if (!metrics_choose (report, why)
-      || !target_begin (&recorder->target, hooks->prepare_command, why))
+  if (!metrics_choose (report, why))
+    return false;
+
+  /* Where BPF reads Python's frames, its trampolines would only slow it.  */
+  if (settings->prepares_jit)
+    recorder->prepared_runtimes
+	= prepare_environment (settings->command, !setup_can_fetch (report));
+  if (!target_begin (&recorder->target, hooks->prepare_command, why))
     return false;
   metrics_describe (report, profile);
   profile->run.rank = rank_from_environment ();
@@ -148,8 +155,9 @@ recorder_fork (struct recorder *recorder)
   prctl (PR_SET_PDEATHSIG, SIGKILL);
   if (getppid () != parent)
     _exit (EXIT_FAILURE);
-  /* The maps of BPF are shared with us, and the processes end only in this copy.  */
+  /* The processes end only in this copy, which shares BPF's maps and their files with us.  */
   recorder->collector->fetcher = NULL;
+  recorder->collector->options.prepared_runtimes = 0;
   priority_end (&recorder->priority);
   recorder->profile->run.duration_ns = elapsed;
   if (recorder->collector->timelines != NULL)

@@ -32,6 +32,7 @@ begin_collector (struct recorder *recorder)
 
     .wants_names = settings->wants_names,
     .wants_ids = settings->wants_ids,
+    .prepared_runtimes = recorder->prepared_runtimes,
     .only_known = settings->short_tasks,
     .row_limit = log_wants (LOG_BINARIES) ? VERBOSE_TABLE_ROWS : TABLE_ROWS,
     .reread = has_proc ? procfs_reread : NULL,
@@ -109,6 +110,15 @@ wants_bpf (const struct run_settings *settings)
   return settings->bpf == RUN_BPF_ON
 	 || (settings->bpf == RUN_BPF_AUTO && settings->max_frames != 0
 	     && (settings->wants_names || settings->stack_limit != 0));
+}
+
+bool
+setup_can_fetch (const struct run_report *report)
+{
+  for (size_t i = 0; i < report->event_count; i++)
+    if (report->events[i].spec.attr.type == PERF_TYPE_TRACEPOINT)
+      return false;
+  return wants_bpf (&report->settings) && fetcher_is_possible ();
 }
 
 bool

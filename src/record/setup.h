@@ -10,4 +10,7 @@
 /* Give RECORDER, which has its events, metrics and target, its collector, sampler and helpers.  */
 extern bool setup_sampling (struct recorder *recorder, struct failure *why);
 
+/* Return whether all the samples of REPORT, which has its events, will get Python's frames from BPF.  */
+extern bool setup_can_fetch (const struct run_report *report);
+
 #endif

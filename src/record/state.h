@@ -51,6 +51,8 @@ struct recorder
   struct kallsyms *kallsyms;
   struct runqueue runqueue;
   struct priority priority;
+  /* As in struct collect_options.  */
+  unsigned prepared_runtimes;
   uint64_t start_time;
   /* All records from before this time have been taken.  */
   uint64_t read_time;

@@ -7,6 +7,7 @@
 #include "store/access.h"
 
 #include <dirent.h>
+#include <fnmatch.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <sys/sysmacros.h>
@@ -135,8 +136,10 @@ open_mapped (const struct mapped_file *mapped, unsigned attempt)
   struct stat status;
   int fd = file_open_regular (AT_FDCWD, path, 0, &status);
 
-  /* Files of /proc have no size, and reading some of them does harm.  */
-  if (fd >= 0 && status.st_size == 0)
+  /* Files of /proc have no size, and reading some of them does harm.  A jitdump may be mapped before
+     it is written.  */
+  if (fd >= 0 && status.st_size == 0
+      && fnmatch ("*.dump", mapped->path, 0) != 0)
     {
       file_close (fd);
       return -1;

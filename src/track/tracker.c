@@ -298,23 +298,31 @@ foreign_root (struct tracker *tracker, struct process *process)
   return process->root;
 }
 
+struct mapped_file
+tracker_mapped_file (const struct tracker *tracker,
+		     const struct process *process, const struct event *event)
+{
+  const struct event_map *map = &event->map;
+  return (struct mapped_file){ tracker_live_id (tracker, process),
+			       map->start_pc,
+			       map->size,
+			       event->time,
+			       map->path,
+			       map->build_id,
+			       map->build_id_size,
+			       map->device,
+			       map->inode,
+			       map->generation,
+			       map->offset };
+}
+
 /* Give MAPPING the binary of the file that EVENT maps in PROCESS.  */
 static void
 find_binary (struct tracker *tracker, struct process *process,
 	     const struct event *event, struct mapping *mapping)
 {
   const struct event_map *map = &event->map;
-  struct mapped_file file = { tracker_live_id (tracker, process),
-			      map->start_pc,
-			      map->size,
-			      event->time,
-			      map->path,
-			      map->build_id,
-			      map->build_id_size,
-			      map->device,
-			      map->inode,
-			      map->generation,
-			      map->offset };
+  struct mapped_file file = tracker_mapped_file (tracker, process, event);
   uint64_t start;
   mapping->binary = binaries_map (tracker->binaries, &file, &start);
   mapping->offset -= start;

@@ -157,6 +157,11 @@ extern struct thread *tracker_thread (struct tracker *tracker,
 extern uint32_t tracker_live_id (const struct tracker *tracker,
 				 const struct process *process);
 
+/* Return the file that the EVENT_MAP maps in PROCESS.  It points into EVENT.  */
+extern struct mapped_file tracker_mapped_file (const struct tracker *tracker,
+					       const struct process *process,
+					       const struct event *event);
+
 /* Free the process PID, if there is one.  */
 extern void tracker_drop (struct tracker *tracker, uint32_t pid);
 

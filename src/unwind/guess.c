@@ -184,7 +184,11 @@ follow_frame_pointer (struct hints *hints, const struct frame *frame,
     return state_miss (state, fp) == UNWIND_STACK_CUT ? UNWIND_STACK_CUT
 						      : UNWIND_NO_CFI;
   pc &= arch->address_mask;
-  if (!guess_is_plausible (callsite_before (hints, arch, pc)))
+  /* A function with CFI may have jumped to JIT code, as Julia's dispatch does.  */
+  struct call call = callsite_before (hints, arch, pc);
+  if (!guess_is_plausible (call)
+      && !(call.kind == CALL_DIRECT_TO_CFI && frame->kind == FRAME_JIT
+	   && guess_sets_fp (hints, arch, frame)))
     return UNWIND_NO_CFI;
 
   *method = owns_frame_pointer (hints, frame, state, pc) ? FRAME_BY_POINTER

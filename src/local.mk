@@ -178,6 +178,7 @@ libstackprof_a_SOURCES = \
   src/runtime/cpython_probe.c src/runtime/cpython_probe.h \
   src/runtime/cpython_trampolines.c src/runtime/cpython_trampolines.h \
   src/runtime/cpython_versions.c src/runtime/cpython_versions.h \
+  src/runtime/hotspot.c src/runtime/hotspot.h \
   src/runtime/jitcode.c src/runtime/jitcode.h \
   src/runtime/jitdump.c src/runtime/jitdump.h \
   src/runtime/leftovers.c src/runtime/leftovers.h \

@@ -6,6 +6,7 @@
 
 #include "collect/jit.h"
 
+#include "runtime/hotspot.h"
 #include "runtime/jitcode.h"
 #include "runtime/leftovers.h"
 #include "store/inode.h"
@@ -272,11 +273,16 @@ jit_finish (struct collector *collector, struct process *process, bool is_exec)
       jitcode_name (&jit->code);
       collector->account.broken_dumps += jitdump_is_broken (jit->code.dump);
     }
+  bool goes_on = !process->has_exited && !is_exec;
+  if (goes_on && jit->runtime == RUNTIME_JAVA && is_prepared (collector, jit)
+      && jit->code.sites.count != 0)
+    hotspot_write_map (&jit->map);
   give_names (collector->profile, process, &collector->account);
   /* A later run may want the map of a process that goes on.  */
-  if (is_prepared (collector, jit) && (process->has_exited || is_exec))
+  if (is_prepared (collector, jit) && !goes_on && !collector->is_snapshot)
     perfmap_remove (&jit->map);
-  if (is_prepared (collector, jit) && jit->code.dump != NULL)
+  if (is_prepared (collector, jit) && jit->code.dump != NULL
+      && !collector->is_snapshot)
     leftovers_remove_rest (jit->dump_path, jit->runtime, jit->map.pid);
 
   perfmap_close (&jit->map);

@@ -39,7 +39,7 @@ struct collect_options
   bool wants_ids;
   /* Whether to drop the events of all but known processes and their children.  */
   bool only_known;
-  /* A bit for each enum runtime whose files of names are to be deleted.  */
+  /* A bit for each enum runtime whose files of names are written just for us.  */
   unsigned prepared_runtimes;
   /* How many processes the account lists singly.  */
   size_t row_limit;
@@ -102,6 +102,8 @@ struct collector
   struct timelines *timelines;
   /* Set by the caller: the time of the newest event that is waiting.  */
   uint64_t newest_time;
+  /* And whether this is a forked copy, whose processes only seem to end.  */
+  bool is_snapshot;
 
   struct account account;
   /* Counts the events that change processes.  */

@@ -62,6 +62,12 @@ explain_nameless_jit (struct findings *out, const struct run_report *report,
     [RUNTIME_JAVA] = (N_ ("start java with -XX:+UnlockDiagnosticVMOptions "
 			  "-XX:+DumpPerfMapAtExit")),
     [RUNTIME_NODE] = N_ ("start node with --perf-basic-prof"),
+    [RUNTIME_DOTNET] = (N_ ("start dotnet with DOTNET_PerfMapEnabled=1 and "
+			    "DOTNET_PerfMapStubGranularity=2")),
+    [RUNTIME_JULIA] = N_ ("start julia with ENABLE_JITPROFILING=1"),
+    [RUNTIME_ERLANG] = N_ ("start erl with +JPperf true"),
+    [RUNTIME_PYTHON]
+    = N_ ("have the compiler that python uses write /tmp/perf-PID.map"),
     [RUNTIME_RUBY] = N_ ("start ruby, 3.3 or later, with --yjit-perf"),
     [RUNTIME_LUAJIT] = N_ ("use a LuaJIT built with -DLUAJIT_USE_PERFTOOLS"),
     [RUNTIME_OTHER_JIT] = N_ ("have it write /tmp/perf-PID.map"),
@@ -79,7 +85,11 @@ explain_nameless_jit (struct findings *out, const struct run_report *report,
 		 ? jcmd
 		 : _ ("run 'jcmd PID Compiler.perfmap' before sampling ends");
     }
-  ADVISE (out, _ ("%.0f%% of the samples are in JIT code without names; %s."),
+  ADVISE (out,
+	  runtime < RUNTIME_LUAJIT && !report->settings.prepares_jit
+	      ? _ ("%.0f%% of the samples are in JIT code without names; %s, "
+		   "or launch it with --jit.")
+	      : _ ("%.0f%% of the samples are in JIT code without names; %s."),
 	  share, cure);
 }
 
@@ -316,6 +326,10 @@ diagnose_code (struct findings *out, const struct run_report *report,
 	       " samples (%.1f%%) are outside any file, in JIT code, "
 	       "which gmon files cannot hold; use --folded."),
 	    jit, percent_of (jit, all));
+  if (report->account.broken_dumps != 0)
+    WARN (out, _ ("a jit-PID.dump could not be read to its end, so JIT code "
+		  "may lack names or keep old ones; leave the file in place, "
+		  "and room on its disk"));
   if (report->account.distrusted_maps != 0)
     WARN (out, _ ("a /tmp/perf-PID.map was ignored because the process's "
 		  "user does not own it; remove it and run again"));

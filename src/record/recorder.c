@@ -157,7 +157,7 @@ recorder_fork (struct recorder *recorder)
     _exit (EXIT_FAILURE);
   /* The processes end only in this copy, which shares BPF's maps and their files with us.  */
   recorder->collector->fetcher = NULL;
-  recorder->collector->options.prepared_runtimes = 0;
+  recorder->collector->is_snapshot = true;
   priority_end (&recorder->priority);
   recorder->profile->run.duration_ns = elapsed;
   if (recorder->collector->timelines != NULL)

@@ -34,7 +34,10 @@ static const struct addition additions[] = {
   { RUNTIME_JAVA, "JAVA_TOOL_OPTIONS",
     "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit",
     "DumpPerfMapAtExit", true },
-  /* Before version 17, it would refuse that.  */
+  /* For when sampling ends before it does.  */
+  { RUNTIME_JAVA, "JAVA_TOOL_OPTIONS", "-XX:+StartAttachListener",
+    "StartAttachListener", false },
+  /* Versions before 17 would refuse to write the map.  */
   { RUNTIME_JAVA, "JAVA_TOOL_OPTIONS", "-XX:+IgnoreUnrecognizedVMOptions",
     "IgnoreUnrecognizedVMOptions", false },
   { RUNTIME_NODE, "NODE_OPTIONS", "--interpreted-frames-native-stack",
@@ -44,7 +47,8 @@ static const struct addition additions[] = {
     true },
   { RUNTIME_NODE, "NODE_OPTIONS", "--perf-prof", "perf-prof", true },
   { RUNTIME_DOTNET, "DOTNET_PerfMapEnabled", "1", NULL, true },
-  { RUNTIME_DOTNET, "DOTNET_EnableWriteXorExecute", "0", NULL, false },
+  /* Otherwise its jitdump ends at the first block of stubs, and that alone names precompiled code.  */
+  { RUNTIME_DOTNET, "DOTNET_PerfMapStubGranularity", "2", NULL, false },
   { RUNTIME_JULIA, "ENABLE_JITPROFILING", "1", NULL, true },
   { RUNTIME_RUBY, "RUBYOPT", "--yjit-perf", "yjit-perf", true },
   { RUNTIME_ERLANG, "ERL_AFLAGS", "+JPperf true", "+JPperf", true },
@@ -70,24 +74,39 @@ ruby_of (const char *command)
   return xstrdup ("ruby");
 }
 
-/* A Ruby before 3.3 refuses to start with OPTION.  */
-static bool
-ruby_accepts (const char *command, const char *option)
+/* Run ARGUMENTS in silence, and return their status, or -1 if there is no such program.  */
+static int
+status_of (const char *const *arguments)
 {
-  AUTO_FREE char *ruby = ruby_of (command);
-  const char *arguments[] = { ruby, option, "--version", NULL };
   posix_spawn_file_actions_t actions;
   pid_t pid;
   int status = -1;
   posix_spawn_file_actions_init (&actions);
   for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
     posix_spawn_file_actions_addopen (&actions, fd, "/dev/null", O_RDWR, 0);
-  if (posix_spawnp (&pid, ruby, &actions, NULL, (char *const *) arguments,
-		    environ)
+  if (posix_spawnp (&pid, arguments[0], &actions, NULL,
+		    (char *const *) arguments, environ)
       == 0)
     TEMP_FAILURE_RETRY (waitpid (pid, &status, 0));
   posix_spawn_file_actions_destroy (&actions);
-  return status == 0;
+  return status;
+}
+
+/* Ruby before 3.3 and Erlang without its JIT refuse to start with their ADDITION.  */
+static bool
+is_accepted (const struct addition *addition, const char *command)
+{
+  if (addition->runtime == RUNTIME_ERLANG)
+    return status_of ((const char *[]){
+	       strcmp (basename (command), "erl") == 0 ? command : "erl",
+	       "+JPperf", "true", "+V", NULL })
+	   <= 0;
+  AUTO_FREE char *ruby
+      = addition->runtime == RUNTIME_RUBY ? ruby_of (command) : NULL;
+  return ruby == NULL
+	 || status_of (
+		(const char *[]){ ruby, addition->text, "--version", NULL })
+		== 0;
 }
 
 static bool
@@ -116,8 +135,7 @@ prepare_environment (char *const *command, bool with_python)
 	chosen |= bit;
       else if (addition->runtime == RUNTIME_PYTHON
 		   ? with_python
-		   : addition->runtime != RUNTIME_RUBY
-			 || ruby_accepts (command[0], addition->text))
+		   : is_accepted (addition, command[0]))
 	{
 	  AUTO_FREE char *value = xasprintf (
 	      "%s%s%s", addition->text, old != NULL ? " " : "", old ?: "");

@@ -9,12 +9,14 @@ enum runtime
 {
   /* Code from a compiler that ran ahead of time.  */
   RUNTIME_NATIVE,
+  /* Those that --jit has name their compiled code.  */
   RUNTIME_JAVA,
   RUNTIME_NODE,
   RUNTIME_DOTNET,
   RUNTIME_JULIA,
   RUNTIME_RUBY,
   RUNTIME_ERLANG,
+  /* And the rest.  */
   RUNTIME_LUAJIT,
   RUNTIME_PYTHON,
   RUNTIME_OTHER_JIT,

@@ -189,13 +189,6 @@ fetch_stack (struct cpython_host *host)
 }
 
 static long
-search (__u32 index, struct cpython_host *host)
-{
-  (void) index;
-  return cpython_search (host, &host->scratch->walk);
-}
-
-static long
 step (__u32 index, struct cpython_host *host)
 {
   (void) index;
@@ -235,22 +228,17 @@ CPYTHON_INLINE void
 fetch_python (struct cpython_host *host, struct thread *thread)
 {
   struct cpython_walk *walk = &host->scratch->walk;
-  if (thread->state != 0 && !cpython_has_subinterpreters (host, walk))
-    cpython_try_thread (host, walk, thread->state);
-  if (walk->frame == 0)
+  int is_due = host->now > thread->search_time + SEARCH_INTERVAL;
+  walk->searches = is_due ? CPYTHON_THREAD_LIMIT : SHORT_SEARCH;
+  cpython_recall (host, walk, thread->state);
+  bpf_loop (CPYTHON_STEP_LIMIT, step, host, 0);
+  if (walk->frames.count != 0)
     {
-      int is_due = host->now > thread->search_time + SEARCH_INTERVAL;
-      bpf_loop (is_due ? CPYTHON_THREAD_LIMIT : SHORT_SEARCH, search, host, 0);
-      if (walk->frame == 0)
-	{
-	  if (is_due)
-	    thread->search_time = host->now;
-	  return;
-	}
-      thread->state = walk->thread;
+      thread->state = walk->state;
+      send (host, host->output, &walk->frames, cpython_frames_size (walk));
     }
-  bpf_loop (FETCH_FRAME_LIMIT + 1, step, host, 0);
-  send (host, host->output, &walk->frames, cpython_frames_size (walk));
+  else if (is_due)
+    thread->search_time = host->now;
 }
 
 CPYTHON_INLINE void

@@ -75,8 +75,7 @@ join_by_entries (struct cpython_join *join)
 	return SIZE_MAX;
 
       /* No frame that it passes over may be running other Python code.  */
-      if (next_eval (join, MAX (next, UNLINKED_DEPTH)) < runner
-	  && runner != join->count)
+      if (next_eval (join, MAX (next, UNLINKED_DEPTH)) < runner)
 	return SIZE_MAX;
       for (size_t i = first; i <= last; i++)
 	join->runners[i] = (uint32_t) (runner + is_in_gap);
@@ -146,6 +145,29 @@ join_in_turn (struct cpython_join *join)
   return MIN (next, join->count);
 }
 
+static bool
+is_of_greenlet (const struct cpython_join *join, const struct frame *frame)
+{
+  return frame->kind == FRAME_FILE
+	 && frame->binary->key != join->cpython->binary_key
+	 && startswith (basename (frame->binary->path), "_greenlet.");
+}
+
+/* In a switch of greenlets, the native stack and Python's change one after the other.  Return whether JOIN may be
+   of two.  */
+static bool
+may_be_mixed (const struct cpython_join *join)
+{
+  bool is_switching = false;
+  for (size_t i = 0; i < join->runners[0] && i < join->count; i++)
+    is_switching |= is_of_greenlet (join, &join->frames[i]);
+  return is_switching
+	 && (!join->is_whole || join->lacks_callers
+	     || (join->cpython->minor < 11
+		 && !has_word (join, join->runners[0],
+			       join->fetched->frames->address)));
+}
+
 /* Greenlets take turns on one stack, so what lies above one is left from another.  End JOIN
    at the frame that started its greenlet, if any.  */
 static void
@@ -161,9 +183,7 @@ end_at_greenlet (struct cpython_join *join)
     {
       const struct frame *frame = &join->frames[i];
       evals += cpython_is_eval (join->cpython, frame);
-      if (evals >= entries && frame->kind == FRAME_FILE
-	  && frame->binary->key != join->cpython->binary_key
-	  && startswith (basename (frame->binary->path), "_greenlet."))
+      if (evals >= entries && is_of_greenlet (join, frame))
 	{
 	  join->count = i + 1;
 	  join->is_whole = true;
@@ -183,7 +203,7 @@ cpython_join (struct cpython_join *join)
     return false;
   join->lacks_callers = join->fetched->end != FETCH_WHOLE
 			|| next_eval (join, next) < join->count;
-  return true;
+  return !may_be_mixed (join);
 }
 
 bool

@@ -38,23 +38,6 @@ cpython_send (struct cpython_host *host, struct fetch_code *code, __u32 size)
 		     cursor_over (code, size, HOST_BIG_ENDIAN));
 }
 
-/* All states that are passed go into STATES, or many threads would take quadratic time.  */
-static void
-search (struct cpython_host *host, struct cpython_walk *walk,
-	struct map *states)
-{
-  if (states->count > CPYTHON_THREAD_LIMIT)
-    map_clear (states);
-  bool is_over = false;
-  for (size_t i = 0; i < CPYTHON_THREAD_LIMIT && !is_over; i++)
-    {
-      uint64_t state = walk->thread;
-      is_over = cpython_search (host, walk);
-      if (state != 0)
-	*map_at (states, cpython_tid (host, walk)) = state;
-    }
-}
-
 struct cursor
 cpython_probe (struct cpython_probe *probe,
 	       const struct cpython_process *process, struct map *states,
@@ -65,17 +48,17 @@ cpython_probe (struct cpython_probe *probe,
       = probe->walk ?: xcalloc (1, sizeof *walk);
   walk->process = *process;
   walk->tid = inner_tid;
+  walk->searches = CPYTHON_THREAD_LIMIT;
   if (!cpython_start (&host, walk))
     return (struct cursor){ 0 };
-  if (map_get (states, inner_tid) != 0
-      && !cpython_has_subinterpreters (&host, walk))
-    cpython_try_thread (&host, walk, map_get (states, inner_tid));
-  if (walk->frame == 0)
-    search (&host, walk, states);
-  if (walk->frame == 0)
-    return (struct cursor){ 0 };
-  while (!cpython_step (&host, walk))
-    continue;
+  cpython_recall (&host, walk, map_get (states, inner_tid));
+
+  /* All states that are passed go into STATES, or many threads would take quadratic time.  */
+  if (states->count > CPYTHON_THREAD_LIMIT)
+    map_clear (states);
+  for (uint64_t state = 0; !cpython_step (&host, walk); state = walk->thread)
+    if (state != 0)
+      *map_at (states, cpython_tid (&host, walk)) = state;
   return cursor_over (&walk->frames, (size_t) cpython_frames_size (walk),
 		      HOST_BIG_ENDIAN);
 }

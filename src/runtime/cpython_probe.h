@@ -21,8 +21,7 @@ struct cpython_probe
   uint64_t reads;
 };
 
-/* Return a FETCH_FRAMES for thread TID of PROCESS, valid until the next call, or an empty
-   cursor if it has none.  In its own namespace it is INNER_TID.  STATES remembers, for that
+/* Return a FETCH_FRAMES for thread TID of PROCESS, valid until the next call, or an empty cursor if that is out of reach.  In its own namespace it is INNER_TID.  STATES remembers, for that
    process, where the state of each thread was.  The thread may have woken meanwhile.  */
 extern struct cursor cpython_probe (struct cpython_probe *probe,
 				    const struct cpython_process *process,

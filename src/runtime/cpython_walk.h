@@ -20,8 +20,11 @@
 /* Keeps the compiler from checking one copy of VALUE and using another.  */
 #define CPYTHON_BARRIER(value) __asm__ volatile("" : "+r"(value))
 
-/* The most threads that are looked through.  */
+/* The most states that are looked through.  */
 #define CPYTHON_THREAD_LIMIT 16384
+
+/* A walk ends within so many steps.  */
+#define CPYTHON_STEP_LIMIT (CPYTHON_THREAD_LIMIT + FETCH_FRAME_LIMIT + 1)
 
 /* How many words of each string of a code object go into its key.  */
 #define CPYTHON_KEY_WORDS 8
@@ -45,15 +48,19 @@ struct cpython_text
   __u64 width;
 };
 
-/* Set PROCESS and TID, which is the id in the thread's own namespace.  */
+/* Set PROCESS; TID, which is the id in the thread's own namespace; and how many SEARCHES may be made.  */
 struct cpython_walk
 {
   struct cpython_process process;
   __u32 tid;
+  __u32 searches;
   /* Counts the walks.  */
   __u64 serial;
   /* PyCode_Type, once it has been met.  */
   __u64 code_type;
+
+  /* The last state that was the thread's.  */
+  __u64 state;
 
   /* What is to be looked at next.  */
   __u64 interpreter;
@@ -121,7 +128,7 @@ cpython_higher (__u32 a, __u32 b)
   return a > b ? a : b;
 }
 
-/* Start a search for the thread's state.  Return whether the runtime is there.  */
+/* Start a walk.  Return whether the runtime is there.  */
 CPYTHON_INLINE int
 cpython_start (struct cpython_host *host, struct cpython_walk *walk)
 {
@@ -135,17 +142,6 @@ cpython_start (struct cpython_host *host, struct cpython_walk *walk)
 		       walk->process.runtime
 			   + CPYTHON_AT (walk, RUNTIME_INTERPRETERS))
 	 == 0;
-}
-
-/* Return whether the thread may have several states, of which the newest interpreter's
-   counts.  One that was found earlier will not do then.  */
-CPYTHON_INLINE int
-cpython_has_subinterpreters (struct cpython_host *host,
-			     const struct cpython_walk *walk)
-{
-  return cpython_word (host,
-		       walk->interpreter + CPYTHON_AT (walk, INTERPRETER_NEXT))
-	 != 0;
 }
 
 /* Return the id of the thread whose state has been loaded.  */
@@ -176,28 +172,46 @@ cpython_try_thread (struct cpython_host *host, struct cpython_walk *walk,
   if (CPYTHON_AT (walk, CFRAME_PREVIOUS) != 0)
     walk->frame
 	= cpython_word (host, walk->cframe + CPYTHON_AT (walk, CFRAME_FRAME));
+  if (walk->frame != 0)
+    walk->state = thread;
 }
 
-/* Take a step of the search, and return whether that is over.  THREAD is then the
-   state, if FRAME is set.  The newest states come first.  */
+/* Try the STATE that the thread had before, which may be zero.  With subinterpreters it may have several, so that
+   only a search will do.  */
+CPYTHON_INLINE void
+cpython_recall (struct cpython_host *host, struct cpython_walk *walk,
+		__u64 state)
+{
+  if (state == 0
+      || cpython_word (host,
+		       walk->interpreter + CPYTHON_AT (walk, INTERPRETER_NEXT))
+	     != 0)
+    return;
+  cpython_try_thread (host, walk, state);
+  if (walk->frame != 0)
+    walk->interpreter = 0;
+}
+
+/* Take a step of the search for a state, and return whether there are none left.  The newest interpreters and states
+   come first.  */
 CPYTHON_INLINE int
 cpython_search (struct cpython_host *host, struct cpython_walk *walk)
 {
+  if (walk->searches == 0 || (walk->thread == 0 && walk->interpreter == 0))
+    return 1;
+  walk->searches--;
   if (walk->thread == 0)
     {
-      if (walk->interpreter == 0)
-	return 1;
       walk->thread = cpython_word (
 	  host, walk->interpreter + CPYTHON_AT (walk, INTERPRETER_THREADS));
       walk->interpreter = cpython_word (
 	  host, walk->interpreter + CPYTHON_AT (walk, INTERPRETER_NEXT));
       return 0;
     }
-
   cpython_try_thread (host, walk, walk->thread);
-  if (walk->frame != 0)
-    return 1;
-  walk->thread = cpython_field (walk, CPYTHON_AT (walk, THREAD_NEXT));
+  walk->thread = walk->frame == 0
+		     ? cpython_field (walk, CPYTHON_AT (walk, THREAD_NEXT))
+		     : 0;
   return 0;
 }
 
@@ -356,13 +370,13 @@ cpython_end (struct cpython_walk *walk, enum fetch_end end)
   return 1;
 }
 
-/* Add FRAME, move on to its caller, and return whether the walk is over.  */
+/* Add FRAME and move on to its caller, or look for more.  Return whether the walk is over.  */
 CPYTHON_INLINE int
 cpython_step (struct cpython_host *host, struct cpython_walk *walk)
 {
   __u64 frame = walk->frame;
   if (frame == 0)
-    return cpython_end (walk, FETCH_WHOLE);
+    return cpython_search (host, walk) && cpython_end (walk, FETCH_WHOLE);
   if (walk->frames.count > FETCH_FRAME_LIMIT - 2)
     return cpython_end (walk, FETCH_TOO_DEEP);
   if (!cpython_load (host, walk, frame,

@@ -146,5 +146,9 @@ prepare_environment (char *const *command, bool with_python)
 	  made |= bit;
 	}
     }
+  if (runtimes_of_file (command[0]) == RUNTIME_NODE && access (".", W_OK) != 0)
+    log_warning (
+	_ ("node cannot write its jitdump here, and will print its log on "
+	   "standard output; run it in a folder that you may write to"));
   return made & ~chosen;
 }

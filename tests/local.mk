@@ -13,6 +13,7 @@ shell_tests = \
   tests/core/causes.sh \
   tests/core/containers.sh \
   tests/core/debuginfo.sh \
+  tests/core/deep.sh \
   tests/core/derived.sh \
   tests/core/dwarf.sh \
   tests/core/events.sh \
@@ -24,6 +25,7 @@ shell_tests = \
   tests/core/hostile.sh \
   tests/core/inodes.sh \
   tests/core/interval.sh \
+  tests/core/jitdump.sh \
   tests/core/kernel.sh \
   tests/core/labels.sh \
   tests/core/languages.sh \
@@ -34,6 +36,7 @@ shell_tests = \
   tests/core/oracle.sh \
   tests/core/outputs.sh \
   tests/core/postgres.sh \
+  tests/core/prepared.sh \
   tests/core/processes.sh \
   tests/core/real.sh \
   tests/core/roots.sh \
@@ -46,6 +49,13 @@ shell_tests = \
   tests/core/usage.sh \
   tests/core/vanishing.sh \
   tests/core/waits.sh \
+  tests/python/depth.sh \
+  tests/python/lacks.sh \
+  tests/python/layout.sh \
+  tests/python/outputs.sh \
+  tests/python/processes.sh \
+  tests/python/versions.sh \
+  tests/python/waits.sh \
   tests/report/baseline.sh \
   tests/report/elfutils.sh \
   tests/report/events.sh \
@@ -108,6 +118,7 @@ tests_unit_test_unicode_LDADD = $(unit_libraries)
 check_PROGRAMS = \
   tests/annotate/scripted \
   tests/golden/replay \
+  tests/tools/cpython \
   tests/tools/derived \
   tests/tools/gmondump \
   tests/tools/hidden \
@@ -147,6 +158,7 @@ EXTRA_DIST += $(shell_tests) \
   tests/packages \
   tests/packages-all \
   tests/programs \
+  tests/python/common.sh \
   tests/report/common.sh \
   tests/summary \
   tests/system/installed.sh \

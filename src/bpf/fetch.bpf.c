@@ -125,13 +125,13 @@ cpython_send (struct cpython_host *host, struct fetch_code *code, __u32 size)
     *slot = code->key;
 }
 
-/* The reader may have to learn of a thread or program at once, if it IS_NEW.  */
+/* With IS_URGENT wake the reader, to learn of a thread or to make room for its next stack.  */
 CPYTHON_INLINE void
-send_ids (struct cpython_host *host, struct thread *thread, int is_new)
+send_ids (struct cpython_host *host, struct thread *thread, int is_urgent)
 {
   struct fetch_ids ids = { FETCH_IDS, host->pid, host->tid };
   __u64 output = host->output;
-  if (is_new && host->now > host->scratch->wake_time + WAKE_INTERVAL)
+  if (is_urgent && host->now > host->scratch->wake_time + WAKE_INTERVAL)
     {
       host->scratch->wake_time = host->now;
       output = host->urgent_output;
@@ -167,7 +167,7 @@ copy_page (__u32 index, struct cpython_host *host)
 }
 
 CPYTHON_INLINE void
-fetch_stack (struct cpython_host *host)
+fetch_stack (struct cpython_host *host, struct thread *thread)
 {
   const __u64 *top = find (&tops, host->tid);
   const __u32 *receipt = find (&receipts, (__u32) host->output);
@@ -181,7 +181,10 @@ fetch_stack (struct cpython_host *host)
     return;
   __u32 count
       = (__u32) ((depth + sp % FETCH_PAGE_SIZE - 1) / FETCH_PAGE_SIZE + 1);
-  if (*host->pages_sent - *receipt + count > host->settings->page_limit)
+  __u32 unread = *host->pages_sent - *receipt + count;
+  if (unread + count > host->settings->page_limit)
+    send_ids (host, thread, 1);
+  if (unread > host->settings->page_limit)
     return;
   host->scratch->next_page = sp - sp % FETCH_PAGE_SIZE;
   host->scratch->sampled_end = sp + host->settings->sampled_size;
@@ -264,7 +267,7 @@ fetch (void *context, enum maps_output kind, int with_python)
     *thread = (struct thread){ .tid = host.tid };
   if (host.now > thread->ids_time + IDS_INTERVAL)
     send_ids (&host, thread, thread->ids_time == 0);
-  fetch_stack (&host);
+  fetch_stack (&host, thread);
   if (with_python && start_python (&host, thread))
     fetch_python (&host, thread);
 }

@@ -365,9 +365,11 @@ static void
 take_fetch (struct collector *collector, const struct event *event)
 {
   bool is_ours = !is_foreign (event) && is_wanted (collector, event);
-  fetched_take (collector,
-		is_ours ? tracker_thread (collector->tracker, event) : NULL,
-		event);
+  struct thread *thread
+      = is_ours ? tracker_thread (collector->tracker, event) : NULL;
+  fetched_take (collector, &collector->pythons->codes, thread, event);
+  if (thread != NULL)
+    python_announce (collector, thread->process);
 }
 
 static void

@@ -7,7 +7,7 @@
 #include "collect/fetched.h"
 
 #include "bpf/fetcher.h"
-#include "collect/python.h"
+#include "event/fetch.h"
 #include "unwind/walk.h"
 
 /* What stands for a page that is not present.  It is neither a return address nor what a fiber
@@ -81,19 +81,17 @@ fetched_take_frames (struct fetched *fetched, uint32_t tid,
 }
 
 static void
-take_ids (struct collector *collector, struct thread *thread,
-	  struct cursor record)
+take_ids (struct thread *thread, struct cursor record)
 {
   cursor_u32 (&record);
   uint32_t pid = cursor_u32 (&record);
   thread->bpf_tid = cursor_u32 (&record);
   thread->process->bpf_pid = pid;
-  python_announce (collector, thread->process);
 }
 
 void
-fetched_take (struct collector *collector, struct thread *thread,
-	      const struct event *event)
+fetched_take (struct collector *collector, struct cpython_codes *codes,
+	      struct thread *thread, const struct event *event)
 {
   struct cursor record
       = cursor_over (event->fetch.bytes, event->fetch.size, HOST_BIG_ENDIAN);
@@ -102,13 +100,13 @@ fetched_take (struct collector *collector, struct thread *thread,
     {
     case FETCH_IDS:
       if (thread != NULL)
-	take_ids (collector, thread, record);
+	take_ids (thread, record);
       break;
     case FETCH_PAGE:
       take_page (collector, event, record);
       break;
     case FETCH_CODE:
-      cpython_codes_add (&collector->pythons->codes, record);
+      cpython_codes_add (codes, record);
       break;
     case FETCH_FRAMES:
       fetched_take_frames (&collector->fetched, event->tid, record);

@@ -6,9 +6,11 @@
 #define COLLECT_FETCHED_H 1
 
 #include "collect/state.h"
+#include "runtime/cpython_code.h"
 
-/* Take the EVENT_FETCH of THREAD, which is NULL if it is unwanted.  */
-extern void fetched_take (struct collector *collector, struct thread *thread,
+/* Take the EVENT_FETCH of THREAD, which is NULL if it is unwanted.  Code goes in CODES.  */
+extern void fetched_take (struct collector *collector,
+			  struct cpython_codes *codes, struct thread *thread,
 			  const struct event *event);
 
 /* Take RECORD as the FETCH_FRAMES of thread TID.  */

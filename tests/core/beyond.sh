@@ -10,14 +10,14 @@ need_x86_64
 # The C library has no frame pointer, so the chain ends in the caller of main.
 compile beyond beyond.c -fno-omit-frame-pointer -fno-optimize-sibling-calls
 for unwinder in '' --unwinder=libdwfl; do
-  profile $unwinder --folded=folded ./beyond
+  profile --bpf=off $unwinder --folded=folded ./beyond
   for stack in '[^;]*;main;via_huge;huge' '[^;]*;main;via_untouched' \
     '[^;]*;main;via_signal_stack;[^;]*;handler' 'recordless;huge' 'huge;misleading'; do
     near "$stack" "$(share folded "^beyond;\\[[a-z ]*\\];$stack;leaf\$")" 20 2.5
   done
 done
 
-profile --no-callchain --folded=folded ./beyond
+profile --bpf=off --no-callchain --folded=folded ./beyond
 near "with --no-callchain" "$(share folded '^beyond;\[truncated\];huge;leaf$')" 40 3
 
 # Without frame pointers, an untouched page stops only the first copies.

@@ -21,6 +21,12 @@ as_user=(setpriv --reuid=54321 --regid=54321 --clear-groups)
 read -r cpu other_cpu _ < <(sed -n '/^Cpus_allowed_list/ s/[^0-9]/ /gp' /proc/self/status)
 need_two_cpus() { [ -n "$other_cpu" ] || skip "one CPU"; }
 
+need_bpf() {
+  "$stackprof" -q --bpf=on -- true 2>bpf.err || skip "$(cat bpf.err)"
+}
+
+whole_stacks() { word_of_err ^Stacks 2 | tr -d %; }
+
 # The program may lie where an ordinary user cannot reach it.
 share_stackprof() {
   cp "$stackprof" ./eu-stackprof

@@ -95,7 +95,7 @@ compile skid.so skid.c -shared -fPIC
 address() { nm -S callers | awk -v name="$1" '$4 == name { print $1, $2 }'; }
 with_skid_to() {
   SKID="$(address spin) $(address "$1")" PMU_CLOCK=1 also=$work/skid.so \
-    with_pmu -e cycles:precise=2:period=2000000 --stack-size=2048 --folded=folded ./callers
+    with_pmu -e cycles:precise=2:period=2000000 --stack-size=2048 --bpf=off --folded=folded ./callers
 }
 with_skid_to spin
 between "within a function" "$(share folded ';main;job_(big|small);dispatch;spin$')" 97 100

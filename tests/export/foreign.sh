@@ -117,5 +117,5 @@ done
 
 # A file of ours from the future.
 profile --pprof=ours.gz -i zipped
-gzip -dc ours.gz | sed 's/eu-stackprof format 1/eu-stackprof format 3/' >future
-damaged future 'format 3.*upgrade'
+gzip -dc ours.gz | sed 's/eu-stackprof format 1/eu-stackprof format 4/' >future
+damaged future 'format 4.*upgrade'

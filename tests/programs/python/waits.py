@@ -24,7 +24,7 @@ def on_time():
 
 def on_gil():
     for _ in range(10):
-        time.sleep(0)
+        time.sleep(0.001)
 
 
 def hog():

@@ -8,7 +8,7 @@ bench_replay_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests
 # The floor must not pay for loading our libraries.
 bench_discard_LDFLAGS = -Wl,--as-needed
 
-BENCH_PARTS = cost whole switches wall scale report annotate export
+BENCH_PARTS = cost whole switches wall python scale report annotate export
 
 bench: all $(EXTRA_PROGRAMS)
 	@for part in $(BENCH_PARTS); do \
@@ -19,5 +19,5 @@ bench: all $(EXTRA_PROGRAMS)
 
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += bench/lib.sh bench/workloads.sh bench/against.sh bench/soak.sh \
-  bench/arena.c bench/pause.c bench/steps.c bench/steps.h \
+  bench/arena.c bench/job.py bench/pause.c bench/steps.c bench/steps.h \
   $(BENCH_PARTS:%=bench/%.sh)

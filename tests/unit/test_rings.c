@@ -180,10 +180,11 @@ take (void *context, const struct event *event)
 }
 
 static void
-begin (struct machine *machine, uint64_t position)
+begin_with (struct machine *machine, const struct decode_layout *its_layout,
+	    uint64_t position)
 {
   memset (machine, 0, sizeof *machine);
-  machine->order = order_begin (&layout);
+  machine->order = order_begin (its_layout);
   for (int i = 0; i < RINGS; i++)
     {
       machine->controls[i].data_head = machine->controls[i].data_tail
@@ -191,6 +192,12 @@ begin (struct machine *machine, uint64_t position)
       order_add_ring (machine->order, &machine->controls[i], machine->data[i],
 		      RING_SIZE, 512);
     }
+}
+
+static void
+begin (struct machine *machine, uint64_t position)
+{
+  begin_with (machine, &layout, position);
 }
 
 /* Write RECORD, and free it, as the kernel would.  Return whether it fitted.  */
@@ -334,6 +341,53 @@ survives_damaged_rings (void **unused __attribute__ ((unused)))
   free (machine.seen.items);
 }
 
+/* The event with ID 1 takes samples, and that with ID 2 fetches.  */
+static struct buffer
+make_identified (uint64_t id, uint64_t time)
+{
+  struct buffer record
+      = begin_record (PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER);
+  const uint64_t words[] = { id, 0, 0, time, 0 };
+  buffer_add (&record, words, sizeof words);
+  set_size (&record, record.size);
+  return record;
+}
+
+static void
+take_time (void *context, const struct event *event)
+{
+  VECTOR_PUSH (&((struct machine *) context)->seen, event->time);
+}
+
+static void
+keeps_a_fetch_with_its_sample (void **unused __attribute__ ((unused)))
+{
+  static struct machine machine;
+  const struct event_sink sink = { take_time, &machine };
+  const uint32_t type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP
+			| PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
+  struct map sources = { 0 };
+  *map_at (&sources, 1) = type;
+  *map_at (&sources, 2) = type | PERF_SAMPLE_RAW;
+  begin_with (&machine, &(struct decode_layout){ type, .sources = &sources },
+	      0);
+
+  /* The reader comes between a fetch and its sample, and another CPU's sample between their times.  */
+  put (&machine, 0, make_identified (2, 10));
+  put (&machine, 1, make_identified (1, 11));
+  order_deliver (machine.order, false, &sink);
+  put (&machine, 0, make_identified (2, 14));
+  put (&machine, 0, make_identified (1, 12));
+  put (&machine, 1, make_identified (1, 13));
+  order_deliver (machine.order, true, &sink);
+  static const uint64_t times[] = { 11, 10, 14, 12, 13 };
+  assert_int_equal (machine.seen.count, COUNT_OF (times));
+  assert_memory_equal (machine.seen.items, times, sizeof times);
+  order_end (machine.order);
+  map_clear (&sources);
+  free (machine.seen.items);
+}
+
 int
 main (void)
 {
@@ -346,6 +400,7 @@ main (void)
     cmocka_unit_test (tells_samples_from_news),
     cmocka_unit_test (sees_a_ring_fill_while_it_delivers),
     cmocka_unit_test (survives_damaged_rings),
+    cmocka_unit_test (keeps_a_fetch_with_its_sample),
   };
   return cmocka_run_group_tests (tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
-"""A job for bench/python.sh.  Run: job.py SECONDS
+"""A job for bench/python.sh.  Run: job.py SECONDS DEPTH
 
-It works twelve calls deep for that long, and prints its rounds for each CPU second,
+It works under DEPTH different functions for that long, and prints its rounds for each CPU second,
 the share of the time that it was off the CPU, and its CPU time from the start.
 """
 # Copyright (C) 2026 The eu-stackprof authors.
@@ -14,17 +14,18 @@ import zlib
 RECORDS = [{"id": number, "name": f"item {number}"} for number in range(200)]
 
 
-def work(depth: int) -> int:
-    if depth > 0:
-        return work(depth - 1)
+def work() -> int:
     text = json.dumps(sorted(RECORDS, key=lambda record: str(record["name"])))
     return zlib.crc32(text.encode()) + sum(number * number % 7 for number in range(5000))
 
 
 def main() -> None:
+    layers = [work]
+    for _ in range(int(sys.argv[2]) - 3):
+        layers.append(eval("lambda: inner()", {"inner": layers[-1]}))
     start, cpu_start, rounds = time.monotonic(), time.process_time(), 0
     while (elapsed := time.monotonic() - start) < float(sys.argv[1]):
-        work(10)
+        layers[-1]()
         rounds += 1
     used = time.process_time() - cpu_start
     print("job", rounds / used, 1 - used / elapsed, time.process_time())

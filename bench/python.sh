@@ -17,7 +17,7 @@ cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
 once() {
   rm -f outer
   # py-spy may fail over a child that has ended, after it has written all.
-  "$measure" outer "${@:2}" -- "${job[@]}" 10 >out 2>err || has out '^job '
+  "$measure" outer "${@:2}" -- "${job[@]}" 10 12 >out 2>err || has out '^job '
   awk -v all="$(median outer 2)" '$1 == "job" { print all - 1000 * $4, 100 * $3 }' out >>"$1"
 }
 
@@ -43,17 +43,19 @@ race() {
     [ "${!i}" != :: ] || break
     first+=("${!i}")
   done
-  "${first[@]}" taskset -c "$cpu" "${job[@]}" 3 >first &
-  "${@:i+1}" taskset -c "$cpu" "${job[@]}" 3 >second
+  "${first[@]}" taskset -c "$cpu" "${job[@]}" 3 "$depth" >first &
+  "${@:i+1}" taskset -c "$cpu" "${job[@]}" 3 "$depth" >second
   wait
   paste first second | awk '{ print 100 * $6 / $2 - 100 }' >>"$name"
 }
-for _ in $(seq $((3 * rounds))); do
-  race over-native "$stackprof" -q --folded=a :: "$stackprof" -q --bpf=off --folded=b
-  race over-none "$stackprof" -q --folded=a :: env
+for depth in 12 30 100; do
+  for _ in $(seq $((3 * rounds))); do
+    race native.$depth "$stackprof" -q --folded=a :: "$stackprof" -q --bpf=off --folded=b
+    race alone.$depth "$stackprof" -q --folded=a :: env
+  done
+  printf '%3d calls deep: %.2f points slower than in a native profile (goal: 1), and %.2f than alone\n' \
+    $depth "$(median native.$depth 1)" "$(median alone.$depth 1)"
 done
-printf 'the job is slower than in a native profile by %.2f points (goal: at most 1), and than alone by %.2f\n' \
-  "$(median over-native 1)" "$(median over-none 1)"
 
 for _ in $(seq $((40 * rounds))); do
   for mode in auto off on; do timed true.$mode "$stackprof" --bpf=$mode --folded=folded true; done

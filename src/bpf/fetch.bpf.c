@@ -215,6 +215,7 @@ start_python (struct cpython_host *host, struct thread *thread)
 	  == 0
       && cpython_start (host, walk))
     {
+      walk->pid = host->pid;
       walk->tid = ids.pid;
       thread->is_stranger = 0;
       return 1;

@@ -47,6 +47,7 @@ cpython_probe (struct cpython_probe *probe,
   struct cpython_walk *walk = probe->walk
       = probe->walk ?: xcalloc (1, sizeof *walk);
   walk->process = *process;
+  walk->pid = tid;
   walk->tid = inner_tid;
   walk->searches = CPYTHON_THREAD_LIMIT;
   if (!cpython_start (&host, walk))

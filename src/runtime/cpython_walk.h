@@ -29,6 +29,19 @@
 /* How many words of each string of a code object go into its key.  */
 #define CPYTHON_KEY_WORDS 8
 
+/* The words of a code object that hold its sizes, the addresses of its parts, and from 3.12 on a
+   number that no other has.  */
+#define CPYTHON_HEADER_START 3
+#define CPYTHON_HEADER_END 20
+
+/* Reading its strings too takes four times as long.  But before 3.12, only they tell it from a
+   twin: one with an equal header that had its address before.  So they are read in its first few
+   samples, then in every few, and whenever it is innermost; and after a twin has been met, in every
+   sample for a long while.  */
+#define CPYTHON_FEW 8
+#define CPYTHON_LONG_WHILE 1000000
+#define CPYTHON_RECENT_BITS 10
+
 /* Where the id of a thread is in the struct pthread of glibc, and in that of musl.  */
 #if defined __aarch64__ || defined __TARGET_ARCH_arm64
 # define CPYTHON_GLIBC_TID 0xd0
@@ -48,10 +61,11 @@ struct cpython_text
   __u64 width;
 };
 
-/* Set PROCESS; TID, which is the id in the thread's own namespace; and how many SEARCHES may be made.  */
+/* Set PROCESS, and PID, which tells it from others; TID, which is the id in the thread's own namespace; and how many SEARCHES may be made.  */
 struct cpython_walk
 {
   struct cpython_process process;
+  __u32 pid;
   __u32 tid;
   __u32 searches;
   /* Counts the walks.  */
@@ -68,14 +82,18 @@ struct cpython_walk
   __u64 cframe;
   __u64 frame;
 
-  /* Nothing changes during one walk, so recursion reads a code object just once.  */
+  /* Up to this serial, all strings are read.  */
+  __u64 wary_until;
   struct cpython_recent
   {
+    /* Nothing changes during one walk, so recursion reads a code object just once.  */
     __u64 serial;
     __u64 code;
+    __u64 header_hash;
     __u64 key;
     __u64 copies;
-  } recent[16];
+    __u64 uses;
+  } recent[1 << CPYTHON_RECENT_BITS];
   struct cpython_text texts[3];
   __u64 object[CPYTHON_OBJECT_LIMIT / 8 + 1];
   __u64 words[CPYTHON_KEY_WORDS];
@@ -295,19 +313,14 @@ cpython_is_code (struct cpython_host *host, struct cpython_walk *walk)
   return 1;
 }
 
-/* Make RECENT that of the object at CODE, and send that if it is new.  Its key is zero
-   if it is no code.  */
-CPYTHON_INLINE void
+/* Return the key of the object at CODE, which has been loaded, or zero if it is no code.  Send it
+   if it is new.  */
+CPYTHON_INLINE __u64
 cpython_identify (struct cpython_host *host, struct cpython_walk *walk,
-		  __u64 code, struct cpython_recent *recent)
+		  __u64 code)
 {
-  *recent = (struct cpython_recent){ walk->serial, code, 0, 0 };
-  if (!cpython_load (host, walk, code,
-		     cpython_higher (CPYTHON_AT (walk, CODE_LINES),
-				     CPYTHON_AT (walk, CODE_COPIES)))
-      || !cpython_is_code (host, walk))
-    return;
-  recent->copies = cpython_field (walk, CPYTHON_AT (walk, CODE_COPIES));
+  if (!cpython_is_code (host, walk))
+    return 0;
   walk->code.first_line
       = (__u32) cpython_field (walk, CPYTHON_AT (walk, CODE_FIRST_LINE));
   walk->texts[0].address = cpython_field (walk, CPYTHON_AT (walk, CODE_NAME));
@@ -317,10 +330,9 @@ cpython_identify (struct cpython_host *host, struct cpython_walk *walk,
   if ((key = cpython_locate (host, walk, &walk->texts[0], 0, key)) == 0
       || (key = cpython_locate (host, walk, &walk->texts[1], 0, key)) == 0
       || (key = cpython_locate (host, walk, &walk->texts[2], 1, key)) == 0)
-    return;
-  recent->key = key;
+    return 0;
   if (cpython_is_known (host, key))
-    return;
+    return key;
 
   walk->code.kind = FETCH_CODE;
   walk->code.key = key;
@@ -330,11 +342,41 @@ cpython_identify (struct cpython_host *host, struct cpython_walk *walk,
   __u64 used = cpython_copy (host, walk, 0, 0, FETCH_TEXT_LIMIT);
   used = cpython_copy (host, walk, 1, used, FETCH_TEXT_LIMIT);
   used = cpython_copy (host, walk, 2, used, FETCH_LINES_LIMIT);
-  recent->key = walk->code.key;
   if (walk->code.key != 0)
     cpython_send (
 	host, &walk->code,
 	(__u32) (__builtin_offsetof(struct fetch_code, data) + used));
+  return walk->code.key;
+}
+
+/* Make RECENT that of the object at CODE.  */
+CPYTHON_INLINE void
+cpython_look_up (struct cpython_host *host, struct cpython_walk *walk,
+		 __u64 code, struct cpython_recent *recent)
+{
+  /* A failure leaves no type.  */
+  cpython_load (host, walk, code,
+		cpython_higher (8 * CPYTHON_HEADER_END - 8,
+				CPYTHON_AT (walk, CODE_COPIES)));
+  __u64 hash = cpython_mix (code, walk->pid);
+#pragma GCC unroll 32
+  for (int i = CPYTHON_HEADER_START; i < CPYTHON_HEADER_END; i++)
+    hash = cpython_mix (hash, walk->object[i]);
+  recent->serial = walk->serial;
+  recent->code = code;
+  recent->copies = cpython_field (walk, CPYTHON_AT (walk, CODE_COPIES));
+  if (recent->header_hash != hash)
+    recent->key = recent->uses = 0;
+  recent->header_hash = hash;
+  if (++recent->uses > CPYTHON_FEW && recent->uses % CPYTHON_FEW != 0
+      && walk->frames.count != 0 && walk->serial > walk->wary_until
+      && recent->key != 0 && cpython_is_known (host, recent->key))
+    return;
+
+  __u64 key = cpython_identify (host, walk, code);
+  if (key != recent->key && key != 0 && recent->key != 0)
+    walk->wary_until = walk->serial + CPYTHON_LONG_WHILE;
+  recent->key = key;
 }
 
 CPYTHON_INLINE void
@@ -397,9 +439,10 @@ cpython_step (struct cpython_host *host, struct cpython_walk *walk)
   __u64 instruction
       = cpython_field (walk, CPYTHON_AT (walk, FRAME_INSTRUCTION));
   __u32 copy = (__u32) cpython_field (walk, CPYTHON_AT (walk, FRAME_COPY));
-  struct cpython_recent *recent = &walk->recent[cpython_mix (0, code) >> 60];
+  struct cpython_recent *recent = &walk->recent[cpython_mix (walk->pid, code)
+						>> (64 - CPYTHON_RECENT_BITS)];
   if (recent->serial != walk->serial || recent->code != code)
-    cpython_identify (host, walk, code, recent);
+    cpython_look_up (host, walk, code, recent);
   if (recent->key == 0)
     return cpython_end (walk, FETCH_BROKEN);
   cpython_add (walk, recent->key, frame,

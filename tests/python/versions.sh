@@ -6,6 +6,7 @@
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 need_bpf
+cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
 compile native.so python/native.c -shared -fPIC
 
 for python in "${pythons[@]}"; do
@@ -34,4 +35,10 @@ for python in "${pythons[@]}"; do
   profile -F 3000 --folded=folded "$python" reuse.py ./native.so
   between "addresses that were reused" "$(awk '{ print $2 }' out)" 100 1e6
   between "named rightly" "$(of folded 'aaa \(aaa.py\);.*;c_left$|bbb \(bbb.py\);.*;c_right$' ';c_(left|right)$')" 99.9 100
+
+  # Before 3.12, the first twin may go unnoticed for seven samples on each CPU.
+  profile -F 3000 --folded=folded taskset -c "$cpu" "$python" reuse.py ./native.so slow
+  between "named wrongly" "$(samples_in folded 'aaa \(aaa.py\);.*;c_right$|bbb \(bbb.py\);.*;c_left$')" \
+    0 $(($(minor_of "$python") < 12 ? 7 : 0))
+  between "named" "$(samples_in folded ';(aaa|bbb) ')" 1000 2000
 done

@@ -16,43 +16,43 @@
 struct addition
 {
   enum runtime runtime;
+  bool makes_files;
   const char *variable;
   const char *text;
   /* Unless NULL, the variable is a list of options, and this in it or in the command shows that the
      user has chosen.  */
   const char *sign;
-  bool makes_files;
 };
 
 /* Each is put before the rest of its variable, so that the user's override it.  */
 static const struct addition additions[] = {
   /* The map is written at the exit, so no address may be used twice before.  */
-  { RUNTIME_JAVA, "JAVA_TOOL_OPTIONS", "-XX:-MethodFlushing", "MethodFlushing",
-    false },
-  { RUNTIME_JAVA, "JAVA_TOOL_OPTIONS", "-XX:+PreserveFramePointer",
-    "PreserveFramePointer", false },
-  { RUNTIME_JAVA, "JAVA_TOOL_OPTIONS",
+  { RUNTIME_JAVA, false, "JAVA_TOOL_OPTIONS", "-XX:-MethodFlushing",
+    "MethodFlushing" },
+  { RUNTIME_JAVA, false, "JAVA_TOOL_OPTIONS", "-XX:+PreserveFramePointer",
+    "PreserveFramePointer" },
+  { RUNTIME_JAVA, true, "JAVA_TOOL_OPTIONS",
     "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit",
-    "DumpPerfMapAtExit", true },
+    "DumpPerfMapAtExit" },
   /* For when sampling ends before it does.  */
-  { RUNTIME_JAVA, "JAVA_TOOL_OPTIONS", "-XX:+StartAttachListener",
-    "StartAttachListener", false },
+  { RUNTIME_JAVA, false, "JAVA_TOOL_OPTIONS", "-XX:+StartAttachListener",
+    "StartAttachListener" },
   /* Versions before 17 would refuse to write the map.  */
-  { RUNTIME_JAVA, "JAVA_TOOL_OPTIONS", "-XX:+IgnoreUnrecognizedVMOptions",
-    "IgnoreUnrecognizedVMOptions", false },
-  { RUNTIME_NODE, "NODE_OPTIONS", "--interpreted-frames-native-stack",
-    "interpreted-frames-native-stack", false },
+  { RUNTIME_JAVA, false, "JAVA_TOOL_OPTIONS",
+    "-XX:+IgnoreUnrecognizedVMOptions", "IgnoreUnrecognizedVMOptions" },
+  { RUNTIME_NODE, false, "NODE_OPTIONS", "--interpreted-frames-native-stack",
+    "interpreted-frames-native-stack" },
   /* The end of the jitdump is lost if a signal ends it, but not that of the map.  */
-  { RUNTIME_NODE, "NODE_OPTIONS", "--perf-basic-prof", "perf-basic-prof",
-    true },
-  { RUNTIME_NODE, "NODE_OPTIONS", "--perf-prof", "perf-prof", true },
-  { RUNTIME_DOTNET, "DOTNET_PerfMapEnabled", "1", NULL, true },
+  { RUNTIME_NODE, true, "NODE_OPTIONS", "--perf-basic-prof",
+    "perf-basic-prof" },
+  { RUNTIME_NODE, true, "NODE_OPTIONS", "--perf-prof", "perf-prof" },
+  { RUNTIME_DOTNET, true, "DOTNET_PerfMapEnabled", "1", NULL },
   /* Otherwise its jitdump ends at the first block of stubs, and that alone names precompiled code.  */
-  { RUNTIME_DOTNET, "DOTNET_PerfMapStubGranularity", "2", NULL, false },
-  { RUNTIME_JULIA, "ENABLE_JITPROFILING", "1", NULL, true },
-  { RUNTIME_RUBY, "RUBYOPT", "--yjit-perf", "yjit-perf", true },
-  { RUNTIME_ERLANG, "ERL_AFLAGS", "+JPperf true", "+JPperf", true },
-  { RUNTIME_PYTHON, "PYTHONPERFSUPPORT", "1", NULL, true },
+  { RUNTIME_DOTNET, false, "DOTNET_PerfMapStubGranularity", "2", NULL },
+  { RUNTIME_JULIA, true, "ENABLE_JITPROFILING", "1", NULL },
+  { RUNTIME_RUBY, true, "RUBYOPT", "--yjit-perf", "yjit-perf" },
+  { RUNTIME_ERLANG, true, "ERL_AFLAGS", "+JPperf true", "+JPperf" },
+  { RUNTIME_PYTHON, true, "PYTHONPERFSUPPORT", "1", NULL },
 };
 
 /* Return the Ruby that COMMAND is most likely to run.  The caller frees it.  */

@@ -74,19 +74,19 @@ struct process
   uint64_t losses_seen;
   /* Whether it was gone before they could be read again.  */
   bool is_doubtful;
-  uint64_t reread_time;
   /* How many more times to look for text that has been moved, and from when.  */
   unsigned move_checks;
   uint64_t move_check_time;
+  uint64_t reread_time;
 
   /* For the unwinder: what it has learnt from code without a file.  */
   struct map hints;
   /* For the collector.  */
   struct jit *jit;
   struct python *python;
-  uint32_t bpf_pid;
   uint64_t samples;
   uint64_t unplaced_samples;
+  uint32_t bpf_pid;
   uint32_t max_frames;
   bool has_run;
 };

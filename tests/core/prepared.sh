@@ -18,6 +18,7 @@ status_is 64 "$stackprof" --jit -p 1
 has err 'jit prepares a command that we launch'
 
 # A Ruby that would refuse its option does not get it.
+# shellcheck disable=SC2016 # It is for the other shell.
 printf '#!/bin/sh\n[ "$1" != --yjit-perf ] && echo "options: $RUBYOPT."\n' >ruby-old
 chmod +x ruby-old
 profile --jit ./ruby-old

@@ -9,6 +9,7 @@
 # The system's, and those that TEST_PYTHONS lists.
 python=/usr/bin/python3
 need $python
+# shellcheck disable=SC2034 # It is for the tests.
 read -r -a pythons <<<"$python ${TEST_PYTHONS:-}"
 export PYTHONDONTWRITEBYTECODE=1 PYTHONUTF8=1
 cp "$programs"/python/*.py .

@@ -3,6 +3,8 @@
 # Copyright (C) 2026 The eu-stackprof authors.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+# shellcheck disable=SC2016 # The scripts in quotes are for other shells.
+
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 need_root

@@ -13,14 +13,14 @@ for python in "${pythons[@]}"; do
   echo "== $python"
   profile -F 2000 --pprof=timed.pb.gz --folded=folded "$python" timed.py 0.7
   between "whole" "$(whole_stacks)" 99 100
-  mv out seconds
+  mv out measured
   python_only folded
-  all=$(awk '{ all += $2 } END { print all }' seconds)
+  all=$(awk '{ all += $2 } END { print all }' measured)
   while read -r name seconds; do
     near "$name" "$(of folded.py "[;.]$name;" ';repeat;')" "$(calc "100 * $seconds / $all")" 3
     profile -i timed.pb.gz --annotate="timed.py:*$name"
     between "its hot line" "$(grep -a -m 1 "# hot: $name" out | tr -d % | awk '{ print $1 }')" 80 100
-  done <seconds
+  done <measured
   has folded ';_PyEval_EvalFrameDefault;<module> \(timed.py\);'
   has folded.py '^;<module>;repeat;<lambda>;(Shape\.)?__init__; '
   has folded.py '^;<module>;repeat;<lambda>;.*_run;coroutine; '

@@ -91,7 +91,8 @@ possible_style (struct page *page, enum annotate_style style,
   if (hottest == NULL && page->listing->subject->object->kind == OBJECT_PYTHON)
     {
       fprintf (page->stream, "  %s\n",
-	       _ ("No lines: those of Python take BPF, which root has."));
+	       _ ("No lines: those of Python take BPF, which root has, and "
+		  "end early in a huge function."));
       return ANNOTATE_SOURCE;
     }
   if (hottest == NULL || style == ANNOTATE_ASSEMBLY)

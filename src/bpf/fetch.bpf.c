@@ -29,6 +29,11 @@
 #define SEARCH_INTERVAL (50 * NS_PER_MS)
 #define SHORT_SEARCH 8
 
+/* A run that takes longer is reported.  No stack is copied for some times as long after it, so that
+   the thread gets on.  */
+#define NOTABLE_COST 15000
+#define REST_FACTOR 2
+
 char program_license[] SEC ("license") = "GPL";
 
 struct thread
@@ -44,6 +49,7 @@ struct thread
 struct scratch
 {
   __u64 wake_time;
+  __u64 rest_until;
   __u32 pages_sent[MAPS_URGENT];
   /* The stack that is being copied: the next page, and up to where the sample has it.  */
   __u64 next_page;
@@ -171,7 +177,7 @@ fetch_stack (struct cpython_host *host, struct thread *thread)
 {
   const __u64 *top = find (&tops, host->tid);
   const __u32 *receipt = find (&receipts, (__u32) host->output);
-  if (top == 0 || receipt == 0)
+  if (top == 0 || receipt == 0 || host->now < host->scratch->rest_until)
     return;
   __u64 sp = ((const __u64 *) bpf_task_pt_regs (
       bpf_get_current_task_btf ()))[SP_INDEX];
@@ -271,6 +277,14 @@ fetch (void *context, enum maps_output kind, int with_python)
   fetch_stack (&host, thread);
   if (with_python && start_python (&host, thread))
     fetch_python (&host, thread);
+
+  struct fetch_cost cost
+      = { FETCH_COST, (__u32) (bpf_ktime_get_ns () - host.now) };
+  if (cost.ns < NOTABLE_COST)
+    return;
+  send (&host, host.output, &cost, sizeof cost);
+  if (kind != MAPS_OF_SWITCHES)
+    host.scratch->rest_until = host.now + (__u64) (1 + REST_FACTOR) * cost.ns;
 }
 
 /* The kernel takes far less time to check those without Python.  All let the sample be written.  */

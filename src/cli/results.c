@@ -206,24 +206,16 @@ results_select (const struct results *results, unsigned needs)
   return select_begin (results->profile, &selection);
 }
 
-/* Return whether DESTINATION is an annotation that is to show the interpreter's own code.  That needs
-   the samples which would be Python's.  */
+/* Return whether SYMSPEC, which may be NULL, names functions of the interpreter and none of Python.  */
 static bool
-annotates_interpreter (const struct results *results,
-		       const struct destination *destination)
+names_interpreter (const struct profile *profile, const char *symspec)
 {
-  const struct plan *plan = &results->options->plan;
-  const struct profile *profile = results->profile;
-  if ((destination->format->serves & SERVES_ANNOTATION) == 0)
-    return false;
-  if (plan->with_interpreter || plan->options.style != ANNOTATE_SOURCE)
-    return true;
-  if (destination->argument == NULL || !python_is_in (profile))
+  if (symspec == NULL || !python_is_in (profile))
     return false;
   AUTO_FREE bool *is_hidden = elide_find_interpreter (profile);
   AUTO_FREE bool *is_named
       = xcalloc (profile->functions.count + 1, sizeof *is_named);
-  symspec_match (profile, destination->argument, is_named);
+  symspec_match (profile, symspec, is_named);
   bool has_hidden = false;
   for (uint32_t i = 0; i < profile->functions.count; i++)
     if (is_named[i] && profile_object_of (profile, i)->kind == OBJECT_PYTHON)
@@ -233,13 +225,36 @@ annotates_interpreter (const struct results *results,
   return has_hidden;
 }
 
+/* Return the needs of DESTINATION.  To annotate the interpreter takes the samples that would be
+   Python's, and no function that was asked for or sampled may seem unused.  */
+static unsigned
+needs_of (const struct results *results, const struct destination *destination)
+{
+  const struct plan *plan = &results->options->plan;
+  const struct output_format *format = destination->format;
+  bool is_named = false;
+  if ((format->serves & SERVES_SYMSPECS) != 0)
+    VECTOR_FOREACH (symspec, &plan->options.only)
+      is_named |= names_interpreter (results->profile, *symspec);
+  if ((format->serves & SERVES_ANNOTATION) != 0)
+    return is_named || plan->with_interpreter
+		   || plan->options.style != ANNOTATE_SOURCE
+		   || names_interpreter (results->profile,
+					 destination->argument)
+	       ? format->needs | NEED_NATIVE
+	       : format->needs;
+  return is_named
+		 || (plan->options.unused
+		     && (format->serves & SERVES_CODE) != 0)
+	     ? format->needs & ~(unsigned) NEED_PYTHON_ALONE
+	     : format->needs;
+}
+
 static bool
 write_output (const struct results *results, struct destination *destination)
 {
-  struct selection selection = selection_for (
-      results,
-      destination->format->needs
-	  | (annotates_interpreter (results, destination) ? NEED_NATIVE : 0));
+  struct selection selection
+      = selection_for (results, needs_of (results, destination));
   struct output_job job
       = { .options = &results->options->plan.options,
 	  .profile = select_begin (results->profile, &selection),

@@ -102,6 +102,8 @@ struct account
   uint64_t doubtful_samples;
   /* Second copies of samples, from threads that have two events.  */
   uint64_t duplicate_samples;
+  /* The time that BPF took for deep stacks, which is left out of the samples.  */
+  uint64_t fetching_ns;
   /* Rings that filled without the kernel saying what that cost.  */
   uint64_t unconfirmed_losses;
   /* Maps of JIT code that were refused for their owner.  */

@@ -68,6 +68,7 @@ static void
 process_forking (void *context, struct process *process,
 		 struct process *parent)
 {
+  jit_fork (process, parent);
   python_fork (context, process, parent);
 }
 
@@ -265,6 +266,8 @@ take_sample (struct collector *collector, const struct event *event)
       collector->account.duplicate_samples++;
       return;
     }
+  if (fetched_is_overhead (collector, thread, event))
+    return;
   collector->profile->run.received++;
   source->received++;
   refresh (collector, thread, event);

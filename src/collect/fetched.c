@@ -23,6 +23,7 @@ claim (struct fetched *fetched, uint32_t tid)
   fetched->tid = tid;
   fetched->pages.size = 0;
   fetched->has_frames = false;
+  fetched->cost_ns = 0;
 }
 
 static void
@@ -108,6 +109,10 @@ fetched_take (struct collector *collector, struct cpython_codes *codes,
     case FETCH_CODE:
       cpython_codes_add (codes, record);
       break;
+    case FETCH_COST:
+      claim (&collector->fetched, event->tid);
+      collector->fetched.cost_ns = cursor_u32 (&start);
+      break;
     case FETCH_FRAMES:
       fetched_take_frames (&collector->fetched, event->tid, record);
       break;
@@ -148,6 +153,26 @@ fetched_extend (struct fetched *fetched, struct event *event)
   sample->stack_size = fetched->pages.size - (size_t) start;
   sample->stack_is_full = true;
   return true;
+}
+
+bool
+fetched_is_overhead (struct collector *collector, struct thread *thread,
+		     const struct event *event)
+{
+  const struct metric *metric
+      = &collector->profile->metrics.items[event->source];
+  const struct fetched *fetched = &collector->fetched;
+  uint64_t cost = fetched->tid == event->tid ? fetched->cost_ns : 0;
+  if (!metric_is_time (metric) || metric->period == 0
+      || (cost == 0 && !event->sample.stack_is_full))
+    return false;
+  bool is_due = thread->fetching_ns >= metric->period;
+  thread->fetching_ns -= is_due ? metric->period : 0;
+
+  /* The timer skips the periods that pass in whole.  */
+  thread->fetching_ns += cost % metric->period;
+  collector->account.fetching_ns += cost;
+  return is_due;
 }
 
 void

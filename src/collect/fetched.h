@@ -32,6 +32,12 @@ fetched_size (const struct fetched *fetched)
   return fetched->pages.size != 0 ? fetched->pages.size - fetched->room : 0;
 }
 
+/* The clock runs on while BPF does, which would give deep stacks more than their share.  Count that time,
+   and return whether the sample EVENT of THREAD stands for nothing else.  */
+extern bool fetched_is_overhead (struct collector *collector,
+				 struct thread *thread,
+				 const struct event *event);
+
 /* Drop what was fetched, now that its sample has passed.  */
 extern void fetched_finish (struct collector *collector);
 extern void fetched_clear (struct fetched *fetched);

@@ -9,6 +9,7 @@
 #include "runtime/hotspot.h"
 #include "runtime/jitcode.h"
 #include "runtime/leftovers.h"
+#include "runtime/prepare.h"
 #include "store/inode.h"
 #include "util/alloc.h"
 #include "util/file.h"
@@ -20,6 +21,9 @@ struct jit
   /* Open if names are wanted.  */
   struct perfmap map;
   enum runtime runtime;
+  /* Whether its files are written just for us.  */
+  bool is_prepared;
+
   /* Its OBJECT is set when that is first met in a sample.  */
   struct jitcode code;
   /* Of the jitdump, or NULL; and the collector's NEWEST_TIME when we last saw its size.  */
@@ -57,7 +61,14 @@ jit_prepare (struct collector *collector, struct process *process)
 		      .runtime = RUNTIME_OTHER_JIT,
 		      .code = { collector->profile, .object = PROFILE_NONE } };
   if (collector->options.prepared_runtimes != 0)
-    process->jit->runtime = runtime_of_process (process);
+    {
+      enum runtime runtime = process->jit->runtime
+	  = runtime_of_process (process);
+      process->jit->is_prepared
+	  = (collector->options.prepared_runtimes >> runtime & 1) != 0
+	    && !prepare_is_overridden (
+		runtime, tracker_live_id (collector->tracker, process));
+    }
   if (collector->options.wants_names
       || collector->options.prepared_runtimes != 0)
     perfmap_open (&process->jit->map, process->pid,
@@ -71,11 +82,11 @@ jit_perfmap (struct collector *collector, struct process *process)
   return &process->jit->map;
 }
 
-/* Return whether the files of JIT are written just for us.  */
-static bool
-is_prepared (const struct collector *collector, const struct jit *jit)
+void
+jit_fork (struct process *process, const struct process *parent)
 {
-  return (collector->options.prepared_runtimes >> jit->runtime & 1) != 0;
+  process->inherited_map = perfmap_copy (
+      parent->jit != NULL ? &parent->jit->map : NULL, parent->inherited_map);
 }
 
 /* A compiler maps its jitdump just so that profilers learn of it.  */
@@ -101,7 +112,7 @@ jit_map (struct collector *collector, struct process *process,
   if (fd < 0)
     return;
   jit->code.dump = jitdump_begin (fd, map->path);
-  if (is_prepared (collector, jit))
+  if (jit->is_prepared)
     leftovers_remove_dump (map->path, &status);
 }
 
@@ -236,6 +247,8 @@ give_names (struct profile *profile, const struct process *process,
       queries[count++] = (struct perfmap_query){ .pc = sites[i].pc, .tag = i };
   sort_by_key (queries, count, sizeof *queries);
 
+  perfmap_read_copy (count != 0 ? process->inherited_map : NULL, queries,
+		     count);
   bool is_distrusted
       = count != 0
 	&& perfmap_read (&jit->map, queries, count) == PERFMAP_WRONG_OWNER;
@@ -260,12 +273,10 @@ give_names (struct profile *profile, const struct process *process,
     }
 }
 
-void
-jit_finish (struct collector *collector, struct process *process, bool is_exec)
+static void
+finish_own (struct collector *collector, struct process *process, bool is_exec)
 {
   struct jit *jit = process->jit;
-  if (jit == NULL)
-    return;
   if (jit->code.dump != NULL)
     {
       jitdump_refresh (jit->code.dump);
@@ -274,15 +285,14 @@ jit_finish (struct collector *collector, struct process *process, bool is_exec)
       collector->account.broken_dumps += jitdump_is_broken (jit->code.dump);
     }
   bool goes_on = !process->has_exited && !is_exec;
-  if (goes_on && jit->runtime == RUNTIME_JAVA && is_prepared (collector, jit)
+  if (goes_on && jit->runtime == RUNTIME_JAVA && jit->is_prepared
       && jit->code.sites.count != 0)
     hotspot_write_map (&jit->map);
   give_names (collector->profile, process, &collector->account);
   /* A later run may want the map of a process that goes on.  */
-  if (is_prepared (collector, jit) && !goes_on && !collector->is_snapshot)
+  if (jit->is_prepared && !goes_on && !collector->is_snapshot)
     perfmap_remove (&jit->map);
-  if (is_prepared (collector, jit) && jit->code.dump != NULL
-      && !collector->is_snapshot)
+  if (jit->is_prepared && jit->code.dump != NULL && !collector->is_snapshot)
     leftovers_remove_rest (jit->dump_path, jit->runtime, jit->map.pid);
 
   perfmap_close (&jit->map);
@@ -292,4 +302,13 @@ jit_finish (struct collector *collector, struct process *process, bool is_exec)
   free (jit->dump_path);
   free (jit);
   process->jit = NULL;
+}
+
+void
+jit_finish (struct collector *collector, struct process *process, bool is_exec)
+{
+  if (process->jit != NULL)
+    finish_own (collector, process, is_exec);
+  perfmap_free_copy (process->inherited_map);
+  process->inherited_map = NULL;
 }

@@ -46,4 +46,7 @@ extern enum runtime jit_runtime (struct collector *collector,
 extern void jit_finish (struct collector *collector, struct process *process,
 			bool is_exec);
 
+/* PROCESS has the code that PARENT has made so far.  */
+extern void jit_fork (struct process *process, const struct process *parent);
+
 #endif

@@ -268,7 +268,9 @@ add_fetched (struct collector *collector, const struct python *python,
   bool is_too_deep = count < fetched->count || fetched->end == FETCH_TOO_DEEP;
   if (is_too_deep || join->lacks_callers)
     {
-      chain->python_end = is_too_deep ? UNWIND_TOO_DEEP : UNWIND_NO_PYTHON;
+      chain->python_end = count < fetched->count ? UNWIND_TOO_DEEP
+			  : is_too_deep		 ? UNWIND_PYTHON_LIMIT
+						 : UNWIND_NO_PYTHON;
       add_frame (pythons,
 		 profile_mark (collector->profile, is_too_deep
 						       ? MARK_TRUNCATED

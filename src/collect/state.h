@@ -76,6 +76,7 @@ struct callchain
 struct fetched
 {
   uint32_t tid;
+  uint32_t cost_ns;
   bool has_frames;
   struct fetch_frames *frames;
   /* Unless empty, ROOM bytes and then the stack from PAGES_ADDRESS on.  */

@@ -25,7 +25,8 @@ enum fetch_kind
   FETCH_IDS,
   FETCH_PAGE,
   FETCH_CODE,
-  FETCH_FRAMES
+  FETCH_FRAMES,
+  FETCH_COST
 };
 
 /* What the first PID namespace, and so BPF, calls the thread.  */
@@ -34,6 +35,13 @@ struct fetch_ids
   __u32 kind;
   __u32 pid;
   __u32 tid;
+};
+
+/* How long the thread was held up by the other records of this sample, if that is worth telling.  */
+struct fetch_cost
+{
+  __u32 kind;
+  __u32 ns;
 };
 
 /* A page of its stack.  Pages come in rising order.  */

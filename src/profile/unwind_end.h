@@ -31,6 +31,8 @@ enum unwind_end
   UNWIND_NO_REGISTER,
   /* The native frames show that Python ones are missing further out.  */
   UNWIND_NO_PYTHON,
+  /* There are more of those than BPF reads.  */
+  UNWIND_PYTHON_LIMIT,
   UNWIND_ENDS
 };
 

@@ -122,7 +122,7 @@ explain_gap (struct findings *out, const struct run_report *report,
   uint64_t period = event->spec.period;
   uint64_t seen
       = (event->received + report->run.lost + report->run.skipped) * period
-	+ report->run.throttled_ns;
+	+ report->run.throttled_ns + report->account.fetching_ns;
   uint64_t gap = report->cpu_ns > seen ? report->cpu_ns - seen : 0;
   uint64_t slack = report->cpu_ns / 20 + 5 * period;
   if (gap <= slack)
@@ -271,6 +271,12 @@ explain_time (struct findings *out, const struct run_report *report,
 
   if (event->spec.is_time)
     {
+      if (report->account.fetching_ns > event->weight / 20)
+	ADVISE (out,
+		_ ("%.2f s went into reading deep stacks, and are left out; "
+		   "%s to slow the program less."),
+		clock_seconds (report->account.fetching_ns),
+		fewer_samples (event));
       explain_gap (out, report, event);
       explain_excess (out, report, event);
     }

@@ -85,6 +85,9 @@ explain_nameless_jit (struct findings *out, const struct run_report *report,
 		 ? jcmd
 		 : _ ("run 'jcmd PID Compiler.perfmap' before sampling ends");
     }
+  else if (runtime == RUNTIME_JAVA && report->settings.prepares_jit)
+    cure = _ ("java writes them as it exits, so end it with SIGTERM or -t and "
+	      "not SIGKILL");
   ADVISE (out,
 	  runtime < RUNTIME_LUAJIT && !report->settings.prepares_jit
 	      ? _ ("%.0f%% of the samples are in JIT code without names; %s, "
@@ -94,10 +97,10 @@ explain_nameless_jit (struct findings *out, const struct run_report *report,
 }
 
 /* CUT, BEYOND and DEEP are the percentages that ran out of the kernel's copy, of BPF's, and of
-   frames.  */
+   frames, among ALL stacks.  */
 static void
 explain_truncation (struct findings *out, const struct run_report *report,
-		    double cut, double beyond, double deep)
+		    double cut, double beyond, double deep, uint64_t all)
 {
   const struct run_settings *settings = &report->settings;
   if (beyond >= NOTABLE && settings->stack_limit < RUN_STACK_LIMIT)
@@ -125,6 +128,9 @@ explain_truncation (struct findings *out, const struct run_report *report,
 	       "BPF knew of their stack or faster than we could read; try "
 	       "--bpf=on, or a lower -F."),
 	    cut);
+  if (percent_of (report->account.ends[UNWIND_PYTHON_LIMIT], all) >= NOTABLE)
+    STATE (out, _ ("%.1f%% had more Python frames than BPF reads."),
+	   percent_of (report->account.ends[UNWIND_PYTHON_LIMIT], all));
   if (deep >= NOTABLE && settings->max_frames > 1
       && settings->max_frames < RUN_FRAME_LIMIT)
     ADVISE (
@@ -212,9 +218,11 @@ diagnose_stacks (struct findings *out, const struct run_report *report)
   else
     STATE (out, _ ("Stacks: %.1f%% whole, %.1f%% truncated, %.1f%% failed."),
 	   percent_of (ends[UNWIND_WHOLE], all),
-	   cut + beyond + deep + percent_of (account->folded_stacks, all),
+	   cut + beyond + deep
+	       + percent_of (
+		   account->folded_stacks + ends[UNWIND_PYTHON_LIMIT], all),
 	   failed);
-  explain_truncation (out, report, cut, beyond, deep);
+  explain_truncation (out, report, cut, beyond, deep, all);
   explain_python (out, report, all);
   for (enum runtime runtime = 0; runtime < RUNTIMES; runtime++)
     {

@@ -109,8 +109,8 @@ is_unlinked (const struct cpython_join *join, size_t first)
   size_t evals = 0;
   for (size_t i = first; i < join->count; i = next_eval (join, i + 1))
     evals++;
-  if (join->is_whole && fetched->end == FETCH_WHOLE)
-    return evals > fetched->count;
+  if (join->is_whole && fetched->end == FETCH_WHOLE && evals <= fetched->count)
+    return false;
 
   size_t runner = first;
   for (size_t i = 0;
@@ -120,6 +120,26 @@ is_unlinked (const struct cpython_join *join, size_t first)
     if (!has_word (join, runner, fetched->frames[i].address))
       return false;
   return evals > 1;
+}
+
+/* In 3.10, generators that pass on an exception are linked without being run.  Of a whole stack, give each
+   native frame the Python one whose address it has, and those before that.  */
+static size_t
+join_by_addresses (struct cpython_join *join)
+{
+  size_t runner = next_eval (join, 0);
+  bool is_held = false;
+  for (size_t i = 0; i < join->fetched->count; i++)
+    {
+      join->runners[i] = (uint32_t) runner;
+      is_held = runner < join->count
+		&& has_word (join, runner, join->fetched->frames[i].address);
+      if (is_held)
+	runner = next_eval (join, runner + 1);
+      else if (i == 0)
+	return SIZE_MAX;
+    }
+  return is_held && runner == join->count ? runner : SIZE_MAX;
 }
 
 /* Before 3.11, each Python frame is an entry, with a native frame of its own.  */
@@ -139,10 +159,20 @@ join_in_turn (struct cpython_join *join)
 	    join->is_whole = false;
 	  }
       if (runner == join->count && join->is_whole)
-	return SIZE_MAX;
+	return join_by_addresses (join);
       join->runners[i] = (uint32_t) runner;
     }
   return MIN (next, join->count);
+}
+
+/* Return false if the runner of the Python frame INDEX is known not to have its address.  */
+static bool
+holds_its_frame (const struct cpython_join *join, size_t index)
+{
+  size_t runner = join->runners[index];
+  return runner + 2 >= join->count || join->frames[runner].sp == 0
+	 || join->frames[runner + 2].sp - join->frames[0].sp > join->stack_size
+	 || has_word (join, runner, join->fetched->frames[index].address);
 }
 
 static bool
@@ -203,6 +233,15 @@ cpython_join (struct cpython_join *join)
     return false;
   join->lacks_callers = join->fetched->end != FETCH_WHOLE
 			|| next_eval (join, next) < join->count;
+  if (join->cpython->minor < 11 && join->is_whole
+      && join->fetched->end == FETCH_WHOLE)
+    {
+      /* In 3.9 such a generator is linked without its caller.  */
+      size_t last = join->fetched->count - 1;
+      if (join->lacks_callers && !holds_its_frame (join, 0))
+	return false;
+      join->lacks_callers |= !holds_its_frame (join, last);
+    }
   return !may_be_mixed (join);
 }
 

@@ -6,6 +6,8 @@
 
 #include "runtime/cpython_lines.h"
 
+#include "event/fetch.h"
+
 /* The kinds of entry from 3.11 on.  Those below the first stay on the line.  */
 #define ONE_LINE 10
 #define NO_COLUMNS 13
@@ -23,7 +25,8 @@ find_in_lnotab (struct cursor table, uint32_t line, int64_t offset)
 {
   while (cursor_left (&table) >= 2 && (offset -= cursor_u8 (&table)) >= 0)
     line += (uint32_t) cursor_int (&table, 1);
-  return line;
+  /* The last pair holds to the end, unless the table was cut.  */
+  return offset < 0 || table.size < FETCH_LINES_LIMIT ? line : 0;
 }
 
 /* Each pair is a run of instructions, and the change of line before it.  */

@@ -53,6 +53,7 @@
 
 /* The owner of an entry frame from 3.12 on, or a higher one.  */
 #define CPYTHON_ENTRY_OWNER 3
+#define CPYTHON_GENERATOR_OWNER 1
 
 struct cpython_text
 {
@@ -433,6 +434,9 @@ cpython_step (struct cpython_host *host, struct cpython_walk *walk)
       return 0;
     }
 
+  __u8 owner_of_11
+      = (__u8) (cpython_field (walk, CPYTHON_AT (walk, FRAME_OWNER)) >> 8);
+
   /* From 3.14 on, the low bits of a reference are tags.  */
   __u64 code
       = cpython_field (walk, CPYTHON_AT (walk, FRAME_CODE)) & ~(__u64) 7;
@@ -455,7 +459,9 @@ cpython_step (struct cpython_host *host, struct cpython_walk *walk)
       = cpython_word (host, walk->cframe + CPYTHON_AT (walk, CFRAME_PREVIOUS));
   if (cpython_word (host, outer + CPYTHON_AT (walk, CFRAME_FRAME))
       != walk->frame)
-    return cpython_end (walk, FETCH_BROKEN);
+    /* A generator that passes on an exception is linked without being run, and keeps its old flag.  */
+    return owner_of_11 != CPYTHON_GENERATOR_OWNER
+	   && cpython_end (walk, FETCH_BROKEN);
   cpython_add (walk, 0, walk->cframe, 0);
   walk->cframe = outer;
   return 0;

@@ -101,12 +101,15 @@ parse_line (char *text, struct perfmap_line *line)
   return true;
 }
 
-void
-perfmap_parse (FILE *stream, struct perfmap_query *queries, size_t count)
+static void
+parse_up_to (FILE *stream, uint64_t size, struct perfmap_query *queries,
+	     size_t count)
 {
   char text[LINE_LIMIT];
   for (uint64_t budget = FILE_LIMIT;
-       budget > 0 && read_line (stream, text, &budget); budget -= budget > 0)
+       budget > 0 && (size == UINT64_MAX || (uint64_t) ftello (stream) < size)
+       && read_line (stream, text, &budget);
+       budget -= budget > 0)
     {
       struct perfmap_line line;
       if (!parse_line (text, &line))
@@ -129,6 +132,12 @@ perfmap_parse (FILE *stream, struct perfmap_query *queries, size_t count)
 	else if (queries[i].name == NULL)
 	  queries[i].name = xasprintf ("%s...", line.name);
     }
+}
+
+void
+perfmap_parse (FILE *stream, struct perfmap_query *queries, size_t count)
+{
+  parse_up_to (stream, UINT64_MAX, queries, count);
 }
 
 struct file_name
@@ -195,6 +204,47 @@ perfmap_follow (const struct perfmap *map, uint64_t *position,
 	if (parse_line (text, &line))
 	  take (context, &line);
       }
+  fclose (stream);
+}
+
+struct perfmap_copy *
+perfmap_copy (const struct perfmap *map, const struct perfmap_copy *older)
+{
+  enum perfmap_result result;
+  struct stat status;
+  struct perfmap_copy copy
+      = older != NULL ? *older : (struct perfmap_copy){ .fd = -1 };
+  FILE *stream = map != NULL ? open_file (map, &result) : NULL;
+  if (stream != NULL && fstat (fileno (stream), &status) == 0)
+    copy = (struct perfmap_copy){ fileno (stream), (uint64_t) status.st_size };
+  if (copy.fd >= 0)
+    copy.fd = fcntl (copy.fd, F_DUPFD_CLOEXEC, 0);
+  if (stream != NULL)
+    fclose (stream);
+  return copy.fd >= 0 ? memcpy (xmalloc (sizeof copy), &copy, sizeof copy)
+		      : NULL;
+}
+
+void
+perfmap_free_copy (struct perfmap_copy *copy)
+{
+  if (copy != NULL)
+    file_close (copy->fd);
+  free (copy);
+}
+
+void
+perfmap_read_copy (const struct perfmap_copy *copy,
+		   struct perfmap_query *queries, size_t count)
+{
+  if (copy == NULL)
+    return;
+  /* A snapshot reads it at the same time, and so needs a position of its own.  */
+  AUTO_FREE char *path = xasprintf ("/proc/self/fd/%d", copy->fd);
+  FILE *stream = fopen (path, "re");
+  if (stream == NULL)
+    return;
+  parse_up_to (stream, copy->size, queries, count);
   fclose (stream);
 }
 

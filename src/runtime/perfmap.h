@@ -65,6 +65,22 @@ extern void perfmap_follow (const struct perfmap *map, uint64_t *position,
 					  const struct perfmap_line *line),
 			    void *context);
 
+/* A map as it was when its process forked, which names the code that the child has inherited.  */
+struct perfmap_copy
+{
+  int fd;
+  uint64_t size;
+};
+
+/* Return a copy of MAP or, if that is NULL or has no file, of OLDER; or NULL.  Free it with perfmap_free_copy.  */
+extern struct perfmap_copy *perfmap_copy (const struct perfmap *map,
+					  const struct perfmap_copy *older);
+extern void perfmap_free_copy (struct perfmap_copy *copy);
+
+/* As perfmap_read, from COPY, which may be NULL.  */
+extern void perfmap_read_copy (const struct perfmap_copy *copy,
+			       struct perfmap_query *queries, size_t count);
+
 /* Delete the file of MAP, if it is that process's.  */
 extern void perfmap_remove (const struct perfmap *map);
 

@@ -12,4 +12,7 @@
    already stays.  Return a bit for each enum runtime whose files will be there only for that.  */
 extern unsigned prepare_environment (char *const *command, bool with_python);
 
+/* Return whether process PID, of RUNTIME, may have been told to write its files by its own arguments too.  */
+extern bool prepare_is_overridden (enum runtime runtime, uint32_t pid);
+
 #endif

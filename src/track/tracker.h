@@ -49,6 +49,8 @@ struct thread
   struct map source_ids;
   struct timeline *timeline;
   struct stack_top top;
+  /* The time that BPF has taken from it, for which no sample has been left out yet.  */
+  uint64_t fetching_ns;
   /* Its id in the first PID namespace, once BPF has told that.  */
   uint32_t bpf_tid;
 };
@@ -83,6 +85,7 @@ struct process
   struct map hints;
   /* For the collector.  */
   struct jit *jit;
+  struct perfmap_copy *inherited_map;
   struct python *python;
   uint64_t samples;
   uint64_t unplaced_samples;

@@ -35,6 +35,11 @@ between "marked" "$(share folded '^deep;\[truncated\];descend;')" 95 100
 profile --bpf=on -F 200 --stack-limit=8388608 --folded=folded ./deep 1500 0.5
 between "with a higher limit" "$(exactly 1501)" 90 100
 
+# The time that the copying takes is not the program's.
+profile -F 4000 --folded=folded ./deep compare 2
+near "the same work, deep down" "$(calc "100 * $(samples_in folded ';descend;count$') / $(samples_in folded ';count$')")" 50 4
+has err ' s went into reading deep stacks, and are left out; lower -F'
+
 # Where we cannot keep up, callers are lost and samples are not.
 profile -F 5000 --folded=folded ./deep 900 0.5
 equal "lost" "$(lost)" 0

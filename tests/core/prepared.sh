@@ -63,8 +63,16 @@ END
   between "its hot line" "$(grep -m 1 ' 4  .*x % (i | 3)' out | tr -d % | awk '{ print $1 }')" 60 100
 
   # Its own files are the user's.
-  profile --jit node --perf-prof -e ''
+  profile --jit node --perf_prof -e ''
+  rm jit-*.dump
+  [ ! -e "/tmp/perf-$(started_pid).map" ] || fail "a perf map is left"
+  echo 'exec node --perf-prof lines.js' >script
+  profile --jit sh script
   rm jit-*.dump "/tmp/perf-$(started_pid).map"
+
+  # Where it can make no file, it would print its log.
+  status_is 0 env -C /sys "$stackprof" --jit sh -c 'node -p 1+1'
+  equal "its output" "$(cat out)" 2
 fi
 
 if part Erlang need erl erlc; then
@@ -90,4 +98,8 @@ if part Ruby need ruby && ruby -e 'exit (RUBY_VERSION >= "3.3")'; then
   done >hot.rb
   echo '8000.times { light(heavy(1)) }' >>hot.rb
   is_split '_start;' 98 ruby ../hot.rb
+
+  # A worker has its parent's code, though that has gone.
+  profile --jit --folded=folded sh -c 'ruby -e "$(cat hot.rb)" -e "fork { 4000.times { light(heavy(1)) } }" | cat'
+  lacks err 'without names'
 fi

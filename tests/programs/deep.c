@@ -49,6 +49,25 @@ untouched (void)
   __asm__ volatile("");
 }
 
+static OWN_FRAME void
+count (void)
+{
+  for (volatile int i = 0; i < 10000000; i++)
+    continue;
+}
+
+/* The same work at the bottom of a deep stack, and on a shallow one.  */
+static OWN_FRAME void
+compare (void)
+{
+  while ((double) clock () < seconds * CLOCKS_PER_SEC)
+    {
+      descend (950, count);
+      count ();
+      __asm__ volatile("");
+    }
+}
+
 static OWN_FRAME void *
 in_thread (void *nothing)
 {
@@ -93,6 +112,8 @@ main (int argc, char **argv)
     run_fiber ();
   else if (strcmp (argv[1], "untouched") == 0)
     untouched ();
+  else if (strcmp (argv[1], "compare") == 0)
+    compare ();
   else if (strcmp (argv[1], "asleep") == 0)
     descend (200, nap);
   else

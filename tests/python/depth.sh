@@ -22,6 +22,8 @@ for python in "${pythons[@]:0:2}" "${pythons[-1]}"; do
   between "from the module" "$(of folded.py '^;<module>(;through_c)+;\[truncated\](;through_c)+;leaf;' ';through_c;.*leaf;')" 99 100
 done
 
+profile -n 8192 "${pythons[0]}" recurse.py 3000
+has err '% had more Python frames than BPF reads\.$'
 profile -n 100 --folded=folded "${pythons[0]}" recurse.py 3000
 has err 'had more than 100 callers; try -n 256'
 between "marked" "$(of folded '\[truncated\];.*;leaf ' ';leaf ')" 100 100

@@ -63,7 +63,9 @@ for python in "${pythons[@]}"; do
   is_native "$privilege, or launch Python with --jit" "${as[@]}" "$stackprof" --folded=folded "$python"
   rm folded
   status_is 0 "${as[@]}" "$stackprof" --jit -F 2000 --folded=folded "$python" timed.py 0.5
-  between "whole" "$(whole_stacks)" 98 100
+  # Nested imports may outrun the kernel's copy.
+  between "failed" "$(share folded '\[unwind failed\]')" 0 0.5
+  between "marked, after the imports" "$(of folded '\[(truncated|unwind failed)\].*;repeat ' ';repeat ')" 0 0.5
   [ ! -e "/tmp/perf-$(started_pid).map" ] || fail "its perf map is left"
   python_only folded
   near "plain" "$(of folded.py '^;<module>;repeat;plain;' ';repeat;')" 30 3

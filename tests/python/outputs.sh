@@ -49,6 +49,8 @@ has err '^ +[23][0-9]\.[0-9]% .*%  plain \(timed.py\)$'
 profile -i run.pb.gz --flamegraph=page.html --interpreter-frames
 has page.html "\\[\"$eval\""
 
+profile -i run.pb.gz --report=graph --only=$eval
+between "when it is asked for" "$(total_of $eval)" 0.45 0.8
 profile -i run.pb.gz --report=flat --only=Shape.__init__
 equal "rows of one method" "$(grep -c '(timed.py)$' out)" 1
 profile -i run.pb.gz --annotate

@@ -27,6 +27,14 @@ for python in "${pythons[@]}"; do
   has folded.py '^;(Thread\.)?_bootstrap;.*run;repeat;线程; '
   if (($(minor_of "$python") >= 11)); then has folded ';Shape\.__init__ \(timed.py\)'; fi
 
+  # 3.9 itself forgets the callers.
+  profile --folded=folded "$python" throw.py
+  python_only folded
+  callers='<module>;driver;outer'
+  if (($(minor_of "$python") == 9)); then callers='\[unwind failed\]'; fi
+  between "in a throw" "$(samples_in folded.py "^;$callers;middle;inner;spin;")" 230 310
+  lacks folded 'inner \(throw.py\);.*gen_throw|spin \(throw.py\);.*_PyEval_EvalFrameDefault'
+
   profile -F 10000 --folded=folded "$python" pairs.py ./native.so 0.5
   python_only folded
   between "samples in C" "$(samples_in folded.py ';c_(left|right);$')" 2000 6000

@@ -100,6 +100,7 @@ if part Ruby need ruby && ruby -e 'exit (RUBY_VERSION >= "3.3")'; then
   is_split '_start;' 98 ruby ../hot.rb
 
   # A worker has its parent's code, though that has gone.
+  # shellcheck disable=SC2016 # It is for the other shell.
   profile --jit --folded=folded sh -c 'ruby -e "$(cat hot.rb)" -e "fork { 4000.times { light(heavy(1)) } }" | cat'
   lacks err 'without names'
 fi

@@ -62,7 +62,7 @@ for python in "${pythons[@]}"; do
   echo "== $python"
   is_native "$privilege, or launch Python with --jit" "${as[@]}" "$stackprof" --folded=folded "$python"
   rm folded
-  status_is 0 "${as[@]}" "$stackprof" --jit -F 2000 --folded=folded "$python" timed.py 0.5
+  status_is 0 "${as[@]}" "$stackprof" --jit --folded=folded "$python" timed.py 0.7
   # Nested imports may outrun the kernel's copy.
   between "failed" "$(share folded '\[unwind failed\]')" 0 0.5
   between "marked, after the imports" "$(of folded '\[(truncated|unwind failed)\].*;repeat ' ';repeat ')" 0 0.5

@@ -24,7 +24,7 @@ once() {
   floor-top) timed outer "$discard" 997 2048 "${program[@]}" ;;
   floor-whole) timed outer "$discard" 997 "$stack" "${program[@]}" ;;
   gmon) timed outer "$stackprof" -o results -- "${program[@]}" ;;
-  folded) timed outer "$stackprof" --folded=folded -- "${program[@]}" ;;
+  folded) timed outer "$stackprof" --bpf="${bpf:-auto}" --folded=folded -- "${program[@]}" ;;
   perf-top)
     timed outer "${record[@]}" -- "${program[@]}"
     timed outer perf report --stdio -i perf.data
@@ -83,7 +83,7 @@ printf '.PHONY: all\nall: %s\n%%.o:\n\tgcc -O1 -c %s -o /dev/null\n' "$(seq -s '
 workload cc1plus "${cc1plus[@]}"
 # shellcheck disable=SC2016 # It is for the other shell.
 workload cc1plus-x5 sh -c 'for _ in 1 2 3 4 5; do "$@"; done' sh "${cc1plus[@]}"
-workload python3 /usr/bin/python3 "$programs/hot.py"
+bpf=off workload python3 /usr/bin/python3 "$programs/hot.py"
 workload sqlite3 sqlite3 :memory: ".read $programs/work.sql"
 workload build env MAKEFLAGS= make -s -j"$(nproc)"
 workload threads ./tasks threads 1000 3

@@ -103,7 +103,7 @@ whole gpg gpg --homedir . --batch -q --pinentry-mode loopback --passphrase secre
 RESTIC_PASSWORD=secret whole restic sh -c 'rm -rf store; restic -q -r store init; restic -q -r store --no-cache backup video.y4m text'
 whole x264 x264 --quiet -o video.264 video.y4m
 
-# These meet limits: a frame larger than the copy, and C without frame pointers under Go.
+# A frame larger than the kernel's copy, and C without frame pointers under Go.
 whole numpy-solve /usr/bin/python3 -c 'import numpy
 a = numpy.random.rand(1500, 1500)
 for _ in range(10): numpy.linalg.solve(a, a)'

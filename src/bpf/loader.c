@@ -10,7 +10,7 @@
 #include "util/alloc.h"
 #include "util/log.h"
 
-#if HAVE_BPF
+#ifdef HAVE_BPF
 
 # include <bpf/bpf.h>
 # include <bpf/libbpf.h>

@@ -161,8 +161,11 @@ jitcode_catch_up (struct jitcode *code, uint64_t time)
   AUTO_FREE struct locations stack = { 0 };
   bool is_late = false;
   VECTOR_FOREACH (sample, &code->unsettled)
-    if (is_late |= load_until (code, sample->time))
-      relocate (code, sample, &stack);
+    {
+      is_late |= load_until (code, sample->time);
+      if (is_late)
+	relocate (code, sample, &stack);
+    }
   load_until (code, time);
 
   size_t count = code->unsettled.count;

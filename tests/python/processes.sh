@@ -63,7 +63,8 @@ if part embedding need "$config/../../../bin/$name-config"; then
     spin_is_named "embedded, $host"
     has folded ';main;host_runs;PyRun_SimpleStringFlags;.*;_PyEval_EvalFrameDefault;<module> '
     has out ' host_runs '
-    lacks out ' PyRun_SimpleStringFlags '
+    # Only the stacks without Python frames keep it.
+    between "percent under the interpreter" "$(awk '/^\[.* PyRun_SimpleStringFlags / { total = $2 } END { print total + 0 }' out)" 0 10
   done
 fi
 

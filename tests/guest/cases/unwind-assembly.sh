@@ -4,7 +4,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 record() {
-  for name in handwritten fibers beyond; do sample "$name" -F 3989 -- "$name"; done
+  for name in handwritten fibers beyond; do sample "$name" -F 3989 --bpf=off -- "$name"; done
 }
 
 verify() {

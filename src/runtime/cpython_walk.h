@@ -170,11 +170,12 @@ cpython_tid (struct cpython_host *host, const struct cpython_walk *walk)
   __u64 id = cpython_field (walk, CPYTHON_AT (walk, THREAD_ID));
   if (walk->process.layout.minor >= 11)
     return (__u32) id;
-  /* In glibc, musl's place has a random word.  */
-  __u32 tid = (__u32) cpython_word (host, id + CPYTHON_MUSL_TID);
-  return tid - 1 < 1U << 22
-	     ? tid
-	     : (__u32) cpython_word (host, id + CPYTHON_GLIBC_TID);
+  /* In glibc, musl's place has a random word, which in one process of a thousand looks like an id.  */
+  __u32 of_glibc = (__u32) cpython_word (host, id + CPYTHON_GLIBC_TID);
+  if (of_glibc == walk->tid)
+    return of_glibc;
+  __u32 of_musl = (__u32) cpython_word (host, id + CPYTHON_MUSL_TID);
+  return of_musl - 1 < 1U << 22 ? of_musl : of_glibc;
 }
 
 /* Load the state at THREAD.  Set FRAME if it is ours and has one: a state that another

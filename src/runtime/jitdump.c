@@ -257,7 +257,7 @@ only_path (char *name, uint64_t count, const struct cursor *body)
   for (int i = 0; i < 2 && strrchr (name, ':') != NULL; i++)
     *strrchr (name, ':') = '\0';
   size_t length = strlen (name);
-  size_t room = count != 0 ? cursor_left (body) / count : 0;
+  size_t room = count != 0 ? (size_t) (cursor_left (body) / count) : 0;
   for (size_t size = room;
        size > ENTRY_SIZE + 1 && cursor_left (body) - size * count < 8; size--)
     if (size - ENTRY_SIZE <= length

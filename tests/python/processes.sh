@@ -42,6 +42,14 @@ spin_is_named "attached"
 status_is 0 "${apart[@]}" sh -c '"$1" --folded=folded -t 1.5 & sleep 0.3; "$2" -c "$3"; wait' sh "$stackprof" "$python" "$spin"
 spin_is_named "in the whole system" 400
 
+# Before 3.11 a thread's id is in the C library's memory, where glibc's pointer guard may look like musl's id.
+if [ "$(uname -m)" = x86_64 ]; then
+  gcc -shared -x c -o guard.so - <<<'__attribute__ ((constructor)) void f (void) { __asm__ ("movl $1234, %fs:0x30"); }'
+  profile --folded=folded env LD_PRELOAD=./guard.so "${pythons[1]:-$python}" -c "$spin
+import os; os._exit(0)"
+  spin_is_named "with such a guard" 400
+fi
+
 # Only the container has this file.
 mkdir inside
 profile --folded=folded "${apart[@]}" sh -c 'mount -t tmpfs none inside && cp "$1" inside/python3 && inside/python3 -c "$2"' sh "$python" "$spin"

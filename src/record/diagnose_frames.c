@@ -128,9 +128,9 @@ explain_truncation (struct findings *out, const struct run_report *report,
 	       "BPF knew of their stack or faster than we could read; try "
 	       "--bpf=on, or a lower -F."),
 	    cut);
-  if (percent_of (report->account.ends[UNWIND_PYTHON_LIMIT], all) >= NOTABLE)
-    STATE (out, _ ("%.1f%% had more Python frames than BPF reads."),
-	   percent_of (report->account.ends[UNWIND_PYTHON_LIMIT], all));
+  double unread = percent_of (report->account.ends[UNWIND_PYTHON_LIMIT], all);
+  if (unread >= NOTABLE)
+    STATE (out, _ ("%.1f%% had more Python frames than BPF reads."), unread);
   if (deep >= NOTABLE && settings->max_frames > 1
       && settings->max_frames < RUN_FRAME_LIMIT)
     ADVISE (

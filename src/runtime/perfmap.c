@@ -240,10 +240,11 @@ perfmap_read_copy (const struct perfmap_copy *copy,
   if (copy == NULL)
     return;
   /* A snapshot reads it at the same time, and so needs a position of its own.  */
-  AUTO_FREE char *path = xasprintf ("/proc/self/fd/%d", copy->fd);
-  FILE *stream = fopen (path, "re");
-  if (stream == NULL)
+  struct stat status;
+  int fd = file_reopen_regular (copy->fd, &status);
+  if (fd < 0)
     return;
+  FILE *stream = alloc_checked (fdopen (fd, "r"));
   parse_up_to (stream, copy->size, queries, count);
   fclose (stream);
 }

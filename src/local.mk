@@ -15,6 +15,7 @@ libstackprof_a_SOURCES = \
   src/analysis/propagate.c src/analysis/propagate.h \
   src/analysis/self.c src/analysis/self.h \
   src/analysis/spread.c src/analysis/spread.h \
+  src/analysis/threads.c src/analysis/threads.h \
   src/annotate/annotate.c \
   src/annotate/choice.c src/annotate/choice.h \
   src/annotate/listing.c src/annotate/listing.h \
@@ -90,6 +91,7 @@ libstackprof_a_SOURCES = \
   src/event/decode.c src/event/decode.h \
   src/event/event.h \
   src/event/order.c src/event/order.h \
+  src/format/firefox.c \
   src/format/folded.c \
   src/format/foreign.c src/format/foreign.h \
   src/format/gmon/counts.c src/format/gmon/counts.h \
@@ -109,6 +111,7 @@ libstackprof_a_SOURCES = \
   src/format/llvm_profile.c \
   src/format/load.c src/format/load.h \
   src/format/pprof/code.c \
+  src/format/pprof/moments.c \
   src/format/pprof/prune.c \
   src/format/pprof/read.c src/format/pprof/read.h \
   src/format/pprof/reader.c src/format/pprof/reader.h \
@@ -121,11 +124,13 @@ libstackprof_a_SOURCES = \
   src/input/repeats.c src/input/repeats.h \
   src/input/sum.c src/input/sum.h \
   src/output/destination.c src/output/destination.h \
+  src/output/json.c src/output/json.h \
   src/output/layout.c src/output/layout.h \
   src/output/output.h \
   src/output/program.c src/output/program.h \
   src/output/symspec.c src/output/symspec.h \
   src/page/flamegraph.c \
+  src/page/tracks.c src/page/tracks.h \
   src/perf/attr.c src/perf/attr.h \
   src/perf/explain.c src/perf/explain.h \
   src/perf/launch.c src/perf/launch.h \
@@ -141,14 +146,18 @@ libstackprof_a_SOURCES = \
   src/perf/unclone.c src/perf/unclone.h \
   src/profile/copy.c src/profile/copy.h \
   src/profile/elide.c src/profile/elide.h \
+  src/profile/figure.h \
   src/profile/metric.c src/profile/metric.h \
+  src/profile/moment.c src/profile/moment.h \
   src/profile/profile.c src/profile/profile.h \
   src/profile/python.c src/profile/python.h \
   src/profile/rank.c src/profile/rank.h \
   src/profile/select.c src/profile/select.h \
+  src/profile/series.c src/profile/series.h \
   src/profile/split.c src/profile/split.h \
   src/profile/stacks.c \
   src/profile/state.c src/profile/state.h \
+  src/profile/times.c src/profile/times.h \
   src/profile/unwind_end.h \
   src/record/diagnose.c src/record/diagnose.h \
   src/record/diagnose_frames.c src/record/diagnose_frames.h \
@@ -159,6 +168,7 @@ libstackprof_a_SOURCES = \
   src/record/recorder.c src/record/recorder.h \
   src/record/run.h \
   src/record/setup.c src/record/setup.h \
+  src/record/spell.c src/record/spell.h \
   src/record/state.h \
   src/record/tally.c src/record/tally.h \
   src/record/target.c src/record/target.h \
@@ -237,6 +247,7 @@ libstackprof_a_SOURCES = \
   src/util/deadline.c src/util/deadline.h \
   src/util/failure.c src/util/failure.h \
   src/util/file.c src/util/file.h \
+  src/util/gzip.c src/util/gzip.h \
   src/util/hash.c src/util/hash.h \
   src/util/intern.c src/util/intern.h \
   src/util/log.c src/util/log.h \

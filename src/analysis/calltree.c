@@ -241,8 +241,12 @@ calltree_make (const struct profile *profile, struct calltree_options options)
 				.end = sketches[i].place + sketches[i].size };
     }
   VECTOR_FOREACH (total, &profile->totals)
-    figure_add (&nodes[sketches[of_stack[total->stack]].place].self,
-		total->figure);
+    {
+      uint32_t leaf = sketches[of_stack[total->stack]].place;
+      figure_add (&nodes[leaf].self, total->figure);
+      if (options.leaves != NULL)
+	options.leaves[total - profile->totals.items] = leaf;
+    }
   for (size_t i = count; --i > 0;)
     {
       figure_add (&nodes[i].total, nodes[i].self);

@@ -25,6 +25,8 @@ struct calltree_options
   bool by_name;
   /* Whether nothing is merged or sorted, and labels are locations.  */
   bool by_location;
+  /* Unless NULL, it gets the node of each of the profile's totals.  */
+  uint32_t *leaves;
 };
 
 /* The depth of the roots.  The top, above them, is the first node.  */

@@ -8,6 +8,7 @@
 #include <argp.h>
 #include <sysexits.h>
 
+#include "profile/moment.h"
 #include "util/log.h"
 
 /* Print one line about wrong usage, and exit with status 64.  */
@@ -26,6 +27,9 @@ extern uint64_t argument_decimal (const char *option, const char *text,
 
 /* Seconds, as nanoseconds.  */
 extern uint64_t argument_seconds (const char *option, const char *text);
+
+/* [FROM]-[TO] in seconds.  */
+extern struct stretch argument_stretch (const char *option, const char *text);
 
 /* The position of TEXT, in any case, among CHOICES, which have ", " between.  */
 extern unsigned argument_choice (const char *option, const char *text,

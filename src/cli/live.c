@@ -30,6 +30,7 @@ struct live
   /* The child that is writing a snapshot, or zero.  */
   pid_t writer;
   uint64_t seconds_shown;
+  bool was_on;
 };
 
 static bool
@@ -44,6 +45,8 @@ take_signals (void *context)
       launch_has_ended (launch);
     else if (number == SIGUSR1)
       live->wants_snapshot = true;
+    else if (number == SIGUSR2 && live->results->options->run.starts_paused)
+      live->recorder.wants_on = !live->recorder.wants_on;
     else
       {
 	live->was_signalled = true;
@@ -57,14 +60,23 @@ show_progress (void *context, uint64_t elapsed_ns)
 {
   struct live *live = context;
   const struct profile_run *run = &live->results->profile->run;
+  bool is_on = live->recorder.is_on;
+  if (is_on != live->was_on && live->results->options->run.starts_paused)
+    log_line (LOG_NORMAL,
+	      is_on ? _ ("Sampling is on at %.3f s.")
+		    : _ ("Sampling is off at %.3f s."),
+	      clock_seconds (elapsed_ns));
+  live->was_on = is_on;
   log_flush ();
   if (elapsed_ns / NS_PER_SECOND == live->seconds_shown
       || live->results->options->run.command != NULL
       || log_wants (LOG_SAMPLES))
     return;
   live->seconds_shown = elapsed_ns / NS_PER_SECOND;
-  log_status (_ ("%" PRIu64 " s, %" PRIu64 " samples, %" PRIu64
-		 " lost; Ctrl-C to finish"),
+  log_status (is_on ? _ ("%" PRIu64 " s, %" PRIu64 " samples, %" PRIu64
+			 " lost; Ctrl-C to finish")
+		    : _ ("%" PRIu64 " s, %" PRIu64 " samples, %" PRIu64
+			 " lost; sampling is off"),
 	      live->seconds_shown, run->received, run->lost);
 }
 
@@ -172,6 +184,10 @@ announce (const struct run_report *report, const struct id_list *pids)
   VECTOR_FOREACH (pid, pids)
     log_line (LOG_NORMAL, "Starting stack profile collection pid %" PRIu32,
 	      *pid);
+  if (report->settings.starts_paused)
+    log_line (LOG_NORMAL,
+	      _ ("Sampling is off; switch it with 'kill -USR2 %d'."),
+	      (int) getpid ());
 }
 
 bool
@@ -187,9 +203,18 @@ live_conclude (struct results *results, const struct run_report *report)
   struct findings findings = { 0 };
   diagnose_run (report, results->profile, &findings);
   VECTOR_FOREACH (finding, &findings)
-    log_line (finding->level, "%s%s%s", finding->cause,
-	      finding->cure != NULL ? "; " : "", finding->cure ?: "");
+    {
+      AUTO_FREE char *text
+	  = xasprintf ("%s%s%s", finding->cause,
+		       finding->cure != NULL ? "; " : "", finding->cure ?: "");
+      log_line (finding->level, "%s", text);
+      profile_add_remark (
+	  results->profile,
+	  (struct remark){ text, finding->level == LOG_WARNING });
+    }
   findings_clear (&findings);
+
+  results_tell_stretch (results);
 
   tables_hottest (results);
   return results_write (results);

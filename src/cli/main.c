@@ -41,6 +41,7 @@ profile_saved (struct results *results)
       return log_failure (&why);
     }
   results_name (results);
+  results_tell_stretch (results);
   tables_hottest (results);
   return results_write (results) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

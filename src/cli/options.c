@@ -21,6 +21,8 @@ enum
   KEY_EVENT_LIST = 0x100,
   KEY_CGROUP,
   KEY_INTERVAL,
+  KEY_DELAY,
+  KEY_PAUSED,
   KEY_STACK_SIZE,
   KEY_STACK_LIMIT,
   KEY_BPF,
@@ -63,6 +65,10 @@ static const struct argp_option rows[] = {
     N_ ("Take HZ samples a second (default: 997)"), 0 },
   { "duration", 't', N_ ("SECONDS"), 0, N_ ("Stop sampling after SECONDS"),
     0 },
+  { "delay", KEY_DELAY, N_ ("SECONDS"), 0,
+    N_ ("Start sampling after SECONDS; -t counts from then"), 0 },
+  { "paused", KEY_PAUSED, NULL, 0,
+    N_ ("Start without sampling; each SIGUSR2 switches it on or off"), 0 },
   { "interval", KEY_INTERVAL, N_ ("SECONDS"), 0,
     N_ ("Also write the outputs every SECONDS, as SIGUSR1 does at once"), 0 },
   { "maxframes", 'n', "N", 0,
@@ -160,9 +166,13 @@ check_combinations (const struct options *options)
 	  || run->interval_ns != 0 || run->with_kernel || run->short_tasks
 	  || run->max_frames != NOT_GIVEN || run->stack_size != 0
 	  || run->skips_user_chain || run->stack_limit != 0
-	  || run->bpf != RUN_BPF_AUTO || run->prepares_jit))
+	  || run->bpf != RUN_BPF_AUTO || run->prepares_jit
+	  || run_starts_off (run)))
     argument_error (_ ("-i reads saved profiles and takes no samples; leave "
 		       "out the options for sampling"));
+  if (run->delay_ns != 0 && run->starts_paused)
+    argument_error (_ (
+	"both --delay and --paused say when sampling starts; leave one out"));
   if (run->prepares_jit && run->command == NULL)
     argument_error (
 	_ ("--jit prepares a command that we launch; leave it out, and the "
@@ -193,6 +203,7 @@ finish (struct options *options)
   run->has_gmon = plan_argument (&options->plan, TO_FOLDER) != NULL;
   run->wants_names = (options->plan.needs & NEED_SYMBOLS) != 0;
   run->wants_ids = (options->plan.needs & NEED_IDS) != 0;
+  run->wants_times = (options->plan.needs & NEED_TIMES) != 0;
   if (run->max_frames == NOT_GIVEN)
     run->max_frames = run->has_gmon && !run->with_wall
 			      && options->plan.destinations.count == 1
@@ -219,6 +230,14 @@ parse_sampling (int key, const char *argument, struct run_settings *run)
       break;
     case 't':
       run->duration_ns = argument_seconds ("--duration", argument);
+      break;
+    case KEY_DELAY:
+      run->delay_ns = argument_decimal (
+	  "--delay", argument, 0, NS_PER_SECOND * NS_PER_SECOND,
+	  _ ("a number of seconds, such as 10 or 0.5"));
+      break;
+    case KEY_PAUSED:
+      run->starts_paused = true;
       break;
     case KEY_INTERVAL:
       run->interval_ns = argument_seconds ("--interval", argument);

@@ -23,6 +23,7 @@ enum
 {
   KEY_INLINES = 0x200,
   KEY_METRIC,
+  KEY_TIME,
   KEY_IDLE_THREADS,
   KEY_INTERPRETER_FRAMES,
   KEY_THREADS,
@@ -55,6 +56,8 @@ static const struct argp_option details[] = {
     N_ ("Show cpu, wall, wait, an event or a pprof sample type (default: wall "
 	"with --wall, else the first event)"),
     0 },
+  { "time", KEY_TIME, N_ ("[FROM]-[TO]"), 0,
+    N_ ("Keep only this stretch, in seconds since the profile's start"), 0 },
   { "inlines", KEY_INLINES, NULL, 0, N_ ("Show inlined functions as frames"),
     0 },
   { "interpreter-frames", KEY_INTERPRETER_FRAMES, NULL, 0,
@@ -174,6 +177,8 @@ finish (struct plan *plan)
     plan->needs |= NEED_LINES;
   if (output->per_process)
     plan->needs |= NEED_IDS;
+  if (plan->stretch.to != 0)
+    plan->needs |= NEED_TIMES;
 }
 
 static error_t
@@ -251,8 +256,11 @@ parse (int key, char *argument, struct argp_state *state)
     case KEY_METRIC:
       plan->metric = argument;
       break;
+    case KEY_TIME:
+      plan->stretch = argument_stretch ("--time", argument);
+      break;
     case KEY_IDLE_THREADS:
-      plan->with_idle = true;
+      output->with_idle = true;
       break;
     case KEY_INLINES:
       output->inlines = true;

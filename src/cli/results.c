@@ -89,6 +89,29 @@ check_baseline (const struct results *results, struct failure *why)
   return true;
 }
 
+/* Have PROFILE, which is about to be read, keep any times that PLAN has a use for.  */
+static void
+ask_for_times (const struct plan *plan, struct profile *profile)
+{
+  if ((plan->needs & NEED_TIMES) != 0)
+    profile->times = times_begin (TIMES_SAVED_BUDGET);
+}
+
+/* PROFILE has been read from the COUNT PATHS.  */
+static bool
+check_times (const struct plan *plan, const struct profile *profile,
+	     const char *const *paths, size_t count, struct failure *why)
+{
+  return plan->stretch.to == 0 || profile->times != NULL
+	 || fail (why, 0,
+		  count == 1
+		      ? _ ("'%s' has no times, which --time needs; record the "
+			   "run again with --pprof")
+		      : _ ("'%s' or another input has no times, which --time "
+			   "needs; record the runs again with --pprof"),
+		  paths[0]);
+}
+
 bool
 results_open (struct results *results, struct failure *why)
 {
@@ -99,6 +122,7 @@ results_open (struct results *results, struct failure *why)
   if (plan->baseline != NULL)
     {
       results->baseline = profile_begin ();
+      ask_for_times (plan, results->baseline);
       results->binaries->debuginfod.is_allowed = true;
       bool ok = input_load (
 	  &plan->baseline, 1,
@@ -107,7 +131,9 @@ results_open (struct results *results, struct failure *why)
 				   .check_file = overlap_check_baseline,
 				   .context = plan },
 	  results->baseline, results->binaries, why);
-      if (!ok || !check_baseline (results, why))
+      if (!ok
+	  || !check_times (plan, results->baseline, &plan->baseline, 1, why)
+	  || !check_baseline (results, why))
 	return false;
       symbolize (results->baseline, (plan->needs & NEED_LINES) != 0);
       results->binaries->debuginfod.is_allowed = false;
@@ -146,8 +172,11 @@ results_load (struct results *results, struct failure *why)
 	  .check_file = overlap_check_input,
 	  .context = plan };
   results->binaries->debuginfod.is_allowed = true;
+  ask_for_times (plan, results->profile);
   if (!input_load (inputs->items, inputs->count, &settings, results->profile,
-		   results->binaries, why))
+		   results->binaries, why)
+      || !check_times (plan, results->profile, inputs->items, inputs->count,
+		       why))
     return false;
 
   VECTOR_FOREACH (destination, &plan->destinations)
@@ -190,12 +219,14 @@ selection_for (const struct results *results, unsigned needs)
 			  &profile->metrics.items[profile->default_metric]);
   return (struct selection){
     .metric = avoids_waits ? 0 : profile->default_metric,
-    .without_idle = (needs & NEED_ACTIVE_THREADS) != 0 && !plan->with_idle,
+    .without_idle
+    = (needs & NEED_ACTIVE_THREADS) != 0 && !plan->options.with_idle,
     .by_address = (needs & NEED_ADDRESSES) != 0,
     .elision = (needs & NEED_NATIVE) != 0 ? ELIDE_PYTHON
 	       : (needs & NEED_PYTHON_ALONE) != 0 && !plan->with_interpreter
 		   ? ELIDE_INTERPRETER
 		   : ELIDE_NOTHING,
+    .stretch = plan->stretch,
   };
 }
 
@@ -204,6 +235,45 @@ results_select (const struct results *results, unsigned needs)
 {
   struct selection selection = selection_for (results, needs);
   return select_begin (results->profile, &selection);
+}
+
+/* Warn if SELECTED is empty, or not just the stretch that was WANTED.  */
+static void
+warn_of_stretch (const struct profile *selected, struct stretch wanted)
+{
+  const struct times *times = selected->times;
+  struct stretch got = selected->stretch;
+  if (got.from >= times->length_ns)
+    log_warning (_ ("nothing is selected, as the profile ends at %.3f s; give "
+		    "an earlier --time"),
+		 clock_seconds (times->length_ns));
+  else if (got.from != wanted.from
+	   || MIN (got.to, times->length_ns)
+		  != MIN (wanted.to, times->length_ns))
+    log_warning (
+	_ ("the profile keeps times to %.3f s, so --time got %.3f-%.3f"),
+	clock_seconds (moment_tick_ns (times->shift)),
+	clock_seconds (got.from),
+	clock_seconds (got.from + select_length (selected)));
+  if (got.from < times->length_ns && selected->metric->weight == 0
+      && selected->whole_weight != 0)
+    log_warning (_ ("nothing is selected, as the stretch has no samples; give "
+		    "a wider --time, or record with --wall to see the waits"));
+}
+
+void
+results_tell_stretch (const struct results *results)
+{
+  struct stretch wanted = results->options->plan.stretch;
+  if (wanted.to == 0)
+    return;
+  const struct profile *selected
+      = results_select (results, NEED_ACTIVE_THREADS);
+  AUTO_FREE char *heading = select_describe (selected);
+  log_line (LOG_NORMAL, "%s", heading);
+  warn_of_stretch (selected, wanted);
+  select_end (selected);
+  profile_add_remark (results->profile, (struct remark){ .text = heading });
 }
 
 /* Return whether SYMSPEC, which may be NULL, names functions of the interpreter and none of Python.  */

@@ -37,7 +37,7 @@ charge_stack (struct timelines *timelines, uint32_t task,
 
 void
 charge_state (struct timelines *timelines, struct timeline *timeline,
-	      const char *name, uint64_t ns)
+	      const char *name, uint64_t ns, struct ledger_term term)
 {
   if (ns == 0)
     return;
@@ -45,7 +45,7 @@ charge_state (struct timelines *timelines, struct timeline *timeline,
   uint32_t stack = charge_stack (
       timelines, task, (struct sampled_stack){ .stack = PROFILE_NONE },
       state_location (timelines->books.profile, name));
-  ledger_pay (&timelines->books, task, stack, ns, false);
+  ledger_pay (&timelines->books, task, stack, ns, term, false);
 }
 
 /* Return how much time in missed waits PROBE stands for, in one of NS.  It could have fallen
@@ -79,7 +79,7 @@ conclude_wait (struct timelines *timelines, struct timeline *timeline,
 				   : timeline->probed_stack;
 
   struct wait wait
-      = { task, .ns = time - timeline->since,
+      = { task, .start_time = timeline->since, .ns = time - timeline->since,
 	  .has_switch_stacks = timelines->options.has_switch_stacks,
 	  .is_preempted = timeline->phase == PHASE_QUEUED
 			  || (timeline->phase == PHASE_UNKNOWN
@@ -127,13 +127,14 @@ split_off_queue (struct timelines *timelines, struct timeline *timeline,
 {
   struct profile *profile = timelines->books.profile;
   ledger_add (
-      &timeline->ledger,
-      &(struct wait){ wait->task,
-		      profile_push (profile,
-				    profile->stacks.items[wait->stack].parent,
-				    timelines->queued_state),
-		      wait->sight <= WAIT_SEEN ? WAIT_SEEN : WAIT_UNSEEN,
-		      .is_preempted = true, .ns = ns });
+      &timeline->ledger, &timelines->books,
+      &(struct wait){
+	  wait->task,
+	  profile_push (profile, profile->stacks.items[wait->stack].parent,
+			timelines->queued_state),
+	  wait->sight <= WAIT_SEEN ? WAIT_SEEN : WAIT_UNSEEN,
+	  .is_preempted = true, .start_time = wait->start_time + wait->ns - ns,
+	  .ns = ns });
   timeline->queued_ns += ns;
   wait->ns -= ns;
 }
@@ -149,7 +150,7 @@ charge_wait (struct timelines *timelines, struct timeline *timeline,
       && !wait.is_preempted)
     split_off_queue (timelines, timeline, &wait,
 		     time - MAX (timeline->woken_time, timeline->since));
-  ledger_add (&timeline->ledger, &wait);
+  ledger_add (&timeline->ledger, &timelines->books, &wait);
   timeline->queued_ns += wait.is_preempted ? wait.ns : 0;
   return wait.is_preempted;
 }
@@ -164,9 +165,12 @@ charge_idle (struct timelines *timelines, struct timeline *timeline,
       sample_task (timelines->collector, timeline->thread,
 		   timeline->thread->process->has_run
 		       || !timelines->options.has_named_processes));
-  ledger_pay (&timelines->books, wait.task, wait.stack, wait.ns, true);
+  ledger_pay (&timelines->books, wait.task, wait.stack, wait.ns,
+	      (struct ledger_term){ wait.start_time, .to = time }, true);
   account->idle_unseen_ns += wait.sight == WAIT_SEEN ? 0 : wait.ns;
-  account->idle_threads++;
+  account->idle_threads += !timeline->was_idle;
+  timeline->was_idle = true;
+  timeline->since = time;
   account->idle_ns += wait.ns;
 }
 
@@ -191,18 +195,53 @@ charge_queued (struct timelines *timelines, struct timeline *timeline,
 }
 
 void
+charge_run (struct timelines *timelines, struct timeline *timeline,
+	    uint64_t time)
+{
+  struct times *times = timelines->books.profile->times;
+  if (time <= timeline->since)
+    return;
+  if (times != NULL)
+    times_add (times, &timeline->recent_runs,
+	       (struct moment){ times_between (times, timeline->since, time),
+				.figure.weight = time - timeline->since });
+  timeline->ran_ns += time - timeline->since;
+  timeline->since = time;
+}
+
+/* Time that no sample stands for was spent since the last one.  Place it there if that is
+   more than LEAST_NS.  */
+static void
+place_unsampled (struct timelines *timelines, struct timeline *timeline,
+		 uint64_t least_ns)
+{
+  struct times *times = timelines->books.profile->times;
+  uint64_t known_ns = timeline->sampled_ns + timeline->placed_ns;
+  if (timeline->ran_ns > known_ns + least_ns)
+    {
+      times_add_scaled (times, &timeline->unsampled_runs,
+			&timeline->recent_runs, timeline->ran_ns - known_ns);
+      timeline->placed_ns += timeline->ran_ns - known_ns;
+    }
+  times_clear (times, &timeline->recent_runs);
+}
+
+void
 charge_sample (struct timelines *timelines, struct timeline *timeline,
 	       uint64_t time, struct sampled_stack stack)
 {
+  uint64_t period
+      = timelines->books.profile->metrics.items[timelines->options.clock]
+	    .period;
+  if (timeline->phase == PHASE_RUNNING)
+    charge_run (timelines, timeline, time);
+
   /* Relatives hand the timer on, so a sample may come before its thread has used a period.  */
-  uint64_t ran_ns = timeline->ran_ns;
-  if (timeline->phase == PHASE_RUNNING && time > timeline->since)
-    ran_ns += time - timeline->since;
-  uint64_t ns = MIN (
-      timelines->books.profile->metrics.items[timelines->options.clock].period,
-      MAX (ran_ns, timeline->sampled_ns) - timeline->sampled_ns);
+  uint64_t ns = MIN (period, timeline->ran_ns - timeline->sampled_ns);
   timeline->sampled_ns += ns;
-  ledger_pay (&timelines->books, stack.task, stack.stack, ns, false);
+  ledger_pay (&timelines->books, stack.task, stack.stack, ns,
+	      (struct ledger_term){ time, .to = time }, false);
+  place_unsampled (timelines, timeline, period / 2);
 }
 
 /* Where the kernel is not sampled, each whole period without a sample was spent there; of the
@@ -213,15 +252,19 @@ charge_rest (struct timelines *timelines, struct timeline *timeline)
   uint64_t period
       = timelines->books.profile->metrics.items[timelines->options.clock]
 	    .period;
-  uint64_t left
-      = MAX (timeline->ran_ns, timeline->sampled_ns) - timeline->sampled_ns;
+  uint64_t left = timeline->ran_ns - timeline->sampled_ns;
   uint64_t unknown
       = timelines->options.sees_kernel || timeline->has_lost_samples
 	    ? left
 	    : MIN (left, timeline->ran_ns % period);
-  charge_state (timelines, timeline, STATE_IN_KERNEL, left - unknown);
-  charge_state (timelines, timeline, STATE_UNSAMPLED, unknown);
+  place_unsampled (timelines, timeline, 0);
+  struct ledger_term term = { timeline->since, timeline->since, NULL };
+  if (series_sum (&timeline->unsampled_runs, STRETCH_ALL).weight != 0)
+    term.shape = &timeline->unsampled_runs;
+  charge_state (timelines, timeline, STATE_IN_KERNEL, left - unknown, term);
+  charge_state (timelines, timeline, STATE_UNSAMPLED, unknown, term);
+  times_clear (timelines->books.profile->times, &timeline->unsampled_runs);
   timelines->books.account->running_ns += timeline->sampled_ns + left;
-  timeline->ran_ns = timeline->sampled_ns = 0;
+  timeline->ran_ns = timeline->sampled_ns = timeline->placed_ns = 0;
   ledger_settle (&timeline->ledger, &timelines->books, true);
 }

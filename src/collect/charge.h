@@ -12,10 +12,14 @@
 extern uint32_t charge_stack (struct timelines *timelines, uint32_t task,
 			      struct sampled_stack stack, uint32_t state);
 
-/* Pay NS of the wall time of TIMELINE to the state called NAME, without a stack.  */
+/* Pay NS of the wall time of TIMELINE, in TERM, to the state called NAME, without a stack.  */
 extern void charge_state (struct timelines *timelines,
 			  struct timeline *timeline, const char *name,
-			  uint64_t ns);
+			  uint64_t ns, struct ledger_term term);
+
+/* Take note that TIMELINE has been on a CPU until TIME.  */
+extern void charge_run (struct timelines *timelines, struct timeline *timeline,
+			uint64_t time);
 
 /* Enter the wait of TIMELINE, which ends at TIME, in its ledger.  Return whether the thread could
    have run all along.  */

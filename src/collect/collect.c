@@ -147,6 +147,7 @@ collect_end (struct collector *collector)
   map_clear (&collector->objects);
   map_clear (&collector->throttled);
   map_clear (&collector->full_rings);
+  map_clear (&collector->ring_times);
   free (collector->frames);
   free (collector->locations);
   free (collector);
@@ -220,7 +221,8 @@ is_foreign (const struct event *event)
 static bool
 has_timeline (const struct collector *collector, const struct event *event)
 {
-  return collector->timelines != NULL && !is_foreign (event)
+  return collector->timelines != NULL && !collector->timelines->is_paused
+	 && !is_foreign (event)
 	 && event->pid != collector->timelines->options.own_pid;
 }
 
@@ -280,7 +282,7 @@ static void
 take_change (struct collector *collector, const struct event *event)
 {
   collector->changes++;
-  if (has_timeline (collector, event))
+  if (collector->timelines != NULL)
     timelines_before_change (collector->timelines, event);
   tracker_apply (collector->tracker, event);
   if (has_timeline (collector, event))
@@ -294,11 +296,15 @@ take_gap (struct collector *collector, const struct event *event)
   if (event->type == EVENT_LOST)
     {
       run->lost += event->lost;
+      profile_add_gap (collector->profile, GAP_LOST, event->lost,
+		       map_get (&collector->ring_times, event->ring)
+			   ?: event->time,
+		       event->time);
       if (event->lost == 0)
 	*map_at (&collector->full_rings, event->ring) = 1;
       else
 	map_remove (&collector->full_rings, event->ring);
-      if (collector->timelines != NULL)
+      if (collector->timelines != NULL && !collector->timelines->is_paused)
 	timelines_take_loss (collector->timelines, event);
       tracker_apply (collector->tracker, event);
       return;
@@ -312,6 +318,8 @@ take_gap (struct collector *collector, const struct event *event)
   if (event->type == EVENT_THROTTLE)
     {
       run->throttled_ns += THROTTLE_LIMIT;
+      profile_add_gap (collector->profile, GAP_THROTTLED, 1, event->time,
+		       event->time);
       *map_at (&collector->throttled, event->ring)
 	  = event->time + THROTTLE_LIMIT;
     }
@@ -394,6 +402,10 @@ take (void *context, const struct event *event)
   else if (event->type != EVENT_OTHER && is_wanted (collector, event))
     take_wanted (collector, event);
   fetched_finish (collector);
+  if (collector->profile->times != NULL && event->time != 0
+      && event->type != EVENT_PROBE && event->type != EVENT_SCHEDSTAT
+      && event->type != EVENT_LOST)
+    *map_at (&collector->ring_times, event->ring) = event->time;
 
   if (collector->losses_swept != tracker->losses
       && collector->options.is_alive != NULL

@@ -43,6 +43,9 @@ struct ledger_entry
   /* The part of COUNT and NS that ledger_requeue has not looked at.  */
   uint64_t new_count;
   uint64_t new_ns;
+  /* When the first began, and when all were.  */
+  uint64_t start_time;
+  struct series times;
 };
 
 #define SIGHT_SHIFT 32
@@ -66,16 +69,30 @@ class_of (const struct wait *wait)
   return ((uint64_t) shift << CLASS_BITS) + (ns >> shift);
 }
 
+static void
+add_times (struct times *times, struct series *series, uint64_t start_time,
+	   uint64_t ns)
+{
+  if (times != NULL)
+    times_add (
+	times, series,
+	(struct moment){ times_between (times, start_time, start_time + ns),
+			 .figure.weight = ns });
+}
+
 void
-ledger_add (struct ledger *ledger, const struct wait *wait)
+ledger_add (struct ledger *ledger, const struct ledger_books *books,
+	    const struct wait *wait)
 {
   uint64_t key = (wait->is_preempted ? PREEMPTED : 0)
 		 | class_of (wait) << CLASS_SHIFT
 		 | (uint64_t) wait->sight << SIGHT_SHIFT | wait->stack;
   uint32_t index = map_intern (&ledger->indices, key, ledger->entries.count);
   if (ledger->entries.items == NULL || index == ledger->entries.count)
-    VECTOR_ADD (&ledger->entries, key, .task = wait->task);
+    VECTOR_ADD (&ledger->entries, key, .task = wait->task,
+		.start_time = wait->start_time);
   struct ledger_entry *entry = &ledger->entries.items[index];
+  add_times (books->profile->times, &entry->times, wait->start_time, wait->ns);
   entry->count++;
   entry->weight += wait->weight;
   entry->ns += wait->ns;
@@ -113,34 +130,52 @@ ledger_requeue (struct ledger *ledger, uint64_t ns)
   return ns - left;
 }
 
+static void
+add_total (struct profile *profile, struct total total,
+	   struct ledger_term term)
+{
+  if (term.shape == NULL)
+    profile_add_timed (profile, total, term.from, term.to);
+  else
+    times_add_scaled (profile->times, profile_add_total (profile, total),
+		      term.shape, total.figure.weight);
+}
+
 void
 ledger_pay (const struct ledger_books *books, uint32_t task, uint32_t stack,
-	    uint64_t ns, bool is_wait)
+	    uint64_t ns, struct ledger_term term, bool is_wait)
 {
   struct total total
       = { task, stack, books->wall_metric, .figure.weight = ns };
   if (ns == 0)
     return;
-  profile_add_total (books->profile, total);
+  add_total (books->profile, total, term);
   total.metric = books->wait_metric;
   if (is_wait)
-    profile_add_total (books->profile, total);
+    add_total (books->profile, total, term);
 }
 
-/* Pay NS to the stack of ENTRY, of which QUEUED_NS were spent waiting for a CPU.  */
+/* Pay NS to the stack of ENTRY, of which QUEUED_NS were spent waiting for a CPU.  Both parts are
+   spread like SHAPE; without that they are the one wait of ENTRY, which ended in the queue.  */
 static void
 pay (const struct ledger_books *books, const struct ledger_entry *entry,
-     uint64_t ns, uint64_t queued_ns)
+     uint64_t ns, uint64_t queued_ns, const struct series *shape)
 {
   struct profile *profile = books->profile;
   struct account_wall *account = books->account;
   struct stack_node leaf = profile->stacks.items[(uint32_t) entry->key];
-  ledger_pay (books, entry->task, (uint32_t) entry->key, ns - queued_ns, true);
+  uint64_t woken_time = entry->start_time + ns - queued_ns;
+  ledger_pay (books, entry->task, (uint32_t) entry->key, ns - queued_ns,
+	      (struct ledger_term){ entry->start_time, woken_time, shape },
+	      true);
   if (queued_ns != 0)
-    ledger_pay (books, entry->task,
-		profile_push (profile, leaf.parent,
-			      state_location (profile, STATE_QUEUED)),
-		queued_ns, true);
+    ledger_pay (
+	books, entry->task,
+	profile_push (profile, leaf.parent,
+		      state_location (profile, STATE_QUEUED)),
+	queued_ns,
+	(struct ledger_term){ woken_time, woken_time + queued_ns, shape },
+	true);
 
   bool is_stopped = strcmp (profile_function_at (profile, leaf.location)->name,
 			    STATE_STOPPED)
@@ -156,7 +191,8 @@ static void
 pay_own (const struct ledger_books *books, const struct ledger_entry *entry)
 {
   struct account_wall *account = books->account;
-  pay (books, entry, entry->ns, entry->queued_ns);
+  pay (books, entry, entry->ns, entry->queued_ns,
+       entry->count > 1 ? &entry->times : NULL);
   account->unchecked_ns += entry->new_ns;
   *(sight_of (entry) <= WAIT_SEEN   ? &account->seen_ns
     : (entry->key & PREEMPTED) != 0 ? &account->unseen_preempted_ns
@@ -208,6 +244,12 @@ share (const struct ledger_books *books, const struct class *class)
 {
   struct ledger_entry left = class->sums[WAIT_MISSED];
   uint64_t weight = class->sums[WAIT_SAMPLED].weight;
+  struct times *times = books->profile->times;
+  struct series missed = { 0 };
+  for (const struct ledger_entry *entry = class->first; entry < class->end;
+       entry++)
+    if (sight_of (entry) == WAIT_MISSED)
+      times_add_scaled (times, &missed, &entry->times, entry->ns);
   books->account->shared_ns += left.ns;
   books->account->unchecked_ns += left.new_ns;
   for (const struct ledger_entry *entry = class->first; weight != 0;
@@ -222,10 +264,11 @@ share (const struct ledger_books *books, const struct class *class)
 			: queued_ns
 			      + (uint64_t) ((double) (left.ns - left.queued_ns)
 					    * part);
-      pay (books, entry, ns, queued_ns);
+      pay (books, entry, ns, queued_ns, &missed);
       left.ns -= ns;
       left.queued_ns -= queued_ns;
     }
+  times_clear (times, &missed);
 }
 
 void
@@ -248,9 +291,13 @@ ledger_settle (struct ledger *ledger, const struct ledger_books *books,
 	{
 	  enum wait_sight sight = sight_of (&entries[at]);
 	  if (may_wait && (sight == WAIT_SAMPLED || sight == WAIT_MISSED))
-	    entries[kept++] = entries[at];
-	  else if (!is_shared || sight != WAIT_MISSED)
+	    {
+	      entries[kept++] = entries[at];
+	      continue;
+	    }
+	  if (!is_shared || sight != WAIT_MISSED)
 	    pay_own (books, &entries[at]);
+	  times_clear (books->profile->times, &entries[at].times);
 	}
     }
 

@@ -31,6 +31,7 @@ struct wait
   bool is_preempted;
   /* Whether stacks are taken at switches, so that the shortest waits have their chance too.  */
   bool has_switch_stacks;
+  uint64_t start_time;
   uint64_t ns;
   /* If it is WAIT_SAMPLED, about how much time in missed waits it stands for.  */
   uint64_t weight;
@@ -55,7 +56,9 @@ struct ledger
   struct map indices;
 };
 
-extern void ledger_add (struct ledger *ledger, const struct wait *wait);
+extern void ledger_add (struct ledger *ledger,
+			const struct ledger_books *books,
+			const struct wait *wait);
 
 /* Of the blocked time that was added since the last call, take up to NS for waiting for a
    CPU, alike for each wait.  Return how much that was.  */
@@ -65,8 +68,18 @@ extern uint64_t ledger_requeue (struct ledger *ledger, uint64_t ns);
 extern void ledger_settle (struct ledger *ledger,
 			   const struct ledger_books *books, bool is_final);
 
+/* When a payment was due: at the times of SHAPE, in proportion, or if that is NULL between two
+   readings of the clock.  */
+struct ledger_term
+{
+  uint64_t from;
+  uint64_t to;
+  const struct series *shape;
+};
+
 /* Add NS to the wall time of STACK in TASK, and if IS_WAIT to its waiting.  */
 extern void ledger_pay (const struct ledger_books *books, uint32_t task,
-			uint32_t stack, uint64_t ns, bool is_wait);
+			uint32_t stack, uint64_t ns, struct ledger_term term,
+			bool is_wait);
 
 #endif

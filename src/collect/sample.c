@@ -297,7 +297,7 @@ sample_add (struct collector *collector, struct thread *thread,
 			     ?: event->sample.period } };
   total.stack = profile_stack (profile, total.task, collector->locations,
 			       depth, &was_folded);
-  profile_add_total (profile, total);
+  profile_add_timed (profile, total, event->time, event->time);
   profile->folded_samples += was_folded;
 
   jit_count (process, &total);

@@ -128,6 +128,8 @@ struct collector
      full.  */
   struct map throttled;
   struct map full_rings;
+  /* And the time of its latest record, if the profile has times.  */
+  struct map ring_times;
   uint64_t losses_swept;
   uint64_t sweep_time;
 };

@@ -169,7 +169,7 @@ leave (struct timelines *timelines, struct timeline *timeline, uint64_t time,
   if (timeline->phase == PHASE_RUNNING
       || (timeline->phase == PHASE_UNKNOWN && was_running))
     {
-      timeline->ran_ns += time - timeline->since;
+      charge_run (timelines, timeline, time);
       timeline->has_run = timeline->thread->process->has_run = true;
     }
   else
@@ -192,7 +192,8 @@ static void
 lose (struct timelines *timelines, struct timeline *timeline, uint64_t time)
 {
   uint64_t ns = MAX (time, timeline->since) - timeline->since;
-  charge_state (timelines, timeline, STATE_LOST, ns);
+  charge_state (timelines, timeline, STATE_LOST, ns,
+		(struct ledger_term){ timeline->since, .to = time });
   timelines->books.account->lost_ns += ns;
   timeline->knows_queued = false;
   timeline->has_lost_samples = true;
@@ -351,26 +352,68 @@ interrupt (struct timelines *timelines, struct timeline *timeline,
     leave (timelines, timeline, time, probe->running_ns == UINT64_MAX);
 }
 
-void
-timeline_end (struct timelines *timelines, struct timeline *timeline,
-	      uint64_t time)
+/* Pay all that TIMELINE has until TIME.  */
+static void
+pay_until (struct timelines *timelines, struct timeline *timeline,
+	   uint64_t time)
 {
   const struct event_probe *probe = &timeline->probe;
-  time = MIN (time, timelines->end_time);
   if (!timeline->has_run && timeline->woken_time == 0 && time > timeline->since
       && (probe->end_time == 0 || probe->finding >= PROBE_STOPPED))
     charge_idle (timelines, timeline, time);
   else
     {
       interrupt (timelines, timeline, time);
-      timelines->books.account->threads
-	  += timeline->has_run || timeline->ledger.entries.count != 0;
+      timeline->has_waited |= timeline->ledger.entries.count != 0;
     }
   charge_rest (timelines, timeline);
   move_to (timelines, timeline, LIST_NONE);
   set_unsettled (timelines, timeline, false);
+}
+
+void
+timeline_end (struct timelines *timelines, struct timeline *timeline,
+	      uint64_t time)
+{
+  pay_until (timelines, timeline, MIN (time, timelines->end_time));
+  timelines->books.account->threads
+      += timeline->has_run || timeline->has_waited;
   timeline->thread->timeline = NULL;
   free (timeline);
+}
+
+void
+timelines_pause (struct timelines *timelines)
+{
+  MAP_FOREACH (slot, &timelines->collector->tracker->threads)
+    {
+      struct timeline *timeline
+	  = ((struct thread *) map_pointer_in (slot))->timeline;
+      if (timeline != NULL)
+	pay_until (timelines, timeline, timelines->end_time);
+    }
+  timelines->is_paused = true;
+}
+
+void
+timelines_resume (struct timelines *timelines, uint64_t time)
+{
+  timelines->is_paused = false;
+  timelines->options.start_time = timelines->now = timelines->brief_time
+      = time;
+  timelines->end_time = UINT64_MAX;
+  timelines->births = 0;
+  MAP_FOREACH (slot, &timelines->collector->tracker->threads)
+    {
+      struct thread *thread = map_pointer_in (slot);
+      if (thread->has_exited
+	  || thread->process->pid == timelines->options.own_pid)
+	continue;
+      timelines->births += thread->timeline != NULL;
+      struct timeline *timeline = timeline_of (timelines, thread, time);
+      timeline->knows_queued = false;
+      enter (timelines, timeline, PHASE_UNKNOWN, time);
+    }
 }
 
 void
@@ -385,14 +428,16 @@ timelines_before_change (struct timelines *timelines,
     return;
 
   /* /proc may have told of a thread before the record of its birth.  */
-  if (event->type == EVENT_FORK)
+  if (event->type == EVENT_FORK
+      || (event->type == EVENT_EXIT && timelines->is_paused))
     timeline_end (timelines, timeline, timeline->has_run ? time : 0);
   else if (event->type == EVENT_EXIT)
     {
       find_running (timelines, timeline);
       timeline_end (timelines, timeline, time);
     }
-  else if (event->type == EVENT_NAME && event->name.is_exec)
+  else if (event->type == EVENT_NAME && event->name.is_exec
+	   && !timelines->is_paused)
     {
       find_running (timelines, timeline);
       leave (timelines, timeline, time, true);

@@ -31,6 +31,11 @@ extern void timelines_after_change (struct timelines *timelines,
 extern void timelines_take_loss (struct timelines *timelines,
 				 const struct event *event);
 
+/* Pay all that the threads have until the END_TIME of TIMELINES, and follow none until
+   sampling comes on again at TIME.  */
+extern void timelines_pause (struct timelines *timelines);
+extern void timelines_resume (struct timelines *timelines, uint64_t time);
+
 /* Pay all that TIMELINE has until TIME, and free it.  */
 extern void timeline_end (struct timelines *timelines,
 			  struct timeline *timeline, uint64_t time);

@@ -51,6 +51,11 @@ struct timeline
   /* Its time on a CPU before this phase, and how much of all that samples stand for.  */
   uint64_t ran_ns;
   uint64_t sampled_ns;
+  /* If the profile has times: when it ran since its last sample, and when without samples, which
+     makes up PLACED_NS.  */
+  struct series recent_runs;
+  struct series unsampled_runs;
+  uint64_t placed_ns;
 
   struct ledger ledger;
   /* If KNOWS_QUEUED, the scheduler's sum of its time in queues, as far as we have accounted for it.  */
@@ -65,6 +70,9 @@ struct timeline
   bool has_cause;
   bool knows_queued;
   bool has_lost_samples;
+  /* Whether it has been paid as an idle thread, and as one that waited but was not idle.  */
+  bool was_idle;
+  bool has_waited;
   /* Whether the last probe was refused its stack.  */
   bool is_denied;
 };
@@ -99,6 +107,9 @@ struct timelines
   uint64_t now;
   struct map ring_times;
 
+  /* Whether sampling is off, since END_TIME.  */
+  bool is_paused;
+
   /* Set by the caller: when the run ends, if that is known; whether nobody was there to probe
      the waits that are being told of; and whether that was for being held up, not by choice.  */
   uint64_t end_time;
@@ -108,7 +119,7 @@ struct timelines
   /* For the caller to serve, oldest first.  The unsettled want an EVENT_SCHEDSTAT.  */
   TAILQ_HEAD (, timeline) lists[LIST_NONE];
   TAILQ_HEAD (, timeline) unsettled;
-  /* How many threads there have been, and the sum of the short waits that only frequent probes
+  /* How many threads there have been since sampling came on, and the sum of the short waits that only frequent probes
      can tell of.  */
   uint64_t births;
   uint64_t short_ns;

@@ -55,6 +55,8 @@ load_pprof (struct sum *sum, const struct records_file *file,
   size_t size = (size_t) file->size;
   unsigned char *bytes = xmalloc (size);
   struct profile *part = profile_begin ();
+  if (sum->profile->times != NULL)
+    part->times = times_begin (TIMES_SAVED_BUDGET);
   log_trace (TRACE_RECORDS, "%s: pprof, %zu bytes", file->path, size);
   bool ok = (file_read_at (file->fd, bytes, size, 0)
 	     || fail (why, errno, _ ("cannot read '%s'"), file->path))

@@ -257,6 +257,11 @@ sum_profile (struct sum *sum, const char *path, struct profile *part,
     sum_flatten (sum);
   else if (sum->is_flat)
     flat_drop_stacks (part, sum->options->per_process);
+  /* A sum has no one account.  */
+  sum->profile->account.count = 0;
+  if (sum->runs.count == 0)
+    VECTOR_FOREACH (remark, &part->account)
+      profile_add_remark (sum->profile, *remark);
   sum_run (sum, &part->run, 0);
 
   /* The copy can have the room of the tables that only adding needs.  */

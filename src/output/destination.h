@@ -47,9 +47,11 @@ struct plan
   struct output_options options;
   /* Of --baseline, or NULL.  */
   const char *baseline;
-  /* Of --metric, or NULL; and --idle-threads.  */
+  /* Of --time; its TO is zero without that.  */
+  struct stretch stretch;
+  /* Of --metric, or NULL.  */
   const char *metric;
-  bool with_idle;
+
   bool with_interpreter;
   /* The union of what they need, or what a plain run's summary does.  */
   unsigned needs;

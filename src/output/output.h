@@ -43,6 +43,7 @@ struct output_options
   bool force;
   bool inlines;
   bool threads;
+  bool with_idle;
   enum gmon_split split;
   bool per_process;
   bool gprof_symbols;
@@ -89,7 +90,9 @@ enum output_needs
   /* Stacks have no frames of Python.  */
   NEED_NATIVE = 128,
   /* They have none of its interpreter, unless the user asks for those.  */
-  NEED_PYTHON_ALONE = 256
+  NEED_PYTHON_ALONE = 256,
+  /* The profile keeps times, if its source has them.  */
+  NEED_TIMES = 512
 };
 
 /* The options that a format heeds.  Where none that was chosen heeds one that

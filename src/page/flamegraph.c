@@ -5,10 +5,11 @@
 #include <config.h>
 
 #include "analysis/calltree.h"
+#include "output/json.h"
 #include "output/output.h"
+#include "page/tracks.h"
 #include "profile/select.h"
 #include "util/alloc.h"
-#include "util/text.h"
 
 #define DATA_PLACE "@DATA@"
 
@@ -29,20 +30,6 @@ struct writer
   VECTOR (uint32_t) objects;
   struct map object_numbers;
 };
-
-/* Without a "<", nothing can end the element that holds the JSON.  */
-static void
-put_string (FILE *stream, const char *text)
-{
-  AUTO_FREE char *safe = text_escape (text);
-  putc ('"', stream);
-  for (const char *at = safe; *at != '\0'; at++)
-    if (strchr ("\"\\<", *at) != NULL)
-      fprintf (stream, "\\u%04x", (unsigned) *at);
-    else
-      putc (*at, stream);
-  putc ('"', stream);
-}
 
 static const char *
 kind_name (const struct object *object)
@@ -71,7 +58,7 @@ put_function (struct writer *writer, const struct call_node *node)
   FILE *stream = writer->stream;
   const char *name = calltree_name (&writer->tree, node);
   fputs (",\n[", stream);
-  put_string (stream, name[0] != '\0' ? name : "[unnamed]");
+  json_put_text (stream, name[0] != '\0' ? name : "[unnamed]");
   if (node->depth == CALLTREE_ROOT_DEPTH)
     {
       fputs (",0,\"\"]", stream);
@@ -91,7 +78,7 @@ put_function (struct writer *writer, const struct call_node *node)
       = function->file != NULL && function->line != 0
 	    ? xasprintf ("%s:%" PRIu32, function->file, function->line)
 	    : NULL;
-  put_string (stream, source ?: function->file ?: "");
+  json_put_text (stream, source ?: function->file ?: "");
   putc (']', stream);
 }
 
@@ -117,7 +104,7 @@ put_tables (struct writer *writer)
     {
       const struct object *object = &writer->profile->objects.items[*index];
       fprintf (stream, ",\n[\"%s\",", kind_name (object));
-      put_string (stream, object->path);
+      json_put_text (stream, object->path);
       putc (']', stream);
     }
   fputs ("],\n", stream);
@@ -153,15 +140,17 @@ put_nodes (struct writer *writer)
   putc (']', writer->stream);
 }
 
-/* Write what model.js calls a Run.  */
+/* Write what data.js calls a Run.  */
 static void
-put_run (const struct output_job *job, const struct profile *profile)
+put_run (const struct output_job *job, const struct profile *profile,
+	 const struct threads *threads)
 {
   const struct profile_run *run = &profile->run;
+  AUTO_FREE uint32_t *leaves = xcalloc (profile->totals.count, sizeof *leaves);
   struct calltree_options options
       = { job->options->threads ? CALLTREE_THREAD_NAMES
 				: CALLTREE_PROCESS_NAMES,
-	  .inlines = job->options->inlines };
+	  .inlines = job->options->inlines, .leaves = leaves };
   struct writer writer
       = { job->stream, profile, .tree = calltree_make (profile, options) };
   fprintf (job->stream,
@@ -176,6 +165,7 @@ put_run (const struct output_job *job, const struct profile *profile)
 	     metric_sample_weight (profile->metric));
   put_tables (&writer);
   put_nodes (&writer);
+  tracks_put_moments (job->stream, profile, threads, leaves);
   putc ('}', job->stream);
 
   free (writer.tree.nodes);
@@ -184,22 +174,22 @@ put_run (const struct output_job *job, const struct profile *profile)
   map_clear (&writer.object_numbers);
 }
 
-/* Write the members of what model.js calls a Metric.  BASELINE may be NULL.  */
+/* Write the members of what data.js calls a Metric.  BASELINE may be NULL.  THREADS are those of both.  */
 static void
 put_metric (const struct output_job *job, const struct profile *profile,
-	    const struct profile *baseline)
+	    const struct profile *baseline, const struct threads *threads)
 {
   fputs ("\"event\":", job->stream);
-  put_string (job->stream, profile->metric->name);
+  json_put_text (job->stream, profile->metric->name);
   fputs (",\"eventUnit\":", job->stream);
-  put_string (job->stream, profile->metric->unit_name ?: "");
+  json_put_text (job->stream, profile->metric->unit_name ?: "");
   fprintf (job->stream, ",\"isTime\":%s,\"runs\":[",
 	   metric_is_time (profile->metric) ? "true" : "false");
-  put_run (job, profile);
+  put_run (job, profile, &threads[0]);
   if (baseline != NULL)
     {
       putc (',', job->stream);
-      put_run (job, baseline);
+      put_run (job, baseline, &threads[1]);
     }
   putc (']', job->stream);
 }
@@ -220,7 +210,7 @@ select_counterpart (const struct profile *baseline,
 }
 
 static void
-put_other_metrics (const struct output_job *job)
+put_other_metrics (const struct output_job *job, const struct threads *threads)
 {
   const char *separator = ",\"others\":[";
   for (uint32_t i = 0; i < job->profile->metrics.count; i++)
@@ -230,7 +220,7 @@ put_other_metrics (const struct output_job *job)
 	const struct profile *baseline
 	    = select_counterpart (job->baseline, profile->metric);
 	fprintf (job->stream, "%s{", separator);
-	put_metric (job, profile, baseline);
+	put_metric (job, profile, baseline, threads);
 	putc ('}', job->stream);
 	separator = ",";
 	select_end (baseline);
@@ -252,13 +242,27 @@ flamegraph_check (const struct output_job *job, struct failure *why)
 static bool
 flamegraph_write (const struct output_job *job, struct failure *why UNUSED)
 {
+  struct threads threads[2] = { 0 };
+  threads_begin (&threads[0], job->profile);
+  if (job->baseline != NULL)
+    threads_begin (&threads[1], job->baseline);
   const char *text = (const char *) page;
   const char *place = strstr (text, DATA_PLACE);
   fwrite (text, 1, (size_t) (place - text), job->stream);
   putc ('{', job->stream);
-  put_metric (job, job->profile, job->baseline);
-  put_other_metrics (job);
-  putc ('}', job->stream);
+  put_metric (job, job->profile, job->baseline, threads);
+  put_other_metrics (job, threads);
+  fprintf (job->stream, ",\n\"showsIdle\":%s,\"recordings\":[",
+	   job->options->with_idle ? "true" : "false");
+  tracks_put_recording (job->stream, job->profile, &threads[0]);
+  if (job->baseline != NULL)
+    {
+      putc (',', job->stream);
+      tracks_put_recording (job->stream, job->baseline, &threads[1]);
+    }
+  fputs ("]}", job->stream);
+  threads_end (&threads[0]);
+  threads_end (&threads[1]);
   fputs (place + strlen (DATA_PLACE), job->stream);
   return true;
 }
@@ -266,9 +270,10 @@ flamegraph_write (const struct output_job *job, struct failure *why UNUSED)
 const struct output_format flamegraph_output = {
   .name = "flamegraph",
   .argument = N_ ("FILE"),
-  .doc = N_ ("Write a flame graph as one HTML page"),
+  .doc = N_ ("Write a flame graph with a timeline as one HTML page"),
   .target = TO_FILE,
-  .needs = NEED_STACKS | NEED_SYMBOLS | NEED_PYTHON_ALONE,
+  .needs
+  = NEED_STACKS | NEED_SYMBOLS | NEED_PYTHON_ALONE | NEED_IDS | NEED_TIMES,
   .serves = SERVES_BASELINE,
   .check = flamegraph_check,
   .write = flamegraph_write,

@@ -27,6 +27,13 @@ build_ids_are_harmless (void)
 }
 #endif
 
+static void
+follow_tasks (struct perf_event_attr *attr, bool is_wanted)
+{
+  attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task
+      = is_wanted;
+}
+
 void
 attr_make (const struct sampler_request *request, size_t source,
 	   struct perf_event_attr *attr)
@@ -37,8 +44,7 @@ attr_make (const struct sampler_request *request, size_t source,
   attr->sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
   attr->read_format = PERF_FORMAT_TOTAL_TIME_ENABLED
 		      | PERF_FORMAT_TOTAL_TIME_RUNNING | ABI_FORMAT_LOST;
-  attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task
-      = source == 0;
+  follow_tasks (attr, source == 0 && !request->starts_off);
   attr->context_switch = source == 0 && request->wants_switches;
   attr->sample_id_all = attr->use_clockid = attr->watermark = 1;
   attr->clockid = CLOCK_MONOTONIC;
@@ -52,8 +58,9 @@ attr_make (const struct sampler_request *request, size_t source,
     attr->sample_type |= PERF_SAMPLE_PERIOD;
 
   attr->inherit = request->scope != SCOPE_CPUS;
-  if (request->scope == SCOPE_COMMAND)
-    attr->disabled = attr->enable_on_exec = 1;
+  attr->disabled = request->scope == SCOPE_COMMAND || request->starts_off;
+  attr->enable_on_exec
+      = request->scope == SCOPE_COMMAND && !request->starts_off;
   if (request->scope == SCOPE_PROCESSES || request->spec_count > 1
       || request->may_fetch)
     attr->sample_type |= PERF_SAMPLE_IDENTIFIER;
@@ -138,6 +145,17 @@ attr_side_band (const struct perf_event_attr *attr)
   copy.freq = copy.pinned = copy.exclusive = 0;
   copy.precise_ip = 0;
   return copy;
+}
+
+struct perf_event_attr
+attr_tracker (const struct sampler_request *request,
+	      const struct perf_event_attr *first)
+{
+  struct perf_event_attr attr = attr_side_band (first);
+  follow_tasks (&attr, true);
+  attr.context_switch = 0;
+  attr.disabled = attr.enable_on_exec = request->scope == SCOPE_COMMAND;
+  return attr;
 }
 
 struct perf_event_attr

@@ -24,6 +24,12 @@ extern bool attr_drop_filter (struct perf_event_attr *attr);
 extern struct perf_event_attr
 attr_side_band (const struct perf_event_attr *attr);
 
+/* Return the event that tells of tasks and mappings in the place of FIRST, for a REQUEST that
+   starts off.  */
+extern struct perf_event_attr
+attr_tracker (const struct sampler_request *request,
+	      const struct perf_event_attr *first);
+
 /* Return what the records of ATTR look like.  */
 extern struct decode_layout attr_layout (const struct perf_event_attr *attr);
 

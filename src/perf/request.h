@@ -44,6 +44,8 @@ struct sampler_request
      their stacks, into rings of its own.  */
   bool wants_switches;
   bool has_switch_stacks;
+  /* Whether sampling waits for sampler_switch, so that other events must follow the tasks.  */
+  bool starts_off;
 };
 
 #endif

@@ -265,7 +265,9 @@ refuse (const struct sampler *sampler, const struct sampler_request *request,
 	struct failure *why)
 {
   size_t descriptors
-      = before + threads * sampler->source_count * sampler->cpus.count
+      = before
+	+ threads * (sampler->source_count + request->starts_off)
+	      * sampler->cpus.count
 	+ SPARE_DESCRIPTORS
 	+ (request->scope == SCOPE_PROCESSES ? ring_count (sampler, request)
 					     : 0);
@@ -316,6 +318,28 @@ open_rings (struct sampler *sampler, const struct sampler_request *request,
   return true;
 }
 
+static bool
+add_trackers (struct sampler *sampler, const struct sampler_request *request,
+	      pid_t tid)
+{
+  struct perf_event_attr attr
+      = attr_tracker (request, &sampler->sources[0].attr);
+  for (size_t i = 0; i < sampler->cpus.count; i++)
+    {
+      int fd = attr_open (&attr, tid, (int) sampler->cpus.items[i],
+			  sampler->cgroup);
+      if (fd < 0)
+	return false;
+      keep_event (sampler,
+		  (struct sampler_event){ fd, .source = SAMPLER_TRACKER },
+		  &attr, 0);
+      if (ioctl (fd, PERF_EVENT_IOC_SET_OUTPUT, sampler->polls.items[i].fd)
+	  != 0)
+	return false;
+    }
+  return true;
+}
+
 /* Sample thread TID, or for -1 all, on every CPU, with each source that has no ring of its
    own for that.  On failure, set errno and leave the source in *SOURCE.  */
 static bool
@@ -338,7 +362,8 @@ attach_thread (struct sampler *sampler, const struct sampler_request *request,
 	    return false;
 	}
     }
-  return true;
+  *source = 0;
+  return !request->starts_off || add_trackers (sampler, request, tid);
 }
 
 static bool
@@ -494,6 +519,17 @@ sampler_lost_fetches (const struct sampler *sampler)
 	&& read (event->fd, values, sizeof values) == sizeof values)
       lost += values[1];
   return lost;
+}
+
+/* A task that is born meanwhile may inherit the former state, so there is a second round.  */
+void
+sampler_switch (struct sampler *sampler, bool is_on)
+{
+  for (int round = 0; round < 2; round++)
+    VECTOR_FOREACH (event, &sampler->events)
+      if (event->source < sampler->source_count)
+	ioctl (event->fd,
+	       is_on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
 }
 
 void

@@ -17,6 +17,9 @@
 #define SAMPLER_OUTPUT REQUEST_SPEC_LIMIT
 #define SAMPLER_SWITCH_OUTPUT (REQUEST_SPEC_LIMIT + 1)
 
+/* That of the events which follow the tasks while sampling may be off.  */
+#define SAMPLER_TRACKER (REQUEST_SPEC_LIMIT + 2)
+
 /* One of the things that are sampled.  */
 struct sampler_source
 {
@@ -74,6 +77,10 @@ struct sampler
 extern struct sampler *sampler_begin (const struct sampler_request *request,
 				      struct failure *why);
 extern void sampler_end (struct sampler *sampler);
+
+/* Switch the sampling of a request that starts off.  The stacks of switches must not be paused
+   while it goes off.  */
+extern void sampler_switch (struct sampler *sampler, bool is_on);
 
 /* Stop sampling.  What is in the rings stays there.  */
 extern void sampler_stop (struct sampler *sampler);

@@ -148,6 +148,17 @@ unclone_take (struct unclone *unclone, const struct event *event)
     }
 }
 
+void
+unclone_restart (struct unclone *unclone)
+{
+  struct relative *task;
+  TAILQ_FOREACH (task, &unclone->turns, turn)
+    {
+      unguard (unclone, task);
+      task->has_start = false;
+    }
+}
+
 /* Return whether the samples of TASK fall short of its CPU time, by what its
    relatives can have taken along.  With a rate that is not known, any time is taken
    for a loss.  */

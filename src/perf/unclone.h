@@ -27,4 +27,7 @@ extern void unclone_take (struct unclone *unclone, const struct event *event);
 /* Give guards and take them away, once the events up to NOW have been taken.  */
 extern void unclone_review (struct unclone *unclone, uint64_t now);
 
+/* Sampling has gone off or on, so the samples so far say nothing of losses.  */
+extern void unclone_restart (struct unclone *unclone);
+
 #endif

@@ -121,17 +121,41 @@ translate (struct copier *copier, const struct total *total)
   return task_for (copier, total->task);
 }
 
+/* Add MOMENTS, and release them.  */
+static void
+copy_moments (struct times *times, struct series *series,
+	      struct series moments)
+{
+  SERIES_FOREACH (each, &moments)
+    times_add (times, series, each.moment);
+  series_clear (&moments);
+}
+
+/* Times count from the start of each profile.  */
+static void
+copy_gaps (struct times *times, const struct profile *from)
+{
+  times->shift = MAX (times->shift, from->times->shift);
+  times->length_ns = MAX (times->length_ns, select_length (from));
+  for (enum times_gap gap = 0; gap < GAPS; gap++)
+    copy_moments (times, &times->gaps[gap], select_gaps (from, gap));
+}
+
 static void
 copy_total (struct copier *copier, const struct total *total)
 {
   uint32_t task = translate (copier, total);
   uint32_t metric = copier->metrics[total->metric];
+  struct series *series = NULL;
   if (copier->from->is_flat)
     profile_add_bin (copier->to, task, metric, copier->stack.items[0],
 		     total->figure);
   else
-    profile_add_stack (copier->to, task, metric, copier->stack.items,
-		       copier->stack.count, total->figure);
+    series = profile_add_stack (copier->to, task, metric, copier->stack.items,
+				copier->stack.count, total->figure);
+  if (series != NULL)
+    copy_moments (copier->to->times, series,
+		  select_moments (copier->from, total));
 }
 
 static void
@@ -166,6 +190,11 @@ copy (struct copier copier, bool with_all_code)
 {
   const struct profile *from = copier.from;
   struct profile *to = copier.to;
+
+  if (from->times == NULL)
+    profile_drop_times (to);
+  if (to->times != NULL)
+    copy_gaps (to->times, from);
 
   /* Some formats give the first object a meaning, and outputs may break ties by
      index, so the order is kept.  */

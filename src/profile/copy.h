@@ -9,12 +9,12 @@
 
 /* Add the selection FROM to TO, whose METRICS answer to those of FROM, and which is empty, or is flat just if
    FROM is.  Unless WITH_ALL_CODE, TO gets just the objects and functions that
-   the figures need, and the cost goes with those.  */
+   the figures need, and the cost goes with those.  TO keeps times only if FROM has them too.  */
 extern void copy_into (struct profile *to, const uint32_t *metrics,
 		       const struct profile *from, bool with_all_code);
 
 /* The same for a new profile, which may be added to and serves as a selection
-   too.  Release it with profile_end.  */
+   too, without times.  Release it with profile_end.  */
 extern struct profile *copy_profile (const struct profile *from,
 				     bool with_all_code);
 

@@ -14,6 +14,7 @@ profile_begin (void)
   struct profile *profile = xcalloc (1, sizeof *profile);
   profile->node_limit = PROFILE_NODE_LIMIT;
   profile->run.rank = RANK_NONE;
+  profile->stretch = STRETCH_ALL;
   for (size_t i = 0; i < COUNT_OF (profile->marks); i++)
     profile->marks[i] = PROFILE_NONE;
   return profile;
@@ -43,6 +44,8 @@ profile_end (struct profile *profile)
   free (profile->frames.items);
   free (profile->tasks.items);
   free (profile->metrics.items);
+  free (profile->account.items);
+  times_end (profile->times);
   free (profile->stacks.items);
   free (profile->totals.items);
   free (profile->others.items);
@@ -60,6 +63,13 @@ const char *
 profile_string (struct profile *profile, const char *text)
 {
   return intern_string (&profile->strings, text);
+}
+
+void
+profile_add_remark (struct profile *profile, struct remark remark)
+{
+  remark.text = profile_string (profile, remark.text);
+  VECTOR_PUSH (&profile->account, remark);
 }
 
 uint32_t

@@ -7,6 +7,7 @@
 
 #include "profile/metric.h"
 #include "profile/rank.h"
+#include "profile/times.h"
 #include "util/intern.h"
 #include "util/map.h"
 #include "util/vector.h"
@@ -154,23 +155,19 @@ struct stack_node
   uint32_t first_total;
 };
 
-/* Some samples, and what they stand for in their metric's unit.  Where a wide
-   bin of a gmon file spans functions they share its weight, so there may be
-   weight without a sample: take figures from the weight.  */
-struct figure
-{
-  uint64_t samples;
-  uint64_t weight;
-};
-
 /* All that was measured of one metric with one stack.  */
 struct total
 {
   uint32_t task;
   uint32_t stack;
   uint32_t metric;
-  /* For stacks.c: that of the stack's next metric.  */
-  uint32_t next;
+  union
+  {
+    /* For stacks.c: that of the stack's next metric.  */
+    uint32_t next;
+    /* In a selection: its index in the whole, and so in the times.  */
+    uint32_t origin;
+  };
   struct figure figure;
 };
 
@@ -214,11 +211,19 @@ struct profile_run
   int32_t rank;
 };
 
+/* A sentence of the account that the run ended with.  */
+struct remark
+{
+  const char *text;
+  bool is_warning;
+};
+
 /* Read the members freely, but add to them only through the functions
    below.  Adding moves the vectors.  */
 struct profile
 {
   struct profile_run run;
+  VECTOR (struct remark) account;
   VECTOR (struct metric) metrics;
   /* The first of those, or NULL; in a selection, the one that is selected.  */
   struct metric *metric;
@@ -239,6 +244,13 @@ struct profile
   uint64_t idle_weight;
   /* Whether a selection has STACKS of its own.  */
   bool owns_stacks;
+
+  /* NULL if no times are kept.  To have them kept, set it before there are totals; it is
+     the profile's then.  */
+  struct times *times;
+  /* The ticks of those that a selection has, and its metric's weight at all times.  */
+  struct stretch stretch;
+  uint64_t whole_weight;
 
   /* Whether it is a histogram, as gmon files hold, so that each stack has one
      frame and says nothing of callers.  Only such a profile has arcs and
@@ -274,6 +286,8 @@ extern void profile_seal (struct profile *profile);
 
 /* Return PROFILE's own copy of TEXT, or NULL for NULL.  */
 extern const char *profile_string (struct profile *profile, const char *text);
+
+extern void profile_add_remark (struct profile *profile, struct remark remark);
 
 /* Each of the following returns the index of a part, adding it if it is
    new, and copies the strings that it is given.  */
@@ -312,26 +326,40 @@ extern void profile_name_plainly (struct profile *profile, uint32_t location,
 				  const char *name, bool is_nameless);
 
 /* Add FIGURE to the total of METRIC in TASK, whose stack is the COUNT
-   LOCATIONS, at least one, innermost first.  A stack that did not reach its
+   LOCATIONS, at least one, innermost first; and return as profile_add_total does.  A stack that did not reach its
    root ends in a mark, and one that may have skipped frames has one there.
 
    As the tree nears its limit, a new stack keeps the outer frames that the
    tree has already, then MARK_TREE_FULL, then its innermost frame; at the
    limit, just the last two.  So self time is always exact.  */
-extern void profile_add_stack (struct profile *profile, uint32_t task,
-			       uint32_t metric, const uint32_t *locations,
-			       size_t count, struct figure figure);
+extern struct series *profile_add_stack (struct profile *profile,
+					 uint32_t task, uint32_t metric,
+					 const uint32_t *locations,
+					 size_t count, struct figure figure);
 
 /* The two halves of that.  The first returns the stack, and sets *IS_FOLDED if it
-   had to be shortened.  */
+   had to be shortened.  The second returns the series to which the caller must add the same
+   figure, or NULL if there are no times.  */
 extern uint32_t profile_stack (struct profile *profile, uint32_t task,
 			       const uint32_t *locations, size_t count,
 			       bool *is_folded);
-extern void profile_add_total (struct profile *profile, struct total total);
+extern struct series *profile_add_total (struct profile *profile,
+					 struct total total);
 
-/* Move the figure of *TOTAL, which has been added, to STACK, and make that its stack.  */
+/* Add TOTAL, which came about between two readings of the clock.  */
+extern void profile_add_timed (struct profile *profile, struct total total,
+			       uint64_t from, uint64_t to);
+
+/* Move the figure of *TOTAL, which has been added for the clock's TIME, to STACK, and make that
+   its stack.  */
 extern void profile_move_total (struct profile *profile, struct total *total,
-				uint32_t stack);
+				uint64_t time, uint32_t stack);
+
+/* Note a GAP of WEIGHT between two readings of the clock, if there are times.  */
+extern void profile_add_gap (struct profile *profile, enum times_gap gap,
+			     uint64_t weight, uint64_t from, uint64_t to);
+
+extern void profile_drop_times (struct profile *profile);
 
 /* Return the stack that has LOCATION inside the frames of STACK.  */
 extern uint32_t profile_push (struct profile *profile, uint32_t stack,
@@ -355,7 +383,7 @@ extern void profile_scale (struct profile *profile, uint32_t metric,
 extern void profile_keep_metrics (struct profile *profile,
 				  const bool *is_kept);
 
-/* Forget all stacks and totals.  */
+/* Forget all stacks and totals, and keep no more times.  */
 extern void profile_clear_stacks (struct profile *profile);
 
 /* Return the total of METRIC with STACK, or NULL.  PROFILE is not a
@@ -382,13 +410,6 @@ extern enum profile_mark profile_mark_at (const struct profile *profile,
 
 /* Return how outputs spell MARK, such as "[truncated]".  */
 extern const char *profile_mark_name (enum profile_mark mark);
-
-static inline void
-figure_add (struct figure *sum, struct figure figure)
-{
-  sum->samples += figure.samples;
-  sum->weight += figure.weight;
-}
 
 /* Return what to call OBJECT in short.  */
 static inline const char *

@@ -91,14 +91,59 @@ has_active_thread (const struct profile *profile)
   return false;
 }
 
+static void
+discount (struct profile *part, uint32_t metric, struct figure figure)
+{
+  part->metrics.items[metric].samples -= figure.samples;
+  part->metrics.items[metric].weight -= figure.weight;
+}
+
+/* Keep of TOTAL what lies in the stretch of PART.  */
+static void
+clip_total (struct profile *part, struct total *total)
+{
+  struct figure inside
+      = series_sum (&part->times->totals.items[total->origin], part->stretch);
+  discount (part, total->metric, figure_less (total->figure, inside));
+  total->figure = inside;
+}
+
+/* Return the part of AMOUNT, of which GAP tells when it was, that lies in the stretch of PART.  */
+static uint64_t
+clip_gap (const struct profile *part, enum times_gap gap, uint64_t amount)
+{
+  const struct series *series = &part->times->gaps[gap];
+  return figure_share (amount, series_sum (series, part->stretch).weight,
+		       series_sum (series, STRETCH_ALL).weight);
+}
+
+/* Make the run of PART that of its stretch.  What has no times goes with the samples.  */
+static void
+clip_run (struct profile *part, const struct profile *whole)
+{
+  struct profile_run *run = &part->run;
+  uint64_t inside = 0;
+  uint64_t all = 0;
+  for (size_t i = 0; i < whole->metrics.count; i++)
+    {
+      inside += part->metrics.items[i].samples;
+      all += whole->metrics.items[i].samples;
+    }
+  run->start_ns += run->start_ns != 0 ? part->stretch.from : 0;
+  run->duration_ns = select_length (part);
+  run->received = figure_share (run->received, inside, all);
+  run->skipped = figure_share (run->skipped, inside, all);
+  part->folded_samples = figure_share (part->folded_samples, inside, all);
+  run->lost = clip_gap (part, GAP_LOST, run->lost);
+  run->throttled_ns = clip_gap (part, GAP_THROTTLED, run->throttled_ns);
+}
+
 /* Leave TOTAL, of an idle thread, out of PART.  IS_COUNTED is for each task.  */
 static void
 leave_out (struct profile *part, const struct total *total, bool *is_counted)
 {
-  struct metric *metric = &part->metrics.items[total->metric];
-  metric->samples -= total->figure.samples;
-  metric->weight -= total->figure.weight;
-  if (metric != part->metric)
+  discount (part, total->metric, total->figure);
+  if (total->metric != select_metric (part))
     return;
   part->idle_weight += total->figure.weight;
   part->idle_threads += !is_counted[total->task];
@@ -109,6 +154,10 @@ const struct profile *
 select_begin (const struct profile *whole, const struct selection *selection)
 {
   struct profile *part = make_empty (whole, selection->metric);
+  part->stretch = selection->stretch.to != 0
+		      ? times_round (whole->times, selection->stretch)
+		      : STRETCH_ALL;
+  part->whole_weight = 0;
   AUTO_FREE bool *is_counted
       = selection->without_idle && has_active_thread (whole)
 	    ? xcalloc (whole->tasks.count, sizeof *is_counted)
@@ -122,21 +171,29 @@ select_begin (const struct profile *whole, const struct selection *selection)
 	 index != PROFILE_NONE; index = whole->totals.items[index].next)
       {
 	struct total total = whole->totals.items[index];
-	/* All of it may have been moved.  */
-	if (total.figure.samples == 0 && total.figure.weight == 0
-	    && !whole->is_flat)
+	bool is_left_out
+	    = is_counted != NULL && whole->tasks.items[total.task].is_idle;
+	if (total.metric == selection->metric && !is_left_out)
+	  part->whole_weight += total.figure.weight;
+	total.origin = index;
+	if (select_is_timed (part))
+	  clip_total (part, &total);
+	/* Or all of it may have been moved.  */
+	if (figure_is_empty (total.figure) && !whole->is_flat)
 	  continue;
 	if (elided != NULL)
 	  total.stack = elided[stack];
 	if (selection->by_address)
 	  total.stack = select_caller (part, total.stack);
-	if (is_counted != NULL && whole->tasks.items[total.task].is_idle)
+	if (is_left_out)
 	  leave_out (part, &total, is_counted);
 	else if (total.metric == selection->metric)
 	  VECTOR_PUSH (&part->totals, total);
 	else
 	  VECTOR_PUSH (&part->others, total);
       }
+  if (select_is_timed (part))
+    clip_run (part, whole);
   if (part->is_flat && !is_in_order (part))
     qsort_r (part->totals.items, part->totals.count, sizeof (struct total),
 	     compare_bins, part);
@@ -154,6 +211,40 @@ select_other (const struct profile *selected, uint32_t metric)
     if (total->metric == metric)
       VECTOR_PUSH (&part->totals, *total);
   return part;
+}
+
+struct series
+select_moments (const struct profile *selected, const struct total *total)
+{
+  return series_cut (&selected->times->totals.items[total->origin],
+		     selected->times->shift, selected->stretch);
+}
+
+struct series
+select_gaps (const struct profile *selected, enum times_gap gap)
+{
+  return series_cut (&selected->times->gaps[gap], selected->times->shift,
+		     selected->stretch);
+}
+
+uint64_t
+select_length (const struct profile *selected)
+{
+  uint64_t end = MIN (selected->stretch.to, selected->times->length_ns);
+  return end - MIN (end, selected->stretch.from);
+}
+
+char *
+select_describe (const struct profile *selected)
+{
+  uint64_t length_ns = selected->times->length_ns;
+  return xasprintf (
+      _ ("Selected: %.3f-%.3f s of %.3f s, with %.1f%% of all %s."),
+      clock_seconds (MIN (selected->stretch.from, length_ns)),
+      clock_seconds (MIN (selected->stretch.to, length_ns)),
+      clock_seconds (length_ns),
+      percent_of (selected->metric->weight, selected->whole_weight),
+      selected->metric->name);
 }
 
 void

@@ -17,6 +17,9 @@ struct selection
      the C library and the kernel, for outputs that need an address.  */
   bool by_address;
   enum elision elision;
+  /* Unless its TO is zero, the only times to have; times_round tells which those come to.  The
+     profile must have times then.  */
+  struct stretch stretch;
 };
 
 /* Return the part of WHOLE that SELECTION asks for: a profile of one metric, with
@@ -32,6 +35,26 @@ extern void select_end (const struct profile *selected);
    it with select_end.  */
 extern const struct profile *select_other (const struct profile *selected,
 					   uint32_t metric);
+
+/* Return the moments of TOTAL, or of GAP, in SELECTED, which has times.  They count from the
+   start of its stretch.  Release them with series_clear.  */
+extern struct series select_moments (const struct profile *selected,
+				     const struct total *total);
+extern struct series select_gaps (const struct profile *selected,
+				  enum times_gap gap);
+
+/* Return how long the stretch of SELECTED, which has times, lasts within the run.  */
+extern uint64_t select_length (const struct profile *selected);
+
+/* Return a sentence on what part of the whole SELECTED is, which leaves out some times.  The caller frees it.  */
+extern char *select_describe (const struct profile *selected);
+
+/* Return whether SELECTED leaves out some times.  */
+static inline bool
+select_is_timed (const struct profile *selected)
+{
+  return selected->stretch.to != UINT64_MAX;
+}
 
 /* Return STACK of PROFILE as BY_ADDRESS ends it.  Where all its code is the runtime's, that is at
    the innermost.  */

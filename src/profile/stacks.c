@@ -80,7 +80,15 @@ profile_find_total (const struct profile *profile, uint32_t stack,
   return index != PROFILE_NONE ? &profile->totals.items[index] : NULL;
 }
 
-void
+static struct series *
+series_of (const struct profile *profile, const struct total *total)
+{
+  return profile->times != NULL ? times_of (
+	     profile->times, (size_t) (total - profile->totals.items))
+				: NULL;
+}
+
+struct series *
 profile_add_total (struct profile *profile, struct total total)
 {
   struct total *known
@@ -93,21 +101,56 @@ profile_add_total (struct profile *profile, struct total total)
       profile->stacks.items[total.stack].first_total
 	  = (uint32_t) profile->totals.count;
       VECTOR_PUSH (&profile->totals, total);
+      known = &profile->totals.items[profile->totals.count - 1];
     }
   profile->metrics.items[total.metric].samples += total.figure.samples;
   profile->metrics.items[total.metric].weight += total.figure.weight;
+  return series_of (profile, known);
+}
+
+void
+profile_add_timed (struct profile *profile, struct total total, uint64_t from,
+		   uint64_t to)
+{
+  struct series *series = profile_add_total (profile, total);
+  if (series != NULL)
+    times_add (profile->times, series,
+	       (struct moment){ times_between (profile->times, from, to),
+				total.figure });
+}
+
+void
+profile_add_gap (struct profile *profile, enum times_gap gap, uint64_t weight,
+		 uint64_t from, uint64_t to)
+{
+  struct times *times = profile->times;
+  if (times != NULL)
+    times_add (times, &times->gaps[gap],
+	       (struct moment){ times_between (times, from, to),
+				.figure.weight = weight });
+}
+
+void
+profile_drop_times (struct profile *profile)
+{
+  times_end (profile->times);
+  profile->times = NULL;
 }
 
 void
 profile_move_total (struct profile *profile, struct total *total,
-		    uint32_t stack)
+		    uint64_t time, uint32_t stack)
 {
   struct total debit = *total;
   debit.figure
       = (struct figure){ -total->figure.samples, -total->figure.weight };
-  profile_add_total (profile, debit);
+  struct series *series = profile_add_total (profile, debit);
+  if (series != NULL)
+    times_remove (profile->times, series,
+		  (struct moment){ times_between (profile->times, time, time),
+				   total->figure });
   total->stack = stack;
-  profile_add_total (profile, *total);
+  profile_add_timed (profile, *total, time, time);
 }
 
 uint32_t
@@ -140,7 +183,7 @@ profile_stack (struct profile *profile, uint32_t task,
   return stack;
 }
 
-void
+struct series *
 profile_add_stack (struct profile *profile, uint32_t task, uint32_t metric,
 		   const uint32_t *locations, size_t count,
 		   struct figure figure)
@@ -148,8 +191,8 @@ profile_add_stack (struct profile *profile, uint32_t task, uint32_t metric,
   bool is_folded;
   uint32_t stack = profile_stack (profile, task, locations, count, &is_folded);
   profile->folded_samples += is_folded ? figure.samples : 0;
-  profile_add_total (profile,
-		     (struct total){ task, stack, metric, .figure = figure });
+  return profile_add_total (
+      profile, (struct total){ task, stack, metric, .figure = figure });
 }
 
 void
@@ -204,6 +247,13 @@ profile_scale (struct profile *profile, uint32_t metric, double factor)
       total->figure.weight
 	  = (uint64_t) ((double) unscaled * factor + 0.5) - scaled;
       scaled += total->figure.weight;
+      struct series *series = series_of (profile, total);
+      if (series == NULL)
+	continue;
+      struct series shape = *series;
+      memset (series, 0, sizeof *series);
+      times_add_scaled (profile->times, series, &shape, total->figure.weight);
+      times_clear (profile->times, &shape);
     }
   profile->metrics.items[metric].weight = scaled;
   profile->metrics.items[metric].period = 0;
@@ -231,10 +281,19 @@ profile_keep_metrics (struct profile *profile, const bool *is_kept)
   for (size_t i = 0; i < count; i++)
     {
       struct total total = profile->totals.items[i];
+      struct series *series = series_of (profile, &profile->totals.items[i]);
       if (!is_kept[total.metric])
-	continue;
+	{
+	  times_clear (profile->times, series);
+	  continue;
+	}
       total.metric = indices[total.metric];
-      profile_add_total (profile, total);
+      struct series *place = profile_add_total (profile, total);
+      if (place != series)
+	{
+	  *place = *series;
+	  memset (series, 0, sizeof *series);
+	}
     }
 }
 
@@ -247,6 +306,7 @@ profile_clear_stacks (struct profile *profile)
     metric->samples = metric->weight = 0;
   map_clear (&profile->later_children);
   profile->stacks.count = profile->totals.count = 0;
+  profile_drop_times (profile);
 }
 
 void

@@ -398,10 +398,19 @@ explain_losses (struct findings *out, const struct run_report *report,
 	  report->survivors);
 }
 
-void
-diagnose_run (const struct run_report *report, const struct profile *profile,
-	      struct findings *out)
+static void
+explain_samples (struct findings *out, const struct run_report *report,
+		 const struct profile *profile)
 {
+  if (report->settings.starts_paused)
+    STATE (
+	out,
+	ngettext ("Sampling was on %" PRIu64
+		  " time, and off for %.2f s, which the figures leave out.",
+		  "Sampling was on %" PRIu64
+		  " times, and off for %.2f s, which the figures leave out.",
+		  (unsigned long) report->spells),
+	report->spells, clock_seconds (report->paused_ns));
   for (size_t i = 0; i < report->event_count; i++)
     explain_time (out, report, &report->events[i]);
   if (report->settings.with_wall)
@@ -442,6 +451,20 @@ diagnose_run (const struct run_report *report, const struct profile *profile,
 	      "those of other PID namespaces, and are left out."),
 	   report->account.foreign_samples);
   explain_losses (out, report, busiest);
+}
+
+void
+diagnose_run (const struct run_report *report, const struct profile *profile,
+	      struct findings *out)
+{
+  if (report->spells == 0 && run_starts_off (&report->settings))
+    WARN (out, report->settings.starts_paused
+		   ? _ ("no samples: sampling was never switched on; send us "
+			"SIGUSR2 during the run, or leave out --paused")
+		   : _ ("no samples: the run ended before the delay did; "
+			"lower --delay"));
+  else
+    explain_samples (out, report, profile);
 
   int killer = report->command_signal;
   if (killer != 0)

@@ -138,6 +138,9 @@ prober_begin (struct collector *collector, struct sampler *sampler,
     .probes = PROBE_BURST,
     .readings = READING_BURST,
     .stacks = STACK_BURST,
+    .switches = collector->switches,
+    .switch_stacks = collector->switch_stacks,
+    .short_ns = collector->timelines->short_ns,
     .cgroup = cgroup,
     .calm_ns = CALM_NS,
   };
@@ -154,6 +157,8 @@ prober_end (struct prober *prober)
 {
   if (prober == NULL)
     return;
+  fetcher_pause (prober->collector->fetcher, false);
+  sampler_pause_stacks (prober->sampler, false, 0);
   free (prober->chosen.items);
   probe_files_clear (&prober->files);
   free (prober->stack);

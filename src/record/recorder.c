@@ -18,6 +18,7 @@
 #include "record/metrics.h"
 #include "record/prober.h"
 #include "record/setup.h"
+#include "record/spell.h"
 #include "record/tally.h"
 #include "runtime/prepare.h"
 #include "util/alloc.h"
@@ -135,6 +136,8 @@ drain (struct recorder *recorder, bool is_last)
     prober_work (recorder->prober, false);
 
   uint64_t now = clock_ns (CLOCK_MONOTONIC);
+  if (!recorder->is_on)
+    return;
   if (recorder->unclone != NULL && !is_last)
     unclone_review (recorder->unclone, now);
   if (recorder->target.pids.count != 0)
@@ -144,7 +147,6 @@ drain (struct recorder *recorder, bool is_last)
 pid_t
 recorder_fork (struct recorder *recorder)
 {
-  uint64_t elapsed = recorder_elapsed (recorder);
   tally_read (recorder);
   pid_t parent = getpid ();
   pid_t pid = fork ();
@@ -159,8 +161,8 @@ recorder_fork (struct recorder *recorder)
   recorder->collector->fetcher = NULL;
   recorder->collector->is_snapshot = true;
   priority_end (&recorder->priority);
-  recorder->profile->run.duration_ns = elapsed;
-  if (recorder->collector->timelines != NULL)
+  spell_stop_clock (recorder);
+  if (recorder->prober != NULL)
     recorder->collector->timelines->end_time = recorder->read_time;
   tally_profile (recorder);
   return 0;
@@ -221,6 +223,26 @@ may_need_bpf (struct recorder *recorder)
 	 && fetcher_start (recorder->fetcher, FETCHER_STACKS);
 }
 
+/* Switch sampling on or off, if that is due; ELAPSED is as for the hook.  */
+static bool
+switch_sampling (struct recorder *recorder, uint64_t elapsed)
+{
+  recorder->wants_on |= spell_is_delayed (recorder)
+			&& elapsed >= recorder->report.settings.delay_ns;
+  if (recorder->wants_on == recorder->is_on)
+    return false;
+  read_rings (recorder, false);
+  if (recorder->wants_on)
+    spell_begin (recorder);
+  else
+    {
+      spell_stop (recorder);
+      read_rings (recorder, false);
+      spell_end (recorder);
+    }
+  return true;
+}
+
 static void
 collect_until_over (struct recorder *recorder)
 {
@@ -236,10 +258,18 @@ collect_until_over (struct recorder *recorder)
   uint64_t wait_ms = FIRST_WAIT_MS;
   uint64_t alert_until = 0;
   uint64_t batch_end = 0;
-  for (uint64_t elapsed; (elapsed = recorder_elapsed (recorder)) < duration;)
+  for (;;)
     {
+      if (switch_sampling (recorder, recorder_elapsed (recorder)))
+	alert_until = batch_end = 0;
+      uint64_t elapsed = recorder_elapsed (recorder);
+      bool is_delayed = spell_is_delayed (recorder);
+      if (elapsed >= duration && !is_delayed)
+	break;
       hooks->waiting (hooks->context, elapsed);
-      uint64_t deadline = due > elapsed && due < duration ? due : duration;
+      uint64_t deadline = is_delayed ? MAX (settings->delay_ns, elapsed)
+			  : due > elapsed && due < duration ? due
+							    : duration;
       uint64_t left_ms = (deadline - elapsed) / NS_PER_MS + 1;
       bool was_woken
 	  = wait_for (recorder, polls, poll_count, MIN (left_ms, wait_ms));
@@ -266,7 +296,7 @@ collect_until_over (struct recorder *recorder)
       drain (recorder, false);
       if (recorder->binaries->missed != missed)
 	alert_until = elapsed + ALERT_NS;
-      uint64_t drained = recorder_elapsed (recorder);
+      uint64_t drained = is_delayed ? 0 : recorder_elapsed (recorder);
       if (hooks->snapshot (hooks->context, drained >= due) && drained >= due)
 	due = (drained / interval + 1) * interval;
       batch_end = collector->jit_frames != jit_frames
@@ -282,22 +312,22 @@ static void
 finish_profile (struct recorder *recorder)
 {
   struct run_report *report = &recorder->report;
-  struct profile_run *run = &recorder->profile->run;
   struct cpu_time time;
   if (recorder->prober != NULL)
-    {
-      read_rings (recorder, false);
-      prober_work (recorder->prober, true);
-      recorder->collector->timelines->end_time = clock_ns (CLOCK_MONOTONIC);
-    }
+    read_rings (recorder, false);
+  if (recorder->is_on)
+    spell_stop (recorder);
   sampler_stop (recorder->sampler);
-  report->knows_kernel_time = target_cpu_time (&recorder->target, &time);
+
+  /* Only the events can tell what was used while they were on.  */
+  report->knows_kernel_time = !run_starts_off (&report->settings)
+			      && target_cpu_time (&recorder->target, &time);
   if (report->knows_kernel_time)
     {
       report->cpu_ns = time.user_ns + time.kernel_ns;
       report->kernel_ns = time.kernel_ns;
     }
-  run->duration_ns = recorder_elapsed (recorder);
+  spell_stop_clock (recorder);
   drain (recorder, true);
 
   tally_finish (recorder);
@@ -336,6 +366,15 @@ recorder_run (struct recorder *recorder, struct failure *why)
 {
   struct cpu_time machine = { 0 };
   procfs_add_cpu_time (0, false, &machine);
+  /* Unless the events have been sampling while the outputs were got ready.  */
+  if (recorder->report.settings.command != NULL
+      || run_starts_off (&recorder->report.settings))
+    spell_start_clock (recorder);
+  if (!run_starts_off (&recorder->report.settings))
+    {
+      recorder->wants_on = true;
+      spell_begin (recorder);
+    }
   if (recorder->report.settings.command == NULL)
     describe_running (recorder);
   else if (!launch_release (&recorder->target.launch, why))

@@ -41,6 +41,8 @@ struct run_settings
   uint64_t frequency;
   uint64_t duration_ns;
   uint64_t interval_ns;
+  uint64_t delay_ns;
+  bool starts_paused;
 
   uint32_t max_frames;
   uint32_t stack_size;
@@ -52,9 +54,10 @@ struct run_settings
   bool short_tasks;
   bool always_libdwfl;
   bool skips_user_chain;
-  /* Whether any output shows names, needs pids and tids, or is gmon files.  */
+  /* Whether any output shows names, needs pids and tids or times, or is gmon files.  */
   bool wants_names;
   bool wants_ids;
+  bool wants_times;
   bool has_gmon;
 };
 
@@ -102,6 +105,10 @@ struct run_report
      The rows of ACCOUNT are borrowed from the recorder.  */
   struct profile_run run;
   uint64_t folded_samples;
+  /* How often sampling came on, and for how long it was paused, which is not in RUN's
+     duration.  */
+  uint64_t spells;
+  uint64_t paused_ns;
   struct account account;
 
   /* The CPU time of what was profiled, or zero if not known; and the part of it
@@ -131,6 +138,13 @@ static inline bool
 run_is_system_wide (const struct run_settings *settings)
 {
   return settings->command == NULL && settings->pids.count == 0;
+}
+
+/* Return whether sampling is off at first.  */
+static inline bool
+run_starts_off (const struct run_settings *settings)
+{
+  return settings->delay_ns != 0 || settings->starts_paused;
 }
 
 /* Return whether the events belong to tasks, rather than to CPUs.  */

@@ -11,7 +11,8 @@
 #include "collect/timeline.h"
 #include "perf/attr.h"
 #include "perf/unclone.h"
-#include "record/prober.h"
+#include "record/spell.h"
+
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/log.h"
@@ -99,9 +100,11 @@ begin_wall (struct recorder *recorder)
   report->ptrace_scope
       = file_read_number ("/proc/sys/kernel/yama/ptrace_scope", 0);
 
-  recorder->prober = prober_begin (recorder->collector, recorder->sampler,
-				   report->settings.stack_size, clock->period,
-				   recorder->target.cgroup);
+  if (run_starts_off (&report->settings))
+    {
+      recorder->collector->timelines->end_time = recorder->start_time;
+      timelines_pause (recorder->collector->timelines);
+    }
 }
 
 static bool
@@ -127,6 +130,8 @@ setup_sampling (struct recorder *recorder, struct failure *why)
   struct run_report *report = &recorder->report;
   const struct run_settings *settings = &report->settings;
   struct target *target = &recorder->target;
+  if (settings->wants_times)
+    recorder->profile->times = times_begin (TIMES_BUDGET);
   begin_collector (recorder);
   report->has_switch_stacks = settings->with_wall && settings->stack_size != 0
 			      && report->can_unwind
@@ -144,6 +149,7 @@ setup_sampling (struct recorder *recorder, struct failure *why)
     .wants_callers = settings->max_frames != 0,
     .skips_user_chain = settings->skips_user_chain,
     .wants_switches = settings->with_wall,
+    .starts_off = run_starts_off (settings),
     .has_switch_stacks = report->has_switch_stacks,
   };
   for (size_t i = 0; i < report->event_count; i++)
@@ -166,8 +172,8 @@ setup_sampling (struct recorder *recorder, struct failure *why)
   priority_begin (&recorder->priority, &request);
 
   recorder->sampler = sampler_begin (&request, why);
-  recorder->start_time = clock_ns (CLOCK_MONOTONIC);
-  recorder->profile->run.start_ns = clock_ns (CLOCK_REALTIME);
+  spell_start_clock (recorder);
+
   if (recorder->sampler == NULL)
     return false;
   fetcher_serve (recorder->fetcher, recorder->sampler);
@@ -191,9 +197,5 @@ setup_sampling (struct recorder *recorder, struct failure *why)
   if (request.scope != SCOPE_CPUS)
     recorder->unclone = unclone_begin (recorder_lead (recorder),
 				       (uint32_t) target->launch.pid);
-  if (target->pids.count != 0)
-    recorder->runqueue
-	= (struct runqueue){ .first.tid = target->pids.items[0],
-			     .threads_are_new = settings->command != NULL };
   return true;
 }

@@ -22,18 +22,21 @@ struct recorder_hooks
      to stop.  */
   int signal_fd;
   bool (*take_signals) (void *context);
-  /* Called before each wait, with the time since sampling started.  */
+  /* Called before each wait, with the time since the profile's start, or during a delay since
+     that began.  */
   void (*waiting) (void *context, uint64_t elapsed_ns);
   /* Called after each batch, when recorder_fork may be.  IS_DUE says that an
      interval has ended, until a call returns true.  */
   bool (*snapshot) (void *context, bool is_due);
 };
 
-/* Only REPORT and TARGET are for the caller.  */
+/* Only REPORT, TARGET and IS_ON are for the caller, who may set WANTS_ON if the run starts paused.  */
 struct recorder
 {
   struct run_report report;
   struct target target;
+  bool is_on;
+  bool wants_on;
 
   struct recorder_hooks hooks;
   /* Borrowed.  */
@@ -43,7 +46,7 @@ struct recorder
   struct sampler *sampler;
   /* NULL then too, and for events that are not inherited.  */
   struct unclone *unclone;
-  /* NULL then too, and without --wall.  */
+  /* NULL then too, while sampling is off, and without --wall.  */
   struct prober *prober;
   /* NULL then too.  */
   struct fetcher *fetcher;
@@ -53,7 +56,11 @@ struct recorder
   struct priority priority;
   /* As in struct collect_options.  */
   unsigned prepared_runtimes;
+  /* The profile's start; and when sampling last came on or went off.  */
   uint64_t start_time;
+  uint64_t switch_time;
+  /* The CPU time that the events had seen by then.  */
+  uint64_t switch_cpu_ns;
   /* All records from before this time have been taken.  */
   uint64_t read_time;
 };

@@ -82,9 +82,36 @@ add_lost_hits (struct recorder *recorder, uint32_t index)
     return;
   uint32_t location = state_location (profile, STATE_LOST);
   struct task task = { "[unknown]", "[unknown]", .rank = profile->run.rank };
-  profile_add_stack (
-      profile, profile_task (profile, &task), index, &location, 1,
-      (struct figure){ .weight = event->totals.count - delivered });
+  uint64_t hits = event->totals.count - delivered;
+  struct series *series
+      = profile_add_stack (profile, profile_task (profile, &task), index,
+			   &location, 1, (struct figure){ .weight = hits });
+  if (series == NULL)
+    return;
+  struct series losses = series_cut (&profile->times->gaps[GAP_LOST],
+				     profile->times->shift, STRETCH_ALL);
+  if (series_sum (&losses, STRETCH_ALL).weight == 0)
+    series_add (&losses, profile->times->shift,
+		(struct moment){ { 0, profile->times->length_ns },
+				 .figure.weight = hits });
+  times_add_scaled (profile->times, series, &losses, hits);
+  series_clear (&losses);
+}
+
+/* Count the UNTOLD losses, of which no record tells.  They came since a ring was last full, or
+   else at any time.  */
+static void
+add_last_losses (struct recorder *recorder, uint64_t untold)
+{
+  const struct collector *collector = recorder->collector;
+  uint64_t end = recorder->start_time + recorder->profile->run.duration_ns;
+  uint64_t start
+      = collector->full_rings.count != 0 ? end : recorder->start_time;
+  MAP_FOREACH (slot, &collector->full_rings)
+    start = MIN (start, map_get (&collector->ring_times, slot->key));
+  recorder->profile->run.lost += untold;
+  profile_add_gap (recorder->profile, GAP_LOST, untold,
+		   MAX (start, recorder->start_time), end);
 }
 
 static void
@@ -110,6 +137,7 @@ finish_report (struct recorder *recorder)
   const struct collector *collector = recorder->collector;
   const struct sampler *sampler = recorder->sampler;
   report->run = recorder->profile->run;
+  report->run.duration_ns -= report->paused_ns;
 
   report->folded_samples = recorder->profile->folded_samples;
   report->account = collector->account;
@@ -117,8 +145,10 @@ finish_report (struct recorder *recorder)
     complete_cpu_time (report, collector->tracker->has_children);
   else
     report->cpus_changed
-	= sampler_cpus_changed (sampler, report->run.duration_ns);
-  report->ready_ns = runqueue_estimate (&recorder->runqueue, report->cpu_ns);
+	= sampler_cpus_changed (sampler, recorder->profile->run.duration_ns);
+  report->ready_ns += runqueue_estimate (
+      &recorder->runqueue,
+      report->cpu_ns - MIN (report->cpu_ns, recorder->switch_cpu_ns));
   report->timeslice_ns = runqueue_timeslice (&recorder->runqueue);
   for (size_t i = 0; i < report->event_count; i++)
     finish_event (recorder, i);
@@ -138,19 +168,18 @@ tally_finish (struct recorder *recorder)
   tally_read (recorder);
   uint64_t lost = 0;
   for (uint32_t i = 0; i < report->event_count; i++)
-    {
-      lost += report->events[i].totals.lost;
-      add_lost_hits (recorder, i);
-    }
+    lost += report->events[i].totals.lost;
   /* The kernel's records of a loss count those of BPF too.  */
   run->lost -= MIN (sampler_lost_fetches (recorder->sampler),
 		    run->lost - MIN (run->lost, 1));
   uint64_t untold = MAX (lost, run->lost) - run->lost;
   if (recorder->collector->full_rings.count != 0
       || !recorder_lead (recorder)->is_time)
-    run->lost += untold;
+    add_last_losses (recorder, untold);
   else
     run->skipped += untold;
+  for (uint32_t i = 0; i < report->event_count; i++)
+    add_lost_hits (recorder, i);
   if (report->settings.command != NULL && recorder->target.launch.pid == 0
       && run->lost == 0)
     report->survivors = tracker_running (recorder->collector->tracker);

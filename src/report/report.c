@@ -5,6 +5,7 @@
 #include <config.h>
 
 #include "analysis/paths.h"
+#include "profile/select.h"
 #include "profile/split.h"
 #include "report/compare.h"
 #include "report/print_flat.h"
@@ -173,6 +174,16 @@ print_losses (const struct sheet *sheet, const struct profile *profile,
 	percent_of (run->received - profile->metric->samples, run->received));
 }
 
+static void
+print_stretch (const struct sheet *sheet, const struct profile *profile,
+	       const char *label)
+{
+  if (!select_is_timed (profile))
+    return;
+  AUTO_FREE char *heading = select_describe (profile);
+  sheet_note (sheet, "%s%s", label, heading);
+}
+
 static bool
 report_write (const struct output_job *job, struct failure *why)
 {
@@ -186,6 +197,9 @@ report_write (const struct output_job *job, struct failure *why)
 
   /* Messages that share a terminal with the report come before it.  */
   log_flush ();
+  print_stretch (&sheet, job->profile, "");
+  if (job->baseline != NULL)
+    print_stretch (&sheet, job->baseline, _ ("Baseline. "));
   bool ok;
   if (job->baseline != NULL)
     ok = compare_print (&sheet, job, sections != REPORT_GRAPH,

@@ -145,7 +145,7 @@ relocate (struct jitcode *code, struct jitcode_sample *sample,
 
   bool is_folded;
   count_at_leaf (code, total, -total->figure.samples);
-  profile_move_total (code->profile, total,
+  profile_move_total (code->profile, total, sample->time,
 		      profile_stack (code->profile, total->task, stack->items,
 				     stack->count, &is_folded));
   count_at_leaf (code, total, total->figure.samples);

@@ -209,6 +209,11 @@ read_run (struct pprof_reader *reader)
   profile->folded_samples = pprof_get (&run, PPROF_RUN_FOLDED);
   profile->run.rank = pprof_to_rank (pprof_get (&run, PPROF_RUN_RANK));
   profile->has_calls = pprof_get (&run, PPROF_RUN_HAS_CALLS) != 0;
+  PPROF_FOREACH (remark, reader, PPROF_REMARK, PPROF_REMARK_IS_WARNING)
+    profile_add_remark (
+	profile,
+	(struct remark){ pprof_text (&remark, PPROF_REMARK_TEXT),
+			 pprof_get (&remark, PPROF_REMARK_IS_WARNING) != 0 });
 }
 
 /* Work out the figures that only our own files state.  */

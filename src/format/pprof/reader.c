@@ -76,8 +76,8 @@ keep (struct pprof_reader *reader, const struct protobuf_field *field)
     add_string (reader, field->bytes, field->number == PPROF_RAW_STRING);
   else
     {
-      /* The comments are just numbers, packed or not.  */
-      if (field->number != PPROF_COMMENT)
+      /* These are just numbers, packed or not.  */
+      if (field->number != PPROF_COMMENT && field->number != PPROF_MOMENTS)
 	protobuf_put_varint (table, field->bytes.size);
       buffer_add (table, field->bytes.data, field->bytes.size);
     }

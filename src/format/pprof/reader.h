@@ -71,6 +71,14 @@ struct pprof_reader
     uint64_t scale;
     bool is_spoilt;
   } columns[PROFILE_METRIC_LIMIT];
+
+  /* If the file HAS_TIMES: its ticks, their end, the moments that are left, and the last of each
+     metric.  */
+  bool has_times;
+  unsigned shift;
+  uint64_t length_ns;
+  struct cursor moments;
+  struct moment_coder coders[PROFILE_METRIC_LIMIT];
 };
 
 /* Return the slot of the field NUMBER, or zero if it does not count.  */
@@ -143,6 +151,16 @@ extern void pprof_find_cuts (struct pprof_reader *reader);
 /* Return how many of the COUNT LOCATIONS of a stack, innermost first, that drops.  */
 extern size_t pprof_count_dropped (const struct pprof_reader *reader,
 				   const uint32_t *locations, size_t count);
+
+/* Before the samples, read what there is of times but their moments.  The profile keeps none if the
+   file has none.  */
+extern void pprof_begin_times (struct pprof_reader *reader);
+
+/* Check the moments of TOTAL, which are next, and add them to SERIES unless that is NULL.  */
+extern void pprof_read_moments (struct pprof_reader *reader,
+				const struct total *total,
+				struct series *series);
+extern void pprof_end_times (struct pprof_reader *reader);
 
 /* Then add the samples that STREAM has.  */
 extern void pprof_read_samples (struct pprof_reader *reader,

@@ -223,9 +223,12 @@ read_sample (struct sampler *sampler, struct cursor message)
       profile->folded_samples
 	  += is_folded ? sampler->figures[metrics[0]].samples : 0;
       for (size_t i = 0; i < count; i++)
-	profile_add_total (
-	    profile, (struct total){ task, stack, metrics[i],
-				     .figure = sampler->figures[metrics[i]] });
+	{
+	  struct total total = { task, stack, metrics[i],
+				 .figure = sampler->figures[metrics[i]] };
+	  pprof_read_moments (reader, &total,
+			      profile_add_total (profile, total));
+	}
     }
   /* Each task has a node, which no limit on stacks holds back.  */
   pprof_require (reader, profile->tasks.count <= PROFILE_NODE_LIMIT / 4,
@@ -288,6 +291,7 @@ pprof_read_samples (struct pprof_reader *reader, struct pprof_stream *stream)
   /* A tree that was stored near its limit must not be shortened again.  */
   size_t limit = profile->node_limit;
   profile->node_limit *= reader->is_ours ? 2 : 1;
+  pprof_begin_times (reader);
   struct protobuf_field field;
   while (!reader->has_failed
 	 && pprof_stream_next (stream, &field, reader->why))
@@ -304,6 +308,7 @@ pprof_read_samples (struct pprof_reader *reader, struct pprof_stream *stream)
       read_counts (reader, PPROF_ARC);
       read_counts (reader, PPROF_BLOCK);
     }
+  pprof_end_times (reader);
 
   free (sampler.stack.items);
   free (sampler.labels.data);

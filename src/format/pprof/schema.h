@@ -71,7 +71,13 @@ enum
   PPROF_ARC,
   PPROF_BLOCK,
   /* For each metric but the first, those fields of PPROF_RUN that describe one.  */
-  PPROF_METRIC
+  PPROF_METRIC,
+  /* Marks a file that has times.  */
+  PPROF_TIMES,
+  /* All of these together are the series of the samples, in their order and for each metric
+     that they have.  */
+  PPROF_MOMENTS,
+  PPROF_REMARK
 };
 
 enum
@@ -167,6 +173,20 @@ enum
   PPROF_RUN_SKIPPED,
   /* Only in a PPROF_METRIC.  */
   PPROF_RUN_PERIOD
+};
+
+/* See struct times.  There is a GAP for each enum times_gap.  */
+enum
+{
+  PPROF_TIMES_SHIFT = 1,
+  PPROF_TIMES_LENGTH,
+  PPROF_TIMES_GAP
+};
+
+enum
+{
+  PPROF_REMARK_TEXT = 1,
+  PPROF_REMARK_IS_WARNING
 };
 
 /* See struct object.  BIAS has been added to the addresses of its locations.  */

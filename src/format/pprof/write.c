@@ -4,13 +4,13 @@
 
 #include <config.h>
 
-#include <zlib.h>
-
 #include "format/pprof/schema.h"
 #include "output/layout.h"
 #include "output/output.h"
 #include "profile/python.h"
+#include "profile/select.h"
 #include "util/alloc.h"
+#include "util/gzip.h"
 #include "util/protobuf.h"
 #include "util/sort.h"
 #include "util/text.h"
@@ -26,25 +26,18 @@ struct writer
   struct map function_ids;
   /* What has not been compressed yet.  */
   struct buffer out;
-  z_stream zip;
+  /* The moments that are not in OUT yet, and for each metric the last.  */
+  struct buffer moments;
+  struct moment_coder coders[PROFILE_METRIC_LIMIT];
   FILE *stream;
+  uint64_t size;
 };
 
 static void
-compress_out (struct writer *writer, int flush)
+flush (struct writer *writer)
 {
-  unsigned char chunk[CHUNK_SIZE];
-  z_stream *zip = &writer->zip;
-  zip->next_in = writer->out.data;
-  zip->avail_in = (uInt) writer->out.size;
-  do
-    {
-      zip->next_out = chunk;
-      zip->avail_out = sizeof chunk;
-      deflate (zip, flush);
-      fwrite (chunk, 1, sizeof chunk - zip->avail_out, writer->stream);
-    }
-  while (zip->avail_out == 0);
+  fwrite (writer->out.data, 1, writer->out.size, writer->stream);
+  writer->size += writer->out.size;
   writer->out.size = 0;
 }
 
@@ -54,7 +47,7 @@ finish_field (struct writer *writer, size_t start)
 {
   protobuf_close (&writer->out, start);
   if (writer->out.size >= CHUNK_SIZE)
-    compress_out (writer, Z_NO_FLUSH);
+    flush (writer);
 }
 
 static uint32_t
@@ -73,6 +66,15 @@ static void
 put_string (struct writer *writer, uint32_t field, const char *text)
 {
   put_number (writer, field, string_index (writer, text));
+}
+
+static void
+put_bytes (struct writer *writer, uint32_t field, const void *bytes,
+	   size_t size)
+{
+  size_t start = protobuf_open (&writer->out, field);
+  buffer_add (&writer->out, bytes, size);
+  finish_field (writer, start);
 }
 
 static void
@@ -156,6 +158,13 @@ put_heading (struct writer *writer)
   put_number (writer, PPROF_RUN_SKIPPED, run->skipped);
   finish_field (writer, start);
   put_later_metrics (writer);
+  VECTOR_FOREACH (remark, &writer->profile->account)
+    {
+      start = protobuf_open (&writer->out, PPROF_REMARK);
+      put_string (writer, PPROF_REMARK_TEXT, remark->text);
+      put_number (writer, PPROF_REMARK_IS_WARNING, remark->is_warning);
+      finish_field (writer, start);
+    }
 }
 
 /* A path such as that of -x would mean nothing in another folder.  */
@@ -381,6 +390,46 @@ put_arc (struct writer *writer, uint32_t field, const struct arc *arc)
   finish_field (writer, start);
 }
 
+static void
+put_moments (struct writer *writer)
+{
+  struct buffer *moments = &writer->moments;
+  for (size_t at = 0; at < moments->size; at += CHUNK_SIZE)
+    put_bytes (writer, PPROF_MOMENTS, moments->data + at,
+	       MIN (moments->size - at, CHUNK_SIZE));
+  moments->size = 0;
+}
+
+static void
+add_moments (struct writer *writer, const struct total *total)
+{
+  if (writer->profile->times == NULL)
+    return;
+  AUTO (series_clear)
+  struct series series = select_moments (writer->profile, total);
+  series_put (&series, &writer->coders[total->metric], &writer->moments);
+  if (writer->moments.size >= CHUNK_SIZE)
+    put_moments (writer);
+}
+
+static void
+put_times (struct writer *writer)
+{
+  const struct profile *profile = writer->profile;
+  put_moments (writer);
+  size_t start = protobuf_open (&writer->out, PPROF_TIMES);
+  put_number (writer, PPROF_TIMES_SHIFT, profile->times->shift);
+  put_number (writer, PPROF_TIMES_LENGTH, select_length (profile));
+  for (enum times_gap gap = 0; gap < GAPS; gap++)
+    {
+      AUTO (series_clear) struct series series = select_gaps (profile, gap);
+      size_t inner = protobuf_open (&writer->out, PPROF_TIMES_GAP);
+      series_put (&series, &(struct moment_coder){ 0 }, &writer->out);
+      protobuf_close (&writer->out, inner);
+    }
+  finish_field (writer, start);
+}
+
 /* The totals of the selected metric and those of the others are both in the order of their
    stacks.  */
 static void
@@ -392,6 +441,7 @@ put_totals (struct writer *writer)
   for (size_t i = 0, j = 0;
        i < profile->totals.count || j < profile->others.count;)
     {
+      const struct total *of_metric[PROFILE_METRIC_LIMIT] = { NULL };
       struct figure figures[PROFILE_METRIC_LIMIT] = { 0 };
       const struct total *first
 	  = j == profile->others.count
@@ -399,9 +449,15 @@ put_totals (struct writer *writer)
 			&& totals[i].stack <= others[j].stack)
 		? &totals[i++]
 		: &others[j++];
-      figures[first->metric] = first->figure;
+      of_metric[first->metric] = first;
       for (; j < profile->others.count && others[j].stack == first->stack; j++)
-	figures[others[j].metric] = others[j].figure;
+	of_metric[others[j].metric] = &others[j];
+      for (size_t metric = 0; metric < profile->metrics.count; metric++)
+	if (of_metric[metric] != NULL)
+	  {
+	    figures[metric] = of_metric[metric]->figure;
+	    add_moments (writer, of_metric[metric]);
+	  }
       put_sample (writer, first, figures);
     }
 }
@@ -411,20 +467,13 @@ put_samples (struct writer *writer)
 {
   const struct profile *profile = writer->profile;
   put_totals (writer);
+  if (profile->times != NULL)
+    put_times (writer);
   VECTOR_FOREACH (arc, &profile->arcs)
     put_arc (writer, PPROF_ARC, arc);
   VECTOR_FOREACH (block, &profile->blocks)
     put_arc (writer, PPROF_BLOCK,
 	     &(struct arc){ .to = block->location, .count = block->count });
-}
-
-static void
-put_bytes (struct writer *writer, uint32_t field, const void *bytes,
-	   size_t size)
-{
-  size_t start = protobuf_open (&writer->out, field);
-  buffer_add (&writer->out, bytes, size);
-  finish_field (writer, start);
 }
 
 /* Strict readers refuse invalid UTF-8, and pprof prints names as they are.  */
@@ -448,11 +497,8 @@ static bool
 pprof_write (const struct output_job *job, struct failure *why)
 {
   const struct profile *profile = job->profile;
-  struct writer writer = { .profile = profile, .stream = job->stream };
-  if (deflateInit2 (&writer.zip, Z_DEFAULT_COMPRESSION, Z_DEFLATED,
-		    MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY)
-      != Z_OK)
-    alloc_failed ();
+  struct writer writer
+      = { .profile = profile, .stream = gzip_open (job->stream) };
   layout_begin (&writer.layout, profile);
   string_index (&writer, "");
 
@@ -466,15 +512,15 @@ pprof_write (const struct output_job *job, struct failure *why)
     put_location (&writer, i);
   put_samples (&writer);
   put_strings (&writer);
-  compress_out (&writer, Z_FINISH);
+  flush (&writer);
 
-  bool fits = writer.zip.total_in <= PPROF_SIZE_LIMIT;
-  deflateEnd (&writer.zip);
+  fclose (writer.stream);
   layout_end (&writer.layout);
   intern_clear (&writer.strings);
   map_clear (&writer.function_ids);
   free (writer.out.data);
-  return fits
+  free (writer.moments.data);
+  return writer.size <= PPROF_SIZE_LIMIT
 	 || fail (why, 0,
 		  _ ("'%s' would pass the 2 GiB that pprof's format allows; "
 		     "lower -n or -F"),
@@ -486,6 +532,6 @@ const struct output_format pprof_output = {
   .argument = N_ ("FILE"),
   .doc = N_ ("Write the whole profile for pprof, or for -i"),
   .target = TO_FILE,
-  .needs = NEED_SYMBOLS | NEED_LINES | NEED_IDS,
+  .needs = NEED_SYMBOLS | NEED_LINES | NEED_IDS | NEED_TIMES,
   .write = pprof_write,
 };

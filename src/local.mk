@@ -282,8 +282,15 @@ endif
 
 # The flame graph's page is put together in one file.
 page_dir = $(top_srcdir)/src/page
-page_scripts = $(page_dir)/model.js $(page_dir)/legend.js \
-  $(page_dir)/graph.js $(page_dir)/controls.js
+page_scripts = \
+  $(page_dir)/tools.js $(page_dir)/data.js $(page_dir)/run.js \
+  $(page_dir)/stacks.js $(page_dir)/frame.js $(page_dir)/functions.js \
+  $(page_dir)/threads.js $(page_dir)/state.js $(page_dir)/model.js \
+  $(page_dir)/words.js $(page_dir)/comparison.js $(page_dir)/colours.js \
+  $(page_dir)/search.js $(page_dir)/tip.js $(page_dir)/list.js \
+  $(page_dir)/graph.js $(page_dir)/cursor.js $(page_dir)/table.js \
+  $(page_dir)/chart.js $(page_dir)/tracks.js $(page_dir)/timeline.js \
+  $(page_dir)/summary.js $(page_dir)/page.js
 
 flamegraph_page.inc: $(page_dir)/page.html $(page_dir)/page.css $(page_scripts)
 	$(AM_V_GEN)cat $(page_scripts) >$@.js \

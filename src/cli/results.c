@@ -257,8 +257,9 @@ warn_of_stretch (const struct profile *selected, struct stretch wanted)
 	clock_seconds (got.from + select_length (selected)));
   if (got.from < times->length_ns && selected->metric->weight == 0
       && selected->whole_weight != 0)
-    log_warning (_ ("nothing is selected, as the stretch has no samples; give "
-		    "a wider --time, or record with --wall to see the waits"));
+    log_warning (_ (
+	"nothing is selected, as the stretch has no samples; give "
+	"a wider --time, or record with --wall to see what the threads did"));
 }
 
 void

@@ -156,22 +156,49 @@ charge_wait (struct timelines *timelines, struct timeline *timeline,
 }
 
 void
-charge_idle (struct timelines *timelines, struct timeline *timeline,
+charge_hold (struct timelines *timelines, struct timeline *timeline,
 	     uint64_t time)
 {
-  struct account_wall *account = timelines->books.account;
-  struct wait wait = conclude_wait (
-      timelines, timeline, time,
-      sample_task (timelines->collector, timeline->thread,
-		   timeline->thread->process->has_run
-		       || !timelines->options.has_named_processes));
-  ledger_pay (&timelines->books, wait.task, wait.stack, wait.ns,
-	      (struct ledger_term){ wait.start_time, .to = time }, true);
-  account->idle_unseen_ns += wait.sight == WAIT_SEEN ? 0 : wait.ns;
-  account->idle_threads += !timeline->was_idle;
-  timeline->was_idle = true;
+  uint32_t task = sample_task (timelines->collector, timeline->thread, false);
+  struct wait wait = conclude_wait (timelines, timeline, time, task);
+  VECTOR_PUSH (&timeline->held, wait);
   timeline->since = time;
-  account->idle_ns += wait.ns;
+}
+
+static void
+pay_idle (struct timelines *timelines, struct timeline *timeline,
+	  const struct wait *wait)
+{
+  struct account_wall *account = timelines->books.account;
+  struct stack_node leaf = timelines->books.profile->stacks.items[wait->stack];
+  uint32_t task = sample_task (timelines->collector, timeline->thread,
+			       timeline->thread->process->has_run
+				   || !timelines->options.has_named_processes);
+  uint32_t stack = charge_stack (
+      timelines, task,
+      (struct sampled_stack){ wait->task, .stack = leaf.parent },
+      leaf.location);
+  ledger_pay (&timelines->books, task, stack, wait->ns,
+	      (struct ledger_term){ wait->start_time,
+				    .to = wait->start_time + wait->ns },
+	      true);
+  account->idle_unseen_ns += wait->sight == WAIT_SEEN ? 0 : wait->ns;
+  account->idle_ns += wait->ns;
+}
+
+void
+charge_held (struct timelines *timelines, struct timeline *timeline,
+	     bool is_idle)
+{
+  VECTOR_FOREACH (wait, &timeline->held)
+    if (is_idle)
+      pay_idle (timelines, timeline, wait);
+    else
+      ledger_add (&timeline->ledger, &timelines->books, wait);
+  ledger_settle (&timeline->ledger, &timelines->books, true);
+  timelines->books.account->idle_threads
+      += is_idle && timeline->held.count != 0;
+  free (timeline->held.items);
 }
 
 /* What the scheduler has beyond the preemptions that we saw is the time after wake-ups.  */

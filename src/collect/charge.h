@@ -26,9 +26,12 @@ extern void charge_run (struct timelines *timelines, struct timeline *timeline,
 extern bool charge_wait (struct timelines *timelines,
 			 struct timeline *timeline, uint64_t time);
 
-/* Pay the one wait, until TIME, of a TIMELINE that never ran.  */
-extern void charge_idle (struct timelines *timelines,
+/* Hold the wait, until TIME, of a TIMELINE that has not run, until it is known whether it IS_IDLE
+   to its end.  */
+extern void charge_hold (struct timelines *timelines,
 			 struct timeline *timeline, uint64_t time);
+extern void charge_held (struct timelines *timelines,
+			 struct timeline *timeline, bool is_idle);
 
 /* Take the scheduler's sum of the time that TIMELINE was queued, or UINT64_MAX for none.  */
 extern void charge_queued (struct timelines *timelines,

@@ -352,7 +352,7 @@ interrupt (struct timelines *timelines, struct timeline *timeline,
     leave (timelines, timeline, time, probe->running_ns == UINT64_MAX);
 }
 
-/* Pay all that TIMELINE has until TIME.  */
+/* Pay or hold all that TIMELINE has until TIME.  */
 static void
 pay_until (struct timelines *timelines, struct timeline *timeline,
 	   uint64_t time)
@@ -360,7 +360,7 @@ pay_until (struct timelines *timelines, struct timeline *timeline,
   const struct event_probe *probe = &timeline->probe;
   if (!timeline->has_run && timeline->woken_time == 0 && time > timeline->since
       && (probe->end_time == 0 || probe->finding >= PROBE_STOPPED))
-    charge_idle (timelines, timeline, time);
+    charge_hold (timelines, timeline, time);
   else
     {
       interrupt (timelines, timeline, time);
@@ -376,8 +376,9 @@ timeline_end (struct timelines *timelines, struct timeline *timeline,
 	      uint64_t time)
 {
   pay_until (timelines, timeline, MIN (time, timelines->end_time));
-  timelines->books.account->threads
-      += timeline->has_run || timeline->has_waited;
+  bool is_active = timeline->has_run || timeline->has_waited;
+  charge_held (timelines, timeline, !is_active);
+  timelines->books.account->threads += is_active;
   timeline->thread->timeline = NULL;
   free (timeline);
 }

@@ -58,6 +58,8 @@ struct timeline
   uint64_t placed_ns;
 
   struct ledger ledger;
+  /* Its wait through each spell of sampling in which it never ran.  */
+  VECTOR (struct wait) held;
   /* If KNOWS_QUEUED, the scheduler's sum of its time in queues, as far as we have accounted for it.  */
   uint64_t queued_ns;
 
@@ -70,8 +72,7 @@ struct timeline
   bool has_cause;
   bool knows_queued;
   bool has_lost_samples;
-  /* Whether it has been paid as an idle thread, and as one that waited but was not idle.  */
-  bool was_idle;
+  /* Whether it has waited, and not as an idle thread does.  */
   bool has_waited;
   /* Whether the last probe was refused its stack.  */
   bool is_denied;

@@ -7,11 +7,17 @@
 #include "profile/series.h"
 
 #include "util/alloc.h"
+#include "util/sort.h"
+#include "util/vector.h"
 
 #define LARGE_MARK UINT8_MAX
 
 /* Four numbers, and the room that a buffer asks for to write the last.  */
 #define MOMENT_SIZE_LIMIT 64
+
+/* Waits are paid by their length, a batch at a time.  To put so many moments in order brings
+   together those of one tick.  */
+#define SORTED_MOMENTS 16384
 
 /* Where the last moment starts, and what that is told from.  */
 struct tail
@@ -147,15 +153,20 @@ series_cut (const struct series *series, unsigned shift,
 	    struct stretch stretch)
 {
   struct series part = { .small.shift = (uint8_t) shift };
+  AUTO_FREE VECTOR (struct moment) batch = { 0 };
   SERIES_FOREACH (each, series)
     {
       uint64_t from = MAX (each.moment.stretch.from, stretch.from);
       uint64_t to = MIN (each.moment.stretch.to, stretch.to);
       if (from < to)
-	append_in_ticks (
-	    &part, shift,
-	    (struct moment){ { from - stretch.from, to - stretch.from },
-			     moment_part (&each.moment, stretch) });
+	VECTOR_ADD (&batch, { from - stretch.from, to - stretch.from },
+		    moment_part (&each.moment, stretch));
+      if (batch.count < SORTED_MOMENTS && cursor_left (&each.bytes) != 0)
+	continue;
+      SORT_VECTOR (&batch);
+      VECTOR_FOREACH (moment, &batch)
+	append_in_ticks (&part, shift, *moment);
+      batch.count = 0;
     }
   return part;
 }

@@ -1,0 +1,142 @@
+/* The sentences that say what is shown, and what could not be seen.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+/* global ALWAYS, Comparison, FIRST_STATE, GROUPED, amount, counted, element, figure, part, percent, period, remembering, seconds, stretchOf, ticksOf */
+/* exported Summary */
+"use strict";
+
+/** @type {[string, string[]][]} The kinds of the frames that stacks end in, by what the thread did; all others are user code. */
+const MODES = [["kernel", ["kernel", "system"]], ["waiting", ["blocked", "queued"]], ["not sampled", ["unsampled"]]];
+
+class Summary {
+  /**
+   * @param {Model} model
+   * @param {Change} change
+   */
+  constructor(model, change) {
+    this.model = model;
+    this.showFacts = remembering(this.facts.bind(this));
+    this.showComparison = remembering(this.comparison.bind(this));
+    this.showModes = remembering(this.modes.bind(this));
+    this.wholeOf = remembering((/** @type {Run} */ run, /** @type {boolean} */ withIdle) => run.select(model.threads[0].choose([], withIdle).chosen, null).stacks);
+    /** @type {State} */
+    this.state = FIRST_STATE;
+    part("idle").addEventListener("click", () => change({ idle: !this.state.idle }));
+
+    const { recordings } = model.data;
+    const warnings = recordings.flatMap(({ account }) => account).filter(([, isWarning]) => isWarning).length;
+    part("account-button").textContent = warnings > 0 ? `Account: ${counted(warnings, "warning")}` : "Account";
+    part("account-button").classList.toggle("warning", warnings > 0);
+    part("remarks").replaceChildren(...recordings.flatMap(({ account, times }, index) => [
+      element("h2", index === 0 ? "The whole run" : "The baseline's run"),
+      ...account.map(([text, isWarning]) => (isWarning ? element("p.warning", `Warning: ${text}`) : element("p", text))),
+      ...account.length > 0 ? [] : [element("p", "This profile has no account: it is a sum, another tool's, older, or of a run that was going on.")],
+      element("p", times ? `Times are kept to ${seconds(times.tick)}.` : "It has no times, so it cannot be cut by time."),
+    ]));
+  }
+
+  /** @param {View} view */
+  show(view) {
+    const { state, metric, selected, zoomed, side } = view;
+    const { run } = selected[0].stacks;
+    const isNarrowed = state.time !== null || state.task.length > 0;
+    const whole = isNarrowed ? this.wholeOf(run, view.withIdle) : selected[0].stacks;
+    this.state = state;
+    document.title = `${(part("title").textContent = titleOf(whole))} – flame graph`;
+    this.showFacts(metric, selected[0]);
+    this.showComparison(metric, selected[0], selected[1], state.compare ? this.describe(state.baseTime, state.baseTask) : "");
+    this.showModes(metric, zoomed[side], view.trackMetric);
+    part("zoomed").textContent = view.isZoomed ? "In the zoom:" : "";
+
+    const what = this.describe(state.time, state.task);
+    part("selection").textContent = isNarrowed ? `${what}: ${percent(selected[0].stacks.weight, whole.weight)} of the run's ${metric.event}` : "";
+    const { idle } = selected[0];
+    const idleWeight = idle.reduce((a, b) => a + b, 0);
+    part("idle").hidden = idle.length === 0 && !(view.withIdle && this.model.threads[0].isIdle.includes(true));
+    part("idle").textContent = view.withIdle ? "With idle threads" : `Without ${counted(idle.length, "idle thread")} (${amount(metric, idleWeight)})`;
+    part("nothing").hidden = selected[side].stacks.weight > 0;
+    part("nothing").textContent = isNarrowed ? `There is no ${metric.event} in ${what}.` : "There are no samples; the account may say why.";
+  }
+
+  /**
+   * Return the stretch that TIME comes to, and the tracks with these IDS, in words.
+   * @param {Stretch | null} time
+   * @param {string[]} ids
+   */
+  describe(time, ids) {
+    const { times, threads } = this.model;
+    const names = ids.map((id) => (threads[0].byId.has(id) ? id : `${id} (not in this profile)`));
+    return [
+      time && (times ? period(stretchOf(times, ticksOf(times, time))) : "all times, as the profile has none"),
+      names.length > 2 ? counted(names.length, "track") : names.join(" and "),
+    ].filter(Boolean).join(", ") || "the whole run";
+  }
+
+  /**
+   * @param {Metric} metric
+   * @param {Selected} selected
+   */
+  facts(metric, { stacks, samples, lost, ticks }) {
+    const { weight, run: { data, times } } = stacks;
+    const [from, to] = times && ticks !== ALWAYS ? stretchOf(times, ticks) : [0, data.seconds * 1e9];
+    const cut = stacks.weightCut();
+    part("facts").textContent = [
+      metric.isTime || metric.eventUnit ? `${amount(metric, weight)} of ${metric.event}` : amount(metric, weight),
+      to > from && `${seconds(to - from)} elapsed`,
+      (samples > 0 || weight === 0) && counted(samples, "sample"),
+      lost > 0 && `${GROUPED.format(lost)} lost`,
+      weight > 0 && (data.marksCuts || cut > 0) && `${percent(weight - cut, weight)} whole stacks`,
+    ].filter(Boolean).join(" · ");
+  }
+
+  /**
+   * @param {Metric} metric
+   * @param {Selected} now
+   * @param {Selected | undefined} before
+   * @param {string} range What the baseline is, if it is of this profile.
+   */
+  comparison(metric, now, before, range) {
+    const line = part("comparison");
+    line.hidden = !before;
+    if (!before) return;
+    const weights = [now.stacks.weight, before.stacks.weight];
+    const noun = range ? "selection" : "profile";
+    const remark = range || (now.ticks !== ALWAYS && before.ticks === ALWAYS ? "all of it, as it has no times" : "");
+    line.textContent = line.title = [
+      `Baseline${remark && ` (${remark})`}: ${amount(metric, weights[1])}.`,
+      `Change: ${new Comparison(metric, [now, before], weights, false).describe(weights)}.`,
+      now.lostWeight + before.lostWeight > 0 &&
+        `Lost or throttled samples leave out about ${amount(metric, now.lostWeight)} of this ${noun} and ${amount(metric, before.lostWeight)} of the baseline.`,
+      `${percent(before.stacks.weightGone(now.stacks), weights[1])} of the baseline is in stacks that this ${noun} lacks.`,
+    ].filter(Boolean).join(" ");
+  }
+
+  /**
+   * What a run never shows may not have been sampled, so that is not given as zero.
+   * @param {Metric} metric
+   * @param {Stacks} stacks
+   * @param {Metric} fullest The metric that has waits, if any does.
+   */
+  modes(metric, stacks, fullest) {
+    const { funcs, kinds } = stacks.run;
+    const selves = stacks.selfByFunc();
+    const weights = MODES.map(([, own]) => funcs.reduce((sum, { kind }, index) => sum + (own.includes(kind) ? selves[index] : 0), 0));
+    /** @type {(name: string, text: string) => HTMLElement} */
+    const item = (name, text) => element("span", `${name} `, element("strong", text));
+    const items = [item("user", figure(metric, weights.reduce((rest, weight) => rest - weight, stacks.weight), stacks.weight))];
+    MODES.forEach(([name, own], index) => {
+      if (own.some((kind) => kinds.has(kind)) || (metric.event === "wall" && index < 2)) items.push(item(name, figure(metric, weights[index], stacks.weight)));
+      else if (name === "kernel" && metric.event !== "wait") items.push(element("span", "kernel: no samples"));
+      else if (name === "waiting" && metric.isTime) items.push(element("span", fullest === metric ? "waiting: not recorded" : "waiting: see wall"));
+    });
+    part("modes").replaceChildren(...items);
+  }
+}
+
+/** @param {Stacks} stacks */
+function titleOf({ run, total }) {
+  const tasks = run.childrenOf(0).filter((node) => total[node] > 0).sort((a, b) => total[b] - total[a]);
+  const names = tasks.slice(0, 3).map((node) => run.funcOf(node).name).join(", ");
+  return tasks.length > 3 ? `${names} and ${tasks.length - 3} more` : names || "No samples";
+}

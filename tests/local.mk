@@ -35,6 +35,8 @@ shell_tests = \
   tests/core/mistakes.sh \
   tests/core/oracle.sh \
   tests/core/outputs.sh \
+  tests/core/paused.sh \
+  tests/core/phases.sh \
   tests/core/postgres.sh \
   tests/core/prepared.sh \
   tests/core/processes.sh \
@@ -77,12 +79,14 @@ shell_tests = \
   tests/annotate/sources.sh \
   tests/export/binaries.sh \
   tests/export/build.sh \
+  tests/export/firefox.sh \
   tests/export/flamegraph.sh \
   tests/export/foreign.sh \
   tests/export/gaps.sh \
   tests/export/gprofng.sh \
   tests/export/pprof.sh \
   tests/export/saved.sh \
+  tests/export/times.sh \
   tests/export/units.sh \
   tests/export/waits.sh \
   tests/golden/outputs.sh \
@@ -102,6 +106,7 @@ unit_tests = \
   tests/unit/test_store \
   tests/unit/test_tables \
   tests/unit/test_timeline \
+  tests/unit/test_times \
   tests/unit/test_unicode
 unit_libraries = $(LDADD) -lcmocka
 tests_unit_test_findings_LDADD = $(unit_libraries)
@@ -113,6 +118,7 @@ tests_unit_test_script_LDADD = $(unit_libraries)
 tests_unit_test_store_LDADD = $(unit_libraries)
 tests_unit_test_tables_LDADD = $(unit_libraries)
 tests_unit_test_timeline_LDADD = $(unit_libraries)
+tests_unit_test_times_LDADD = $(unit_libraries)
 tests_unit_test_unicode_LDADD = $(unit_libraries)
 
 check_PROGRAMS = \
@@ -123,7 +129,8 @@ check_PROGRAMS = \
   tests/tools/gmondump \
   tests/tools/hidden \
   tests/tools/oracle \
-  tests/tools/rules
+  tests/tools/rules \
+  tests/tools/scenario
 tests_tools_oracle_SOURCES = tests/tools/oracle.c \
   tests/tools/recording.c tests/tools/recording.h
 tests_tools_oracle_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests
@@ -145,9 +152,13 @@ EXTRA_DIST += $(shell_tests) \
   tests/core/common.sh \
   tests/export/browser.js \
   tests/export/common.sh \
+  tests/export/firefox.js \
   tests/export/flamegraph.js \
   tests/export/foreign.txtpb \
   tests/export/profile.proto \
+  tests/export/searching.js \
+  tests/export/selecting.js \
+  tests/export/shop.tsv \
   tests/fuzz \
   tests/golden/common.sh \
   tests/golden/expected \

@@ -18,7 +18,7 @@ module.exports = [
     rules: { "no-restricted-properties": ["error", ...markup] },
   },
   {
-    files: ["tests/export/*.js", ".ci/js/*.js"],
+    files: ["tests/export/*.js", "bench/*.js", ".ci/js/*.js"],
     languageOptions: { sourceType: "commonjs", globals: { ...globals.node, ...globals.browser } },
   },
 ];

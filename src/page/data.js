@@ -39,8 +39,8 @@
  * @property {[string, boolean][]} account Each sentence, and whether it is a warning.
  * @property {Times} [times]
  *
- * @typedef {Metric & {others?: Metric[], showsIdle: boolean, recordings: Recording[]}} Data
- *   The metric to show first, and any more.
+ * @typedef {Metric & {others?: Metric[], showsIdle: boolean, byThread: boolean, recordings: Recording[]}} Data
+ *   The metric to show first, and any more; and whether --idle-threads and --threads were given.
  *
  * @typedef {[number, number]} Stretch From and to, in nanoseconds unless it is said to be in ticks.
  */

@@ -252,8 +252,9 @@ flamegraph_write (const struct output_job *job, struct failure *why UNUSED)
   putc ('{', job->stream);
   put_metric (job, job->profile, job->baseline, threads);
   put_other_metrics (job, threads);
-  fprintf (job->stream, ",\n\"showsIdle\":%s,\"recordings\":[",
-	   job->options->with_idle ? "true" : "false");
+  fprintf (job->stream, ",\n\"showsIdle\":%s,\"byThread\":%s,\"recordings\":[",
+	   job->options->with_idle ? "true" : "false",
+	   job->options->threads ? "true" : "false");
   tracks_put_recording (job->stream, job->profile, &threads[0]);
   if (job->baseline != NULL)
     {

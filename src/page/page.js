@@ -152,7 +152,7 @@ class Page {
     const totals = stacks.totalsBy(funcs.length, (node) => (isFound[func[node]] ? func[node] : -1));
     const found = funcs.filter((_, index) => totals[index] > 0);
     const tasks = found.filter(({ kind }) => kind === "task").length;
-    const what = [found.length > tasks && counted(found.length - tasks, "function"), tasks > 0 && counted(tasks, "task")].filter(Boolean).join(" and ");
+    const what = [found.length > tasks && counted(found.length - tasks, "function"), tasks > 0 && counted(tasks, this.model.data.byThread ? "thread" : "process")].filter(Boolean).join(" and ");
     const weight = figure(metric, stacks.weightWith(({ name }) => names.has(name)), stacks.weight);
     if (found.length > 0) matched.textContent = `Matched ${weight}${isZoomed ? " of the zoom" : ""} in ${what}`;
     else matched.textContent = names.size === 0 ? "No match" : `No match in the ${isZoomed ? "zoom" : "selection"}`;

@@ -23,7 +23,7 @@ const GROUPED = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
  * @param {string} noun
  */
 function counted(count, noun) {
-  return `${GROUPED.format(count)} ${noun}${count === 1 ? "" : "s"}`;
+  return `${GROUPED.format(count)} ${noun}${count === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
 }
 
 /**

@@ -4,6 +4,7 @@
 
 "use strict";
 
+const assert = require("node:assert/strict");
 const { spawn } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
@@ -52,7 +53,7 @@ class Browser {
     this.waiting.get(id ?? method)?.(message);
     this.waiting.delete(id ?? method);
     if (method === "Runtime.exceptionThrown" || method === "Log.entryAdded" ||
-        (method === "Network.requestWillBeSent" && params.request.url !== this.url)) {
+        (method === "Network.requestWillBeSent" && params.request.url !== this.url && !params.request.url.startsWith("blob:"))) {
       this.problems.push(JSON.stringify(params));
     }
   }
@@ -75,15 +76,98 @@ class Browser {
     return this.answer(id);
   }
 
-  /** @param {string} file */
-  async open(file) {
+  /**
+   * @param {string} file
+   * @param {string} hash
+   */
+  async open(file, hash = "") {
     if (!this.session) {
       const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
       this.session = (await this.send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
       for (const domain of ["Page", "Runtime", "Log", "Network"]) await this.send(`${domain}.enable`);
     }
     this.url = pathToFileURL(file).href;
-    await Promise.all([this.answer("Page.loadEventFired"), this.send("Page.navigate", { url: this.url })]);
+    await this.navigate("about:blank");
+    await this.navigate(this.url + hash);
+  }
+
+  /** @param {string} url */
+  navigate(url) {
+    return Promise.all([this.answer("Page.loadEventFired"), this.send("Page.navigate", { url })]);
+  }
+
+  /** Wait until the page has been painted again, and has done with any search. */
+  settle() {
+    return this.run(async () => {
+      do await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      while (document.querySelector("[aria-busy=true]"));
+    });
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   * @param {number} deviceScaleFactor
+   */
+  resize(width, height, deviceScaleFactor) {
+    return this.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor, mobile: false });
+  }
+
+  /**
+   * Return the edges of the first element that matches SELECTOR and has TEXT.
+   * @param {string} selector
+   * @returns {Promise<DOMRect>}
+   */
+  edges(selector, text = "") {
+    return this.run((wanted, words) => {
+      const found = [...document.querySelectorAll(wanted)].find((each) => each.textContent?.includes(words));
+      if (!found) throw new Error(`no ${wanted} has '${words}'`);
+      return found.getBoundingClientRect().toJSON();
+    }, selector, text);
+  }
+
+  /**
+   * Return the rows that are drawn of a LIST, each as the texts of its cells.
+   * @param {string} list
+   */
+  rows(list) {
+    return this.run((wanted) => [...document.querySelectorAll(`${wanted} [role=option]`)].map((row) => [...row.children].map((cell) => cell.textContent ?? "")), list);
+  }
+
+  /**
+   * Return the red, green and blue that the canvas at POINT has there.
+   * @param {Point} point
+   */
+  pixel(point) {
+    return this.run(({ x, y }) => {
+      const canvas = /** @type {HTMLCanvasElement} */ (document.elementsFromPoint(x, y).find((each) => each instanceof HTMLCanvasElement));
+      const { left, top } = canvas.getBoundingClientRect();
+      // Reading the page's own canvas would bring a warning.
+      const pen = new OffscreenCanvas(1, 1).getContext("2d");
+      pen?.drawImage(canvas, Math.round(left - x), Math.round(top - y));
+      return [...pen?.getImageData(0, 0, 1, 1).data.slice(0, 3) ?? []];
+    }, point);
+  }
+
+  /**
+   * @param {string} type
+   * @param {Point} point
+   */
+  mouse(type, { x, y }) {
+    return this.send("Input.dispatchMouseEvent", { type, x, y, button: "left", buttons: Number(type !== "mouseReleased"), clickCount: 1 });
+  }
+
+  /**
+   * Drag over the timeline, between two parts of its width.
+   * @param {number} from
+   * @param {number} to
+   */
+  async drag(from, to) {
+    const { left, top, width } = await this.edges("#overview");
+    const [start, end] = [from, to].map((part) => ({ x: left + part * width, y: top + 5 }));
+    await this.mouse("mousePressed", start);
+    await this.mouse("mouseMoved", end);
+    await this.mouse("mouseReleased", end);
   }
 
   /**
@@ -124,14 +208,26 @@ class Browser {
    * @param {string} name
    */
   async colour(name) {
-    return this.run(({ x, y }) => {
-      const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("#canvas"));
-      const { left, top } = canvas.getBoundingClientRect();
-      // Reading the page's own canvas would bring a warning.
-      const pen = new OffscreenCanvas(1, 1).getContext("2d");
-      pen?.drawImage(canvas, Math.round(left - x), Math.round(top - y));
-      return [...pen?.getImageData(0, 0, 1, 1).data.slice(0, 3) ?? []];
-    }, await this.box(name));
+    return this.pixel(await this.box(name));
+  }
+
+  /**
+   * Return the details that pointing at the box called NAME brings up.
+   * @param {string} name
+   */
+  async detailsOf(name) {
+    await this.hover(await this.box(name));
+    return (await this.text("#details")).replace(/\s+/g, " ");
+  }
+
+  /**
+   * Check that the box called NAME fills SHARE percent of the width.
+   * @param {string} name
+   * @param {number} share
+   */
+  async isWide(name, share, margin = 0.1) {
+    const found = (await this.box(name)).share;
+    assert.ok(Math.abs(found - share) <= margin, `${name} is ${found}% wide, not ${share}%`);
   }
 
   /** @param {Point} point */
@@ -140,22 +236,20 @@ class Browser {
   }
 
   /** @param {Point} point */
-  async click({ x, y }) {
-    for (const type of ["mousePressed", "mouseReleased"]) {
-      await this.send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 1 });
-    }
+  async click(point) {
+    for (const type of ["mousePressed", "mouseReleased"]) await this.mouse(type, point);
   }
 
   /** @param {string} selector */
-  async clickOn(selector) {
-    const { x, y } = await this.run((wanted) => document.querySelector(wanted)?.getBoundingClientRect().toJSON(), selector);
+  async clickOn(selector, text = "") {
+    const { x, y } = await this.edges(selector, text);
     await this.click({ x: x + 5, y: y + 5 });
   }
 
   /** @param {string[]} keys */
   async press(...keys) {
     for (const key of keys) {
-      await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text: key.length === 1 ? key : undefined });
+      await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text: key.length === 1 ? key : undefined, windowsVirtualKeyCode: key === "Tab" ? 9 : 0 });
       await this.send("Input.dispatchKeyEvent", { type: "keyUp", key });
     }
   }

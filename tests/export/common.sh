@@ -28,6 +28,9 @@ layers_shares_are() {
   done
 }
 
+# scenario [OPTION...]: a filter from known times, such as shop.tsv has, to a pprof file.
+scenario() { "$build_dir/tests/tools/scenario" "$@"; }
+
 # Filters between the text of a pprof file and its bytes.
 encode() { protoc -I "$tests_dir/export" --encode=Profile profile.proto; }
 decode() { protoc -I "$tests_dir/export" --decode=Profile profile.proto; }

@@ -47,7 +47,23 @@ awk 'BEGIN {
 profile --flamegraph=many.html -i many
 
 compile waits waits.c
-profile --wall -t 0.75 --flamegraph=waits.html -- ./waits
+profile --wall -t 0.75 --flamegraph=waits.html --pprof=waits.gz -- ./waits
+
+shop=$tests_dir/export/shop.tsv
+scenario -w <"$shop" >shop.gz
+scenario -w -b 8000 <"$shop" >coarse.gz
+{ printf '7\t7\tcron\tcron\t0\t900\tmain;check\n' && sed -E 's/^(.*)\t(.*)\t(shop|xz)\t(shop|worker|idle|xz|<)/5\1\t5\2\t\3\t\4/' "$shop"; } | scenario -w >again.gz
+sed 's/lookup/search/' "$shop" | scenario -w >renewed.gz
+for tid in $(seq 50); do printf '1\t%s\tcrowd\tt%s\t0\t100\t%s\n' "$tid" "$tid" "$(seq -s ';' -f f%g 0 99)"; done | scenario >deep.gz
+for name in shop coarse again deep; do profile -i $name.gz --flamegraph=$name.html; done
+profile -i renewed.gz --baseline=shop.gz --flamegraph=renewed.html
+
+mkdir reports
+for row in shop:wall:2.3456-8.0015 shop:cpu-clock:5.99-8.6 coarse:wall:1.234-8.5 waits:wall:0.1-0.31; do
+  IFS=: read -r name metric range <<<"$row"
+  profile -i "$name.gz" --report=flat --metric="$metric" --time="$range"
+  mv out "reports/$name.html#metric=$metric&time=$range"
+done
 
 profile -F 1 --flamegraph=empty.html -- true
 XDG_CONFIG_HOME=$work XDG_CACHE_HOME=$work timeout 300 node "$tests_dir/export/flamegraph.js"

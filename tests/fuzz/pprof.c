@@ -63,14 +63,28 @@ write_outputs (const struct profile *profile, bool with_details)
   binaries_end (binaries);
 }
 
+static void
+write_timed (struct profile *profile, const struct selection *selection)
+{
+  symbolize (profile, true);
+  const struct profile *selected = select_begin (profile, selection);
+  write_outputs (selected, false);
+  select_end (selected);
+}
+
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
   struct failure why;
   struct profile *part = profile_begin ();
+  part->times = times_begin (size % 3 != 0 ? TIMES_SAVED_BUDGET : 256);
   pprof_is_likely (data, size);
   if (pprof_read (data, size, "input", part, &why))
     {
+      struct selection some
+	  = { .stretch = { size % 7 * NS_PER_MS, size * NS_PER_MS } };
+      if (part->times != NULL && some.stretch.from < some.stretch.to)
+	write_timed (part, &some);
       const struct profile *selected
 	  = select_begin (part, &(struct selection){ 0 });
       struct profile *sum = copy_profile (selected, true);

@@ -20,6 +20,7 @@ empty_profile (size_t node_limit)
 {
   struct profile *profile = profile_begin ();
   profile->node_limit = node_limit;
+  profile->times = times_begin (TIMES_BUDGET);
   return profile;
 }
 
@@ -51,9 +52,15 @@ fill (struct profile *profile, uint64_t random)
 			   .pid = id / 2,
 			   .tid = id,
 			   .rank = id < 2 ? RANK_NONE : 0 };
-      profile_add_stack (
-	  profile, profile_task (profile, &task), 0, stack, depth,
-	  (struct figure){ 1, (uint64_t) (1 + draw (&random, 1000)) << 33 });
+      struct moment moment
+	  = { .stretch.from = (uint64_t) draw (&random, 100000) << 20,
+	      .figure = { 1, (uint64_t) (1 + draw (&random, 1000)) << 33 } };
+      moment.stretch.to
+	  = moment.stretch.from + 1 + draw (&random, 2U << draw (&random, 27));
+      times_add (profile->times,
+		 profile_add_stack (profile, profile_task (profile, &task), 0,
+				    stack, depth, moment.figure),
+		 moment);
     }
   symbolize (profile, true);
 }

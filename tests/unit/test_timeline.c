@@ -49,6 +49,8 @@ static int
 begin (void **state UNUSED)
 {
   profile = profile_begin ();
+  profile->times = times_begin (TIMES_BUDGET);
+  profile->times->origin = START;
   profile_add_metric (profile, &(struct metric){ "cpu-clock",
 						 .unit = UNIT_CPU_NANOSECONDS,
 						 .period = MS });
@@ -77,13 +79,31 @@ end (void **state UNUSED)
   return 0;
 }
 
-/* End the run after NS more, and check that all of it is somewhere.  */
+/* Return the wall time in a STRETCH of the stacks that end in STATE, or for NULL of all.  */
+static uint64_t
+wall_in (const char *state, struct stretch stretch)
+{
+  uint64_t ns = 0;
+  for (size_t i = 0; i < profile->totals.count; i++)
+    {
+      const struct total *total = &profile->totals.items[i];
+      if (total->metric == WALL
+	  && (state == NULL
+	      || profile_leaf (profile, total)
+		     == state_location (profile, state)))
+	ns += series_sum (times_of (profile->times, i), stretch).weight;
+    }
+  return ns;
+}
+
+/* End the run after NS more, and check that all of it is somewhere, and at some time.  */
 static void
 finish (uint64_t ns)
 {
   collector->timelines->end_time = now += ns;
   collect_finish (collector);
   assert_int_equal (profile->metrics.items[WALL].weight, now - START);
+  assert_int_equal (wall_in (NULL, STRETCH_ALL), now - START);
 }
 
 /* Probe from DELAY after the last event, for 10 microseconds, and have this FINDING.  */
@@ -297,6 +317,48 @@ a_frame_is_measured_unless_its_size_varies (void **state UNUSED)
 
 #define SCRIPT(name) cmocka_unit_test_setup_teardown (name, begin, end)
 
+static void
+a_wait_is_at_its_time_and_ends_in_the_queue (void **state UNUSED)
+{
+  feed ((struct event){ .type = EVENT_SCHEDSTAT });
+  after (10 * MS, EVENT_SWITCH_OUT);
+  after (90 * MS, EVENT_SWITCH_IN);
+  feed ((struct event){ .type = EVENT_SCHEDSTAT, .queued_ns = 20 * MS });
+  after (5 * MS, EVENT_PREEMPTION);
+  after (30 * MS, EVENT_SWITCH_IN);
+  finish (15 * MS);
+  assert_int_equal (
+      wall_in (STATE_BLOCKED, (struct stretch){ 10 * MS, 80 * MS }), 70 * MS);
+  assert_int_equal (
+      wall_in (STATE_QUEUED, (struct stretch){ 80 * MS, 100 * MS }), 20 * MS);
+  assert_int_equal (
+      wall_in (STATE_QUEUED, (struct stretch){ 105 * MS, 135 * MS }), 30 * MS);
+  for (uint64_t ms = 0; ms < 150; ms++)
+    assert_int_equal (
+	wall_in (NULL, (struct stretch){ ms * MS, (ms + 1) * MS }), MS);
+}
+
+static void
+a_thread_that_runs_only_in_a_later_spell_is_not_idle (void **state UNUSED)
+{
+  struct timelines *timelines = collector->timelines;
+  timelines->end_time = now += 10 * MS;
+  timelines_pause (timelines);
+  after (5 * MS, EVENT_SWITCH_IN);
+  after (5 * MS, EVENT_SWITCH_OUT);
+  timelines_resume (timelines, now += 20 * MS);
+  after (10 * MS, EVENT_SWITCH_IN);
+  timelines->end_time = now += 10 * MS;
+  collect_finish (collector);
+  assert_int_equal (wall_in (STATE_BLOCKED, (struct stretch){ 0, 10 * MS }),
+		    10 * MS);
+  assert_int_equal (
+      wall_in (STATE_BLOCKED, (struct stretch){ 40 * MS, 50 * MS }), 10 * MS);
+  assert_int_equal (profile->metrics.items[WALL].weight, 30 * MS);
+  assert_int_equal (collector->account.wall.threads, 1);
+  assert_int_equal (collector->account.wall.idle_threads, 0);
+}
+
 int
 main (void)
 {
@@ -310,6 +372,8 @@ main (void)
     SCRIPT (only_whole_periods_without_a_sample_are_the_kernels),
     SCRIPT (time_in_a_loss_is_called_lost),
     SCRIPT (a_thread_without_a_record_is_idle_unless_it_runs),
+    SCRIPT (a_wait_is_at_its_time_and_ends_in_the_queue),
+    SCRIPT (a_thread_that_runs_only_in_a_later_spell_is_not_idle),
     SCRIPT (any_stream_of_events_adds_up),
     cmocka_unit_test (a_frame_is_measured_unless_its_size_varies),
   };

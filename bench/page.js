@@ -26,10 +26,15 @@ async function timeOpening(browser, file) {
 async function timeRedrawing(browser, type, point) {
   await browser.settle();
   const before = await browser.text("#facts");
-  const start = performance.now();
-  await browser.mouse(type, point);
+  const painted = browser.run((wanted) => new Promise((resolve) => {
+    addEventListener(wanted, () => {
+      const start = performance.now();
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+    }, { capture: true, once: true });
+  }), type === "mouseMoved" ? "pointermove" : "pointerup");
   await browser.settle();
-  const time = performance.now() - start;
+  await browser.mouse(type, point);
+  const time = Number(await painted);
   assert.notEqual(await browser.text("#facts"), before);
   return time;
 }

@@ -283,7 +283,7 @@ endif
 # The flame graph's page is put together in one file.
 page_dir = $(top_srcdir)/src/page
 page_scripts = \
-  $(page_dir)/tools.js $(page_dir)/data.js $(page_dir)/run.js \
+  $(page_dir)/tools.js $(page_dir)/data.js $(page_dir)/moments.js $(page_dir)/run.js \
   $(page_dir)/stacks.js $(page_dir)/frame.js $(page_dir)/functions.js \
   $(page_dir)/threads.js $(page_dir)/state.js $(page_dir)/model.js \
   $(page_dir)/words.js $(page_dir)/comparison.js $(page_dir)/colours.js \

@@ -96,3 +96,15 @@ threads_end (struct threads *threads)
   free (threads->rows.items);
   free (threads->of_task);
 }
+
+struct sort_pair *
+threads_order (const struct threads *threads, const struct profile *profile)
+{
+  struct sort_pair *order = xcalloc (profile->totals.count, sizeof *order);
+  for (size_t i = 0; i < profile->totals.count; i++)
+    order[i]
+	= (struct sort_pair){ threads->of_task[profile->totals.items[i].task],
+			      i };
+  sort_by_key (order, profile->totals.count, sizeof *order);
+  return order;
+}

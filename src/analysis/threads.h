@@ -6,6 +6,7 @@
 #define ANALYSIS_THREADS_H 1
 
 #include "profile/profile.h"
+#include "util/sort.h"
 
 /* A task is a thread under one name.  This is all of it, named as it was while it weighed most.
    Without ids, names are all that tells threads apart.  */
@@ -34,5 +35,10 @@ struct threads
 extern void threads_begin (struct threads *threads,
 			   const struct profile *profile);
 extern void threads_end (struct threads *threads);
+
+/* Return, for the caller to free, the row and the index of each total of PROFILE, in the order of
+   their rows.  It is that of THREADS, or another of its metrics.  */
+extern struct sort_pair *threads_order (const struct threads *threads,
+					const struct profile *profile);
 
 #endif

@@ -426,12 +426,7 @@ put_threads (struct writer *writer)
   threads_begin (&threads, profile);
   bool has_ids = has_distinct_ids (&threads);
   size_t count = profile->totals.count;
-  AUTO_FREE struct sort_pair *order = xcalloc (count, sizeof *order);
-  for (size_t i = 0; i < count; i++)
-    order[i]
-	= (struct sort_pair){ threads.of_task[profile->totals.items[i].task],
-			      i };
-  sort_by_key (order, count, sizeof *order);
+  AUTO_FREE struct sort_pair *order = threads_order (&threads, profile);
 
   put_word (writer, "\"threads\":[");
   for (size_t i = 0; i < count;)

@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global KINDS, WEIGHT, penFor */
+/* global KINDS, penFor */
 /* exported Charts */
 "use strict";
 
@@ -30,8 +30,9 @@ class Charts {
     this.from = from;
     this.width = width;
     this.colours = colours;
-    this.passes = isMarked && run.passing(isMarked);
-    this.layerOf = Uint8Array.from(run.funcs, (func) => LAYERS.indexOf(func.kind));
+    const passes = isMarked && run.passing(isMarked);
+    const layers = run.funcs.map((func) => LAYERS.indexOf(func.kind));
+    this.layerOf = run.func.map((func, node) => (passes?.[node] ? 0 : layers[func]));
     /** The ticks in a bin.  One that is shorter than a sample's period would show gaps that are none. */
     this.size = Math.max(Math.ceil(((to - from) * BIN_WIDTH) / (width || 1)), metric.isTime ? Math.round(run.sampleWeight / tick) : 1, 1);
     this.count = Math.ceil((to - from) / this.size);
@@ -42,18 +43,15 @@ class Charts {
     this.drawn = new Map();
   }
 
-  /** @param {number[]} threads */
-  layersOf(threads) {
-    const { run, passes } = this;
-    /** @type {Float32Array[]} */
-    const layers = [];
-    for (const thread of threads) {
-      for (const total of run.totalsOf[thread]) {
-        const leaf = run.leafOf(total);
-        const layer = passes?.[leaf] ? 0 : this.layerOf[run.func[leaf]];
-        run.moments.spread(run.first[total], run.first[total + 1], (layers[layer] ??= new Float32Array(this.count)), this.from, this.size);
-      }
-    }
+  /**
+   * @param {Moments} moments
+   * @param {number[]} threads
+   * @param {Int32Array} groups
+   * @param {number} count
+   */
+  layersOf(moments, threads, groups, count) {
+    const layers = Array.from({ length: count }, () => new Float32Array(this.count));
+    for (const thread of threads) moments.spread(thread, groups, layers, this.from, this.size);
     return layers;
   }
 
@@ -66,7 +64,7 @@ class Charts {
   of(threads, height) {
     const known = this.drawn.get(threads);
     if (known) return known;
-    const layers = this.layersOf(threads);
+    const layers = this.layersOf(this.run.moments, threads, this.layerOf, LAYERS.length);
     const busy = new Float32Array(this.count);
     layers.forEach((bins, layer) => LAYERS[layer] !== "blocked" && bins.forEach((weight, bin) => (busy[bin] += weight)));
     const peak = busy.reduce((most, weight) => Math.max(most, weight), 0);
@@ -97,9 +95,7 @@ class Charts {
    * @param {number} height
    */
   paintGap(paint, index, colour, height) {
-    const gap = this.run.gaps[index];
-    const bins = new Float32Array(this.count);
-    gap.spread(0, gap.count, bins, this.from, this.size);
+    const [bins] = this.layersOf(this.run.gaps[index], [0], this.run.together, 1);
     bins.forEach((weight, bin) => weight > 0 && paint(colour, bin * this.binWidth, 0, (bin + 1) * this.binWidth, height));
   }
 
@@ -113,13 +109,9 @@ class Charts {
     const [first, last] = [x - 1, x + 1].map((edge) => Math.max(0, Math.floor(edge / this.binWidth)));
     /** @type {Stretch} */
     const ticks = [this.from + first * this.size, this.from + (last + 1) * this.size];
-    /** @type {Map<Func, number>} */
-    const weights = new Map();
-    for (const total of threads.flatMap((thread) => run.totalsOf[thread])) {
-      const weight = run.sumOf(total, WEIGHT, ticks);
-      const func = run.funcOf(run.leafOf(total));
-      if (weight > 0) weights.set(func, (weights.get(func) ?? 0) + weight);
-    }
-    return { ticks, weights: [...weights].sort((a, b) => b[1] - a[1]) };
+    const sums = new Float64Array(run.funcs.length);
+    for (const thread of threads) run.moments.gather(thread, ticks, run.func, sums);
+    const weights = run.funcs.flatMap((func, index) => (sums[index] > 0 ? [{ func, weight: sums[index] }] : []));
+    return { ticks, weights: weights.sort((a, b) => b.weight - a.weight) };
   }
 }

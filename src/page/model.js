@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global Frame, Functions, Run, Threads, WEIGHT, remembering, renamedPair */
+/* global Frame, Functions, Run, Threads, remembering, renamedPair */
 /* exported Model */
 "use strict";
 
@@ -60,7 +60,7 @@ class Model {
   static select(run, threads, ids, withIdle, stretch) {
     const { chosen, leftOut } = threads.choose(ids, withIdle);
     const selected = run.select(chosen, stretch);
-    const idle = leftOut.map((thread) => run.totalsOf[thread].reduce((sum, total) => sum + run.sumOf(total, WEIGHT, selected.ticks), 0));
+    const idle = leftOut.map((thread) => run.weightOf(thread, selected.ticks));
     return { ...selected, idle: idle.filter((weight) => weight > 0) };
   }
 

@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global ALWAYS, Moments, SAMPLES, Stacks, WEIGHT, ticksOf */
+/* global ALWAYS, Moments, Stacks, ticksOf */
 /* exported Run */
 "use strict";
 
@@ -51,17 +51,12 @@ class Run {
     this.end = new Int32Array(this.count);
     this.readNodes();
 
-    this.moments = new Moments(data.moments);
+    this.moments = new Moments(data.moments, data.totals, recording.threads.length);
     this.gaps = (this.times?.gaps ?? []).map((numbers) => new Moments(numbers));
-    /** For each total, the first of its moments; and then their end. */
-    this.first = new Int32Array(data.totals.length / 3 + 1);
-    /** @type {number[][]} The totals of each thread. */
-    this.totalsOf = recording.threads.map(() => []);
-    for (let total = 0; 3 * total < data.totals.length; total++) {
-      this.totalsOf[data.totals[3 * total + 1]].push(total);
-      this.first[total + 1] = this.first[total] + data.totals[3 * total + 2];
-    }
-    this.weight = this.moments.sum(0, this.moments.count, WEIGHT, ALWAYS);
+    /** Groups of nodes: each by itself, and all in one. */
+    this.singly = this.func.map((_, node) => node);
+    this.together = new Int32Array(this.count);
+    this.weight = data.unit * data.nodes.reduce((sum, number, at) => (at % 3 === 2 ? sum + number : sum), 0);
     this.sampleWeight = data.samples > 0 ? this.weight / data.samples : data.sampleWeight ?? 0;
   }
 
@@ -84,11 +79,6 @@ class Run {
     return this.funcs[this.func[node]];
   }
 
-  /** @param {number} total */
-  leafOf(total) {
-    return this.data.totals[3 * total];
-  }
-
   /** @param {number} node */
   childrenOf(node) {
     const children = [];
@@ -97,12 +87,14 @@ class Run {
   }
 
   /**
-   * @param {number} total
-   * @param {number} field
+   * Return the weight that THREAD has in some TICKS, in the nodes of group 0 among two GROUPS.
+   * @param {number} thread
    * @param {Stretch} ticks
    */
-  sumOf(total, field, ticks) {
-    return this.moments.sum(this.first[total], this.first[total + 1], field, ticks);
+  weightOf(thread, ticks, groups = this.together, moments = this.moments) {
+    const sums = new Float64Array(2);
+    moments.gather(thread, ticks, groups, sums);
+    return sums[0];
   }
 
   /**
@@ -124,15 +116,7 @@ class Run {
   select(threads, stretch) {
     const ticks = ticksOf(this.times, stretch);
     const self = new Float64Array(this.count);
-    let samples = 0;
-    for (const thread of threads) {
-      for (const total of this.totalsOf[thread]) {
-        const weight = this.sumOf(total, WEIGHT, ticks);
-        if (weight === 0) continue;
-        self[this.leafOf(total)] += weight;
-        samples += this.sumOf(total, SAMPLES, ticks);
-      }
-    }
+    const samples = threads.reduce((sum, thread) => sum + this.moments.gather(thread, ticks, this.singly, self), 0);
     const stacks = new Stacks(this, self);
     return { stacks, samples, ticks, ...this.losses(ticks, stacks.weight) };
   }
@@ -146,9 +130,8 @@ class Run {
   losses(ticks, weight) {
     const { lost, lostWeight } = this.data;
     if (ticks === ALWAYS) return { lost, lostWeight };
-    const [gap] = this.gaps;
-    const all = gap.sum(0, gap.count, WEIGHT, ALWAYS);
-    const share = all > 0 ? gap.sum(0, gap.count, WEIGHT, ticks) / all : 1;
+    const [inside, all] = [ticks, ALWAYS].map((some) => this.weightOf(0, some, this.together, this.gaps[0]));
+    const share = all > 0 ? inside / all : 1;
     const timed = Math.min(lostWeight, lost * this.sampleWeight);
     return { lost: Math.round(lost * share), lostWeight: timed * share + ((lostWeight - timed) * weight) / (this.weight || 1) };
   }

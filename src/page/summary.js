@@ -41,7 +41,7 @@ class Summary {
     const { state, metric, selected, zoomed, side } = view;
     const { run } = selected[0].stacks;
     const isNarrowed = state.time !== null || state.task.length > 0;
-    const whole = isNarrowed ? this.wholeOf(run, view.withIdle) : selected[0].stacks;
+    const whole = this.wholeOf(run, view.withIdle);
     this.state = state;
     document.title = `${(part("title").textContent = titleOf(whole))} – flame graph`;
     this.showFacts(metric, selected[0]);

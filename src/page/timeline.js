@@ -173,8 +173,8 @@ class Timeline {
     const track = list.port.contains(lane) ? list.itemAt(event)?.track : null;
     const edges = lane.getBoundingClientRect();
     const { ticks, weights } = charts.at(track?.threads ?? this.everyone, event.clientX - edges.left);
-    const all = weights.reduce((sum, [, weight]) => sum + weight, 0);
-    const rows = weights.slice(0, TIP_ROWS).map(([func, weight]) => [figure(charts.metric, weight, all), func.name.slice(0, LONGEST_LABEL)]);
+    const all = weights.reduce((sum, { weight }) => sum + weight, 0);
+    const rows = weights.slice(0, TIP_ROWS).map(({ func, weight }) => [figure(charts.metric, weight, all), func.name.slice(0, LONGEST_LABEL)]);
     showTip(`${track?.id ?? "All threads"}, ${period(stretchOf(this.times, ticks))}`, all > 0 ? rows : [["No samples", ""]], edges, event.clientX);
   }
 }

@@ -66,14 +66,16 @@ tracks_put_moments (FILE *stream, const struct profile *profile,
 {
   const struct total *totals = profile->totals.items;
   AUTO_FREE uint32_t *counts = xcalloc (profile->totals.count, sizeof *counts);
+  AUTO_FREE struct sort_pair *order = threads_order (threads, profile);
   struct writer writer = { .stream = stream };
   fputs (",\n\"moments\":[", stream);
   for (size_t i = 0; i < profile->totals.count; i++)
     if (profile->times != NULL)
-      counts[i] = put_series (&writer, select_moments (profile, &totals[i]));
+      counts[i] = put_series (
+	  &writer, select_moments (profile, &totals[order[i].index]));
     else
       {
-	put_moment (&writer, 0, 1, totals[i].figure);
+	put_moment (&writer, 0, 1, totals[order[i].index].figure);
 	counts[i] = 1;
       }
 
@@ -81,8 +83,8 @@ tracks_put_moments (FILE *stream, const struct profile *profile,
   fputs ("],\n\"totals\":[", stream);
   for (size_t i = 0; i < profile->totals.count; i++)
     {
-      put_number (&writer, leaves[i]);
-      put_number (&writer, threads->of_task[totals[i].task]);
+      put_number (&writer, leaves[order[i].index]);
+      put_number (&writer, order[i].key);
       put_number (&writer, counts[i]);
     }
   putc (']', stream);

@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global ALWAYS, FIRST_STATE, List, WEIGHT, counted, element, part, remembering */
+/* global ALWAYS, FIRST_STATE, List, counted, element, part, remembering */
 /* exported Tracks */
 "use strict";
 
@@ -25,8 +25,10 @@ class Tracks {
     this.state = FIRST_STATE;
     /** @type {Charts | null} */
     this.charts = null;
-    this.busyOf = remembering((/** @type {Run} */ run) => run.totalsOf.map((totals) =>
-      totals.reduce((sum, total) => sum + (run.funcOf(run.leafOf(total)).kind === "blocked" ? 0 : run.sumOf(total, WEIGHT, ALWAYS)), 0)));
+    this.busyOf = remembering((/** @type {Run} */ run) => {
+      const isBlocked = run.func.map((func) => Number(run.funcs[func].kind === "blocked"));
+      return threads.isIdle.map((_, thread) => run.weightOf(thread, ALWAYS, isBlocked));
+    });
     this.linesOf = remembering(this.arrange.bind(this));
     /** @type {List<Line>} */
     this.list = new List(part("tracks"), TRACK_ROW, (line) => this.render(line), ({ track }, how) => {

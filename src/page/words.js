@@ -77,14 +77,17 @@ function commonLength(a, b) {
 }
 
 /**
- * Return NAMES, none longer than WIDTH and no two alike.  The end of a name says most; where the ends do not tell
- * two apart, the place where they differ is shown too.
+ * Return NAMES, none longer than WIDTH and no two alike.  The end of a name says most, unless that is its file.
+ * Where the ends do not tell two apart, the place where they differ is shown.
  * @param {string[]} names
  * @param {number} width
  */
 function abbreviate(names, width) {
   const third = Math.floor((width - 2) / 3);
-  const short = names.map((name) => (name.length <= width ? name : `${name.slice(0, third)}…${name.slice(third + 1 - width)}`));
+  const short = names.map((name) => {
+    const head = name.endsWith(")") && name.includes(" (") ? width - third : third;
+    return name.length <= width ? name : `${name.slice(0, head)}…${name.slice(head + 1 - width)}`;
+  });
   /** @type {Map<string, number[]>} */
   const alike = new Map();
   short.forEach((label, index) => names[index].length > width && addTo(alike, label, index));

@@ -12,8 +12,9 @@
 
 #define LARGE_MARK UINT8_MAX
 
-/* Four numbers, and the room that a buffer asks for to write the last.  */
-#define MOMENT_SIZE_LIMIT 64
+/* The last moment and the three parts of a new one have up to four numbers each, so a buffer of this
+   size never grows.  */
+#define ADDITION_SIZE_LIMIT 192
 
 /* Waits are paid by their length, a batch at a time.  To put so many moments in order brings
    together those of one tick.  */
@@ -39,6 +40,13 @@ static struct series_block *
 block_of (const struct series *series)
 {
   return series->large.mark == LARGE_MARK ? series->large.block : NULL;
+}
+
+static unsigned
+shift_of (const struct series *series)
+{
+  return block_of (series) != NULL ? block_of (series)->shift
+				   : series->small.shift;
 }
 
 struct series_reader
@@ -68,16 +76,16 @@ series_memory (const struct series *series)
   return block != NULL ? sizeof *block + block->capacity : 0;
 }
 
-/* Make the SIZE BYTES the last moment of SERIES, which starts at TAIL.  */
+/* Put BYTES after the first KEPT of SERIES, which then has this TAIL.  */
 static void
-store (struct series *series, struct tail tail, const unsigned char *bytes,
-       size_t size)
+store (struct series *series, uint32_t kept, const struct buffer *bytes,
+       struct tail tail)
 {
   struct series_block *block = block_of (series);
-  uint32_t end = tail.offset + (uint32_t) size;
+  uint32_t end = kept + (uint32_t) bytes->size;
   if (block == NULL && end <= sizeof series->small.bytes)
     {
-      memcpy (series->small.bytes + tail.offset, bytes, size);
+      memcpy (series->small.bytes + kept, bytes->data, bytes->size);
       series->small.size = (uint8_t) end;
       return;
     }
@@ -91,90 +99,120 @@ store (struct series *series, struct tail tail, const unsigned char *bytes,
       if (was_small)
 	{
 	  block->shift = series->small.shift;
-	  memcpy (block->bytes, series->small.bytes, tail.offset);
+	  memcpy (block->bytes, series->small.bytes, kept);
 	}
       series->large.mark = LARGE_MARK;
       series->large.block = block;
     }
-  memcpy (block->bytes + tail.offset, bytes, size);
+  memcpy (block->bytes + kept, bytes->data, bytes->size);
   block->size = end;
   block->tail = tail;
 }
 
-/* Add MOMENT, which is made of the ticks of SERIES.  */
-static void
-append (struct series *series, struct moment moment)
+/* The end of a series, while it is being written.  The last moment is kept unpacked, as the next
+   may join it.  */
+struct writer
 {
+  unsigned shift;
+  /* The bytes that stay as they are, and those that are to follow.  */
+  uint32_t kept;
+  struct buffer bytes;
+  struct moment_coder coder;
+  struct moment last;
+};
+
+/* Add MOMENT, which is made of whole ticks.  */
+static void
+append (struct writer *writer, struct moment moment)
+{
+  struct moment *last = &writer->last;
   if (figure_is_empty (moment.figure))
     return;
-  const struct series_block *block = block_of (series);
-  struct series_reader last = series_read (series);
-  struct tail tail = block != NULL ? block->tail : (struct tail){ 0 };
-  last.coder = tail.coder;
-  for (last.bytes.at = tail.offset; cursor_left (&last.bytes) != 0;)
-    {
-      tail = (struct tail){ last.coder, (uint32_t) last.bytes.at };
-      if (!moment_get (&last.coder, last.shift, &last.bytes, &last.moment))
-	break;
-    }
-  if (last.moment.stretch.from == moment.stretch.from
-      && last.moment.stretch.to == moment.stretch.to)
-    figure_add (&moment.figure, last.moment.figure);
-  else
-    tail = (struct tail){ last.coder, (uint32_t) last.bytes.at };
-
-  unsigned char room[MOMENT_SIZE_LIMIT];
-  struct buffer bytes = { room, .capacity = sizeof room };
-  struct moment_coder coder = tail.coder;
-  moment_put (&coder, last.shift, &moment, &bytes);
-  store (series, tail, room, bytes.size);
+  if (last->stretch.from == moment.stretch.from
+      && last->stretch.to == moment.stretch.to)
+    figure_add (&moment.figure, last->figure);
+  else if (!figure_is_empty (last->figure))
+    moment_put (&writer->coder, writer->shift, last, &writer->bytes);
+  *last = moment;
 }
 
 /* Add MOMENT as the ticks that it fills, and those at either end that it does not.  */
 static void
-append_in_ticks (struct series *series, unsigned shift, struct moment moment)
+append_in_ticks (struct writer *writer, const struct moment *moment)
 {
-  uint64_t tick_ns = moment_tick_ns (shift);
-  uint64_t last = moment_tick_of (moment.stretch.to, shift) * tick_ns;
+  uint64_t tick_ns = moment_tick_ns (writer->shift);
+  uint64_t last = moment_tick_of (moment->stretch.to, writer->shift) * tick_ns;
   struct stretch piece
-      = { .to = moment_tick_of (moment.stretch.from, shift) * tick_ns };
-  while (piece.to < moment.stretch.to)
+      = { .to
+	  = moment_tick_of (moment->stretch.from, writer->shift) * tick_ns };
+  while (piece.to < moment->stretch.to)
     {
       piece.from = piece.to;
-      piece.to = piece.from >= moment.stretch.from && piece.from < last
+      piece.to = piece.from >= moment->stretch.from && piece.from < last
 		     ? last
 		     : piece.from + tick_ns;
-      append (series, (struct moment){ piece, moment_part (&moment, piece) });
+      append (writer, (struct moment){ piece, moment_part (moment, piece) });
     }
+}
+
+/* Make what WRITER has the end of SERIES.  */
+static void
+finish (struct writer *writer, struct series *series)
+{
+  if (figure_is_empty (writer->last.figure))
+    return;
+  struct tail tail
+      = { writer->coder, writer->kept + (uint32_t) writer->bytes.size };
+  moment_put (&writer->coder, writer->shift, &writer->last, &writer->bytes);
+  store (series, writer->kept, &writer->bytes, tail);
+}
+
+/* Return the series that WRITER has made from its start, and release that.  */
+static struct series
+finish_new (struct writer *writer)
+{
+  struct series series = { .small.shift = (uint8_t) writer->shift };
+  finish (writer, &series);
+  free (writer->bytes.data);
+  return series;
 }
 
 struct series
 series_cut (const struct series *series, unsigned shift,
 	    struct stretch stretch)
 {
-  struct series part = { .small.shift = (uint8_t) shift };
+  struct writer writer = { .shift = shift };
   AUTO_FREE VECTOR (struct moment) batch = { 0 };
+  bool is_in_order = true;
   SERIES_FOREACH (each, series)
     {
       uint64_t from = MAX (each.moment.stretch.from, stretch.from);
       uint64_t to = MIN (each.moment.stretch.to, stretch.to);
       if (from < to)
-	VECTOR_ADD (&batch, { from - stretch.from, to - stretch.from },
-		    moment_part (&each.moment, stretch));
+	{
+	  struct moment part = { { from - stretch.from, to - stretch.from },
+				 moment_part (&each.moment, stretch) };
+	  is_in_order &= batch.count == 0
+			 || batch.items[batch.count - 1].stretch.from
+				<= part.stretch.from;
+	  VECTOR_PUSH (&batch, part);
+	}
       if (batch.count < SORTED_MOMENTS && cursor_left (&each.bytes) != 0)
 	continue;
-      SORT_VECTOR (&batch);
+      if (!is_in_order)
+	SORT_VECTOR (&batch);
       VECTOR_FOREACH (moment, &batch)
-	append_in_ticks (&part, shift, *moment);
+	append_in_ticks (&writer, moment);
       batch.count = 0;
+      is_in_order = true;
     }
-  return part;
+  return finish_new (&writer);
 }
 
 void
 series_coarsen (struct series *series, unsigned shift)
 {
-  if (series_read (series).shift >= shift)
+  if (shift_of (series) >= shift)
     return;
   struct series coarse = series_cut (series, shift, STRETCH_ALL);
   series_clear (series);
@@ -185,13 +223,31 @@ void
 series_add (struct series *series, unsigned shift, struct moment moment)
 {
   series_coarsen (series, shift);
-  append_in_ticks (series, series_read (series).shift, moment);
+  const struct series_block *block = block_of (series);
+  struct series_reader reader = series_read (series);
+  unsigned char room[ADDITION_SIZE_LIMIT];
+  struct writer writer
+      = { reader.shift, .bytes = { room, .capacity = sizeof room } };
+  if (block != NULL)
+    {
+      reader.coder = block->tail.coder;
+      reader.bytes.at = block->tail.offset;
+    }
+  do
+    {
+      writer.kept = (uint32_t) reader.bytes.at;
+      writer.coder = reader.coder;
+    }
+  while (moment_get (&reader.coder, reader.shift, &reader.bytes, &writer.last)
+	 && cursor_left (&reader.bytes) != 0);
+  append_in_ticks (&writer, &moment);
+  finish (&writer, series);
 }
 
 void
 series_remove (struct series *series, struct moment moment)
 {
-  struct series rest = { .small.shift = (uint8_t) series_read (series).shift };
+  struct writer writer = { .shift = shift_of (series) };
   SERIES_FOREACH (each, series)
     {
       struct figure *figure = &each.moment.figure;
@@ -203,10 +259,10 @@ series_remove (struct series *series, struct moment moment)
 	  *figure = figure_less (*figure, taken);
 	  moment.figure = figure_less (moment.figure, taken);
 	}
-      append (&rest, each.moment);
+      append (&writer, each.moment);
     }
   series_clear (series);
-  *series = rest;
+  *series = finish_new (&writer);
 }
 
 struct figure

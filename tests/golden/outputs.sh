@@ -60,6 +60,7 @@ recording() {
   show replayed -n 3 --folded=- --unwinder=libdwfl
   show replayed -n 256 -o to --per-process --hist-split=none
   show replayed --baseline=run.pb.gz --report=flat,graph
+  show replayed --time=0.02-0.03 --report=flat --folded=to/a.txt --firefox=to/a.json
 }
 
 stacks() {

@@ -80,6 +80,8 @@ main (int argc, char **argv)
 						 .frequency = 997 });
   profile->run.start_ns = 1790000000 * NS_PER_SECOND;
   profile->run.duration_ns = NS_PER_SECOND;
+  if (options.run.wants_times)
+    profile->times = times_begin (TIMES_BUDGET);
   struct collect_options settings
       = { .max_frames = options.run.max_frames,
 	  .always_libdwfl = options.run.always_libdwfl,

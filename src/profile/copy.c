@@ -193,7 +193,7 @@ copy (struct copier copier, bool with_all_code)
 
   if (from->times == NULL)
     profile_drop_times (to);
-  if (to->times != NULL)
+  else if (to->times != NULL)
     copy_gaps (to->times, from);
 
   /* Some formats give the first object a meaning, and outputs may break ties by

@@ -60,12 +60,12 @@ likely_weight (const struct moment_coder *coder, uint64_t samples)
 }
 
 void
-moment_put (struct moment_coder *coder, unsigned shift,
-	    const struct moment *moment, struct buffer *out)
+moment_put (struct moment_coder *coder, unsigned shift, struct moment moment,
+	    struct buffer *out)
 {
-  struct figure figure = moment->figure;
-  uint64_t tick = moment_tick_of (moment->stretch.from, shift);
-  uint64_t ticks = moment_tick_of (moment->stretch.to, shift) - tick;
+  struct figure figure = moment.figure;
+  uint64_t tick = moment_tick_of (moment.stretch.from, shift);
+  uint64_t ticks = moment_tick_of (moment.stretch.to, shift) - tick;
   enum form form = ticks != 1 ? FORM_SPAN
 		   : figure_is_empty (figure_less (figure, coder->figure))
 		       ? FORM_REPEAT

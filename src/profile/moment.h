@@ -59,7 +59,7 @@ extern struct figure moment_part (const struct moment *moment,
 
 /* Append MOMENT, which is made of whole ticks, to OUT.  */
 extern void moment_put (struct moment_coder *coder, unsigned shift,
-			const struct moment *moment, struct buffer *out);
+			struct moment moment, struct buffer *out);
 
 /* Read the next moment.  Return false at the end of IN, or with that failed if what follows
    is none.  */

@@ -132,7 +132,7 @@ append (struct writer *writer, struct moment moment)
       && last->stretch.to == moment.stretch.to)
     figure_add (&moment.figure, last->figure);
   else if (!figure_is_empty (last->figure))
-    moment_put (&writer->coder, writer->shift, last, &writer->bytes);
+    moment_put (&writer->coder, writer->shift, *last, &writer->bytes);
   *last = moment;
 }
 
@@ -163,7 +163,7 @@ finish (struct writer *writer, struct series *series)
     return;
   struct tail tail
       = { writer->coder, writer->kept + (uint32_t) writer->bytes.size };
-  moment_put (&writer->coder, writer->shift, &writer->last, &writer->bytes);
+  moment_put (&writer->coder, writer->shift, writer->last, &writer->bytes);
   store (series, writer->kept, &writer->bytes, tail);
 }
 
@@ -281,7 +281,7 @@ series_put (const struct series *series, struct moment_coder *coder,
   uint64_t first = UINT64_MAX;
   SERIES_FOREACH (each, series)
     {
-      moment_put (coder, each.shift, &each.moment, out);
+      moment_put (coder, each.shift, each.moment, out);
       first = first != UINT64_MAX ? first : coder->tick;
     }
   if (first != UINT64_MAX)

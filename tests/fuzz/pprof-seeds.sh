@@ -1,5 +1,5 @@
 #!/bin/bash
-# Fill the folder $1 with small pprof files: with stacks, with arcs, and not ours.
+# Fill the folder $1 with small pprof files: with stacks, with waits, with arcs, and not ours.
 # Copyright (C) 2026 The eu-stackprof authors.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
@@ -9,8 +9,10 @@ corpus=$1
 
 compile layers layers.c -fno-optimize-sibling-calls -pthread -pg
 profile -F 25 -n 3 --pprof=stacks.gz -- ./layers
+profile -F 25 -n 3 --wall -t 0.2 --pprof=waits.gz -- ./layers
 profile --pprof=arcs.gz -x layers -i gmon.out
 encode <"$tests_dir/export/foreign.txtpb" >"$corpus/foreign"
 gzip -dc stacks.gz >"$corpus/stacks"
 gzip -dc arcs.gz >"$corpus/arcs"
+gzip -dc waits.gz >"$corpus/waits"
 cp stacks.gz "$corpus"

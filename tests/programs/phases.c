@@ -33,15 +33,16 @@ is_before (long ms)
   struct timespec now;
   struct timespec end = time_at (ms);
   clock_gettime (CLOCK_MONOTONIC, &now);
-  return now.tv_sec != end.tv_sec ? now.tv_sec < end.tv_sec : now.tv_nsec < end.tv_nsec;
+  return now.tv_sec != end.tv_sec ? now.tv_sec < end.tv_sec
+				  : now.tv_nsec < end.tv_nsec;
 }
 
-#define PHASE(name)                                   \
- __attribute__ ((noipa)) static void name (long ms)   \
- {                                                    \
-  while (is_before (ms))                              \
-   for (int i = 0; i < 50000; i++)                    \
-    __asm__ volatile("");                             \
+#define PHASE(name)                                 \
+ __attribute__ ((noipa)) static void name (long ms) \
+ {                                                  \
+  while (is_before (ms))                            \
+   for (int i = 0; i < 50000; i++)                  \
+    __asm__ volatile("");                           \
  }
 
 PHASE (start_up)

@@ -52,11 +52,13 @@ libstackprof_a_SOURCES = \
   src/cli/overlap.c src/cli/overlap.h \
   src/cli/results.c src/cli/results.h \
   src/cli/signals.c src/cli/signals.h \
+  src/cli/stretch.c src/cli/stretch.h \
   src/cli/tables.c src/cli/tables.h \
   src/collect/account.c src/collect/account.h \
   src/collect/cause.c src/collect/cause.h \
   src/collect/charge.c src/collect/charge.h \
   src/collect/collect.c src/collect/collect.h \
+  src/collect/deal.c src/collect/deal.h \
   src/collect/deep.c src/collect/deep.h \
   src/collect/fetched.c src/collect/fetched.h \
   src/collect/jit.c src/collect/jit.h \
@@ -66,6 +68,7 @@ libstackprof_a_SOURCES = \
   src/collect/state.h \
   src/collect/timeline.c src/collect/timeline.h \
   src/collect/timeline_state.h \
+  src/collect/timesheet.c src/collect/timesheet.h \
   src/collect/trace.c src/collect/trace.h \
   src/elf/demangle.c src/elf/demangle.h \
   src/elf/dwarfcheck.c src/elf/dwarfcheck.h \
@@ -287,7 +290,7 @@ page_scripts = \
   $(page_dir)/stacks.js $(page_dir)/frame.js $(page_dir)/functions.js \
   $(page_dir)/threads.js $(page_dir)/state.js $(page_dir)/model.js \
   $(page_dir)/words.js $(page_dir)/comparison.js $(page_dir)/colours.js \
-  $(page_dir)/search.js $(page_dir)/tip.js $(page_dir)/list.js \
+  $(page_dir)/search.js $(page_dir)/matches.js $(page_dir)/tip.js $(page_dir)/list.js \
   $(page_dir)/graph.js $(page_dir)/cursor.js $(page_dir)/table.js \
   $(page_dir)/chart.js $(page_dir)/tracks.js $(page_dir)/timeline.js \
   $(page_dir)/summary.js $(page_dir)/page.js

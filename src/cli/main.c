@@ -8,6 +8,7 @@
 
 #include "cli/live.h"
 #include "cli/signals.h"
+#include "cli/stretch.h"
 #include "cli/tables.h"
 #include "perf/libpfm.h"
 #include "perf/tracepoint.h"
@@ -41,7 +42,7 @@ profile_saved (struct results *results)
       return log_failure (&why);
     }
   results_name (results);
-  results_tell_stretch (results);
+  stretch_tell (results);
   tables_hottest (results);
   return results_write (results) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

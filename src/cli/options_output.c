@@ -64,6 +64,8 @@ static const struct argp_option details[] = {
     N_ ("Show the native frames of Python's interpreter too"), 0 },
   { "threads", KEY_THREADS, NULL, 0,
     N_ ("Split stacks by the name of the thread"), 0 },
+  /* Scripts may have this abbreviation, which --time would make ambiguous.  */
+  { "t", KEY_THREADS, NULL, OPTION_HIDDEN, NULL, 0 },
   { "per-process", KEY_PER_PROCESS, NULL, 0,
     N_ ("Give each process its own gmon files and its own part of the report"),
     0 },

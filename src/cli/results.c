@@ -97,21 +97,6 @@ ask_for_times (const struct plan *plan, struct profile *profile)
     profile->times = times_begin (TIMES_SAVED_BUDGET);
 }
 
-/* PROFILE has been read from the COUNT PATHS.  */
-static bool
-check_times (const struct plan *plan, const struct profile *profile,
-	     const char *const *paths, size_t count, struct failure *why)
-{
-  return plan->stretch.to == 0 || profile->times != NULL
-	 || fail (why, 0,
-		  count == 1
-		      ? _ ("'%s' has no times, which --time needs; record the "
-			   "run again with --pprof")
-		      : _ ("'%s' or another input has no times, which --time "
-			   "needs; record the runs again with --pprof"),
-		  paths[0]);
-}
-
 bool
 results_open (struct results *results, struct failure *why)
 {
@@ -128,11 +113,12 @@ results_open (struct results *results, struct failure *why)
 	  &plan->baseline, 1,
 	  &(struct input_options){ .executable = plan->options.executable,
 				   .executable_is_shared = true,
+				   .needs_times = plan->stretch.to != 0,
 				   .check_file = overlap_check_baseline,
 				   .context = plan },
 	  results->baseline, results->binaries, why);
       if (!ok
-	  || !check_times (plan, results->baseline, &plan->baseline, 1, why)
+
 	  || !check_baseline (results, why))
 	return false;
       symbolize (results->baseline, (plan->needs & NEED_LINES) != 0);
@@ -169,14 +155,13 @@ results_load (struct results *results, struct failure *why)
 	  .per_process = plan->options.per_process,
 	  .executable_is_shared = plan->baseline != NULL,
 	  .wants_code = (plan->needs & NEED_LINES) != 0,
+	  .needs_times = plan->stretch.to != 0,
 	  .check_file = overlap_check_input,
 	  .context = plan };
   results->binaries->debuginfod.is_allowed = true;
   ask_for_times (plan, results->profile);
   if (!input_load (inputs->items, inputs->count, &settings, results->profile,
-		   results->binaries, why)
-      || !check_times (plan, results->profile, inputs->items, inputs->count,
-		       why))
+		   results->binaries, why))
     return false;
 
   VECTOR_FOREACH (destination, &plan->destinations)
@@ -235,46 +220,6 @@ results_select (const struct results *results, unsigned needs)
 {
   struct selection selection = selection_for (results, needs);
   return select_begin (results->profile, &selection);
-}
-
-/* Warn if SELECTED is empty, or not just the stretch that was WANTED.  */
-static void
-warn_of_stretch (const struct profile *selected, struct stretch wanted)
-{
-  const struct times *times = selected->times;
-  struct stretch got = selected->stretch;
-  if (got.from >= times->length_ns)
-    log_warning (_ ("nothing is selected, as the profile ends at %.3f s; give "
-		    "an earlier --time"),
-		 clock_seconds (times->length_ns));
-  else if (got.from != wanted.from
-	   || MIN (got.to, times->length_ns)
-		  != MIN (wanted.to, times->length_ns))
-    log_warning (
-	_ ("the profile keeps times to %.3f s, so --time got %.3f-%.3f"),
-	clock_seconds (moment_tick_ns (times->shift)),
-	clock_seconds (got.from),
-	clock_seconds (got.from + select_length (selected)));
-  if (got.from < times->length_ns && selected->metric->weight == 0
-      && selected->whole_weight != 0)
-    log_warning (_ (
-	"nothing is selected, as the stretch has no samples; give "
-	"a wider --time, or record with --wall to see what the threads did"));
-}
-
-void
-results_tell_stretch (const struct results *results)
-{
-  struct stretch wanted = results->options->plan.stretch;
-  if (wanted.to == 0)
-    return;
-  const struct profile *selected
-      = results_select (results, NEED_ACTIVE_THREADS);
-  AUTO_FREE char *heading = select_describe (selected);
-  log_line (LOG_NORMAL, "%s", heading);
-  warn_of_stretch (selected, wanted);
-  select_end (selected);
-  profile_add_remark (results->profile, (struct remark){ .text = heading });
 }
 
 /* Return whether SYMSPEC, which may be NULL, names functions of the interpreter and none of Python.  */

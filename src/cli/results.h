@@ -27,9 +27,6 @@ extern bool results_load (struct results *results, struct failure *why);
 /* Give the profile, which is complete, the names that the outputs need.  */
 extern void results_name (struct results *results);
 
-/* Say what --time comes to, if it was given, and add that to the profile's account.  */
-extern void results_tell_stretch (const struct results *results);
-
 /* Return the selection that an output with these NEEDS gets.  Release it with
    select_end.  */
 extern const struct profile *results_select (const struct results *results,

@@ -228,10 +228,7 @@ charge_run (struct timelines *timelines, struct timeline *timeline,
   struct times *times = timelines->books.profile->times;
   if (time <= timeline->since)
     return;
-  if (times != NULL)
-    times_add (times, &timeline->recent_runs,
-	       (struct moment){ times_between (times, timeline->since, time),
-				.figure.weight = time - timeline->since });
+  timesheet_add (times, &timeline->recent_runs, timeline->since, time);
   timeline->ran_ns += time - timeline->since;
   timeline->since = time;
 }
@@ -247,10 +244,11 @@ place_unsampled (struct timelines *timelines, struct timeline *timeline,
   if (timeline->ran_ns > known_ns + least_ns)
     {
       times_add_scaled (times, &timeline->unsampled_runs,
-			&timeline->recent_runs, timeline->ran_ns - known_ns);
+			timesheet_series (times, &timeline->recent_runs),
+			timeline->ran_ns - known_ns);
       timeline->placed_ns += timeline->ran_ns - known_ns;
     }
-  times_clear (times, &timeline->recent_runs);
+  timesheet_clear (times, &timeline->recent_runs);
 }
 
 void

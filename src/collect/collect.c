@@ -128,7 +128,7 @@ collect_finish (struct collector *collector)
   tracker_forget (tracker, UINT64_MAX, NULL);
   account_sort (account);
   account->unconfirmed_losses = collector->full_rings.count;
-  account->exits = tracker->exits;
+  account->exits = tracker->exits - collector->unseen_exits;
   account->dropped_execs = tracker->dropped_execs;
   memcpy (account->dropped_name, tracker->dropped_name, ACCOUNT_NAME_SIZE);
 }
@@ -147,7 +147,7 @@ collect_end (struct collector *collector)
   map_clear (&collector->objects);
   map_clear (&collector->throttled);
   map_clear (&collector->full_rings);
-  map_clear (&collector->ring_times);
+
   free (collector->frames);
   free (collector->locations);
   free (collector);
@@ -221,7 +221,7 @@ is_foreign (const struct event *event)
 static bool
 has_timeline (const struct collector *collector, const struct event *event)
 {
-  return collector->timelines != NULL && !collector->timelines->is_paused
+  return collector->timelines != NULL && !collector->is_paused
 	 && !is_foreign (event)
 	 && event->pid != collector->timelines->options.own_pid;
 }
@@ -284,7 +284,10 @@ take_change (struct collector *collector, const struct event *event)
   collector->changes++;
   if (collector->timelines != NULL)
     timelines_before_change (collector->timelines, event);
+  uint64_t exits = collector->tracker->exits;
   tracker_apply (collector->tracker, event);
+  collector->unseen_exits
+      += collector->is_paused ? collector->tracker->exits - exits : 0;
   if (has_timeline (collector, event))
     timelines_after_change (collector->timelines, event);
 }
@@ -296,16 +299,18 @@ take_gap (struct collector *collector, const struct event *event)
   if (event->type == EVENT_LOST)
     {
       run->lost += event->lost;
-      profile_add_gap (collector->profile, GAP_LOST, event->lost,
-		       map_get (&collector->ring_times, event->ring)
-			   ?: event->time,
-		       event->time);
+      uint64_t start
+	  = map_get (&collector->full_rings, event->ring) ?: event->time;
       if (event->lost == 0)
-	*map_at (&collector->full_rings, event->ring) = 1;
+	*map_at (&collector->full_rings, event->ring) = event->time ?: 1;
       else
-	map_remove (&collector->full_rings, event->ring);
-      if (collector->timelines != NULL && !collector->timelines->is_paused)
-	timelines_take_loss (collector->timelines, event);
+	{
+	  profile_add_gap (collector->profile, GAP_LOST, event->lost, start,
+			   event->time);
+	  map_remove (&collector->full_rings, event->ring);
+	}
+      if (collector->timelines != NULL && !collector->is_paused)
+	timelines_take_loss (collector->timelines, event, start);
       tracker_apply (collector->tracker, event);
       return;
     }
@@ -402,10 +407,6 @@ take (void *context, const struct event *event)
   else if (event->type != EVENT_OTHER && is_wanted (collector, event))
     take_wanted (collector, event);
   fetched_finish (collector);
-  if (collector->profile->times != NULL && event->time != 0
-      && event->type != EVENT_PROBE && event->type != EVENT_SCHEDSTAT
-      && event->type != EVENT_LOST)
-    *map_at (&collector->ring_times, event->ring) = event->time;
 
   if (collector->losses_swept != tracker->losses
       && collector->options.is_alive != NULL

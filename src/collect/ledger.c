@@ -6,6 +6,8 @@
 
 #include "collect/ledger.h"
 
+#include "collect/deal.h"
+#include "collect/timesheet.h"
 #include "profile/state.h"
 #include "util/clock.h"
 #include "util/sort.h"
@@ -45,7 +47,7 @@ struct ledger_entry
   uint64_t new_ns;
   /* When the first began, and when all were.  */
   uint64_t start_time;
-  struct series times;
+  struct timesheet times;
 };
 
 #define SIGHT_SHIFT 32
@@ -69,17 +71,6 @@ class_of (const struct wait *wait)
   return ((uint64_t) shift << CLASS_BITS) + (ns >> shift);
 }
 
-static void
-add_times (struct times *times, struct series *series, uint64_t start_time,
-	   uint64_t ns)
-{
-  if (times != NULL)
-    times_add (
-	times, series,
-	(struct moment){ times_between (times, start_time, start_time + ns),
-			 .figure.weight = ns });
-}
-
 void
 ledger_add (struct ledger *ledger, const struct ledger_books *books,
 	    const struct wait *wait)
@@ -92,7 +83,8 @@ ledger_add (struct ledger *ledger, const struct ledger_books *books,
     VECTOR_ADD (&ledger->entries, key, .task = wait->task,
 		.start_time = wait->start_time);
   struct ledger_entry *entry = &ledger->entries.items[index];
-  add_times (books->profile->times, &entry->times, wait->start_time, wait->ns);
+  timesheet_add (books->profile->times, &entry->times, wait->start_time,
+		 wait->start_time + wait->ns);
   entry->count++;
   entry->weight += wait->weight;
   entry->ns += wait->ns;
@@ -188,11 +180,13 @@ pay (const struct ledger_books *books, const struct ledger_entry *entry,
 }
 
 static void
-pay_own (const struct ledger_books *books, const struct ledger_entry *entry)
+pay_own (const struct ledger_books *books, struct ledger_entry *entry)
 {
   struct account_wall *account = books->account;
   pay (books, entry, entry->ns, entry->queued_ns,
-       entry->count > 1 ? &entry->times : NULL);
+       entry->count > 1
+	   ? timesheet_series (books->profile->times, &entry->times)
+	   : NULL);
   account->unchecked_ns += entry->new_ns;
   *(sight_of (entry) <= WAIT_SEEN   ? &account->seen_ns
     : (entry->key & PREEMPTED) != 0 ? &account->unseen_preempted_ns
@@ -203,12 +197,12 @@ pay_own (const struct ledger_books *books, const struct ledger_entry *entry)
 /* The entries of one class of length, in order, and their sums by sight.  */
 struct class
 {
-  const struct ledger_entry *first;
-  const struct ledger_entry *end;
+  struct ledger_entry *first;
+  struct ledger_entry *end;
   struct ledger_entry sums[WAIT_UNSEEN + 1];
 };
 
-static struct class class_at (const struct ledger_entry *first,
+static struct class class_at (struct ledger_entry *first,
 			      const struct ledger_entry *limit)
 {
   struct class class = { first, .end = first };
@@ -239,36 +233,54 @@ can_share (const struct class *class)
 	 || (sampled != 0 && missed->ns <= sampled * SHORT_NS);
 }
 
+/* Give the first COUNT entries of CLASS, whose HANDS say what they are owed, the times of the missed
+   waits.  */
+static void
+deal (struct times *times, const struct class *class, struct deal_hand *hands,
+      size_t count)
+{
+  struct series missed = { 0 };
+  for (size_t i = 0; i < count; i++)
+    hands[i].seen = timesheet_series (times, &class->first[i].times);
+  for (struct ledger_entry *entry = class->first; entry < class->end; entry++)
+    if (sight_of (entry) == WAIT_MISSED)
+      times_add_scaled (times, &missed,
+			timesheet_series (times, &entry->times), entry->ns);
+  deal_in_order (times, &missed, hands, count);
+  times_clear (times, &missed);
+}
+
 static void
 share (const struct ledger_books *books, const struct class *class)
 {
-  struct ledger_entry left = class->sums[WAIT_MISSED];
-  uint64_t weight = class->sums[WAIT_SAMPLED].weight;
   struct times *times = books->profile->times;
-  struct series missed = { 0 };
-  for (const struct ledger_entry *entry = class->first; entry < class->end;
-       entry++)
-    if (sight_of (entry) == WAIT_MISSED)
-      times_add_scaled (times, &missed, &entry->times, entry->ns);
+  struct ledger_entry left = class->sums[WAIT_MISSED];
+  size_t count = 0;
+  AUTO_FREE struct deal_hand *hands
+      = xcalloc ((size_t) (class->end - class->first), sizeof *hands);
+  AUTO_FREE uint64_t *queued_ns
+      = xcalloc ((size_t) (class->end - class->first), sizeof *queued_ns);
   books->account->shared_ns += left.ns;
   books->account->unchecked_ns += left.new_ns;
-  for (const struct ledger_entry *entry = class->first; weight != 0;
-       weight -= entry++->weight)
+  for (uint64_t weight = class->sums[WAIT_SAMPLED].weight; weight != 0;
+       count++)
     {
-      double part = (double) entry->weight / (double) weight;
-      uint64_t queued_ns = entry->weight == weight
-			       ? left.queued_ns
-			       : (uint64_t) ((double) left.queued_ns * part);
-      uint64_t ns = entry->weight == weight
-			? left.ns
-			: queued_ns
-			      + (uint64_t) ((double) (left.ns - left.queued_ns)
-					    * part);
-      pay (books, entry, ns, queued_ns, &missed);
-      left.ns -= ns;
-      left.queued_ns -= queued_ns;
+      uint64_t own = class->first[count].weight;
+      queued_ns[count] = figure_share (left.queued_ns, own, weight);
+      hands[count].ns = queued_ns[count]
+			+ figure_share (left.ns - left.queued_ns, own, weight);
+      left.ns -= hands[count].ns;
+      left.queued_ns -= queued_ns[count];
+      weight -= own;
     }
-  times_clear (times, &missed);
+
+  if (times != NULL)
+    deal (times, class, hands, count);
+  for (size_t i = 0; i < count; i++)
+    {
+      pay (books, &class->first[i], hands[i].ns, queued_ns[i], &hands[i].got);
+      times_clear (times, &hands[i].got);
+    }
 }
 
 void
@@ -297,7 +309,7 @@ ledger_settle (struct ledger *ledger, const struct ledger_books *books,
 	    }
 	  if (!is_shared || sight != WAIT_MISSED)
 	    pay_own (books, &entries[at]);
-	  times_clear (books->profile->times, &entries[at].times);
+	  timesheet_clear (books->profile->times, &entries[at].times);
 	}
     }
 

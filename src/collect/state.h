@@ -105,10 +105,14 @@ struct collector
   uint64_t newest_time;
   /* And whether this is a forked copy, whose processes only seem to end.  */
   bool is_snapshot;
+  /* And whether sampling is off.  */
+  bool is_paused;
 
   struct account account;
   /* Counts the events that change processes.  */
   uint64_t changes;
+  /* Counts the tasks that ended while sampling was off.  */
+  uint64_t unseen_exits;
   /* Counts the frames in code without a file.  */
   uint64_t jit_frames;
   /* Count all switches, wanted or not, and the user stacks that were copied at them, a deep one
@@ -124,12 +128,11 @@ struct collector
   uint32_t *locations;
   /* From the key of a binary to its object in the profile.  */
   struct map objects;
-  /* For each ring: until when it is throttled at most, and whether it was
+  /* For each ring: until when it is throttled at most, since when it has been
      full.  */
   struct map throttled;
   struct map full_rings;
-  /* And the time of its latest record, if the profile has times.  */
-  struct map ring_times;
+
   uint64_t losses_swept;
   uint64_t sweep_time;
 };

@@ -393,13 +393,11 @@ timelines_pause (struct timelines *timelines)
       if (timeline != NULL)
 	pay_until (timelines, timeline, timelines->end_time);
     }
-  timelines->is_paused = true;
 }
 
 void
 timelines_resume (struct timelines *timelines, uint64_t time)
 {
-  timelines->is_paused = false;
   timelines->options.start_time = timelines->now = timelines->brief_time
       = time;
   timelines->end_time = UINT64_MAX;
@@ -430,7 +428,7 @@ timelines_before_change (struct timelines *timelines,
 
   /* /proc may have told of a thread before the record of its birth.  */
   if (event->type == EVENT_FORK
-      || (event->type == EVENT_EXIT && timelines->is_paused))
+      || (event->type == EVENT_EXIT && timelines->collector->is_paused))
     timeline_end (timelines, timeline, timeline->has_run ? time : 0);
   else if (event->type == EVENT_EXIT)
     {
@@ -438,7 +436,7 @@ timelines_before_change (struct timelines *timelines,
       timeline_end (timelines, timeline, time);
     }
   else if (event->type == EVENT_NAME && event->name.is_exec
-	   && !timelines->is_paused)
+	   && !timelines->collector->is_paused)
     {
       find_running (timelines, timeline);
       leave (timelines, timeline, time, true);
@@ -470,11 +468,13 @@ timelines_after_change (struct timelines *timelines, const struct event *event)
 }
 
 void
-timelines_take_loss (struct timelines *timelines, const struct event *event)
+timelines_take_loss (struct timelines *timelines, const struct event *event,
+		     uint64_t full_time)
 {
   if (event->lost == 0)
     return;
-  uint64_t start = map_get (&timelines->ring_times, event->ring);
+  uint64_t start
+      = MIN (map_get (&timelines->ring_times, event->ring), full_time);
   uint64_t end = time_of (timelines, event);
   MAP_FOREACH (slot, &timelines->collector->tracker->threads)
     {

@@ -23,16 +23,18 @@ extern void timeline_take_sample (struct timelines *timelines,
 				  const struct event *event,
 				  struct sampled_stack stack);
 
-/* Take an EVENT before and after the tracker applies it, and an EVENT_LOST.  */
+/* Take an EVENT before and after the tracker applies it, and an EVENT_LOST of a ring that has been full
+   since FULL_TIME at the latest.  */
 extern void timelines_before_change (struct timelines *timelines,
 				     const struct event *event);
 extern void timelines_after_change (struct timelines *timelines,
 				    const struct event *event);
 extern void timelines_take_loss (struct timelines *timelines,
-				 const struct event *event);
+				 const struct event *event,
+				 uint64_t full_time);
 
-/* Pay all that the threads have until the END_TIME of TIMELINES, and follow none until
-   sampling comes on again at TIME.  */
+/* Pay all that the threads have until the END_TIME of TIMELINES, as sampling goes off; and
+   start again at TIME.  */
 extern void timelines_pause (struct timelines *timelines);
 extern void timelines_resume (struct timelines *timelines, uint64_t time);
 

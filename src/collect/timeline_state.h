@@ -8,6 +8,7 @@
 #include "collect/cause.h"
 #include "collect/ledger.h"
 #include "collect/sample.h"
+#include "collect/timesheet.h"
 
 enum timeline_phase
 {
@@ -53,7 +54,7 @@ struct timeline
   uint64_t sampled_ns;
   /* If the profile has times: when it ran since its last sample, and when without samples, which
      makes up PLACED_NS.  */
-  struct series recent_runs;
+  struct timesheet recent_runs;
   struct series unsampled_runs;
   uint64_t placed_ns;
 
@@ -108,10 +109,7 @@ struct timelines
   uint64_t now;
   struct map ring_times;
 
-  /* Whether sampling is off, since END_TIME.  */
-  bool is_paused;
-
-  /* Set by the caller: when the run ends, if that is known; whether nobody was there to probe
+  /* Set by the caller: when the run or its spell ends, if that is known; whether nobody was there to probe
      the waits that are being told of; and whether that was for being held up, not by choice.  */
   uint64_t end_time;
   bool is_blind;

@@ -18,8 +18,10 @@
 #define PROCESSED_VERSION 60
 #define GECKO_VERSION 32
 
-/* A sample there has no length, so a long wait is one for each such part of the run.  */
+/* A sample there has no length, so a long wait is one for each such part of the run, or
+   for longer parts where that would make more than so many in all.  */
 #define WAIT_PARTS 2000
+#define WAIT_PARTS_LIMIT 250000
 
 enum category
 {
@@ -62,6 +64,8 @@ struct writer
   uint32_t *stacks;
   struct intern strings;
   struct intern files;
+  /* The length of a part of a wait.  */
+  uint64_t step;
   /* Of the thread in hand.  */
   VECTOR (struct sample) samples;
 };
@@ -297,6 +301,29 @@ put_shared (struct writer *writer)
 		    "\"name\":[],\"functionSize\":[],\"length\":0}},\n");
 }
 
+/* Return the length of the parts of the waits in PROFILE, which has times.  */
+static uint64_t
+choose_step (const struct profile *profile)
+{
+  unsigned shift = profile->times->shift;
+  double ticks = 0;
+  VECTOR_FOREACH (total, &profile->totals)
+    {
+      AUTO (series_clear)
+      struct series series = select_moments (profile, total);
+      SERIES_FOREACH (each, &series)
+	ticks += (double) (moment_tick_of (each.moment.stretch.to
+					       - each.moment.stretch.from,
+					   shift)
+			   - 1);
+    }
+  double length = (double) moment_tick_of (select_length (profile), shift);
+  return ((uint64_t) MIN (MAX (length / WAIT_PARTS, ticks / WAIT_PARTS_LIMIT),
+			  length)
+	  + 1)
+	 * moment_tick_ns (shift);
+}
+
 static void
 add_samples (struct writer *writer, uint32_t index)
 {
@@ -308,10 +335,7 @@ add_samples (struct writer *writer, uint32_t index)
 		  writer->leaves[index]);
       return;
     }
-  unsigned shift = profile->times->shift;
-  uint64_t step
-      = (moment_tick_of (select_length (profile), shift) / WAIT_PARTS + 1)
-	* moment_tick_ns (shift);
+  uint64_t step = writer->step;
   AUTO (series_clear) struct series series = select_moments (profile, total);
   SERIES_FOREACH (each, &series)
     for (uint64_t time = each.moment.stretch.from;
@@ -463,6 +487,8 @@ firefox_write (const struct output_job *job, struct failure *why UNUSED)
     log_warning (_ ("the profile has no times, so '%s' has every sample at "
 		    "the start; record the run again to get a timeline"),
 		 job->argument);
+  else
+    writer.step = choose_step (profile);
 
   put_meta (&writer);
   put_shared (&writer);

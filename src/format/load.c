@@ -122,7 +122,12 @@ load_file (struct sum *sum, const char *path, struct failure *why)
   log_line (LOG_BINARIES, _ ("reading %s"), path);
   struct records_file file
       = { .fd = fd, .size = (uint64_t) status.st_size, .path = path };
-  return load_open_file (sum, &file, why);
+  return load_open_file (sum, &file, why)
+	 && (!options->needs_times || sum->profile->times != NULL
+	     || fail (why, 0,
+		      _ ("'%s' has no times, which --time needs; record the "
+			 "run again with --pprof"),
+		      path));
 }
 
 /* Of the files in a folder, only the best kind is read, as the others may well

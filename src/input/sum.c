@@ -201,6 +201,7 @@ sum_run (struct sum *sum, const struct profile_run *run, uint64_t key)
   own->lost += run->lost;
   own->skipped += run->skipped;
   own->throttled_ns += run->throttled_ns;
+  own->paused_ns += run->paused_ns;
 }
 
 void

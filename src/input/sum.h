@@ -22,6 +22,8 @@ struct input_options
   bool executable_is_shared;
   /* Whether to download binaries even for code that has its names.  */
   bool wants_code;
+  /* Whether to refuse an input without times.  */
+  bool needs_times;
   /* May be NULL.  It is called with CONTEXT before each file is read, and
      fails to refuse that.  */
   bool (*check_file) (const void *context, const char *path,

@@ -7,7 +7,7 @@
 "use strict";
 
 /** From the bottom up. */
-const LAYERS = ["marked", ...Object.keys(KINDS)];
+const LAYERS = ["marked", ...Object.keys(KINDS).filter((kind) => kind !== "blocked"), "marked blocked", "blocked"];
 
 /** In pixels, at the least. */
 const BIN_WIDTH = 2;
@@ -32,7 +32,8 @@ class Charts {
     this.colours = colours;
     const passes = isMarked && run.passing(isMarked);
     const layers = run.funcs.map((func) => LAYERS.indexOf(func.kind));
-    this.layerOf = run.func.map((func, node) => (passes?.[node] ? 0 : layers[func]));
+    const marked = run.funcs.map((func) => LAYERS.indexOf(func.kind === "blocked" ? "marked blocked" : "marked"));
+    this.layerOf = run.func.map((func, node) => (passes?.[node] ? marked[func] : layers[func]));
     /** The ticks in a bin.  One that is shorter than a sample's period would show gaps that are none. */
     this.size = Math.max(Math.ceil(((to - from) * BIN_WIDTH) / (width || 1)), metric.isTime ? Math.round(run.sampleWeight / tick) : 1, 1);
     this.count = Math.ceil((to - from) / this.size);
@@ -66,7 +67,7 @@ class Charts {
     if (known) return known;
     const layers = this.layersOf(this.run.moments, threads, this.layerOf, LAYERS.length);
     const busy = new Float32Array(this.count);
-    layers.forEach((bins, layer) => LAYERS[layer] !== "blocked" && bins.forEach((weight, bin) => (busy[bin] += weight)));
+    layers.forEach((bins, layer) => !LAYERS[layer].endsWith("blocked") && bins.forEach((weight, bin) => (busy[bin] += weight)));
     const peak = busy.reduce((most, weight) => Math.max(most, weight), 0);
     this.full ||= peak;
     const scale = height / ((threads.length > 1 ? Math.max(peak, this.full) : this.full) || 1);
@@ -76,7 +77,7 @@ class Charts {
     this.paintGap(paint, 2, this.colours.pause, height);
     const tops = new Float32Array(this.count).fill(height);
     layers.forEach((bins, layer) => {
-      const colour = layer === 0 ? this.colours.mark : this.colours.ofTrack(LAYERS[layer]);
+      const colour = this.colours.ofTrack(LAYERS[layer]);
       bins.forEach((weight, bin) => {
         const top = Math.max(0, tops[bin] - weight * scale);
         if (tops[bin] - top >= (tops[bin] === height ? 1e-3 : 0.5)) paint(colour, bin * this.binWidth, Math.min(top, height - 1), (bin + 1) * this.binWidth, tops[bin]);

@@ -57,6 +57,7 @@ class Colours {
    * @param {string} kind
    */
   ofTrack(kind) {
+    if (kind.startsWith("marked")) return this.mark + (kind === "marked" ? "" : "59");
     const { hue, strength } = KINDS[kind];
     if (kind === "blocked") return this.isDark ? `hsl(${hue} 38% 27%)` : `hsl(${hue} 90% 90%)`;
     return `hsl(${hue} ${0.9 * strength}% ${this.isDark ? 56 : 58}%)`;

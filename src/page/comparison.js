@@ -6,14 +6,17 @@
 /* exported Comparison */
 "use strict";
 
+/** A change within so many standard deviations is noise, as in the report. */
+const NOISE = 3;
+
 class Comparison {
   /**
    * @param {Metric} metric
    * @param {Selected[]} selected What is shown, and the baseline.
-   * @param {number[]} wholes What shares are of.
-   * @param {boolean} byShare
+   * @param {boolean} byShare Whether shares of those are compared, whatever the zoom.
    */
-  constructor(metric, selected, wholes, byShare) {
+  constructor(metric, selected, byShare) {
+    const wholes = selected.map(({ stacks }) => stacks.weight);
     this.metric = metric;
     this.selected = selected;
     this.wholes = wholes;
@@ -36,7 +39,7 @@ class Comparison {
     const { scale } = this;
     const [now, before] = this.selected;
     const variance = weights[0] * now.stacks.run.sampleWeight + weights[1] * before.stacks.run.sampleWeight * scale * scale;
-    const excess = Math.abs(this.difference(weights)) - 2 * Math.sqrt(variance);
+    const excess = Math.abs(this.difference(weights)) - NOISE * Math.sqrt(variance);
     if (excess <= 0) return "within sampling noise";
     const lost = this.difference(weights) < 0 ? now.lostWeight : before.lostWeight * scale;
     return excess <= lost ? "which lost samples could explain" : "";

@@ -75,7 +75,7 @@ class Cursor {
   place(box) {
     const { graph, view } = this;
     const outline = part("outline");
-    if (box && view && box.frame !== this.frame) this.details = detailsOf(box.frame, view, graph.scene?.comparison ?? null);
+    if (box && view && box.frame !== this.frame) this.details = detailsOf(box.frame, view);
     this.frame = box?.frame ?? null;
     outline.hidden = !box;
     graph.area.style.cursor = box ? "pointer" : "";
@@ -101,6 +101,8 @@ class Cursor {
     if (key.startsWith("Arrow")) {
       graph.port.focus();
       this.choose(box ? graph.neighbour(box, key) ?? box : graph.boxOf(view.zoom));
+    } else if (key === "Backspace" && !view.zoom.parent && view.callees.parent) {
+      this.change({ zoom: view.callees.parent.steps(), callerZoom: [] });
     } else if (key === "Backspace" || (key === "Enter" && box && document.activeElement === graph.port)) {
       const frame = key === "Enter" && box ? box.frame : view.zoom.parent ?? view.zoom;
       this.zoomTo(frame);
@@ -152,9 +154,8 @@ function markedFrames(top, marks, side) {
 /**
  * @param {Frame} frame
  * @param {View} view
- * @param {Comparison | null} comparison
  */
-function detailsOf(frame, { metric, selected, side, zoom }, comparison) {
+function detailsOf(frame, { metric, selected, side, zoom, comparison, functions }) {
   const { kind, path, source, key } = frame.func;
   /** @type {(weight: number, which: number) => string} */
   const of = (weight, which) => figure(metric, weight, selected[which].stacks.weight);
@@ -163,6 +164,8 @@ function detailsOf(frame, { metric, selected, side, zoom }, comparison) {
   if (zoom.total[side] < selected[side].stacks.weight && frame.depth > zoom.depth) rows.push(["Of the zoom", percent(frame.total[side], zoom.total[side])]);
   if (comparison) rows.push([side === 0 ? "Baseline" : "Now", of(frame.total[1 - side], 1 - side)], ["Change", comparison.describe(frame.total)]);
   if (kind !== "task") rows.push(["In all stacks", of(selected[side].stacks.weightWith((func) => func.key === key), side)]);
+  const namesakes = functions.funcs.filter((func) => func.key === key).length;
+  if (kind !== "task" && namesakes > 1) rows.push(["Namesakes", `${namesakes} functions, which the table keeps apart`]);
   if (path) rows.push(["Object", `${path} (${KINDS[kind].name})`]);
   if (source) rows.push(["Source", source]);
   return rows;

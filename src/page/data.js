@@ -14,7 +14,7 @@
  * @property {boolean} marksCuts Whether it tells which stacks are not whole.
  * @property {number} unit What the weights in NODES are multiples of.
  * @property {[string, string][]} objects The kind and path of each.
- * @property {[string, number, string][]} functions Name, object and source.
+ * @property {[string, number, string, string?][]} functions Name, object, source and, among namesakes, linkage name.
  * @property {number[]} nodes The depth, function and self weight of each,
  *   parents first.  Depth 0 is the top, and 1 a process or thread.
  * @property {number[]} totals The node, the thread and the number of moments of each, by thread.
@@ -30,6 +30,7 @@
  * @property {number} tick
  * @property {number} start The time of tick 0.
  * @property {number} length
+ * @property {boolean} isCut Whether --time has left out the rest of the run.
  * @property {number[][]} gaps The moments of lost records, of throttling, and of pauses.
  *
  * @typedef {object} Recording What the metrics of a profile share.

@@ -29,6 +29,8 @@ struct writer
   struct map function_numbers;
   VECTOR (uint32_t) objects;
   struct map object_numbers;
+  /* From the address of a name to how many functions have it.  */
+  struct map namesakes;
 };
 
 static const char *
@@ -79,6 +81,11 @@ put_function (struct writer *writer, const struct call_node *node)
 	    ? xasprintf ("%s:%" PRIu32, function->file, function->line)
 	    : NULL;
   json_put_text (stream, source ?: function->file ?: "");
+  if (map_get (&writer->namesakes, (uintptr_t) function->name) > 1)
+    {
+      putc (',', stream);
+      json_put_text (stream, function->linkage_name);
+    }
   putc (']', stream);
 }
 
@@ -87,6 +94,8 @@ put_tables (struct writer *writer)
 {
   FILE *stream = writer->stream;
   fputs ("\"functions\":[[\"all\",0,\"\"]", stream);
+  VECTOR_FOREACH (function, &writer->profile->functions)
+    ++*map_at (&writer->namesakes, (uintptr_t) function->name);
   for (uint32_t i = 1; i < writer->tree.count; i++)
     {
       const struct call_node *node = &writer->tree.nodes[i];
@@ -172,6 +181,7 @@ put_run (const struct output_job *job, const struct profile *profile,
   free (writer.objects.items);
   map_clear (&writer.function_numbers);
   map_clear (&writer.object_numbers);
+  map_clear (&writer.namesakes);
 }
 
 /* Write the members of what data.js calls a Metric.  BASELINE may be NULL.  THREADS are those of both.  */

@@ -31,19 +31,21 @@ class Functions {
     const namesakes = new Map();
     for (const func of this.funcs) if (func.kind !== "task") addTo(namesakes, func.name, func);
     const numbered = numbering();
-    this.names = this.funcs.map(({ name, kind, source, path }) => {
-      if (kind === "task") return name;
-      return numbered(namesakes.get(name)?.length === 1 ? name : `${name} (${(source || path).split("/").pop() || kind})`);
-    });
+    this.names = this.funcs.map((func) => func.name);
+    for (const funcs of namesakes.values()) {
+      for (const { name, row, kind, source, path } of funcs.sort((a, b) => Number(a.symbol > b.symbol) - Number(a.symbol < b.symbol))) {
+        this.names[row] = numbered(funcs.length === 1 ? name : `${name} (${(source || path).split("/").pop() || kind})`);
+      }
+    }
   }
 
   /**
-   * Return the row of the function called NAME, or -1.
+   * Return the row of the function called NAME, or -1.  The page of a link may have had more namesakes, or fewer.
    * @param {string} name
    */
   find(name) {
     const row = this.funcs.findIndex((func, index) => this.names[index] === name && func.kind !== "task");
-    return row >= 0 ? row : this.funcs.findIndex((func) => func.name === name && func.kind !== "task");
+    return row >= 0 ? row : this.funcs.findIndex((func) => (func.name === name || name.startsWith(`${func.name} (`)) && func.kind !== "task");
   }
 
   /**

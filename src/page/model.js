@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global Frame, Functions, Run, Threads, remembering, renamedPair */
+/* global Comparison, Frame, Functions, Run, Threads, remembering, renamedPair */
 /* exported Model */
 "use strict";
 
@@ -61,12 +61,17 @@ class Model {
     const { chosen, leftOut } = threads.choose(ids, withIdle);
     const selected = run.select(chosen, stretch);
     const idle = leftOut.map((thread) => run.weightOf(thread, selected.ticks));
-    return { ...selected, idle: idle.filter((weight) => weight > 0) };
+    return { ...selected, hasIdle: chosen.some((thread) => threads.isIdle[thread]), idle: idle.filter((weight) => weight > 0) };
+  }
+
+  /** @param {string} name As for --metric. */
+  metricCalled(name) {
+    return this.metrics.find(({ event }) => event === name || (name === "cpu" && event.endsWith("-clock")));
   }
 
   /** @param {State} state */
   view(state) {
-    const metric = this.metrics.find(({ event }) => event === state.metric) ?? this.metrics[0];
+    const metric = this.metricCalled(state.metric) ?? this.metrics[0];
     const { runs, functions } = this.load(metric);
     const withIdle = state.idle !== this.data.showsIdle;
     const selected = [this.selections[0](runs[0], this.threads[0], state.task, withIdle, state.time)];
@@ -88,9 +93,13 @@ class Model {
       /** What is shown, and then any baseline; and the one of those that gives the widths. */
       selected,
       side,
-      /** The frame that fills the width, whether that is less than the selection, and its stacks. */
+      comparison: selected.length > 1 ? new Comparison(metric, selected, state.share) : null,
+      /** The frame that fills the width; the one among callees that it is in; and its stacks. */
       zoom,
+      callees,
       isZoomed: Boolean(callees.parent ?? zoom.parent),
+      /** The first step of the zoom that the selection lacks, if any. */
+      missing: state.zoom[callees.depth] ?? (state.callers ? state.callerZoom[zoom.depth] : undefined),
       zoomed: this.stacksOf(zoom),
       /** The row of the chosen function, or -1. */
       row: state.function ? functions.find(state.function) : -1,

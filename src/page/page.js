@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global Colours, Comparison, Cursor, FIRST_STATE, Graph, Model, Search, Summary, Table, Timeline, Tracks, counted, element, figure, parseState, part, remembering, spellState */
+/* global Colours, Cursor, FIRST_STATE, Graph, Model, Search, Summary, Table, Timeline, Tracks, element, parseState, part, remembering, showMatches, spellState */
 "use strict";
 
 class Page {
@@ -77,6 +77,7 @@ class Page {
   change(changes, how = "step") {
     const before = this.view.zoom;
     this.state = { ...this.state, ...changes };
+    part("notice").textContent = "";
     const hash = spellState(this.state);
     if (how !== "preview" && hash !== (location.hash || "#")) history[how === "step" ? "pushState" : "replaceState"](null, "", hash);
     this.draw();
@@ -88,8 +89,10 @@ class Page {
 
   /** Show what the URL says, scrolled into sight. */
   restore() {
-    this.state = parseState(location.hash);
+    const state = parseState(location.hash);
+    this.state = { ...state, theme: state.theme || this.state.theme };
     this.draw();
+    this.summary.doubt(this.view, location.hash);
     this.graph.reveal();
     this.table.list.reveal();
     this.tracks.reveal();
@@ -99,14 +102,14 @@ class Page {
   draw() {
     const { state } = this;
     const view = (this.view = this.model.view(state));
-    const { zoom, side, selected } = view;
+    const { zoom, side } = view;
     const colours = this.coloursOf(this.isDark());
     this.search.ask(state.search);
     const { names } = this.search.found;
     const isMarked = this.testOf(names, view.functions.funcs[view.row]);
 
     this.showControls(view);
-    this.showMatches(view);
+    showMatches(view, this.search, this.model);
     part("legend").replaceChildren(...colours.legend(view, Boolean(isMarked)));
     this.summary.show(view);
     this.tracks.show(view, this.timeline?.show(view, colours, isMarked) ?? null);
@@ -116,7 +119,7 @@ class Page {
       side,
       colours,
       marks: isMarked ? this.marksOf(zoom.path()[0], side, isMarked, names !== null) : null,
-      comparison: selected.length > 1 ? new Comparison(view.metric, selected, selected.map(({ stacks }) => stacks.weight), state.share) : null,
+      comparison: view.comparison,
     });
     this.cursor.show(view);
   }
@@ -130,32 +133,13 @@ class Page {
     part("reset").toggleAttribute("disabled", spellState({ ...state, metric: "", theme: "" }) === "#");
     part("clear").toggleAttribute("disabled", !isNarrowed);
     part("compare").toggleAttribute("disabled", !isNarrowed && !state.compare);
-    part("hint").hidden = isNarrowed;
+    const isOwnBaseline = state.compare && String([state.time, state.task]) === String([state.baseTime, state.baseTask]);
+    part("hint").hidden = isNarrowed && !isOwnBaseline;
+    part("selection").hidden = isOwnBaseline;
+    part("hint").textContent = isOwnBaseline ? "That is the baseline; now select what to compare with it." : this.timeline ? "Drag over the timeline, or tick a track." : "This profile has no times.";
     document.documentElement.classList.toggle("dark", this.isDark());
     this.menu.selectedIndex = this.model.metrics.indexOf(metric);
     if (this.field.value !== state.search) this.field.value = state.search;
-  }
-
-  /** @param {View} view */
-  showMatches({ metric, zoomed, side, isZoomed }) {
-    const { names, trouble, isBusy } = this.search.found;
-    const matched = part("matched");
-    matched.ariaBusy = String(Boolean(isBusy));
-    matched.classList.toggle("warning", trouble !== "");
-    matched.textContent = isBusy ? "Searching…" : trouble;
-    part("tour").textContent = "";
-    if (!names || isBusy) return;
-
-    const stacks = zoomed[side];
-    const { funcs, func } = stacks.run;
-    const isFound = funcs.map(({ name }, index) => index > 0 && names.has(name));
-    const totals = stacks.totalsBy(funcs.length, (node) => (isFound[func[node]] ? func[node] : -1));
-    const found = funcs.filter((_, index) => totals[index] > 0);
-    const tasks = found.filter(({ kind }) => kind === "task").length;
-    const what = [found.length > tasks && counted(found.length - tasks, "function"), tasks > 0 && counted(tasks, this.model.data.byThread ? "thread" : "process")].filter(Boolean).join(" and ");
-    const weight = figure(metric, stacks.weightWith(({ name }) => names.has(name)), stacks.weight);
-    if (found.length > 0) matched.textContent = `Matched ${weight}${isZoomed ? " of the zoom" : ""} in ${what}`;
-    else matched.textContent = names.size === 0 ? "No match" : `No match in the ${isZoomed ? "zoom" : "selection"}`;
   }
 
   /** Undo what is nearest: the account, the search that is being typed, the zoom, and at last the selection. */
@@ -169,7 +153,7 @@ class Page {
     } else if (zoom.length + callerZoom.length > 0 || search || chosen) {
       this.change({ zoom: [], callerZoom: [], search: "", function: "" });
     } else {
-      this.change({ time: null, task: [] });
+      this.change({ time: null, task: [], compare: false, baseTime: null, baseTask: [] });
     }
   }
 

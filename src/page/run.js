@@ -12,6 +12,7 @@
  * @property {string} kind
  * @property {string} path
  * @property {string} source
+ * @property {string} symbol Its linkage name, if it has namesakes.
  * @property {number} key Equal for those that share a frame.
  * @property {number} row Equal for those that share a row of the table.
  */
@@ -37,10 +38,10 @@ class Run {
     this.data = data;
     this.times = recording.times;
     /** @type {Func[]} */
-    this.funcs = data.functions.map(([name, object, source]) => {
+    this.funcs = data.functions.map(([name, object, source, symbol = ""]) => {
       const [objectKind, path] = data.objects[object];
       const kind = objectKind === "state" ? stateKind(name) : objectKind;
-      return { name, kind, path, source, key: keyOf(kind, path, name), row: -1 };
+      return { name, kind, path, source, symbol, key: keyOf(kind, path, name), row: -1 };
     });
     this.kinds = new Set(this.funcs.map((func) => func.kind));
 

@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* exported FIRST_STATE, parseState, parseStretch, spellState */
+/* exported FIRST_STATE, parseState, parseStretch, refuseStretch, spellState */
 "use strict";
 
 /**
@@ -44,6 +44,11 @@ function parseStretch(text) {
   if (!ends) return null;
   const [from, to] = [ends[1] || 0, ends[2] || Infinity].map((seconds) => Math.round(Number(seconds) * 1e9));
   return from < to ? [from, to] : null;
+}
+
+/** @param {string} text */
+function refuseStretch(text) {
+  return `“${text}” is no stretch; give seconds, the earlier first, such as 1.5-2.`;
 }
 
 /** @param {Stretch} stretch */

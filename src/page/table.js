@@ -2,14 +2,16 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global Comparison, List, abbreviate, bareAmount, element, part, percent, remembering, swatch */
+/* global List, abbreviate, bareAmount, element, part, percent, remembering, swatch */
 /* exported Table */
 "use strict";
 
+/** In pixels: a row of one line, and one whose name is above its figures. */
 const TABLE_ROW = 20;
+const STACKED_ROW = 30;
 
-/** The fewest characters that a name is cut to. */
-const SHORTEST_NAME = 14;
+/** A name that would have fewer characters gets a line of its own. */
+const SHORTEST_NAME = 22;
 
 /**
  * @typedef {object} Column
@@ -25,7 +27,7 @@ class Table {
    * @param {() => void} visit Go to the next frame of the chosen function.
    */
   constructor(change, visit) {
-    /** @type {{view: View, colours: Colours, comparison: Comparison | null, columns: Column[]} | null} */
+    /** @type {{view: View, colours: Colours, columns: Column[]} | null} */
     this.shown = null;
     /** @type {string[]} For each row of the functions, its name as it fits. */
     this.labels = [];
@@ -53,8 +55,7 @@ class Table {
    * @param {Set<string> | null} found
    */
   show(view, colours, found) {
-    const { metric, selected, zoomed, state, functions } = view;
-    const comparison = selected.length > 1 ? new Comparison(metric, selected, zoomed.map((stacks) => stacks.weight), state.share) : null;
+    const { metric, zoomed, state, functions, comparison } = view;
     const unit = metric.isTime ? "s" : metric.eventUnit;
     const columns = /** @type {const} */ (["self", "total"]).flatMap((field) => /** @type {Column[]} */ ([
       { id: field, head: `${field === "self" ? "Self" : "Total"} ${unit}`, field, shows: "amount" },
@@ -62,14 +63,13 @@ class Table {
       ...comparison ? [{ id: `${field}-change`, head: state.share ? "± pts" : `± ${unit}`, field, shows: "change" }] : [],
     ]));
     const hasMoved = this.shown?.view.row !== view.row;
-    this.shown = { view, colours, comparison, columns };
+    this.shown = { view, colours, columns };
     part("table").style.setProperty("--amount", `${Math.max(7, bareAmount(metric, Math.max(...zoomed.map(({ weight }) => weight))).length + 1)}ch`);
     part("table").classList.toggle("compares", comparison !== null);
 
     const sort = state.sort || (comparison ? "self-change" : "self");
     this.showHeads(columns, sort, view.isZoomed);
-    const { clientWidth: room } = part("head-name");
-    this.labels = this.labelsOf(functions.names, Math.max(SHORTEST_NAME, Math.floor(room / (part("ruler").offsetWidth / 10)) - 3));
+    this.labels = this.labelsOf(functions.names, this.fit(comparison ? " gone".length : 0));
 
     const all = this.rowsOf(functions, zoomed);
     const matches = found ? all.filter((row) => found.has(row.func.name)) : [];
@@ -77,6 +77,21 @@ class Table {
     this.showChosen(view, hasMoved);
     this.list.show(rows, rows.findIndex((row) => row.func.row === view.row));
     if (hasMoved) this.list.reveal();
+  }
+
+  /**
+   * Lay out the rows for the room that they have, and return the characters that a name gets.
+   * @param {number} spare Those to leave.
+   */
+  fit(spare) {
+    /** @type {(isStacked: boolean) => number} */
+    const room = (isStacked) => {
+      part("table").classList.toggle("stacked", isStacked);
+      for (const list of [this.list, ...this.neighbours]) list.height = isStacked ? STACKED_ROW : TABLE_ROW;
+      return Math.floor(part("head-name").clientWidth / (part("ruler").offsetWidth / 10)) - 3 - spare;
+    };
+    const beside = room(false);
+    return beside >= SHORTEST_NAME ? beside : Math.max(room(true), SHORTEST_NAME / 2);
   }
 
   /**
@@ -126,7 +141,8 @@ class Table {
    */
   render(row, hasSelf) {
     if (!this.shown) return element("div");
-    const { view, colours, comparison, columns } = this.shown;
+    const { view, colours, columns } = this.shown;
+    const { comparison } = view;
     const fate = comparison && (row.total[0] === 0 ? "gone" : row.total[1] === 0 && "new");
     const name = element("span.name", swatch(colours.ofKind(row.func.kind)), this.labels[row.func.row], ...fate ? [element("em", fate)] : []);
     name.title = row.name;

@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global Charts, FIRST_STATE, LONGEST_LABEL, element, figure, hideTip, parseStretch, part, period, remembering, showTip, stretchOf, swatch, ticksOf */
+/* global Charts, FIRST_STATE, LONGEST_LABEL, element, figure, hideTip, parseStretch, part, period, refuseStretch, remembering, showTip, stretchOf, swatch, ticksOf */
 /* exported Timeline */
 "use strict";
 
@@ -33,7 +33,7 @@ class Timeline {
     /** @type {{x: number, hasMoved: boolean, before: Stretch | null} | null} */
     this.drag = null;
     this.chartsOf = remembering((/** @type {ConstructorParameters<typeof Charts>} */ ...values) => new Charts(...values));
-    this.fields = ["from", "to"].map((id) => /** @type {HTMLInputElement} */ (part(id)));
+    this.field = /** @type {HTMLInputElement} */ (part("stretch"));
     this.listen();
   }
 
@@ -57,7 +57,7 @@ class Timeline {
     part("tracks").addEventListener("scroll", hideTip);
     part("closer").addEventListener("click", () => this.toggleZoom());
     part("farther").addEventListener("click", () => this.change({ view: null }));
-    for (const field of this.fields) field.addEventListener("change", () => this.type());
+    this.field.addEventListener("change", () => this.type());
   }
 
   /**
@@ -82,12 +82,8 @@ class Timeline {
 
     this.shade(part("range"), state.time);
     this.shade(part("base-range"), state.compare ? state.baseTime : null);
-    const shown = stretchOf(times, ticksOf(times, state.time));
-    this.fields.forEach((field, index) => {
-      field.value = state.time ? (shown[index] / 1e9).toFixed(3) : "";
-      field.placeholder = (shown[index] / 1e9).toFixed(3);
-      field.setCustomValidity("");
-    });
+    this.field.placeholder = stretchOf(times, ticksOf(times, state.time)).map((time) => (time / 1e9).toFixed(3)).join("-");
+    this.field.value = state.time ? this.field.placeholder : "";
     part("closer").toggleAttribute("disabled", !state.time);
     part("farther").hidden = !state.view;
     return charts;
@@ -142,11 +138,10 @@ class Timeline {
   }
 
   type() {
-    const texts = this.fields.map((field) => field.value.trim().replace(",", "."));
-    const time = parseStretch(texts.join("-"));
-    this.fields[1].setCustomValidity(time ? "" : "Give two times in seconds, the earlier first, such as 1.5 and 2");
-    if (time) this.change({ time: texts.join("") ? time : null });
-    else if (document.activeElement !== this.fields[1]) this.fields[1].reportValidity();
+    const text = this.field.value.replace(/\s+|s\b/g, "").replaceAll(",", ".").replace("–", "-");
+    const time = parseStretch(text);
+    if (time || text === "") this.change({ time });
+    else part("notice").textContent = refuseStretch(this.field.value);
   }
 
   /** Have the timeline span the chosen stretch and a little more; or if it does, the whole run. */
@@ -175,6 +170,6 @@ class Timeline {
     const { ticks, weights } = charts.at(track?.threads ?? this.everyone, event.clientX - edges.left);
     const all = weights.reduce((sum, { weight }) => sum + weight, 0);
     const rows = weights.slice(0, TIP_ROWS).map(({ func, weight }) => [figure(charts.metric, weight, all), func.name.slice(0, LONGEST_LABEL)]);
-    showTip(`${track?.id ?? "All threads"}, ${period(stretchOf(this.times, ticks))}`, all > 0 ? rows : [["No samples", ""]], edges, event.clientX);
+    showTip(`${track?.id ?? "All threads"}, ${period(stretchOf(this.times, ticks))}: ${charts.metric.event}`, all > 0 ? rows : [["No samples", ""]], edges, event.clientX);
   }
 }

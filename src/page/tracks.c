@@ -95,9 +95,10 @@ put_times (FILE *stream, const struct profile *profile)
 {
   fprintf (stream,
 	   ",\n\"times\":{\"tick\":%" PRIu64 ",\"start\":%" PRIu64
-	   ",\"length\":%" PRIu64 ",\"gaps\":[",
+	   ",\"length\":%" PRIu64 ",\"isCut\":%s,\"gaps\":[",
 	   moment_tick_ns (profile->times->shift), profile->stretch.from,
-	   select_length (profile));
+	   select_length (profile),
+	   select_is_timed (profile) ? "true" : "false");
   for (enum times_gap gap = 0; gap < GAPS; gap++)
     {
       fputs (gap == 0 ? "[" : ",[", stream);

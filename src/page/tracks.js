@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global ALWAYS, FIRST_STATE, List, counted, element, part, remembering */
+/* global ALWAYS, FIRST_STATE, List, counted, element, part, percent, remembering */
 /* exported Tracks */
 "use strict";
 
@@ -12,7 +12,7 @@ const TRACK_ROW = 20;
 const FEW_THREADS = 8;
 const QUIET = 0.01;
 
-/** @typedef {{track: Track, isThread: boolean} | {track: null, folded: number}} Line */
+/** @typedef {{track: Track, isThread: boolean, isFold?: boolean, share: number}} Line SHARE is of the time that all were busy. */
 
 class Tracks {
   /**
@@ -31,10 +31,10 @@ class Tracks {
     });
     this.linesOf = remembering(this.arrange.bind(this));
     /** @type {List<Line>} */
-    this.list = new List(part("tracks"), TRACK_ROW, (line) => this.render(line), ({ track }, how) => {
+    this.list = new List(part("tracks"), TRACK_ROW, (line) => this.render(line), ({ track, isFold }, how) => {
       const { task, unfold } = this.state;
       if (how === "arrow") return;
-      if (!track) change({ unfold: !unfold }, "amend");
+      if (isFold) change({ unfold: !unfold }, "amend");
       else change({ task: task.includes(track.id) ? task.filter((id) => id !== track.id) : [...task, track.id] });
     });
   }
@@ -51,14 +51,20 @@ class Tracks {
     const isQuiet = busy.map((weight, thread) => isIdle[thread] || weight < least);
     /** @type {(track: Track) => boolean} */
     const isShown = (track) => unfolds || chosen.includes(track.id) || track.threads.some((thread) => !isQuiet[thread]) || track.children.some(isShown);
-    /** @type {Line[]} */
+    const all = busy.reduce((a, b) => a + b, 0) || 1;
+    /** @type {(track: Track, isThread: boolean) => Line} */
+    const lineOf = (track, isThread) => ({ track, isThread, share: track.threads.reduce((sum, thread) => sum + busy[thread], 0) / all });
     const lines = processes
       .filter(isShown)
-      .map((process) => ({ process, weight: process.threads.reduce((sum, thread) => sum + busy[thread], 0) }))
-      .sort((a, b) => b.weight - a.weight)
-      .flatMap(({ process }) => [process, ...process.children.filter(isShown)].map((track) => ({ track, isThread: track !== process })));
-    const folded = isQuiet.filter(Boolean).length;
-    return folded > 0 ? [...lines, { track: null, folded }] : lines;
+      .map((process) => lineOf(process, false))
+      .sort((a, b) => b.share - a.share)
+      .flatMap((line) => [line, ...line.track.children.filter(isShown).map((track) => lineOf(track, true))]);
+
+    const threads = [...isQuiet.keys()].filter((thread) => isQuiet[thread]);
+    const idle = threads.filter((thread) => isIdle[thread]).length;
+    const name = idle === threads.length ? counted(idle, "idle thread") : counted(threads.length, "minor thread");
+    const fold = { ...lineOf({ id: name, name, number: "", threads, children: [] }, false), isFold: true };
+    return threads.length > 0 ? [...lines, fold] : lines;
   }
 
   /**
@@ -75,18 +81,19 @@ class Tracks {
 
   /** Scroll to the first track that is chosen. */
   reveal() {
-    this.list.active = this.list.items.findIndex(({ track }) => track && this.state.task.includes(track.id));
+    this.list.active = this.list.items.findIndex(({ track }) => this.state.task.includes(track.id));
     this.list.reveal();
   }
 
   /** @param {Line} line */
   render(line) {
     const { task, unfold } = this.state;
-    if (!line.track) return element("div.track.fold", element("span.label", `${unfold ? "▴ Fold" : "▸"} ${counted(line.folded, "idle thread")}`));
-    const { track, isThread } = line;
+    const { track, isThread, isFold, share } = line;
+    const lane = element("div.lane", this.charts?.of(track.threads, TRACK_ROW - 3) ?? element("span.share", percent(share, 1)));
+    lane.style.setProperty("--share", `${100 * share}%`);
+    if (isFold) return element("div.track.fold", element("span.label", `${unfold ? "▴ Fold" : "▸"} ${track.name}`, element("small", share > 0 ? percent(share, 1) : "")), lane);
     const label = element("span.label", element("span.tick"), element("span.name", track.name), element("small", track.number));
     label.title = track.id;
-    const lane = element("div.lane", ...this.charts ? [this.charts.of(track.threads, TRACK_ROW - 3)] : []);
     const row = element(isThread ? "div.track.thread" : "div.track", label, lane);
     row.ariaSelected = String(task.includes(track.id));
     row.classList.toggle("left-out", task.length > 0 && !task.some((id) => this.threads.byId.get(id)?.threads.includes(track.threads[0]) || track.children.some((child) => child.id === id)));

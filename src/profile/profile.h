@@ -207,6 +207,8 @@ struct profile_run
   uint64_t skipped;
   /* Time in which the kernel took no samples, to limit its own load.  */
   uint64_t throttled_ns;
+  /* The part of the run in which sampling was switched off.  */
+  uint64_t paused_ns;
   /* The MPI or Slurm rank of all its tasks, or RANK_NONE.  */
   int32_t rank;
 };

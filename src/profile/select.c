@@ -130,12 +130,16 @@ clip_run (struct profile *part, const struct profile *whole)
       all += whole->metrics.items[i].samples;
     }
   run->start_ns += run->start_ns != 0 ? part->stretch.from : 0;
-  run->duration_ns = select_length (part);
+  /* A sum has the time of all its runs.  */
+  run->duration_ns
+      = figure_share (MAX (run->duration_ns, part->times->length_ns),
+		      select_length (part), part->times->length_ns);
   run->received = figure_share (run->received, inside, all);
   run->skipped = figure_share (run->skipped, inside, all);
   part->folded_samples = figure_share (part->folded_samples, inside, all);
   run->lost = clip_gap (part, GAP_LOST, run->lost);
   run->throttled_ns = clip_gap (part, GAP_THROTTLED, run->throttled_ns);
+  run->paused_ns = clip_gap (part, GAP_PAUSED, run->paused_ns);
 }
 
 /* Leave TOTAL, of an idle thread, out of PART.  IS_COUNTED is for each task.  */

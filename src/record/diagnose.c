@@ -410,7 +410,7 @@ explain_samples (struct findings *out, const struct run_report *report,
 		  "Sampling was on %" PRIu64
 		  " times, and off for %.2f s, which the figures leave out.",
 		  (unsigned long) report->spells),
-	report->spells, clock_seconds (report->paused_ns));
+	report->spells, clock_seconds (report->run.paused_ns));
   for (size_t i = 0; i < report->event_count; i++)
     explain_time (out, report, &report->events[i]);
   if (report->settings.with_wall)

@@ -105,10 +105,8 @@ struct run_report
      The rows of ACCOUNT are borrowed from the recorder.  */
   struct profile_run run;
   uint64_t folded_samples;
-  /* How often sampling came on, and for how long it was paused, which is not in RUN's
-     duration.  */
+  /* How often sampling came on.  The duration of RUN is just that of those spells.  */
   uint64_t spells;
-  uint64_t paused_ns;
   struct account account;
 
   /* The CPU time of what was profiled, or zero if not known; and the part of it

@@ -41,6 +41,7 @@ begin_collector (struct recorder *recorder)
   };
   recorder->collector
       = collect_begin (&options, recorder->profile, recorder->binaries);
+  recorder->collector->is_paused = run_starts_off (settings);
   recorder->collector->awaited_pid = (uint32_t) recorder->target.launch.pid;
 
   /* This takes long enough to fill a ring, so it comes before they exist.  */
@@ -99,12 +100,6 @@ begin_wall (struct recorder *recorder)
       = timelines_begin (recorder->collector, &options);
   report->ptrace_scope
       = file_read_number ("/proc/sys/kernel/yama/ptrace_scope", 0);
-
-  if (run_starts_off (&report->settings))
-    {
-      recorder->collector->timelines->end_time = recorder->start_time;
-      timelines_pause (recorder->collector->timelines);
-    }
 }
 
 static bool

@@ -26,7 +26,7 @@ count_pause (struct recorder *recorder, uint64_t now)
 {
   if (!recorder->report.settings.starts_paused)
     return;
-  recorder->report.paused_ns += now - recorder->switch_time;
+  recorder->profile->run.paused_ns += now - recorder->switch_time;
   profile_add_gap (recorder->profile, GAP_PAUSED, now - recorder->switch_time,
 		   recorder->switch_time, now);
   recorder->switch_time = now;
@@ -60,6 +60,7 @@ spell_begin (struct recorder *recorder)
 			       && !run_starts_off (settings) };
   recorder->report.spells++;
   recorder->is_on = true;
+  recorder->collector->is_paused = false;
 }
 
 void
@@ -93,6 +94,7 @@ spell_end (struct recorder *recorder)
   recorder->runqueue = (struct runqueue){ 0 };
   recorder->switch_cpu_ns = cpu_ns;
   recorder->is_on = false;
+  recorder->collector->is_paused = true;
 }
 
 void

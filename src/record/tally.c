@@ -108,7 +108,7 @@ add_last_losses (struct recorder *recorder, uint64_t untold)
   uint64_t start
       = collector->full_rings.count != 0 ? end : recorder->start_time;
   MAP_FOREACH (slot, &collector->full_rings)
-    start = MIN (start, map_get (&collector->ring_times, slot->key));
+    start = MIN (start, slot->value);
   recorder->profile->run.lost += untold;
   profile_add_gap (recorder->profile, GAP_LOST, untold,
 		   MAX (start, recorder->start_time), end);
@@ -137,7 +137,7 @@ finish_report (struct recorder *recorder)
   const struct collector *collector = recorder->collector;
   const struct sampler *sampler = recorder->sampler;
   report->run = recorder->profile->run;
-  report->run.duration_ns -= report->paused_ns;
+  report->run.duration_ns -= report->run.paused_ns;
 
   report->folded_samples = recorder->profile->folded_samples;
   report->account = collector->account;

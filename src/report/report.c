@@ -161,6 +161,10 @@ print_losses (const struct sheet *sheet, const struct profile *profile,
 		   "limit its load."),
 		label, clock_seconds (run->throttled_ns));
 
+  if (run->paused_ns != 0)
+    sheet_note (sheet, _ ("%s %.3f seconds in which sampling was paused."),
+		label, clock_seconds (run->paused_ns));
+
   /* Counts in gmon files may have been rounded.  */
   if (profile->is_flat
       && run->received > profile->metric->samples

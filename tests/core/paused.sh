@@ -10,7 +10,7 @@ compile phases phases.c -fno-optimize-sibling-calls -pthread
 
 # The shell's child is born, mapped and renamed while sampling is off.
 delays() {
-  status_is 0 "${as[@]}" "$stackprof" --wall --delay=0.85 -t 0.2 --threads --folded=- -- sh -c './phases; true'
+  status_is 0 "${as[@]}" "$stackprof" --wall --delay=0.88 -t 0.2 --threads --folded=- -- sh -c './phases; true'
   concludes 'in 0\.2[0-9] s elapsed'
   within "$1: the helper" "$(samples_in out '^helper')" 205000 8
   between "$1: with whole stacks" "$(samples_in out '^helper;.*start_thread;help;assist')" 90000 222000
@@ -18,9 +18,13 @@ delays() {
 }
 as_both delays
 
-profile --delay=0.35 -t 0.3 --pprof=run.gz -- ./phases
-profile -i run.gz --time=0.17-0.19 --folded=-
-between "the spike, in times that count from the delay's end" "$(share out ';spike')" 90 100
+profile --delay=0.4 -t 0.6 --pprof=run.gz -- ./phases
+profile -i run.gz --time=0.5-0.6 --folded=-
+between "the helper, in times that count from the delay's end" "$(share out ';assist')" 90 100
+
+# Tasks that ended before are no cause of anything.
+profile --delay=0.8 -t 0.2 -- sh -c 'seq 40 | xargs -n 1 true; sleep 0.4; timeout 0.8 cat /dev/urandom >/dev/null; true'
+lacks err 'tasks? ended'
 
 profile --delay=5 -- true
 has err 'no samples: the run ended before the delay did; lower --delay'
@@ -80,4 +84,8 @@ for way in launched attached; do
   profile -i run.gz --folded=- --time="$off-"
   lacks out '^one;'
   has out '^two;'
+  profile -i run.gz --report=flat
+  has out '^Not counted: [0-9.]+ seconds in which sampling was paused'
+  profile -i run.gz --time=0-0.05
+  has err 'nothing is selected, as sampling was paused then'
 done

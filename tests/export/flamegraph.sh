@@ -55,7 +55,10 @@ scenario -w -b 8000 <"$shop" >coarse.gz
 { printf '7\t7\tcron\tcron\t0\t900\tmain;check\n' && sed -E 's/^(.*)\t(.*)\t(shop|xz)\t(shop|worker|idle|xz|<)/5\1\t5\2\t\3\t\4/' "$shop"; } | scenario -w >again.gz
 sed 's/lookup/search/' "$shop" | scenario -w >renewed.gz
 for tid in $(seq 50); do printf '1\t%s\tcrowd\tt%s\t0\t100\t%s\n' "$tid" "$tid" "$(seq -s ';' -f f%g 0 99)"; done | scenario >deep.gz
-for name in shop coarse again deep; do profile -i $name.gz --flamegraph=$name.html; done
+awk 'BEGIN { print "1\t1\tmake\tmake\t0\t2000\tmain"
+  for (i = 200; i < 500; i++) printf "%d\t%d\tcc\tcc\t%d\t%d\tmain\n", i, i, 10 * i, 10 * i + 10 }' | scenario >build.gz
+for name in shop coarse again deep build; do profile -i $name.gz --flamegraph=$name.html; done
+profile -i shop.gz --baseline=coarse.gz --flamegraph=uneven.html
 profile -i renewed.gz --baseline=shop.gz --flamegraph=renewed.html
 
 mkdir reports

@@ -86,10 +86,13 @@ async function testListKeys(browser) {
   }
 
   // They differ only in the middle of 160 characters.
-  await browser.open("shop.html", "#search=Hashtable");
-  const names = (await browser.rows("#functions")).map(([name]) => name);
-  assert.match(names.sort().join("\n"), /^.*Customer.*_bucket\n.*Supplier.*_bucket$/);
-  assert.ok(await browser.run(() => [...document.querySelectorAll("#functions .name")].every((name) => name.scrollWidth <= name.clientWidth)), "a name is cut off");
+  for (const [width, height, scale] of [[400, 300, 2], [800, 600, 1], [1280, 720, 1]]) {
+    await browser.resize(width, height, scale);
+    await browser.open("shop.html", "#search=Hashtable");
+    const names = (await browser.rows("#functions")).map(([name]) => name);
+    assert.match(names.sort().join("\n"), /^.*Customer.*_bucket\n.*Supplier.*_bucket$/);
+    assert.ok(await browser.run(() => [...document.querySelectorAll("#functions .name")].every((name) => name.scrollWidth <= name.clientWidth)), "a name is cut off");
+  }
 }
 
 /** @param {Browser} browser */

@@ -33,7 +33,7 @@ async function testTracks(browser) {
   assert.ok(starved[0] > starved[2] && starved[2] > starved[1], `starved is ${starved}`);
   assert.ok(blocked[2] > blocked[0] && blocked[2] > blocked[1], `blocked is ${blocked}`);
   await browser.hover({ x: left + width * 0.6025, y: (await browser.edges(".thread", "101")).top + 9 });
-  assert.match(await browser.text("#details"), /^shop\/worker, 6\.0\d\d–6\.0\d\d s\s+.*\scollect/);
+  assert.match(await browser.text("#details"), /^shop\/worker, 6\.0\d\d–6\.0\d\d s: wall\s+.*\scollect/);
 
   // Idle threads are left out, as in the report, until they are asked for.
   assert.equal(await browser.text("#idle"), "Without 1 idle thread (10.00 s)");
@@ -44,6 +44,13 @@ async function testTracks(browser) {
   await browser.clickOn(".fold");
   await browser.clickOn(".thread .label", "103");
   await browser.isWide("watch", 100);
+  await browser.open("shop.html", "#task=shop&task=xz&task=shop/idle");
+  assert.equal(await browser.text("#selection"), "3 tracks: 100.0% of the run's wall");
+
+  // What is folded for being small may be most of the time.
+  await browser.open("build.html");
+  assert.deepEqual(await linesOf(browser, "#tracks"), ["make1", "▸ 300 minor threads60.0%"]);
+  assert.notDeepEqual(await browser.pixel({ x: left + width * 0.9, y: (await browser.edges(".fold")).top + 9 }), [0, 0, 0]);
 }
 
 /** @param {Browser} browser */
@@ -70,9 +77,12 @@ async function testRangeAndThread(browser) {
   await browser.isWide("collect", 50);
   await browser.clickOn("#clear");
   assert.match(await browser.text("#facts"), /^33.00 s/);
-  await browser.clickOn("#from");
-  await browser.press(..."9,5", "Tab");
+  await browser.clickOn("#stretch");
+  await browser.press(..."9,5 -", "Tab");
   assert.match(await browser.text("#selection"), /^9.500–10.000 s/);
+  await browser.clickOn("#stretch");
+  await browser.press("1", "Tab");
+  assert.match(await browser.text("#notice"), /^“19.500-10.000” is no stretch; give/);
 }
 
 /**
@@ -103,7 +113,7 @@ async function testAgainstReport(browser) {
 
 /** @param {Browser} browser */
 async function testTable(browser) {
-  await browser.open("shop.html", "#metric=cpu-clock");
+  await browser.open("shop.html", "#metric=cpu");
   assert.equal(await browser.text("#modes"), "user 97.5% (19.50 s)kernel 2.5% (0.500 s)waiting: see wall");
   /** @type {() => Promise<string[]>} */
   const firstNames = async () => (await browser.rows("#functions")).slice(0, 3).map(([name]) => name);
@@ -118,7 +128,7 @@ async function testTable(browser) {
   // It has no time of its own, and its recursion counts once.
   await browser.clickOn("#functions .row", "walk");
   assert.deepEqual(await linesOf(browser, "#calling"), ["serve 2.000 10.0%", "walk 2.000 10.0%"]);
-  assert.deepEqual(await linesOf(browser, "#called"), ["walk 2.000 10.0%", "emit (program) #2 2.000 10.0%"]);
+  assert.deepEqual(await linesOf(browser, "#called"), ["walk 2.000 10.0%", "emit (program) 2.000 10.0%"]);
   await browser.clickOn("#calling .row", "serve");
   assert.equal(await browser.text("#chosen-name"), "serve");
   assert.deepEqual((await linesOf(browser, "#called")).slice(0, 2), ["lookup 3.500 17.5%", "render 2.950 14.8%"]);
@@ -128,7 +138,7 @@ async function testTable(browser) {
   assert.deepEqual(await linesOf(browser, "#functions"), [
     "sys_read 0.500 20.0% 0.500 20.0%", "parse 2.000 80.0% 2.000 80.0%", "main 0.000 0.0% 2.500 100.0%", "load 0.000 0.0% 2.500 100.0%",
   ]);
-  assert.match(await browser.text("#totals"), /^In the zoom:user 80.0% \(2.00 s\)kernel 20.0%/);
+  assert.match(await browser.text("#totals"), /^In load:user 80.0% \(2.00 s\)kernel 20.0%/);
 }
 
 /** @param {Browser} browser */
@@ -141,8 +151,17 @@ async function testTwoRanges(browser) {
   assert.deepEqual((await linesOf(browser, "#functions")).slice(0, 3), [
     "lookupgone 0.000 0.0% −1.000 0.000 0.0% −1.000", "rendernew 0.950 95.0% +0.950 0.950 95.0% +0.950", "collectnew 0.050 5.0% +0.050 0.050 5.0% +0.050",
   ]);
+  await browser.press("/", ..."look");
+  assert.equal(await browser.text("#matched"), "Not drawn: matched 100.0% (1.00 s) of the baseline in 1 function");
   await browser.clickOn("#before");
   await browser.isWide("lookup", 100);
+
+  // Shares are of the selection, so that a zoom cannot give the table and the graph different signs.
+  await browser.open("shop.html", "#time=6-8&compare=1&baseTime=0-7&share=1&zoom=shop&zoom=start");
+  assert.match(await browser.detailsOf("render"), /Change \+20.1 points/);
+  assert.equal((await browser.rows("#functions")).find(([name]) => name === "render")?.[6], "+20.1");
+  await browser.open("uneven.html", "#time=6.001-6.05");
+  assert.match(await browser.text("#comparison"), /^Baseline \(6.000–6.048 s\)/);
 
   // Another profile is cut by the same times and names.
   await browser.open("renewed.html", "#time=3-4&task=shop/worker");
@@ -182,6 +201,8 @@ async function testUrl(browser) {
 
   await browser.open("shop.html", "#time=9-2&zoom=nothing&metric=%ff&sort=x&view=99-100&function=%3Cb%3E");
   assert.match(await browser.text("#facts"), /^33.00 s of wall/);
+  assert.match(await browser.text("#notice"), /^“9-2” is no stretch.* no metric .* no function “<b>”/);
+  assert.equal(await browser.text("#zoomed"), "No nothing here.");
   await browser.open("shop.html", "#task=%3Cb%3Egone");
   assert.equal(await browser.text("#nothing"), "There is no wall in <b>gone (not in this profile).");
 }

@@ -32,6 +32,12 @@ has out ' -1\.00.* search'
 printf '7\t7\tjob\tjob\t%s\t%s\t%s\n' 0 3500 early 3500 12000 late | scenario -w >job.gz
 profile -i shop.gz job.gz --time=3-4 --metric=cpu --folded=-
 equal "the sum" "$(xargs <out)" 'job;early 500 job;late 500 shop;start;serve;lookup 1000 xz;main;compress 1000'
+profile -i job.gz --baseline=shop.gz --time=11-12
+has err 'nothing of the baseline is selected, as it ends at 10.000 s'
+
+# That was short for --threads before there was --time.
+profile -i shop.gz --t --folded=-
+has out '^worker;'
 
 # What is saved of a stretch starts with it.
 profile -i shop.gz --time=6-7 --pprof=part.gz
@@ -56,7 +62,7 @@ same_files all out
 profile -i shop.gz --time=10-11 --folded=-
 has err 'nothing is selected, as the profile ends at 10.000 s'
 profile -i shop.gz --time=9.2-9.4 --metric=cpu --folded=-
-has err 'nothing is selected, as the stretch has no samples'
+has err 'nothing is selected, as the stretch has no samples.*--metric=wall'
 empty "its stacks" "$(cat out)"
 
 for row in '2-1:ends before it starts' '1-1:is empty' '-0:is empty' '1:give FROM-TO' ':give FROM-TO' \
@@ -65,10 +71,10 @@ for row in '2-1:ends before it starts' '1-1:is empty' '-0:is empty' '1:give FROM
   has err "${row#*:}"
 done
 refused "run.pb.gz' has no times" -i "$old/run.pb.gz" --time=0-1
-refused "folder' has no times" -i "$old/folder" --time=0-1
+refused "folder/gmon.*' has no times" -i "$old/folder" --time=0-1
 refused 'has no times' -i shop.gz --metric=cpu --baseline="$old/run.pb.gz" --time=0-1
 grep -vF '[' "$tests_dir/export/shop.tsv" | scenario >cpu.gz
-refused 'or another input has no times' -i cpu.gz "$old/run.pb.gz" --time=0-1
+refused "run.pb.gz' has no times" -i cpu.gz "$old/run.pb.gz" --time=0-1
 
 # Fields may be repeated: moments are joined, and the first of field 1006 counts.
 # The file is refused even where no output has a use for times.

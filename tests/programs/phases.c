@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* Seconds from its start:
+/* Seconds from its start, which it prints:
 
      0     start_up
      0.3   steady, but for 50 ms of spike from 0.5
@@ -15,6 +15,7 @@
 #define _GNU_SOURCE 1
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -81,7 +82,11 @@ int
 main (void)
 {
   pthread_t helper;
+  struct timespec date;
+  clock_gettime (CLOCK_REALTIME, &date);
   clock_gettime (CLOCK_MONOTONIC, &start);
+  fprintf (stderr, "phases start at %lld%09ld\n", (long long) date.tv_sec,
+	   date.tv_nsec);
   pthread_create (&helper, NULL, help, NULL);
   start_up (300);
   steady (500);

@@ -28,6 +28,7 @@ static struct profile *profile;
 static struct binaries *binaries;
 static struct collector *collector;
 static uint64_t now;
+static uint64_t probe_interval;
 
 static void
 feed (struct event event)
@@ -51,6 +52,7 @@ begin (void **state UNUSED)
   profile = profile_begin ();
   profile->times = times_begin (TIMES_BUDGET);
   profile->times->origin = START;
+  probe_interval = MS;
   profile_add_metric (profile, &(struct metric){ "cpu-clock",
 						 .unit = UNIT_CPU_NANOSECONDS,
 						 .period = MS });
@@ -110,12 +112,12 @@ finish (uint64_t ns)
 static void
 probe (uint64_t delay, enum probe_finding finding)
 {
-  feed ((struct event){ .type = EVENT_PROBE,
-			.time = now + delay,
-			.sample.mode = EVENT_IN_KERNEL,
-			.probe
-			= { now + delay + 10 * US, finding, .interval_ns = MS,
-			    .fair_time = now + delay, .system_call = 999 } });
+  feed ((struct event){
+      .type = EVENT_PROBE,
+      .time = now + delay,
+      .sample.mode = EVENT_IN_KERNEL,
+      .probe = { now + delay + 10 * US, finding, .interval_ns = probe_interval,
+		 .fair_time = now + delay, .system_call = 999 } });
 }
 
 /* Run for 10 microseconds and sleep for NS, with a probe unless FINDING is PROBE_GONE.  */
@@ -338,15 +340,51 @@ a_wait_is_at_its_time_and_ends_in_the_queue (void **state UNUSED)
 	wall_in (NULL, (struct stretch){ ms * MS, (ms + 1) * MS }), MS);
 }
 
+/* All are shared at once, at the end.  */
+static void
+shared_waits_go_to_the_stack_that_was_seen_near_them (void **state UNUSED)
+{
+  probe_interval = 50 * MS;
+  for (int i = 0; i < 400; i++)
+    sleep_for (990 * US, i % 50 != 25 ? PROBE_GONE
+			 : i < 200    ? PROBE_IN_PAGE_FAULT
+				      : PROBE_IN_SYSTEM_CALL);
+  finish (0);
+  assert_int_equal (wall_in (STATE_BLOCKED, STRETCH_ALL), 0);
+  assert_int_equal (wall_in (FAULT, (struct stretch){ 201 * MS, 400 * MS }),
+		    0);
+  assert_int_equal (wall_in (CALL, (struct stretch){ 0, 199 * MS }), 0);
+}
+
+/* The record of a loss comes after the first one that had room again.  */
+static void
+a_loss_lasts_from_when_the_ring_was_full (void **state UNUSED)
+{
+  after (10 * MS, EVENT_SWITCH_OUT);
+  feed ((struct event){ .type = EVENT_LOST, .time = now });
+  feed ((struct event){
+      .type = EVENT_NAME, .time = now += 30 * MS, .name = { "shop" } });
+  feed ((struct event){ .type = EVENT_LOST, .time = now, .lost = 300 });
+  finish (10 * MS);
+  assert_int_equal (series_sum (&profile->times->gaps[GAP_LOST],
+				(struct stretch){ 20 * MS, 30 * MS })
+			.weight,
+		    100);
+  assert_int_equal (wall_in (STATE_LOST, (struct stretch){ 10 * MS, 40 * MS }),
+		    30 * MS);
+}
+
 static void
 a_thread_that_runs_only_in_a_later_spell_is_not_idle (void **state UNUSED)
 {
   struct timelines *timelines = collector->timelines;
   timelines->end_time = now += 10 * MS;
   timelines_pause (timelines);
+  collector->is_paused = true;
   after (5 * MS, EVENT_SWITCH_IN);
   after (5 * MS, EVENT_SWITCH_OUT);
   timelines_resume (timelines, now += 20 * MS);
+  collector->is_paused = false;
   after (10 * MS, EVENT_SWITCH_IN);
   timelines->end_time = now += 10 * MS;
   collect_finish (collector);
@@ -374,6 +412,8 @@ main (void)
     SCRIPT (a_thread_without_a_record_is_idle_unless_it_runs),
     SCRIPT (a_wait_is_at_its_time_and_ends_in_the_queue),
     SCRIPT (a_thread_that_runs_only_in_a_later_spell_is_not_idle),
+    SCRIPT (shared_waits_go_to_the_stack_that_was_seen_near_them),
+    SCRIPT (a_loss_lasts_from_when_the_ring_was_full),
     SCRIPT (any_stream_of_events_adds_up),
     cmocka_unit_test (a_frame_is_measured_unless_its_size_varies),
   };

@@ -133,6 +133,8 @@ add_run (json_object *root, const struct profile_run *run)
   add_number (root, "run-lost", run->lost);
   add_number (root, "run-skipped", run->skipped);
   add_seconds (root, "run-throttled", run->throttled_ns);
+  if (run->paused_ns != 0)
+    add_seconds (root, "run-paused", run->paused_ns);
 }
 
 /* The caller frees the result.  */

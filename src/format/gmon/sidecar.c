@@ -71,6 +71,7 @@ read_run (json_object *root, struct sidecar *sidecar)
   run->lost = get_number (root, "run-lost");
   run->skipped = get_number (root, "run-skipped");
   run->throttled_ns = get_scaled (root, "run-throttled", NS_PER_SECOND);
+  run->paused_ns = get_scaled (root, "run-paused", NS_PER_SECOND);
   if (member (root, "rank", json_type_int) != NULL
       || member (root, "rank", json_type_double) != NULL)
     run->rank = rank_of (get_number (root, "rank"));

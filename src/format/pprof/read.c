@@ -206,6 +206,7 @@ read_run (struct pprof_reader *reader)
   profile->run.lost = pprof_get (&run, PPROF_RUN_LOST);
   profile->run.skipped = pprof_get (&run, PPROF_RUN_SKIPPED);
   profile->run.throttled_ns = pprof_get (&run, PPROF_RUN_THROTTLED);
+  profile->run.paused_ns = pprof_get (&run, PPROF_RUN_PAUSED);
   profile->folded_samples = pprof_get (&run, PPROF_RUN_FOLDED);
   profile->run.rank = pprof_to_rank (pprof_get (&run, PPROF_RUN_RANK));
   profile->has_calls = pprof_get (&run, PPROF_RUN_HAS_CALLS) != 0;

@@ -172,7 +172,8 @@ enum
   PPROF_RUN_HAS_CALLS,
   PPROF_RUN_SKIPPED,
   /* Only in a PPROF_METRIC.  */
-  PPROF_RUN_PERIOD
+  PPROF_RUN_PERIOD,
+  PPROF_RUN_PAUSED
 };
 
 /* See struct times.  There is a GAP for each enum times_gap.  */

@@ -156,6 +156,7 @@ put_heading (struct writer *writer)
   put_number (writer, PPROF_RUN_RANK, pprof_from_rank (run->rank));
   put_number (writer, PPROF_RUN_HAS_CALLS, writer->profile->has_calls);
   put_number (writer, PPROF_RUN_SKIPPED, run->skipped);
+  put_number (writer, PPROF_RUN_PAUSED, run->paused_ns);
   finish_field (writer, start);
   put_later_metrics (writer);
   VECTOR_FOREACH (remark, &writer->profile->account)

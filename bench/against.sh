@@ -66,7 +66,7 @@ inner=(-- "$measure" inner)
 
 printf '%-22s %9s %9s %6s %9s %9s %6s\n' '' 'old ms' 'new ms' ratio 'old MiB' 'new MiB' ratio
 pairs true own -o results "${inner[@]}" true
-for output in output=results folded=folded; do
+for output in output=results folded=folded pprof=pprof; do
   pairs "cc1plus-${output%=*}" own "--$output" "${inner[@]}" "${cc1plus[@]}"
   pairs "python3-${output%=*}" own "--$output" "${inner[@]}" /usr/bin/python3 "$programs/hot.py"
   pairs "sqlite3-${output%=*}" own "--$output" "${inner[@]}" sqlite3 :memory: ".read $programs/work.sql"

@@ -26,6 +26,7 @@ record() {
   mkdir $group
   echo $! >$group/cgroup.procs
   sample group --wall --cgroup=waiting -t 0.2
+  sample delayed --wall --cgroup=waiting --delay=0.1 -t 0.2
   echo 1 >$group/cgroup.freeze
   until grep -q 'frozen 1' $group/cgroup.events; do sleep 0.01; done
   sample frozen --wall --cgroup=waiting -t 0.2
@@ -65,6 +66,8 @@ verify() {
 
   ran group
   equal "percent of the cgroup in its deadlock" "$(share group.folded '^stalls;.*\[blocked: futex\]$')" 100.00
+  ran delayed
+  within "its three threads after a delay" "$(samples_in delayed.folded '^stalls;.*\[blocked: futex\]$')" 6e5 10
   ran frozen
   equal "percent frozen" "$(share frozen.folded '^stalls;.*\[stopped\]$')" 100.00
   ran left

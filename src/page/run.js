@@ -3,7 +3,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 /* global ALWAYS, Moments, Stacks, ticksOf */
-/* exported Run */
+/* exported Run, STATE_KINDS */
 "use strict";
 
 /**
@@ -16,6 +16,8 @@
  * @property {number} key Equal for those that share a frame.
  * @property {number} row Equal for those that share a row of the table.
  */
+
+const STATE_KINDS = ["blocked", "queued", "system", "unsampled"];
 
 /**
  * Return the kind of a frame that says what a thread was doing.

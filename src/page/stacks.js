@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global addTo */
+/* global STATE_KINDS, addTo */
 /* exported Stacks */
 "use strict";
 
@@ -69,7 +69,7 @@ class Stacks {
   /** Return the weight of the stacks that have a mark, or are just a state. */
   weightCut() {
     const { run } = this;
-    const isCut = run.funcs.map(({ kind }) => (kind === "mark" ? 2 : Number(["blocked", "queued", "system", "unsampled"].includes(kind))));
+    const isCut = run.funcs.map(({ kind }) => (kind === "mark" ? 2 : Number(STATE_KINDS.includes(kind))));
     return this.totalsBy(1, (node) => (isCut[run.func[node]] > Number(run.parent[run.parent[node]] !== 0) ? 0 : -1))[0];
   }
 

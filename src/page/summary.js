@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global ALWAYS, Comparison, FIRST_STATE, GROUPED, abbreviate, amount, counted, element, parseStretch, part, percent, period, refuseStretch, remembering, seconds, stretchOf, ticksOf */
+/* global ALWAYS, Comparison, FIRST_STATE, GROUPED, STATE_KINDS, abbreviate, amount, counted, element, parseStretch, part, percent, period, refuseStretch, remembering, seconds, stretchOf, ticksOf */
 /* exported Summary */
 "use strict";
 
@@ -142,6 +142,8 @@ class Summary {
    */
   modes(metric, stacks, fullest) {
     const { funcs, kinds } = stacks.run;
+    // Another tool's time may be spent anywhere.
+    part("modes").hidden = metric.isTime && !metric.event.endsWith("-clock") && !STATE_KINDS.some((kind) => kinds.has(kind));
     const selves = stacks.selfByFunc();
     const weights = MODES.map(([, own]) => funcs.reduce((sum, { kind }, index) => sum + (own.includes(kind) ? selves[index] : 0), 0));
     /** @type {(name: string, weight: number) => HTMLElement} */

@@ -211,6 +211,8 @@ Browser.with(async (browser) => {
   }
   await browser.open("heap.html");
   assert.equal(await browser.text("#facts"), "10,000,000,000 bytes of inuse_space · 12.00 s elapsed · 90.0% whole stacks");
+  await browser.open("wall.html");
+  assert.equal(await browser.text("#totals"), "", "another tool's wall time is split into user and waiting");
   await browser.open("gap.html");
   assert.match(await browser.text("#facts"), /90.0% whole stacks/);
   await browser.isWide("main", 100);

@@ -32,6 +32,9 @@ profile --flamegraph=lossy.html --baseline=before -i lossy
 sed 's/"samples", "count", "cpu", "nanoseconds"/"objects", "count", "inuse_space", "bytes"/; /^period/d' "$source" | encode >heap
 profile --flamegraph=heap.html -i heap
 
+sed 's/"cpu", "nanoseconds"/"wall", "nanoseconds"/' "$source" | encode >wall
+profile --flamegraph=wall.html -i wall
+
 sed 's/\[truncated\]/[unwind failed]/; s/location_id: \[3, 6\]/location_id: [3, 6, 1]/' "$source" | encode >gap
 profile --flamegraph=gap.html -i gap
 

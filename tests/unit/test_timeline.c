@@ -363,7 +363,7 @@ a_loss_lasts_from_when_the_ring_was_full (void **state UNUSED)
   after (10 * MS, EVENT_SWITCH_OUT);
   feed ((struct event){ .type = EVENT_LOST, .time = now });
   feed ((struct event){
-      .type = EVENT_NAME, .time = now += 30 * MS, .name = { "shop" } });
+      .type = EVENT_NAME, .time = now += 30 * MS, .name = { "shop", false } });
   feed ((struct event){ .type = EVENT_LOST, .time = now, .lost = 300 });
   finish (10 * MS);
   assert_int_equal (series_sum (&profile->times->gaps[GAP_LOST],

@@ -139,7 +139,8 @@ metric_of (struct pprof_reader *reader, struct sample_type sample_type,
   return metric;
 }
 
-/* Add a metric for each type that tells something new, as far as there is room.  */
+/* Add a metric for each type that tells something new, as far as there is room.  Our own counts
+   and moments go by position, so each of our types does.  */
 static void
 read_metrics (struct pprof_reader *reader)
 {
@@ -161,9 +162,10 @@ read_metrics (struct pprof_reader *reader)
       struct metric metric = metric_of (reader, type, &reader->columns[count]);
       if (type.index == chosen.index)
 	profile->default_metric = profile_add_metric (profile, &metric);
-      else if (!metric_is_same (&metric, &shown)
-	       && metric_find_same (profile->metrics.items, count, &metric)
-		      == count)
+      else if (reader->is_ours
+	       || (!metric_is_same (&metric, &shown)
+		   && metric_find_same (profile->metrics.items, count, &metric)
+			  == count))
 	profile_add_metric (profile, &metric);
     }
   if (reader->has_failed && profile->metrics.count == 0)

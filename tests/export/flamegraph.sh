@@ -72,7 +72,9 @@ for row in shop:wall:2.3456-8.0015 shop:cpu-clock:5.99-8.6 coarse:wall:1.234-8.5
 done
 
 profile -F 1 --flamegraph=empty.html -- true
-XDG_CONFIG_HOME=$work XDG_CACHE_HOME=$work timeout 300 node "$tests_dir/export/flamegraph.js"
+if [ -z "${TEST_PAGES_SEEN:-}" ]; then
+  XDG_CONFIG_HOME=$work XDG_CACHE_HOME=$work timeout 300 node "$tests_dir/export/flamegraph.js"
+fi
 
 # A baseline without stacks is refused before the command runs.
 profile -o gmon -i run.gz

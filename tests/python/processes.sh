@@ -95,7 +95,8 @@ fi
 # What we load is gone with our descriptors.
 close_gate
 start "$python" -c "open('gate').read()"
-id=$(awk '$1 == "prog_id:" { id = $2 } END { print id }' /proc/$profiler/fdinfo/*)
+# Others come and go meanwhile.
+id=$({ cat /proc/$profiler/fdinfo/* 2>/dev/null || true; } | awk '$1 == "prog_id:" { id = $2 } END { print id }')
 command=$(started_pid)
 is_loaded() { bpftool prog show id "$id" >/dev/null 2>&1; }
 if part "a killed profiler" need bpftool; then

@@ -135,6 +135,7 @@ libstackprof_a_SOURCES = \
   src/page/flamegraph.c \
   src/page/tracks.c src/page/tracks.h \
   src/perf/attr.c src/perf/attr.h \
+  src/perf/control.c \
   src/perf/explain.c src/perf/explain.h \
   src/perf/launch.c src/perf/launch.h \
   src/perf/libpfm.c src/perf/libpfm.h \

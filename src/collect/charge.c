@@ -221,6 +221,13 @@ charge_queued (struct timelines *timelines, struct timeline *timeline,
   ledger_settle (&timeline->ledger, &timelines->books, false);
 }
 
+static uint64_t
+clock_period (const struct timelines *timelines)
+{
+  return timelines->books.profile->metrics.items[timelines->options.clock]
+      .period;
+}
+
 void
 charge_run (struct timelines *timelines, struct timeline *timeline,
 	    uint64_t time)
@@ -255,9 +262,7 @@ void
 charge_sample (struct timelines *timelines, struct timeline *timeline,
 	       uint64_t time, struct sampled_stack stack)
 {
-  uint64_t period
-      = timelines->books.profile->metrics.items[timelines->options.clock]
-	    .period;
+  uint64_t period = clock_period (timelines);
   if (timeline->phase == PHASE_RUNNING)
     charge_run (timelines, timeline, time);
 
@@ -274,9 +279,7 @@ charge_sample (struct timelines *timelines, struct timeline *timeline,
 void
 charge_rest (struct timelines *timelines, struct timeline *timeline)
 {
-  uint64_t period
-      = timelines->books.profile->metrics.items[timelines->options.clock]
-	    .period;
+  uint64_t period = clock_period (timelines);
   uint64_t left = timeline->ran_ns - timeline->sampled_ns;
   uint64_t unknown
       = timelines->options.sees_kernel || timeline->has_lost_samples

@@ -128,7 +128,7 @@ struct collector
   uint32_t *locations;
   /* From the key of a binary to its object in the profile.  */
   struct map objects;
-  /* For each ring: until when it is throttled at most, since when it has been
+  /* For each ring: until when it is throttled at most, and since when it has been
      full.  */
   struct map throttled;
   struct map full_rings;

@@ -92,7 +92,7 @@ category_of (const struct profile *profile, uint32_t function)
 #define PUT_COLUMN(writer, name, count, cell)              \
  do                                                        \
   {                                                        \
-   fputs ("\"" name "\":[", (writer)->stream);             \
+   fprintf ((writer)->stream, "\"%s\":[", name);           \
    for (uint32_t i = 0; i < (count); i++)                  \
     {                                                      \
      fputs_unlocked (i != 0 ? "," : "", (writer)->stream); \
@@ -136,10 +136,7 @@ static void
 put_constant (struct writer *writer, const char *name, size_t count,
 	      const char *word)
 {
-  fprintf (writer->stream, "\"%s\":[", name);
-  for (size_t i = 0; i < count; i++)
-    fprintf (writer->stream, "%s%s", i != 0 ? "," : "", word);
-  put_word (writer, "],");
+  PUT_COLUMN (writer, name, count, put_word (writer, word));
 }
 
 static void

@@ -149,7 +149,7 @@ put_nodes (struct writer *writer)
   putc (']', writer->stream);
 }
 
-/* Write what data.js calls a Run.  */
+/* Write what data.js calls RunData.  */
 static void
 put_run (const struct output_job *job, const struct profile *profile,
 	 const struct threads *threads)

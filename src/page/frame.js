@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global Stacks */
+/* global Stacks, compareText */
 /* exported Frame */
 "use strict";
 
@@ -76,7 +76,7 @@ class Frame {
       });
     });
     this.found = [...byKey.values()].sort((a, b) =>
-      (this.showsCallers ? b.total[0] - a.total[0] : 0) || Number(a.func.name > b.func.name) - Number(a.func.name < b.func.name));
+      (this.showsCallers ? b.total[0] - a.total[0] : 0) || compareText(a.func.name, b.func.name));
     return this.found;
   }
 

@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global addTo, numbering */
+/* global addTo, compareText, numbering */
 /* exported Functions */
 "use strict";
 
@@ -33,7 +33,7 @@ class Functions {
     const numbered = numbering();
     this.names = this.funcs.map((func) => func.name);
     for (const funcs of namesakes.values()) {
-      for (const { name, row, kind, source, path } of funcs.sort((a, b) => Number(a.symbol > b.symbol) - Number(a.symbol < b.symbol))) {
+      for (const { name, row, kind, source, path } of funcs.sort((a, b) => compareText(a.symbol, b.symbol))) {
         this.names[row] = numbered(funcs.length === 1 ? name : `${name} (${(source || path).split("/").pop() || kind})`);
       }
     }

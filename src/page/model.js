@@ -90,6 +90,8 @@ class Model {
       metric,
       functions,
       withIdle,
+      /** Whether a stretch or some tracks are chosen. */
+      isNarrowed: state.time !== null || state.task.length > 0,
       /** What is shown, and then any baseline; and the one of those that gives the widths. */
       selected,
       side,

@@ -125,10 +125,9 @@ class Page {
   }
 
   /** @param {View} view */
-  showControls({ state, metric, selected, side, withIdle }) {
+  showControls({ state, metric, selected, side, withIdle, isNarrowed }) {
     const pressed = { callers: state.callers, shares: state.share, before: side === 1, dark: this.isDark(), compare: state.compare, idle: withIdle };
     for (const [id, isPressed] of Object.entries(pressed)) part(id).ariaPressed = String(isPressed);
-    const isNarrowed = state.time !== null || state.task.length > 0;
     part("shares").hidden = part("before").hidden = selected.length === 1;
     part("reset").toggleAttribute("disabled", spellState({ ...state, metric: "", theme: "" }) === "#");
     part("clear").toggleAttribute("disabled", !isNarrowed);

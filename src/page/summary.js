@@ -38,9 +38,8 @@ class Summary {
 
   /** @param {View} view */
   show(view) {
-    const { state, metric, selected, zoomed, side, zoom, callees } = view;
+    const { state, metric, selected, zoomed, side, zoom, callees, isNarrowed } = view;
     const { run } = selected[0].stacks;
-    const isNarrowed = state.time !== null || state.task.length > 0;
     const whole = this.wholeOf(run, view.withIdle || selected[0].hasIdle);
     this.state = state;
     document.title = `${(part("title").textContent = titleOf(whole))} – flame graph`;

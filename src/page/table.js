@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global List, abbreviate, bareAmount, element, part, percent, remembering, swatch */
+/* global List, abbreviate, bareAmount, compareText, element, part, percent, remembering, swatch */
 /* exported Table */
 "use strict";
 
@@ -172,7 +172,7 @@ class Table {
  */
 function sortRows(rows, sort, comparison) {
   const sign = sort.startsWith("-") ? -1 : 1;
-  if (sort.endsWith("name")) return [...rows].sort((a, b) => sign * (Number(a.name > b.name) - Number(a.name < b.name)));
+  if (sort.endsWith("name")) return [...rows].sort((a, b) => sign * compareText(a.name, b.name));
   const field = sort.includes("total") ? "total" : "self";
   /** @type {(weights: number[]) => number} */
   const size = (weights) => (comparison && sort.endsWith("change") ? Math.abs(comparison.difference(weights)) : weights[0]);

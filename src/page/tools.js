@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* exported addTo, element, numbering, part, penFor, remembering */
+/* exported addTo, compareText, element, numbering, part, penFor, remembering */
 "use strict";
 
 /** @param {string} id */
@@ -67,6 +67,15 @@ function remembering(compute) {
  */
 function addTo(groups, key, value) {
   if (!groups.get(key)?.push(value)) groups.set(key, [value]);
+}
+
+/**
+ * Order two names alike in every locale.
+ * @param {string} a
+ * @param {string} b
+ */
+function compareText(a, b) {
+  return Number(a > b) - Number(a < b);
 }
 
 /** Return a function that gives each name back, with a number if it has had that before. */

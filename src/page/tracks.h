@@ -7,7 +7,7 @@
 
 #include "analysis/threads.h"
 
-/* Write the members of what data.js calls a Run that tell, for each total of the selection PROFILE,
+/* Write the members of what data.js calls RunData that tell, for each total of the selection PROFILE,
    its thread, its moments and its node, which LEAVES has.  */
 extern void tracks_put_moments (FILE *stream, const struct profile *profile,
 				const struct threads *threads,

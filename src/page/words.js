@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* global addTo, numbering */
+/* global addTo, compareText, numbering */
 /* exported GROUPED, abbreviate, amount, bareAmount, counted, figure, percent, period, seconds */
 "use strict";
 
@@ -93,7 +93,7 @@ function abbreviate(names, width) {
   short.forEach((label, index) => names[index].length > width && addTo(alike, label, index));
   for (const group of alike.values()) {
     if (group.length === 1) continue;
-    group.sort((a, b) => Number(names[a] > names[b]) - Number(names[a] < names[b]));
+    group.sort((a, b) => compareText(names[a], names[b]));
     const numbered = numbering();
     group.forEach((index, place) => {
       const name = names[index];

@@ -51,8 +51,8 @@ libstackprof_a_SOURCES = \
   src/cli/outputs.c src/cli/outputs.h \
   src/cli/overlap.c src/cli/overlap.h \
   src/cli/results.c src/cli/results.h \
+  src/cli/selection.c src/cli/selection.h \
   src/cli/signals.c src/cli/signals.h \
-  src/cli/stretch.c src/cli/stretch.h \
   src/cli/tables.c src/cli/tables.h \
   src/collect/account.c src/collect/account.h \
   src/collect/cause.c src/collect/cause.h \
@@ -127,11 +127,14 @@ libstackprof_a_SOURCES = \
   src/input/repeats.c src/input/repeats.h \
   src/input/sum.c src/input/sum.h \
   src/output/destination.c src/output/destination.h \
+  src/output/filterspec.c src/output/filterspec.h \
   src/output/json.c src/output/json.h \
   src/output/layout.c src/output/layout.h \
+  src/output/near.c src/output/near.h \
   src/output/output.h \
   src/output/program.c src/output/program.h \
   src/output/symspec.c src/output/symspec.h \
+  src/output/taskspec.c src/output/taskspec.h \
   src/page/flamegraph.c \
   src/page/tracks.c src/page/tracks.h \
   src/perf/attr.c src/perf/attr.h \
@@ -151,6 +154,7 @@ libstackprof_a_SOURCES = \
   src/profile/copy.c src/profile/copy.h \
   src/profile/elide.c src/profile/elide.h \
   src/profile/figure.h \
+  src/profile/filter.c src/profile/filter.h \
   src/profile/metric.c src/profile/metric.h \
   src/profile/moment.c src/profile/moment.h \
   src/profile/profile.c src/profile/profile.h \

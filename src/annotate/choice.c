@@ -73,7 +73,11 @@ mark_spec (const struct profile *profile, const char *spec, bool *wanted,
       profile, any && !symspec_needs_lines (spec) ? asked : NULL);
   any |= mark_matches (profile, named, spec, wanted);
   if (!any)
-    symspec_explain (named, spec, why);
+    {
+      VECTOR_FOREACH (task, &profile->tasks)
+	profile_task (named, task);
+      symspec_explain (named, "--annotate", spec, why);
+    }
   profile_end (named);
   return any;
 }

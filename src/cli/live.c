@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 
 #include "cli/signals.h"
-#include "cli/stretch.h"
+#include "cli/selection.h"
 #include "cli/tables.h"
 #include "record/diagnose.h"
 #include "record/recorder.h"
@@ -215,7 +215,7 @@ live_conclude (struct results *results, const struct run_report *report)
     }
   findings_clear (&findings);
 
-  stretch_tell (results);
+  selection_tell (results);
 
   tables_hottest (results);
   return results_write (results);

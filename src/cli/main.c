@@ -8,7 +8,7 @@
 
 #include "cli/live.h"
 #include "cli/signals.h"
-#include "cli/stretch.h"
+#include "cli/selection.h"
 #include "cli/tables.h"
 #include "perf/libpfm.h"
 #include "perf/tracepoint.h"
@@ -42,7 +42,7 @@ profile_saved (struct results *results)
       return log_failure (&why);
     }
   results_name (results);
-  stretch_tell (results);
+  selection_tell (results);
   tables_hottest (results);
   return results_write (results) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -207,6 +207,7 @@ finish (struct options *options)
   if (run->max_frames == NOT_GIVEN)
     run->max_frames = run->has_gmon && !run->with_wall
 			      && options->plan.destinations.count == 1
+			      && (options->plan.needs & NEED_STACKS) == 0
 			  ? 1
 			  : WHOLE_STACK_FRAMES;
   if (run->stack_size == 0)
@@ -382,6 +383,11 @@ options_free (struct options *options)
   free (options->plan.destinations.items);
   free (options->run.pids.items);
   free (options->inputs.items);
+  VECTOR_FOREACH (task, &options->plan.options.tasks)
+    free ((void *) *task);
+  free (options->plan.options.tasks.items);
+  free (options->plan.options.focus.items);
+  free (options->plan.options.ignore.items);
   free (options->plan.options.only.items);
   free (options->plan.options.exclude.items);
   free (options->plan.options.source_dirs.items);

@@ -8,14 +8,17 @@
 
 #include "cli/argument.h"
 #include "cli/outputs.h"
+#include "output/filterspec.h"
 #include "output/symspec.h"
+#include "output/taskspec.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 
 #define GROUP_FORMATS 3
-#define GROUP_DETAILS 4
-#define GROUP_REPORT 5
-#define GROUP_ANNOTATE 6
+#define GROUP_SELECTION 4
+#define GROUP_DETAILS 5
+#define GROUP_REPORT 6
+#define GROUP_ANNOTATE 7
 
 #define DEFAULT_LEVEL 0.5
 
@@ -24,6 +27,10 @@ enum
   KEY_INLINES = 0x200,
   KEY_METRIC,
   KEY_TIME,
+  KEY_TASK,
+  KEY_FOCUS,
+  KEY_IGNORE,
+  KEY_MIN,
   KEY_IDLE_THREADS,
   KEY_INTERPRETER_FRAMES,
   KEY_THREADS,
@@ -44,6 +51,26 @@ static const struct argp_option details[] = {
   { NULL, 0, NULL, 0,
     N_ ("Outputs, in any number (a FILE of - is standard output):"),
     GROUP_FORMATS },
+
+  { NULL, 0, NULL, 0,
+    N_ ("What every output is to have (a SYMSPEC is a function's name, a "
+	"glob, "
+	"FILE, FILE:NAME or FILE:LINE):"),
+    GROUP_SELECTION },
+  { "metric", KEY_METRIC, N_ ("NAME"), 0,
+    N_ ("Show cpu, wall, wait, an event or a pprof sample type (default: wall "
+	"with --wall, else the first event)"),
+    0 },
+  { "time", KEY_TIME, N_ ("[FROM]-[TO]"), 0,
+    N_ ("Keep only this stretch, in seconds since the profile's start"), 0 },
+  { "task", KEY_TASK, N_ ("TASK[,TASK...]"), 0,
+    N_ ("Keep only the processes or threads of these names, globs or ids"),
+    0 },
+  { "focus", KEY_FOCUS, N_ ("SYMSPEC"), 0,
+    N_ ("Keep only the stacks that pass through such a function"), 0 },
+  { "ignore", KEY_IGNORE, N_ ("SYMSPEC"), 0, N_ ("Keep all but those stacks"),
+    0 },
+
   { NULL, 0, NULL, 0, N_ ("Details of the outputs:"), GROUP_DETAILS },
   { "output", 'o', N_ ("DIR"), 0,
     N_ ("Put the gmon files in DIR, not here; implies -g"), 0 },
@@ -52,31 +79,25 @@ static const struct argp_option details[] = {
     0 },
   { "force", 'f', NULL, 0,
     N_ ("Replace earlier results instead of adding to them"), 0 },
-  { "metric", KEY_METRIC, N_ ("NAME"), 0,
-    N_ ("Show cpu, wall, wait, an event or a pprof sample type (default: wall "
-	"with --wall, else the first event)"),
-    0 },
-  { "time", KEY_TIME, N_ ("[FROM]-[TO]"), 0,
-    N_ ("Keep only this stretch, in seconds since the profile's start"), 0 },
   { "inlines", KEY_INLINES, NULL, 0, N_ ("Show inlined functions as frames"),
     0 },
   { "interpreter-frames", KEY_INTERPRETER_FRAMES, NULL, 0,
     N_ ("Show the native frames of Python's interpreter too"), 0 },
   { "threads", KEY_THREADS, NULL, 0,
     N_ ("Split stacks by the name of the thread"), 0 },
-  /* Scripts may have this abbreviation, which --time would make ambiguous.  */
-  { "t", KEY_THREADS, NULL, OPTION_HIDDEN, NULL, 0 },
   { "per-process", KEY_PER_PROCESS, NULL, 0,
     N_ ("Give each process its own gmon files and its own part of the report"),
     0 },
   { "gprof-symbols", KEY_GPROF_SYMBOLS, NULL, 0,
     N_ ("Also write gmon.BUILDID.syms for gprof -S; implies -g"), 0 },
 
-  { NULL, 0, NULL, 0,
-    N_ ("Details of --report (a SYMSPEC is a name, a glob, FILE, FILE:NAME or "
-	"FILE:LINE):"),
-    GROUP_REPORT },
-  { "only", KEY_ONLY, N_ ("SYMSPEC"), 0, N_ ("Show only these functions"), 0 },
+  { NULL, 0, NULL, 0, N_ ("Details of --report:"), GROUP_REPORT },
+  { "min", KEY_MIN, N_ ("PERCENT"), 0,
+    N_ ("Sum smaller rows and branches (default: to fit two screens; 0 for "
+	"flat, graph and index)"),
+    0 },
+  { "only", KEY_ONLY, N_ ("SYMSPEC"), 0,
+    N_ ("Show only these functions; with callers, who calls them"), 0 },
   { "exclude", KEY_EXCLUDE, N_ ("SYMSPEC"), 0,
     N_ ("Leave these functions out"), 0 },
   { "static-call-graph", KEY_STATIC_CALL_GRAPH, NULL, 0,
@@ -104,6 +125,10 @@ static const struct argp_option details[] = {
     N_ ("Look in DIR for vmlinux and its modules"), 0 },
   { "source-dir", KEY_SOURCE_DIR, N_ ("DIR"), 0,
     N_ ("Look in DIR for source files too"), 0 },
+
+  /* Scripts may have these abbreviations, which later options made ambiguous.  */
+  { "t", KEY_THREADS, NULL, OPTION_HIDDEN, NULL, 0 },
+  { "mi", KEY_MIXED, NULL, OPTION_HIDDEN, NULL, 0 },
 };
 
 static int
@@ -141,6 +166,28 @@ imply (struct plan *plan, enum output_serves serves)
   return choose (plan, format);
 }
 
+/* Add what the options need to what the formats do.  */
+static void
+add_needs (struct plan *plan)
+{
+  const struct output_options *output = &plan->options;
+  if (plan->destinations.count == 0 || filterspec_is_given (output))
+    plan->needs |= NEED_SYMBOLS;
+  /* A stack passes through a function's inlined copies too.  */
+  if ((output->inlines && (plan->needs & NEED_SYMBOLS) != 0)
+      || symspec_options_need_lines (output)
+      || filterspec_needs_stacks (output))
+    plan->needs |= NEED_LINES;
+  if (filterspec_needs_stacks (output))
+    plan->needs |= NEED_STACKS;
+  if (output->per_process)
+    plan->needs |= NEED_IDS;
+  VECTOR_FOREACH (spec, &output->tasks)
+    plan->needs |= NEED_PIDS | (taskspec_needs_ids (*spec) ? NEED_IDS : 0);
+  if (plan->stretch.to != 0)
+    plan->needs |= NEED_TIMES;
+}
+
 static void
 finish (struct plan *plan)
 {
@@ -151,6 +198,8 @@ finish (struct plan *plan)
     imply (plan, SERVES_BASELINE);
   if (output->only.count + output->exclude.count != 0)
     imply (plan, SERVES_SYMSPECS);
+  if (output->min >= 0)
+    imply (plan, SERVES_MIN);
   plan->destinations.count = 0;
   for (size_t i = 0; i < output_format_count; i++)
     if (plan->destinations.items[i].format != NULL)
@@ -159,7 +208,7 @@ finish (struct plan *plan)
   const struct destination *on_stdout = NULL;
   VECTOR_FOREACH (destination, &plan->destinations)
     {
-      plan->needs |= destination->format->needs;
+      plan->needs |= destination_needs (destination);
       if (!destination_is_stdout (destination))
 	continue;
 
@@ -172,15 +221,7 @@ finish (struct plan *plan)
 			on_stdout->format->name, destination->format->name);
       on_stdout = destination;
     }
-  if (plan->destinations.count == 0)
-    plan->needs = NEED_SYMBOLS;
-  if ((output->inlines && (plan->needs & NEED_SYMBOLS) != 0)
-      || symspec_options_need_lines (output))
-    plan->needs |= NEED_LINES;
-  if (output->per_process)
-    plan->needs |= NEED_IDS;
-  if (plan->stretch.to != 0)
-    plan->needs |= NEED_TIMES;
+  add_needs (plan);
 }
 
 static error_t
@@ -202,6 +243,55 @@ parse_format (int key, const char *argument, struct plan *plan)
   return ARGP_ERR_UNKNOWN;
 }
 
+static double
+parse_percentage (const char *option, const char *argument)
+{
+  return (double) argument_decimal (
+	     option, argument, 0, 100 * NS_PER_SECOND,
+	     _ ("a percentage from 0 to 100, such as 0.5"))
+	 / 1e9;
+}
+
+/* A list from pgrep has a line for each.  */
+static void
+add_tasks (struct string_list *tasks, const char *argument)
+{
+  size_t count = tasks->count;
+  AUTO_FREE char *list = xstrdup (argument);
+  for (char *rest = list, *item; (item = strsep (&rest, ",\n")) != NULL;)
+    if (*(item += strspn (item, " ")) != '\0')
+      VECTOR_PUSH (tasks, xstrdup (item));
+  if (tasks->count == count)
+    argument_error (
+	_ ("--task names nothing; give it a name, a glob or an id"));
+}
+
+static error_t
+parse_selection (int key, const char *argument, struct plan *plan)
+{
+  switch (key)
+    {
+    case KEY_METRIC:
+      plan->metric = argument;
+      break;
+    case KEY_TIME:
+      plan->stretch = argument_stretch ("--time", argument);
+      break;
+    case KEY_TASK:
+      add_tasks (&plan->options.tasks, argument);
+      break;
+    case KEY_FOCUS:
+      VECTOR_PUSH (&plan->options.focus, argument);
+      break;
+    case KEY_IGNORE:
+      VECTOR_PUSH (&plan->options.ignore, argument);
+      break;
+    default:
+      return parse_format (key, argument, plan);
+    }
+  return 0;
+}
+
 static error_t
 parse_annotation (int key, const char *argument, struct plan *plan)
 {
@@ -215,10 +305,7 @@ parse_annotation (int key, const char *argument, struct plan *plan)
       output->style = ANNOTATE_MIXED;
       break;
     case 'l':
-      output->level = (double) argument_decimal (
-			  "--level", argument, 0, 100 * NS_PER_SECOND,
-			  _ ("a percentage from 0 to 100, such as 0.5"))
-		      / 1e9;
+      output->level = parse_percentage ("--level", argument);
       break;
     case 'm':
       output->mode = (enum annotate_mode) argument_choice (
@@ -231,7 +318,7 @@ parse_annotation (int key, const char *argument, struct plan *plan)
       VECTOR_PUSH (&output->source_dirs, argument);
       break;
     default:
-      return parse_format (key, argument, plan);
+      return parse_selection (key, argument, plan);
     }
   imply (plan, SERVES_ANNOTATION);
   return 0;
@@ -255,11 +342,8 @@ parse (int key, char *argument, struct argp_state *state)
     case 'f':
       output->force = true;
       break;
-    case KEY_METRIC:
-      plan->metric = argument;
-      break;
-    case KEY_TIME:
-      plan->stretch = argument_stretch ("--time", argument);
+    case KEY_MIN:
+      output->min = parse_percentage ("--min", argument);
       break;
     case KEY_IDLE_THREADS:
       output->with_idle = true;
@@ -297,6 +381,7 @@ parse (int key, char *argument, struct argp_state *state)
       break;
     case ARGP_KEY_INIT:
       output->level = DEFAULT_LEVEL;
+      output->min = -1;
       for (size_t i = 0; i < output_format_count; i++)
 	VECTOR_ADD (&plan->destinations, 0);
       break;

@@ -8,9 +8,9 @@
 
 #include "cli/overlap.h"
 #include "format/load.h"
+#include "output/filterspec.h"
 #include "output/symspec.h"
 #include "profile/python.h"
-#include "profile/select.h"
 #include "symbolize/symbolize.h"
 #include "util/log.h"
 
@@ -109,19 +109,21 @@ results_open (struct results *results, struct failure *why)
       results->baseline = profile_begin ();
       ask_for_times (plan, results->baseline);
       results->binaries->debuginfod.is_allowed = true;
-      bool ok = input_load (
-	  &plan->baseline, 1,
-	  &(struct input_options){ .executable = plan->options.executable,
-				   .executable_is_shared = true,
-				   .needs_times = plan->stretch.to != 0,
-				   .check_file = overlap_check_baseline,
-				   .context = plan },
-	  results->baseline, results->binaries, why);
-      if (!ok
-
-	  || !check_baseline (results, why))
+      bool ok = input_load (&plan->baseline, 1,
+			    &(struct input_options){
+				.executable = plan->options.executable,
+				.per_process = (plan->needs & NEED_PIDS) != 0,
+				.executable_is_shared = true,
+				.needs_times = plan->stretch.to != 0,
+				.check_file = overlap_check_baseline,
+				.context = plan },
+			    results->baseline, results->binaries, why);
+      if (!ok || !check_baseline (results, why)
+	  || !filterspec_check (results->baseline, &plan->options, why))
 	return false;
       symbolize (results->baseline, (plan->needs & NEED_LINES) != 0);
+      results->filters[BEFORE]
+	  = filterspec_make (results->baseline, &plan->options, false);
       results->binaries->debuginfod.is_allowed = false;
     }
   VECTOR_FOREACH (destination, &plan->destinations)
@@ -143,6 +145,8 @@ void
 results_close (struct results *results)
 {
   profile_end (results->baseline);
+  filter_clear (&results->filters[BEFORE]);
+  filter_clear (&results->filters[AFTER]);
 }
 
 bool
@@ -152,7 +156,8 @@ results_load (struct results *results, struct failure *why)
   const struct plan *plan = &results->options->plan;
   struct input_options settings
       = { .executable = plan->options.executable,
-	  .per_process = plan->options.per_process,
+	  .per_process
+	  = plan->options.per_process || (plan->needs & NEED_PIDS) != 0,
 	  .executable_is_shared = plan->baseline != NULL,
 	  .wants_code = (plan->needs & NEED_LINES) != 0,
 	  .needs_times = plan->stretch.to != 0,
@@ -173,16 +178,19 @@ results_load (struct results *results, struct failure *why)
 			"hold; save the run with --pprof, or use --report"),
 		     format->name);
     }
-  return choose_metric (results, why) && check_baseline (results, why);
+  return filterspec_check (results->profile, &plan->options, why)
+	 && choose_metric (results, why) && check_baseline (results, why);
 }
 
 static void
 name_locations (struct results *results)
 {
-  unsigned needs = results->options->plan.needs;
+  const struct plan *plan = &results->options->plan;
   profile_seal (results->profile);
-  if ((needs & NEED_SYMBOLS) != 0)
-    symbolize (results->profile, (needs & NEED_LINES) != 0);
+  if ((plan->needs & NEED_SYMBOLS) != 0)
+    symbolize (results->profile, (plan->needs & NEED_LINES) != 0);
+  results->filters[AFTER] = filterspec_make (results->profile, &plan->options,
+					     !plan->options.is_interim);
 }
 
 void
@@ -212,6 +220,7 @@ selection_for (const struct results *results, unsigned needs)
 		   ? ELIDE_INTERPRETER
 		   : ELIDE_NOTHING,
     .stretch = plan->stretch,
+    .filter = results->filters[AFTER],
   };
 }
 
@@ -220,6 +229,16 @@ results_select (const struct results *results, unsigned needs)
 {
   struct selection selection = selection_for (results, needs);
   return select_begin (results->profile, &selection);
+}
+
+const struct profile *
+results_select_baseline (const struct results *results, unsigned needs)
+{
+  struct selection selection = selection_for (results, needs);
+  selection.metric = baseline_metric (
+      results, &results->profile->metrics.items[selection.metric]);
+  selection.filter = results->filters[BEFORE];
+  return select_begin (results->baseline, &selection);
 }
 
 /* Return whether SYMSPEC, which may be NULL, names functions of the interpreter and none of Python.  */
@@ -269,18 +288,13 @@ needs_of (const struct results *results, const struct destination *destination)
 static bool
 write_output (const struct results *results, struct destination *destination)
 {
-  struct selection selection
-      = selection_for (results, needs_of (results, destination));
-  struct output_job job
-      = { .options = &results->options->plan.options,
-	  .profile = select_begin (results->profile, &selection),
-	  .binaries = results->binaries };
+  unsigned needs = needs_of (results, destination);
+  struct output_job job = { .options = &results->options->plan.options,
+			    .profile = results_select (results, needs),
+			    .binaries = results->binaries };
   if (results->baseline != NULL
       && (destination->format->serves & SERVES_BASELINE) != 0)
-    {
-      selection.metric = baseline_metric (results, job.profile->metric);
-      job.baseline = select_begin (results->baseline, &selection);
-    }
+    job.baseline = results_select_baseline (results, needs);
   struct failure why;
   bool ok = destination_write (destination, job, &why);
   if (!ok)

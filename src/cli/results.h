@@ -5,7 +5,9 @@
 #ifndef CLI_RESULTS_H
 #define CLI_RESULTS_H 1
 
+#include "analysis/difference.h"
 #include "cli/options.h"
+#include "profile/select.h"
 
 /* Set the first three, which are borrowed, and leave the rest zero.  */
 struct results
@@ -14,6 +16,8 @@ struct results
   struct profile *profile;
   struct binaries *binaries;
   struct profile *baseline;
+  /* For each of those two, by AFTER and BEFORE, once it has names.  */
+  struct filter filters[2];
 };
 
 /* Check every destination and load any baseline, before there is a profile.
@@ -31,6 +35,10 @@ extern void results_name (struct results *results);
    select_end.  */
 extern const struct profile *results_select (const struct results *results,
 					     unsigned needs);
+
+/* The same of the baseline.  */
+extern const struct profile *
+results_select_baseline (const struct results *results, unsigned needs);
 
 /* Write every output, even if one fails, and report the failures.  Return
    whether there was none.  */

@@ -29,6 +29,16 @@ extern bool destination_open (struct destination *destination,
 			      struct failure *why);
 extern void destination_close (struct destination *destination);
 
+static inline unsigned
+destination_needs (const struct destination *destination)
+{
+  const struct output_format *format = destination->format;
+  return format->needs
+	 | (format->argument_needs != NULL && destination->argument != NULL
+		? format->argument_needs (destination->argument)
+		: 0);
+}
+
 /* Return whether the output goes to standard output.  */
 extern bool destination_is_stdout (const struct destination *destination);
 

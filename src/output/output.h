@@ -50,6 +50,13 @@ struct output_options
   /* Of -x, or NULL.  */
   const char *executable;
 
+  /* The names in TASKS are owned.  */
+  struct string_list tasks;
+  struct string_list focus;
+  struct string_list ignore;
+
+  /* In percent of the selection, or negative if each section is to choose.  */
+  double min;
   struct string_list only;
   struct string_list exclude;
   bool static_call_graph;
@@ -92,7 +99,9 @@ enum output_needs
   /* They have none of its interpreter, unless the user asks for those.  */
   NEED_PYTHON_ALONE = 256,
   /* The profile keeps times, if its source has them.  */
-  NEED_TIMES = 512
+  NEED_TIMES = 512,
+  /* Gmon files keep their processes apart, where their names tell.  */
+  NEED_PIDS = 1024
 };
 
 /* The options that a format heeds.  Where none that was chosen heeds one that
@@ -107,7 +116,8 @@ enum output_serves
   SERVES_CODE = 4,
   SERVES_BASELINE = 8,
   /* --only and --exclude.  */
-  SERVES_SYMSPECS = 16
+  SERVES_SYMSPECS = 16,
+  SERVES_MIN = 32
 };
 
 /* What the argument of a format's option is.  */
@@ -151,6 +161,8 @@ struct output_format
   enum output_target target;
   unsigned needs;
   unsigned serves;
+  /* May be NULL.  Return what else it needs for ARGUMENT, which has been checked.  */
+  unsigned (*argument_needs) (const char *argument);
   /* May be NULL.  Refuse an ARGUMENT that is wrong usage.  */
   bool (*check_argument) (const char *argument, struct failure *why);
   /* May be NULL.  Refuse whatever is sure to fail, before any sampling.  */

@@ -9,16 +9,13 @@
 #include <fnmatch.h>
 
 #include "elf/demangle.h"
+#include "output/near.h"
+#include "output/taskspec.h"
 #include "profile/python.h"
 #include "store/lines.h"
 #include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/log.h"
-#include "util/text.h"
-
-/* How many near names are offered, and how much of each is compared.  */
-#define NEAR_COUNT 5
-#define NEAR_LENGTH 64
 
 /* How many addresses of a function are looked up to find its last line.  */
 #define PROBE_LIMIT 65536
@@ -59,6 +56,15 @@ static bool
 fits (const char *pattern, const char *text, int flags)
 {
   return strcmp (pattern, text) == 0 || fnmatch (pattern, text, flags) == 0;
+}
+
+/* Return whether PATTERN is the NAME of a state or a mark, or its start and a star.  */
+static bool
+fits_frame (const char *pattern, const char *name)
+{
+  size_t length = strcspn (pattern, "*");
+  return pattern[0] == '['
+	 && strncmp (pattern, name, length + (pattern[length] == '\0')) == 0;
 }
 
 static bool
@@ -242,7 +248,8 @@ symspec_match (const struct profile *profile, const char *spec, bool *matched)
     {
       const struct function *function = &profile->functions.items[i];
       if (object_is_code (&profile->objects.items[function->object])
-	  && (hits[i] || fits_spec (profile, spec, function)))
+	      ? hits[i] || fits_spec (profile, spec, function)
+	      : fits_frame (spec, function->name))
 	{
 	  log_trace (TRACE_SYMSPECS, "'%s' matches %s", spec, function->name);
 	  matched[i] = true;
@@ -254,81 +261,56 @@ symspec_match (const struct profile *profile, const char *spec, bool *matched)
   return count;
 }
 
-/* Return the edit distance between the starts of A and B, ignoring case.  */
-static size_t
-distance (const char *a, const char *b)
+/* Return the object that NAME stands for, though it is no FILE by its looks or lacks its
+   version; or NULL.  */
+static const struct object *
+find_object (const struct profile *profile, const char *name)
 {
-  size_t a_length = strnlen (a, NEAR_LENGTH);
-  size_t b_length = strnlen (b, NEAR_LENGTH);
-  size_t row[NEAR_LENGTH + 1];
-  for (size_t j = 0; j <= NEAR_LENGTH; j++)
-    row[j] = j;
-  for (size_t i = 0; i < a_length; i++)
+  VECTOR_FOREACH (object, &profile->objects)
     {
-      size_t diagonal = row[0]++;
-      for (size_t j = 0; j < b_length; j++)
-	{
-	  size_t best = diagonal
-			+ (tolower ((unsigned char) a[i])
-			   != tolower ((unsigned char) b[j]));
-	  diagonal = row[j + 1];
-	  best = diagonal + 1 < best ? diagonal + 1 : best;
-	  row[j + 1] = row[j] + 1 < best ? row[j] + 1 : best;
-	}
+      const char *own = object_name (object);
+      if (object_is_code (object) && name[0] != '\0' && startswith (own, name)
+	  && strchr (".-", own[strlen (name)]) != NULL)
+	return object;
     }
-  return row[b_length];
+  return NULL;
 }
 
-struct near_name
+/* Say in WHY which option takes SPEC, if it is the name of something else.  */
+static bool
+explain_kind (const struct profile *profile, const char *option,
+	      const char *spec, struct failure *why)
 {
-  size_t distance;
-  const char *name;
-};
-
-static int
-compare_near (const void *first, const void *second)
-{
-  const struct near_name *a = first;
-  const struct near_name *b = second;
-  return COMPARE (a->distance, b->distance) ?: strcmp (a->name, b->name);
-}
-
-/* Return a list of the names that are nearest to NAME, or NULL.  */
-static char *
-list_near (const struct profile *profile, const char *name)
-{
-  AUTO_FREE VECTOR (struct near_name) all = { 0 };
-  size_t reach = 1 + strnlen (name, NEAR_LENGTH) / 3;
-  for (size_t i = 0; name[0] != '\0' && i < profile->functions.count; i++)
-    {
-      const char *other = profile->functions.items[i].name;
-      struct near_name entry = { distance (name, other), other };
-      if (entry.distance <= reach || strcasestr (other, name) != NULL)
-	VECTOR_PUSH (&all, entry);
-    }
-  VECTOR_SORT (&all, compare_near);
-
-  char *list = NULL;
-  for (size_t i = 0, shown = 0; i < all.count && shown < NEAR_COUNT; i++)
-    if (i == 0 || all.items[i].name != all.items[i - 1].name)
-      {
-	text_append (&list, ", ", xstrndup (all.items[i].name, 200));
-	shown++;
-      }
-  return list;
+  bool is_task = false;
+  VECTOR_FOREACH (task, &profile->tasks)
+    is_task |= taskspec_fits (spec, task);
+  const struct object *object = find_object (profile, spec);
+  if (is_task)
+    failure_advise (
+	why, _ ("it is a process or thread, which --task=%s selects"), spec);
+  if (object != NULL)
+    failure_advise (why, _ ("for all the functions of that file, give %s=%s:"),
+		    option, object_name (object));
+  return is_task || object != NULL;
 }
 
 void
-symspec_explain (const struct profile *profile, const char *spec,
-		 struct failure *why)
+symspec_explain (const struct profile *profile, const char *option,
+		 const char *spec, struct failure *why)
 {
+  failure_set (why, 0, _ ("no function in the profile matches '%s'"), spec);
+  if (explain_kind (profile, option, spec, why))
+    return;
+
+  const char *colon = find_colon (spec);
+  struct near near = { .wanted = colon != NULL ? colon + 1 : spec };
   bool has_files = false;
   VECTOR_FOREACH (function, &profile->functions)
-    has_files |= function->file != NULL;
-  const char *colon = find_colon (spec);
-  AUTO_FREE char *list = list_near (profile, colon != NULL ? colon + 1 : spec);
-
-  failure_set (why, 0, _ ("no function in the profile matches '%s'"), spec);
+    {
+      has_files |= function->file != NULL;
+      near_add (&near, function->name);
+    }
+  AUTO_FREE char *list = near_list (&near);
   if (symspec_needs_lines (spec) && !has_files)
     failure_advise (why, "%s",
 		    _ ("no source files are known, so build with -g or "
@@ -340,17 +322,19 @@ symspec_explain (const struct profile *profile, const char *spec,
 		    _ ("--report=flat lists those that were sampled"));
 }
 
-static void
-match_list (const struct profile *profile, const struct string_list *specs,
-	    bool *matched, bool warn)
+bool *
+symspec_match_all (const struct profile *profile, const char *option,
+		   const struct string_list *specs, bool warns)
 {
+  bool *matched = xcalloc (profile->functions.count, sizeof *matched);
   VECTOR_FOREACH (spec, specs)
-    if (symspec_match (profile, *spec, matched) == 0 && warn)
+    if (symspec_match (profile, *spec, matched) == 0 && warns)
       {
 	struct failure why;
-	symspec_explain (profile, *spec, &why);
+	symspec_explain (profile, option, *spec, &why);
 	log_warning ("%s", why.message);
       }
+  return matched;
 }
 
 bool *
@@ -365,15 +349,15 @@ symspec_select (const struct profile *profile,
     useful += symspec_match (profile, *spec, chosen) != 0;
   if (why != NULL && useful == 0 && only->count != 0)
     {
-      symspec_explain (profile, only->items[0], why);
+      symspec_explain (profile, "--only", only->items[0], why);
       free (chosen);
       return NULL;
     }
   if (why != NULL && useful < only->count)
-    match_list (profile, only, chosen, true);
+    free (symspec_match_all (profile, "--only", only, true));
 
-  AUTO_FREE bool *excluded = xcalloc (count, sizeof *excluded);
-  match_list (profile, &options->exclude, excluded, why != NULL);
+  AUTO_FREE bool *excluded = symspec_match_all (
+      profile, "--exclude", &options->exclude, why != NULL);
   for (size_t i = 0; i < count; i++)
     chosen[i] = (chosen[i] || only->count == 0) && !excluded[i];
   return chosen;

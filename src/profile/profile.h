@@ -250,9 +250,13 @@ struct profile
   /* NULL if no times are kept.  To have them kept, set it before there are totals; it is
      the profile's then.  */
   struct times *times;
-  /* The ticks of those that a selection has, and its metric's weight at all times.  */
+  /* The ticks of those that a selection has, and the options that narrow it further, or NULL.  */
   struct stretch stretch;
+  const char *filter_text;
+  /* Its metric's weight without either, and how much of that is in stacks too incomplete to
+     tell whether they belong.  */
   uint64_t whole_weight;
+  uint64_t doubtful_weight;
 
   /* Whether it is a histogram, as gmon files hold, so that each stack has one
      frame and says nothing of callers.  Only such a profile has arcs and

@@ -8,6 +8,7 @@
 
 #include "profile/state.h"
 #include "util/alloc.h"
+#include "util/text.h"
 
 static int
 compare_bins (const void *first, const void *second, void *context)
@@ -82,11 +83,15 @@ make_empty (const struct profile *profile, uint32_t metric)
   return part;
 }
 
+/* Return whether FILTER keeps anything of a thread that is not idle.  TRAITS may be NULL.  */
 static bool
-has_active_thread (const struct profile *profile)
+has_active_thread (const struct profile *profile, const struct filter *filter,
+		   const unsigned char *traits)
 {
   VECTOR_FOREACH (total, &profile->totals)
-    if (!profile->tasks.items[total->task].is_idle)
+    if (!profile->tasks.items[total->task].is_idle
+	&& filter_keeps (filter, total->task,
+			 traits != NULL ? traits[total->stack] : 0))
       return true;
   return false;
 }
@@ -117,9 +122,9 @@ clip_gap (const struct profile *part, enum times_gap gap, uint64_t amount)
 		       series_sum (series, STRETCH_ALL).weight);
 }
 
-/* Make the run of PART that of its stretch.  What has no times goes with the samples.  */
+/* Give PART its share of those figures of the run that go with the samples.  */
 static void
-clip_run (struct profile *part, const struct profile *whole)
+share_run (struct profile *part, const struct profile *whole)
 {
   struct profile_run *run = &part->run;
   uint64_t inside = 0;
@@ -129,14 +134,21 @@ clip_run (struct profile *part, const struct profile *whole)
       inside += part->metrics.items[i].samples;
       all += whole->metrics.items[i].samples;
     }
+  run->received = figure_share (run->received, inside, all);
+  run->skipped = figure_share (run->skipped, inside, all);
+  part->folded_samples = figure_share (part->folded_samples, inside, all);
+}
+
+/* Make the run of PART that of its stretch.  */
+static void
+clip_run (struct profile *part)
+{
+  struct profile_run *run = &part->run;
   run->start_ns += run->start_ns != 0 ? part->stretch.from : 0;
   /* A sum has the time of all its runs.  */
   run->duration_ns
       = figure_share (MAX (run->duration_ns, part->times->length_ns),
 		      select_length (part), part->times->length_ns);
-  run->received = figure_share (run->received, inside, all);
-  run->skipped = figure_share (run->skipped, inside, all);
-  part->folded_samples = figure_share (part->folded_samples, inside, all);
   run->lost = clip_gap (part, GAP_LOST, run->lost);
   run->throttled_ns = clip_gap (part, GAP_THROTTLED, run->throttled_ns);
   run->paused_ns = clip_gap (part, GAP_PAUSED, run->paused_ns);
@@ -154,55 +166,91 @@ leave_out (struct profile *part, const struct total *total, bool *is_counted)
   is_counted[total->task] = true;
 }
 
+struct selector
+{
+  const struct selection *selection;
+  struct profile *part;
+  /* Each is NULL if it is not needed.  For leave_out, and what each stack has and has become.  */
+  bool *is_counted;
+  const unsigned char *traits;
+  const uint32_t *elided;
+};
+
+/* Give the part what is selected of TOTAL, whose ORIGIN is set.  */
+static void
+take_total (const struct selector *selector, struct total total)
+{
+  const struct selection *selection = selector->selection;
+  struct profile *part = selector->part;
+  bool is_left_out
+      = selector->is_counted != NULL && part->tasks.items[total.task].is_idle;
+  bool counts = total.metric == selection->metric && !is_left_out;
+  unsigned traits
+      = selector->traits != NULL ? selector->traits[total.stack] : 0;
+  part->whole_weight += counts ? total.figure.weight : 0;
+  if (select_is_timed (part))
+    clip_total (part, &total);
+  if (counts && filter_doubts (&selection->filter, total.task, traits))
+    part->doubtful_weight += total.figure.weight;
+  if (!filter_keeps (&selection->filter, total.task, traits))
+    {
+      discount (part, total.metric, total.figure);
+      return;
+    }
+
+  /* Or all of it may have been moved.  */
+  if (figure_is_empty (total.figure) && !part->is_flat)
+    return;
+  if (selector->elided != NULL)
+    total.stack = selector->elided[total.stack];
+  if (selection->by_address)
+    total.stack = select_caller (part, total.stack);
+  if (is_left_out)
+    leave_out (part, &total, selector->is_counted);
+  else if (counts)
+    VECTOR_PUSH (&part->totals, total);
+  else
+    VECTOR_PUSH (&part->others, total);
+}
+
 const struct profile *
 select_begin (const struct profile *whole, const struct selection *selection)
 {
+  const struct filter *filter = &selection->filter;
   struct profile *part = make_empty (whole, selection->metric);
   part->stretch = selection->stretch.to != 0
 		      ? times_round (whole->times, selection->stretch)
 		      : STRETCH_ALL;
-  part->whole_weight = 0;
+  part->filter_text = filter->text;
+  part->whole_weight = part->doubtful_weight = 0;
+  AUTO_FREE unsigned char *traits = filter_traits (filter, whole);
   AUTO_FREE bool *is_counted
-      = selection->without_idle && has_active_thread (whole)
+      = selection->without_idle && has_active_thread (whole, filter, traits)
 	    ? xcalloc (whole->tasks.count, sizeof *is_counted)
 	    : NULL;
   AUTO_FREE uint32_t *elided = elide_stacks (part, selection->elision);
   part->owns_stacks = elided != NULL;
   VECTOR_RESERVE (&part->totals, whole->totals.count);
   VECTOR_RESERVE (&part->arcs, whole->arcs.count);
+  struct selector selector = { selection, part, is_counted, traits, elided };
   for (uint32_t stack = 0; stack < whole->stacks.count; stack++)
     for (uint32_t index = whole->stacks.items[stack].first_total;
 	 index != PROFILE_NONE; index = whole->totals.items[index].next)
       {
 	struct total total = whole->totals.items[index];
-	bool is_left_out
-	    = is_counted != NULL && whole->tasks.items[total.task].is_idle;
-	if (total.metric == selection->metric && !is_left_out)
-	  part->whole_weight += total.figure.weight;
 	total.origin = index;
-	if (select_is_timed (part))
-	  clip_total (part, &total);
-	/* Or all of it may have been moved.  */
-	if (figure_is_empty (total.figure) && !whole->is_flat)
-	  continue;
-	if (elided != NULL)
-	  total.stack = elided[stack];
-	if (selection->by_address)
-	  total.stack = select_caller (part, total.stack);
-	if (is_left_out)
-	  leave_out (part, &total, is_counted);
-	else if (total.metric == selection->metric)
-	  VECTOR_PUSH (&part->totals, total);
-	else
-	  VECTOR_PUSH (&part->others, total);
+	take_total (&selector, total);
       }
+  if (select_is_timed (part) || filter->text != NULL)
+    share_run (part, whole);
   if (select_is_timed (part))
-    clip_run (part, whole);
+    clip_run (part);
   if (part->is_flat && !is_in_order (part))
     qsort_r (part->totals.items, part->totals.count, sizeof (struct total),
 	     compare_bins, part);
   VECTOR_FOREACH (arc, &whole->arcs)
-    if (arc->metric == selection->metric)
+    if (arc->metric == selection->metric
+	&& filter_keeps (filter, arc->task, 0))
       VECTOR_PUSH (&part->arcs, *arc);
   return part;
 }
@@ -241,14 +289,32 @@ select_length (const struct profile *selected)
 char *
 select_describe (const struct profile *selected)
 {
-  uint64_t length_ns = selected->times->length_ns;
-  return xasprintf (
-      _ ("Selected: %.3f-%.3f s of %.3f s, with %.1f%% of all %s."),
-      clock_seconds (MIN (selected->stretch.from, length_ns)),
-      clock_seconds (MIN (selected->stretch.to, length_ns)),
-      clock_seconds (length_ns),
+  AUTO_FREE char *what = NULL;
+  if (select_is_timed (selected))
+    {
+      uint64_t length_ns = selected->times->length_ns;
+      what
+	  = xasprintf (_ ("%.3f-%.3f s of %.3f s"),
+		       clock_seconds (MIN (selected->stretch.from, length_ns)),
+		       clock_seconds (MIN (selected->stretch.to, length_ns)),
+		       clock_seconds (length_ns));
+    }
+  if (selected->filter_text != NULL)
+    text_append (&what, ", ", xstrdup (selected->filter_text));
+  if (what == NULL)
+    return NULL;
+  char *text = xasprintf (
+      _ ("Selected: %s, with %.1f%% of all %s."), what,
       percent_of (selected->metric->weight, selected->whole_weight),
       selected->metric->name);
+  double doubt
+      = percent_of (selected->doubtful_weight, selected->whole_weight);
+  if (doubt >= 0.05)
+    text_append (&text, " ",
+		 xasprintf (_ ("For %.1f%% of all that cannot be told, as "
+			       "their stacks lack frames."),
+			    doubt));
+  return text;
 }
 
 void

@@ -6,6 +6,7 @@
 #define PROFILE_SELECT_H 1
 
 #include "profile/elide.h"
+#include "profile/filter.h"
 
 struct selection
 {
@@ -20,6 +21,8 @@ struct selection
   /* Unless its TO is zero, the only times to have; times_round tells which those come to.  The
      profile must have times then.  */
   struct stretch stretch;
+  /* Borrowed, and it must outlive the selection.  It sees the stacks before any elision.  */
+  struct filter filter;
 };
 
 /* Return the part of WHOLE that SELECTION asks for: a profile of one metric, with
@@ -46,7 +49,7 @@ extern struct series select_gaps (const struct profile *selected,
 /* Return how long the stretch of SELECTED, which has times, lasts within the run.  */
 extern uint64_t select_length (const struct profile *selected);
 
-/* Return a sentence on what part of the whole SELECTED is, which leaves out some times.  The caller frees it.  */
+/* Return a sentence on what part of the whole SELECTED is; or NULL if it has all times, tasks and stacks.  The caller frees it.  */
 extern char *select_describe (const struct profile *selected);
 
 /* Return whether SELECTED leaves out some times.  */

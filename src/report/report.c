@@ -179,13 +179,12 @@ print_losses (const struct sheet *sheet, const struct profile *profile,
 }
 
 static void
-print_stretch (const struct sheet *sheet, const struct profile *profile,
-	       const char *label)
+print_selection (const struct sheet *sheet, const struct profile *profile,
+		 const char *label)
 {
-  if (!select_is_timed (profile))
-    return;
   AUTO_FREE char *heading = select_describe (profile);
-  sheet_note (sheet, "%s%s", label, heading);
+  if (heading != NULL)
+    sheet_note (sheet, "%s%s", label, heading);
 }
 
 static bool
@@ -201,9 +200,9 @@ report_write (const struct output_job *job, struct failure *why)
 
   /* Messages that share a terminal with the report come before it.  */
   log_flush ();
-  print_stretch (&sheet, job->profile, "");
+  print_selection (&sheet, job->profile, "");
   if (job->baseline != NULL)
-    print_stretch (&sheet, job->baseline, _ ("Baseline. "));
+    print_selection (&sheet, job->baseline, _ ("Baseline. "));
   bool ok;
   if (job->baseline != NULL)
     ok = compare_print (&sheet, job, sections != REPORT_GRAPH,
@@ -231,7 +230,7 @@ const struct output_format report_output = {
 	     "flat,graph,index named"),
   .target = TO_STDOUT,
   .needs = NEED_SYMBOLS | NEED_ACTIVE_THREADS | NEED_PYTHON_ALONE,
-  .serves = SERVES_CODE | SERVES_BASELINE | SERVES_SYMSPECS,
+  .serves = SERVES_CODE | SERVES_BASELINE | SERVES_SYMSPECS | SERVES_MIN,
   .check_argument = check_argument,
   .check = report_check,
   .write = report_write,

@@ -133,6 +133,7 @@ libstackprof_a_SOURCES = \
   src/output/near.c src/output/near.h \
   src/output/output.h \
   src/output/program.c src/output/program.h \
+  src/output/sheet.c src/output/sheet.h \
   src/output/symspec.c src/output/symspec.h \
   src/output/taskspec.c src/output/taskspec.h \
   src/page/flamegraph.c \
@@ -187,7 +188,6 @@ libstackprof_a_SOURCES = \
   src/report/print_graph.c src/report/print_graph.h \
   src/report/ranks.c src/report/ranks.h \
   src/report/report.c \
-  src/report/sheet.c src/report/sheet.h \
   src/report/view.c src/report/view.h \
   src/runtime/cpython.c src/runtime/cpython.h \
   src/runtime/cpython_code.c src/runtime/cpython_code.h \

@@ -6,7 +6,7 @@
 #define REPORT_COMPARE_H 1
 
 #include "output/output.h"
-#include "report/sheet.h"
+#include "output/sheet.h"
 
 /* Print how the profile of JOB differs from its baseline: in self time if
    WITH_SELF, and in total time if WITH_TOTALS.  */

@@ -5,7 +5,7 @@
 #ifndef REPORT_PRINT_FLAT_H
 #define REPORT_PRINT_FLAT_H 1
 
-#include "report/sheet.h"
+#include "output/sheet.h"
 #include "report/view.h"
 
 /* Print the flat profile, and the counts of basic blocks if there are any.  */

@@ -5,7 +5,7 @@
 #ifndef REPORT_PRINT_GRAPH_H
 #define REPORT_PRINT_GRAPH_H 1
 
-#include "report/sheet.h"
+#include "output/sheet.h"
 #include "report/view.h"
 
 extern void print_graph (struct sheet *sheet, const struct view *view);

@@ -5,7 +5,7 @@
 #ifndef REPORT_RANKS_H
 #define REPORT_RANKS_H 1
 
-#include "report/sheet.h"
+#include "output/sheet.h"
 #include "report/view.h"
 
 /* Print the least, mean and greatest times, if VIEW has several ranks.  */

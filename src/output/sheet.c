@@ -4,7 +4,7 @@
 
 #include <config.h>
 
-#include "report/sheet.h"
+#include "output/sheet.h"
 
 #include <langinfo.h>
 #include <sys/ioctl.h>

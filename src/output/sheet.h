@@ -2,8 +2,8 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef REPORT_SHEET_H
-#define REPORT_SHEET_H 1
+#ifndef OUTPUT_SHEET_H
+#define OUTPUT_SHEET_H 1
 
 #include "profile/profile.h"
 #include "util/alloc.h"

@@ -6,23 +6,33 @@ eu_stackprof_SOURCES = src/cli/main.c
 noinst_LIBRARIES = libstackprof.a
 libstackprof_a_SOURCES = \
   src/analysis/arc_stacks.c src/analysis/arc_stacks.h \
+  src/analysis/callers.c src/analysis/callers.h \
   src/analysis/calltree.c src/analysis/calltree.h \
   src/analysis/charges.c src/analysis/charges.h \
   src/analysis/difference.c src/analysis/difference.h \
+  src/analysis/favourites.c src/analysis/favourites.h \
   src/analysis/flat.c src/analysis/flat.h \
   src/analysis/graph.c src/analysis/graph.h \
+  src/analysis/groups.c src/analysis/groups.h \
+  src/analysis/outline.c src/analysis/outline.h \
   src/analysis/paths.c src/analysis/paths.h \
   src/analysis/propagate.c src/analysis/propagate.h \
+  src/analysis/ranking.c src/analysis/ranking.h \
   src/analysis/self.c src/analysis/self.h \
   src/analysis/spread.c src/analysis/spread.h \
+  src/analysis/startup.c src/analysis/startup.h \
   src/analysis/threads.c src/analysis/threads.h \
   src/annotate/annotate.c \
   src/annotate/choice.c src/annotate/choice.h \
+  src/annotate/headers.c src/annotate/headers.h \
+  src/annotate/hotlines.c src/annotate/hotlines.h \
   src/annotate/listing.c src/annotate/listing.h \
   src/annotate/loops.c src/annotate/loops.h \
+  src/annotate/opening.c src/annotate/opening.h \
   src/annotate/page.c src/annotate/page.h \
   src/annotate/print_assembly.c src/annotate/print_assembly.h \
   src/annotate/print_source.c src/annotate/print_source.h \
+  src/annotate/quote.c src/annotate/quote.h \
   src/annotate/source.c src/annotate/source.h \
   src/annotate/subject.c src/annotate/subject.h \
   src/arch/aarch64.c \
@@ -129,6 +139,7 @@ libstackprof_a_SOURCES = \
   src/output/destination.c src/output/destination.h \
   src/output/filterspec.c src/output/filterspec.h \
   src/output/json.c src/output/json.h \
+  src/output/labels.c src/output/labels.h \
   src/output/layout.c src/output/layout.h \
   src/output/near.c src/output/near.h \
   src/output/output.h \
@@ -186,8 +197,16 @@ libstackprof_a_SOURCES = \
   src/report/pairing.c src/report/pairing.h \
   src/report/print_flat.c src/report/print_flat.h \
   src/report/print_graph.c src/report/print_graph.h \
+  src/report/print_lines.c src/report/print_lines.h \
+  src/report/print_objects.c src/report/print_objects.h \
+  src/report/print_tasks.c src/report/print_tasks.h \
+  src/report/print_tree.c src/report/print_tree.h \
+  src/report/pruning.c src/report/pruning.h \
   src/report/ranks.c src/report/ranks.h \
   src/report/report.c \
+  src/report/roster.c src/report/roster.h \
+  src/report/section.c src/report/section.h \
+  src/report/table.c src/report/table.h \
   src/report/view.c src/report/view.h \
   src/runtime/cpython.c src/runtime/cpython.h \
   src/runtime/cpython_code.c src/runtime/cpython_code.h \
@@ -261,6 +280,7 @@ libstackprof_a_SOURCES = \
   src/util/log.c src/util/log.h \
   src/util/map.c src/util/map.h \
   src/util/procmaps.c src/util/procmaps.h \
+  src/util/progress.c src/util/progress.h \
   src/util/protobuf.c src/util/protobuf.h \
   src/util/sort.c src/util/sort.h \
   src/util/system.h \

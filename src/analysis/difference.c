@@ -15,10 +15,9 @@
 /* In standard deviations.  Chance passes this once in 370 times.  */
 #define NOISE_LIMIT 3
 
-/* Return the index of the change that each function of SIDE is part of.  A name
-   that was made from an address means nothing in another build.  */
-static uint32_t *
-match_functions (struct difference *difference, int side)
+/* A name that was made from an address means nothing in another build.  */
+uint32_t *
+difference_match (struct difference *difference, int side)
 {
   const struct profile *profile = difference->profiles[side];
   const struct profile *other = difference->profiles[!side];
@@ -42,8 +41,6 @@ match_functions (struct difference *difference, int side)
 	  || indices[i] == difference->changes.count)
 	VECTOR_ADD (&difference->changes,
 		    .name = difference->names.entries.items[indices[i]].bytes);
-      difference->changes.items[indices[i]].is_chosen
-	  |= difference->chosen[side][i];
     }
   return indices;
 }
@@ -52,8 +49,10 @@ static void
 add_side (struct difference *difference, int side)
 {
   const struct profile *profile = difference->profiles[side];
-  AUTO_FREE uint32_t *indices = match_functions (difference, side);
+  AUTO_FREE uint32_t *indices = difference_match (difference, side);
   struct change *changes = difference->changes.items;
+  for (size_t i = 0; i < profile->functions.count; i++)
+    changes[indices[i]].is_chosen |= difference->chosen[side][i];
   if (difference->is_inclusive)
     {
       AUTO_FREE struct calltree tree = calltree_make (

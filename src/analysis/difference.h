@@ -52,6 +52,17 @@ struct difference
 extern void difference_begin (struct difference *difference);
 extern void difference_end (struct difference *difference);
 
+/* A part of difference_begin.  Add empty changes for the functions of SIDE, and return, for the
+   caller to free, which one each function is part of.  */
+extern uint32_t *difference_match (struct difference *difference, int side);
+
+/* Return how large a thing with these WEIGHTS is, for choosing and sorting.  */
+static inline uint64_t
+difference_size (const uint64_t weights[2])
+{
+  return MAX (weights[BEFORE], weights[AFTER]);
+}
+
 static inline double
 difference_of (const struct change *change)
 {

@@ -4,6 +4,8 @@
 
 #include <config.h>
 
+#include "annotate/headers.h"
+#include "annotate/opening.h"
 #include "annotate/print_assembly.h"
 #include "annotate/print_source.h"
 #include "store/lines.h"
@@ -137,9 +139,22 @@ make_sections (const struct listing *listing, struct body_line *lines)
   return sections;
 }
 
+/* Return whether SECTION, of an inlined function, is to be printed.  */
+static bool
+is_listed (const struct section *section, const struct choice *choice,
+	   bool with_calls)
+{
+  const struct tally *tally = &section->body->tally;
+  double weight = (double) tally->self.weight
+		  + (with_calls ? (double) tally->calls.weight : 0);
+  return weight != 0 && weight >= choice->least_weight
+	 && (choice->hotlines.with_headers
+	     || !headers_have (section->body->file));
+}
+
 static void
 print_function (struct page *page, enum annotate_style style,
-		double least_weight, bool with_calls)
+		const struct choice *choice, bool with_calls)
 {
   const struct listing *listing = page->listing;
   AUTO_FREE struct body_line *lines
@@ -151,8 +166,19 @@ print_function (struct page *page, enum annotate_style style,
   if (sections->body->file == NULL && hottest != NULL)
     sections->body->file = hottest->file;
   page_heading (page, sections->body);
-  style = possible_style (page, style, hottest);
-  if (style == ANNOTATE_SOURCE)
+
+  /* A header's function may be here just for the user's code that is inlined in it.  */
+  bool is_host = false;
+  if (style == ANNOTATE_SOURCE && !choice->hotlines.with_headers
+      && choice->hotlines.wanted == NULL
+      && headers_have (sections->body->file))
+    for (size_t i = 1; i < listing->bodies.count; i++)
+      is_host |= is_listed (&sections[i], choice, with_calls);
+  style = is_host ? style : possible_style (page, style, hottest);
+  if (is_host)
+    fprintf (page->stream, "  %s\n",
+	     _ ("In a system header, which --inlines shows."));
+  else if (style == ANNOTATE_SOURCE)
     print_source (page, sections->body, sections->lines, sections->line_count);
   else
     print_assembly (page, style == ANNOTATE_MIXED);
@@ -161,10 +187,7 @@ print_function (struct page *page, enum annotate_style style,
   for (size_t i = 1; i < listing->bodies.count; i++)
     {
       const struct section *section = &sections[i];
-      const struct tally *tally = &section->body->tally;
-      double weight = (double) tally->self.weight
-		      + (with_calls ? (double) tally->calls.weight : 0);
-      if (weight == 0 || weight < least_weight)
+      if (!is_listed (section, choice, with_calls))
 	continue;
       page_heading (page, section->body);
       if (style == ANNOTATE_SOURCE)
@@ -174,63 +197,46 @@ print_function (struct page *page, enum annotate_style style,
     }
 }
 
-static bool
-wants_colour (FILE *stream)
-{
-  const char *no_colour = getenv ("NO_COLOR");
-  const char *terminal = getenv ("TERM");
-  return isatty (fileno (stream))
-	 && (no_colour == NULL || no_colour[0] == '\0')
-	 && (terminal == NULL || strcmp (terminal, "dumb") != 0);
-}
-
 static void
 print_choice (const struct output_job *job, const struct choice *choice)
 {
   const struct profile *profile = job->profile;
   const struct output_options *options = job->options;
   struct listing listing;
-  struct page page
-      = { job->stream,
-	  profile,
-	  options->mode,
-	  wants_colour (job->stream),
-	  { .folders = &options->source_dirs, .run = &profile->run },
-	  .listing = &listing };
-  AUTO (vmlinux_search_end)
-  struct vmlinux_search search
-      = { job->binaries, .folder = options->kernel_dir };
-  AUTO_FREE struct subject *subjects
-      = xcalloc (profile->objects.count + 1, sizeof *subjects);
-
+  AUTO (source_clear)
+  struct sources sources
+      = { .folders = &options->source_dirs, .run = &profile->run };
+  struct page page = { job->stream,   profile,
+		       options->mode, log_has_colour (job->stream),
+		       &sources,      .listing = &listing };
+  if (options->style != ANNOTATE_ASSEMBLY)
+    opening_print (job->stream, choice, &sources);
   for (size_t i = 0; i < choice->all.count && !ferror (job->stream); i++)
     {
       const struct chosen *chosen = &choice->all.items[i];
       const struct function *function
 	  = &profile->functions.items[chosen->function];
-      struct subject *subject = &subjects[function->object];
+      struct subject *subject
+	  = subjects_get (choice->hotlines.subjects, function->object);
       log_trace (TRACE_ANNOTATION, "function %s: %" PRIu64 " samples",
 		 function->name, chosen->tally.self.samples);
-      if (subject->object == NULL)
-	subject_open (subject, &profile->objects.items[function->object],
-		      &search);
+      subject_explain (subject);
       listing_make (&listing, profile, subject, chosen,
 		    options->style != ANNOTATE_ASSEMBLY);
-      print_function (&page, options->style, choice->least_weight,
-		      job->argument != NULL);
+      print_function (&page, options->style, choice, job->argument != NULL);
       listing_clear (&listing);
     }
-
-  for (size_t i = 0; i < profile->objects.count; i++)
-    subject_close (&subjects[i]);
-  source_clear (&page.sources);
 }
 
 static bool
 annotate_write (const struct output_job *job, struct failure *why)
 {
+  AUTO (subjects_end)
+  struct subjects subjects
+      = { job->profile,
+	  .search = { job->binaries, .folder = job->options->kernel_dir } };
   AUTO (choice_clear) struct choice choice;
-  bool ok = choice_make (job, &choice, why);
+  bool ok = choice_make (job, &subjects, &choice, why);
   bool has_filter
       = job->options->only.count + job->options->exclude.count != 0;
   log_trace (TRACE_ANNOTATION, "%zu of %zu functions are chosen",
@@ -257,7 +263,7 @@ annotate_write (const struct output_job *job, struct failure *why)
 }
 
 /* Unless it takes lines to choose functions, DWARF is read later, for just
-   those that are shown.  */
+   the objects that are hot.  */
 const struct output_format annotate_output = {
   .name = "annotate",
   .argument = N_ ("SYMSPEC"),

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#include "analysis/self.h"
+#include "annotate/headers.h"
 #include "output/symspec.h"
 #include "symbolize/symbolize.h"
 #include "util/alloc.h"
@@ -39,14 +39,18 @@ name_with_lines (const struct profile *profile, const bool *asked)
 }
 
 /* Mark as WANTED each function of PROFILE whose code holds something that
-   SPEC matches in NAMED, which has the same locations.  */
+   SPEC matches in NAMED, which has the same locations.  Set *NAMES_HEADER if
+   that is of a system header.  */
 static bool
 mark_matches (const struct profile *profile, const struct profile *named,
-	      const char *spec, bool *wanted)
+	      const char *spec, bool *wanted, bool *names_header)
 {
   AUTO_FREE bool *matched
       = xcalloc (named->functions.count + 1, sizeof *matched);
   bool any = symspec_match (named, spec, matched) != 0;
+  for (size_t i = 0; i < named->functions.count; i++)
+    *names_header
+	|= matched[i] && headers_have (named->functions.items[i].file);
   for (uint32_t i = 0; i < named->locations.count; i++)
     {
       const struct location *at = &named->locations.items[i];
@@ -62,16 +66,16 @@ mark_matches (const struct profile *profile, const struct profile *named,
    copies are looked for just in the objects that have the function.  */
 static bool
 mark_spec (const struct profile *profile, const char *spec, bool *wanted,
-	   struct failure *why)
+	   bool *names_header, struct failure *why)
 {
-  bool any = mark_matches (profile, profile, spec, wanted);
+  bool any = mark_matches (profile, profile, spec, wanted, names_header);
   AUTO_FREE bool *asked = xcalloc (profile->objects.count + 1, sizeof *asked);
   for (size_t i = 0; i < profile->functions.count; i++)
     asked[profile->functions.items[i].object] |= wanted[i];
 
   struct profile *named = name_with_lines (
       profile, any && !symspec_needs_lines (spec) ? asked : NULL);
-  any |= mark_matches (profile, named, spec, wanted);
+  any |= mark_matches (profile, named, spec, wanted, names_header);
   if (!any)
     {
       VECTOR_FOREACH (task, &profile->tasks)
@@ -84,7 +88,7 @@ mark_spec (const struct profile *profile, const char *spec, bool *wanted,
 
 static void
 gather (const struct profile *profile, const bool *wanted,
-	struct choice *choice)
+	const uint64_t *weights, struct choice *choice)
 {
   choice->charges = charges_make (profile, wanted);
   const struct charge *all = choice->charges.items;
@@ -92,6 +96,7 @@ gather (const struct profile *profile, const bool *wanted,
     {
       struct chosen chosen
 	  = { .function = (uint32_t) (all[i].key >> 32), .charges = &all[i] };
+      chosen.weight = weights[chosen.function];
       for (; i < choice->charges.count && all[i].key >> 32 == chosen.function;
 	   i++, chosen.charge_count++)
 	charges_add (&chosen.tally, &all[i]);
@@ -123,7 +128,7 @@ compare_heat (const void *left, const void *right)
 {
   const struct chosen *a = left;
   const struct chosen *b = right;
-  int order = COMPARE (b->tally.self.weight, a->tally.self.weight);
+  int order = COMPARE (b->weight, a->weight);
   order = order ?: COMPARE (b->tally.calls.weight, a->tally.calls.weight);
   return order ?: COMPARE (a->function, b->function);
 }
@@ -141,36 +146,66 @@ weight_of_level (const struct profile *profile, double level)
 	 * (double) profile->metric->weight * (1 - 1e-14);
 }
 
-bool
-choice_make (const struct output_job *job, struct choice *choice,
-	     struct failure *why)
+/* Return, for the caller to free, what the lines of each function are charged.  */
+static uint64_t *
+weigh (const struct output_job *job, struct choice *choice)
 {
   const struct profile *profile = job->profile;
-  AUTO_FREE bool *wanted
-      = xcalloc (profile->functions.count + 1, sizeof *wanted);
-  bool ok = true;
-  *choice = (struct choice){ .least_weight = weight_of_level (
-				 profile, job->options->level) };
-  if (job->argument != NULL)
-    ok = mark_spec (profile, job->argument, wanted, why);
-  AUTO_FREE bool *allowed
-      = ok ? symspec_select (profile, job->options, why) : NULL;
-  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_FUNCTION);
-  ok = allowed != NULL;
-  for (size_t i = 0; i < profile->functions.count; i++)
+  uint64_t *weights = xcalloc (profile->functions.count + 1, sizeof *weights);
+  bool has_lines = job->options->style != ANNOTATE_ASSEMBLY;
+  if (has_lines)
+    hotlines_begin (&choice->hotlines);
+  for (size_t i = 0; i < profile->totals.count; i++)
+    {
+      const struct total *total = &profile->totals.items[i];
+      weights[has_lines ? choice->hotlines.functions[i]
+			: profile_real_function (
+			    profile, profile_leaf (profile, total))]
+	  += total->figure.weight;
+    }
+  return weights;
+}
+
+bool
+choice_make (const struct output_job *job, struct subjects *subjects,
+	     struct choice *choice, struct failure *why)
+{
+  const struct profile *profile = job->profile;
+  const struct output_options *options = job->options;
+  size_t count = profile->functions.count;
+  AUTO_FREE bool *wanted = xcalloc (count + 1, sizeof *wanted);
+  *choice = (struct choice){ .least_weight
+			     = weight_of_level (profile, options->level) };
+  bool with_headers = options->inlines;
+  if ((job->argument != NULL
+       && !mark_spec (profile, job->argument, wanted, &with_headers, why))
+      || (choice->is_asked = symspec_select (profile, options, why)) == NULL)
+    return false;
+  for (size_t i = 0; job->argument != NULL && i < count; i++)
+    choice->is_asked[i] &= wanted[i];
+
+  choice->hotlines = (struct hotlines){
+    profile, subjects, with_headers || options->style == ANNOTATE_ASSEMBLY,
+    .least = (uint64_t) choice->least_weight,
+    .wanted = job->argument != NULL || options->only.count != 0
+		  ? choice->is_asked
+		  : NULL
+  };
+  AUTO_FREE uint64_t *weights = weigh (job, choice);
+  for (size_t i = 0; i < count; i++)
     {
       bool may_be_hot
-	  = ok && job->argument == NULL && allowed[i] && self[i].weight != 0;
+	  = job->argument == NULL && choice->is_asked[i] && weights[i] != 0;
       choice->has_any_level |= may_be_hot;
-      wanted[i] = may_be_hot ? (double) self[i].weight >= choice->least_weight
-			     : ok && wanted[i] && allowed[i];
+      wanted[i] = may_be_hot ? (double) weights[i] >= choice->least_weight
+			     : wanted[i] && choice->is_asked[i];
     }
 
-  gather (profile, wanted, choice);
+  gather (profile, wanted, weights, choice);
   if (job->argument != NULL)
     drop_cold (choice);
   VECTOR_SORT (&choice->all, compare_heat);
-  return ok;
+  return true;
 }
 
 void
@@ -178,4 +213,6 @@ choice_clear (struct choice *choice)
 {
   free (choice->all.items);
   free (choice->charges.items);
+  free (choice->is_asked);
+  hotlines_end (&choice->hotlines);
 }

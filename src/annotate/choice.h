@@ -6,12 +6,15 @@
 #define ANNOTATE_CHOICE_H 1
 
 #include "analysis/charges.h"
+#include "annotate/hotlines.h"
 #include "output/output.h"
 
 struct chosen
 {
   uint32_t function;
   struct tally tally;
+  /* What its lines are charged.  */
+  uint64_t weight;
   /* Its run of charges.  */
   const struct charge *charges;
   size_t charge_count;
@@ -26,11 +29,16 @@ struct choice
   double least_weight;
   /* Whether some level, perhaps a lower one, would choose a function.  */
   bool has_any_level;
+  /* For each function, whether the options ask for it, be it hot or not.  */
+  bool *is_asked;
+  /* Of the whole profile, unless just instructions are to be shown.  */
+  struct hotlines hotlines;
 };
 
-/* Fill *CHOICE with what JOB asks for.  Fail if its SYMSPEC matches nothing.
+/* Fill *CHOICE with what JOB asks for, whose objects are SUBJECTS.  Fail if its SYMSPEC matches nothing.
    Either way, release it with choice_clear.  */
-extern bool choice_make (const struct output_job *job, struct choice *choice,
+extern bool choice_make (const struct output_job *job,
+			 struct subjects *subjects, struct choice *choice,
 			 struct failure *why);
 extern void choice_clear (struct choice *choice);
 

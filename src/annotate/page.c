@@ -172,6 +172,8 @@ page_heading (const struct page *page, const struct body *body)
 struct source *
 page_source (struct page *page, const struct body_line *line)
 {
-  return source_find (&page->sources, page->listing->subject, line->file,
-		      line->folder);
+  struct source *source = source_find (page->sources, page->listing->subject,
+				       line->file, line->folder);
+  source_explain (source);
+  return source;
 }

@@ -14,7 +14,7 @@ struct page
   const struct profile *profile;
   enum annotate_mode mode;
   bool has_colour;
-  struct sources sources;
+  struct sources *sources;
   /* Whether Capstone has failed to load.  */
   bool lacks_mnemonics;
   /* The function that is being printed.  */

@@ -166,23 +166,24 @@ try_places (struct hunt *hunt, const struct string_list *folders,
     }
 }
 
-static void
-warn_missing (const struct hunt *hunt, const char *file)
+static char *
+describe_lack (const struct hunt *hunt, const char *file)
 {
   if (hunt->refused == NULL)
-    log_warning (_ ("no source file '%s'; give its folder with --source-dir, "
-		    "or set DEBUGINFOD_URLS"),
-		 file);
-  else if (hunt->error == EFBIG)
-    log_warning (_ ("source file '%s' is larger than %" PRIu64
-		    " MiB, so it is not shown; use -a"),
-		 hunt->refused, SOURCE_SIZE_LIMIT >> 20);
-  else
-    log_warning (_ ("cannot read source file '%s': %s; give the folder of a "
-		    "copy with --source-dir"),
-		 hunt->refused,
-		 hunt->error == EINVAL ? _ ("not a regular file")
-				       : strerror (hunt->error));
+    return xasprintf (
+	_ ("no source file '%s'; give its folder with --source-dir, "
+	   "or set DEBUGINFOD_URLS"),
+	file);
+  if (hunt->error == EFBIG)
+    return xasprintf (_ ("source file '%s' is larger than %" PRIu64
+			 " MiB, so it is not shown; use -a"),
+		      hunt->refused, SOURCE_SIZE_LIMIT >> 20);
+  return xasprintf (
+      _ ("cannot read source file '%s': %s; give the folder of a "
+	 "copy with --source-dir"),
+      hunt->refused,
+      hunt->error == EINVAL ? _ ("not a regular file")
+			    : strerror (hunt->error));
 }
 
 static void
@@ -244,7 +245,7 @@ hunt_source (struct source *source, const struct sources *sources,
   struct stat status;
   if (source->path == NULL
       && (object->kind != OBJECT_PYTHON || file[0] != '<'))
-    warn_missing (&hunt, file);
+    source->lack = describe_lack (&hunt, file);
   else if (source->path != NULL && !is_download && hunt.built != NULL
 	   && stat (source->path, &status) == 0
 	   && is_newer (&status.st_mtim, hunt.built))
@@ -268,12 +269,22 @@ source_find (struct sources *sources, const struct subject *subject,
 }
 
 void
+source_explain (struct source *source)
+{
+  if (source->lack != NULL)
+    log_warning ("%s", source->lack);
+  free (source->lack);
+  source->lack = NULL;
+}
+
+void
 source_clear (struct sources *sources)
 {
   for (size_t i = 0; i < sources->all.count; i++)
     {
       AUTO_FREE struct source *source = sources->all.items[i];
       free (source->path);
+      free (source->lack);
       free (source->text);
       free (source->starts.items);
     }

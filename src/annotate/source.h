@@ -21,6 +21,8 @@ struct source
   /* Where each line starts in TEXT, and last where the final one ends.  */
   VECTOR (uint32_t) starts;
   bool was_called_short;
+  /* Why it was not found, until that has been said; or NULL.  */
+  char *lack;
 };
 
 /* Set FOLDERS, those of --source-dir, and RUN, and leave the rest zero.  */
@@ -33,11 +35,15 @@ struct sources
 };
 
 /* Return the source that the DWARF of SUBJECT calls FILE, and compiled in
-   FOLDER, which may be NULL.  The first time, warn if it is missing or is newer
+   FOLDER, which may be NULL.  The first time, warn if it is newer
    than the binary.  SOURCES owns the result.  */
 extern struct source *source_find (struct sources *sources,
 				   const struct subject *subject,
 				   const char *file, const char *folder);
+
+/* Warn, once, if SOURCE is missing.  */
+extern void source_explain (struct source *source);
+
 extern void source_clear (struct sources *sources);
 
 static inline size_t

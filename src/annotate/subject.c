@@ -14,38 +14,42 @@
 /* How many kernel symbols on either side may help to place one.  */
 #define NEIGHBOUR_LIMIT 64
 
-void
+static void
 subject_open (struct subject *subject, const struct object *object,
 	      struct vmlinux_search *search)
 {
   struct vmlinux files = { object->binary, object->binary };
   struct failure why;
+  char *lack = NULL;
   if (object->kind == OBJECT_KERNEL
       && !vmlinux_find (search, object, &files, &why))
     {
       files = (struct vmlinux){ 0 };
-      log_warning ("%s", why.message);
+      lack = xstrdup (why.message);
     }
   else if (object->kind == OBJECT_FILE
 	   && (files.code == NULL || files.code->kind == BINARY_MISSING))
     {
       files = (struct vmlinux){ 0 };
       if (object->build_id == NULL && object->binary == NULL)
-	log_warning (_ ("no code for %s: the profile has no build-id to find "
-			"it by; name the very file that ran with -x"),
-		     object->path);
+	lack = xasprintf (
+	    _ ("no code for %s: the profile has no build-id to find "
+	       "it by; name the very file that ran with -x"),
+	    object->path);
       else
-	log_warning (_ ("no code for %s: the build that was profiled is not "
-			"there; put it back, or set DEBUGINFOD_URLS"),
-		     object->path);
+	lack = xasprintf (
+	    _ ("no code for %s: the build that was profiled is not "
+	       "there; put it back, or set DEBUGINFOD_URLS"),
+	    object->path);
     }
 
-  *subject = (struct subject){ object, files.code, .debug = files.debug };
+  *subject = (struct subject){ object, files.code, .debug = files.debug,
+			       .lack = lack };
   log_trace (TRACE_ANNOTATION, "object %s: code from %s", object->path,
 	     files.code != NULL ? files.code->path : "nowhere");
 }
 
-void
+static void
 subject_close (struct subject *subject)
 {
   mnemonic_end (subject->mnemonics);
@@ -58,6 +62,39 @@ subject_close (struct subject *subject)
   free (subject->namesakes.next);
   free (subject->kin.next);
   free (subject->moved.items);
+  free (subject->lack);
+}
+
+struct subject *
+subjects_get (struct subjects *subjects, uint32_t object)
+{
+  if (subjects->all == NULL)
+    subjects->all
+	= xcalloc (subjects->profile->objects.count, sizeof *subjects->all);
+  struct subject *subject = &subjects->all[object];
+  if (subject->object == NULL)
+    subject_open (subject, &subjects->profile->objects.items[object],
+		  &subjects->search);
+  return subject;
+}
+
+void
+subjects_end (struct subjects *subjects)
+{
+  for (size_t i = 0;
+       subjects->all != NULL && i < subjects->profile->objects.count; i++)
+    subject_close (&subjects->all[i]);
+  free (subjects->all);
+  vmlinux_search_end (&subjects->search);
+}
+
+void
+subject_explain (struct subject *subject)
+{
+  if (subject->lack != NULL)
+    log_warning ("%s", subject->lack);
+  free (subject->lack);
+  subject->lack = NULL;
 }
 
 bool

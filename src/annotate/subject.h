@@ -35,6 +35,8 @@ struct subject
   /* NULL until needed, and where Capstone is missing.  */
   struct mnemonics *mnemonics;
   unsigned warnings;
+  /* Why there are no files, until that has been said; or NULL.  */
+  char *lack;
 
   /* The symbols of CODE by name, and by function.  */
   struct symbol_chains namesakes;
@@ -50,10 +52,21 @@ struct subject
   struct intern names;
 };
 
-/* Find the files of OBJECT, warning if there are none.  */
-extern void subject_open (struct subject *subject, const struct object *object,
-			  struct vmlinux_search *search);
-extern void subject_close (struct subject *subject);
+/* Those of one profile, which are opened as they are asked for.  Set the first two members and leave
+   the rest zero.  Release them with subjects_end.  */
+struct subjects
+{
+  const struct profile *profile;
+  struct vmlinux_search search;
+  struct subject *all;
+};
+
+extern struct subject *subjects_get (struct subjects *subjects,
+				     uint32_t object);
+extern void subjects_end (struct subjects *subjects);
+
+/* Warn, once, if SUBJECT has no files.  */
+extern void subject_explain (struct subject *subject);
 
 /* Return true, once, for each WARNING.  */
 extern bool subject_should_warn (struct subject *subject,

@@ -284,6 +284,17 @@ sheet_shorten (const char *name, int room)
 	     : cut_middle (rest != folded ? rest + 2 : rest, room);
 }
 
+char *
+sheet_clip (const char *text, int room)
+{
+  if (sheet_columns (text) <= room)
+    return xstrdup (text);
+  int size = 0;
+  for (int left = room - 2; (left -= columns_at (text + size)) >= 0;)
+    size++;
+  return xasprintf ("%.*s%s", size, text, room >= 2 ? ".." : "");
+}
+
 void
 sheet_name (const struct sheet *sheet, int used, const char *name,
 	    const char *object, const char *tail)
@@ -302,6 +313,18 @@ sheet_name (const struct sheet *sheet, int used, const char *name,
     fprintf (sheet->stream, " (%s)", object);
   fputs (tail, sheet->stream);
   fputc ('\n', sheet->stream);
+}
+
+int
+sheet_words (const struct sheet *sheet, int width, const char *raw,
+	     bool is_last)
+{
+  AUTO_FREE char *safe = text_escape (raw);
+  AUTO_FREE char *text = sheet_columns (safe) > MAX (width, SHORTEST_NAME)
+			     ? cut_middle (safe, MAX (width, SHORTEST_NAME))
+			     : xstrdup (safe);
+  int used = sheet_cell (sheet, 0, "");
+  return used + sheet_cell (sheet, is_last ? 0 : -width, text);
 }
 
 void

@@ -8,6 +8,8 @@
 #include "profile/profile.h"
 #include "util/alloc.h"
 
+#define SHEET_PIPED_WIDTH 160
+
 struct sheet
 {
   FILE *stream;
@@ -78,10 +80,26 @@ extern int sheet_figure (const struct sheet *sheet, int width,
    it.  */
 extern char *sheet_shorten (const char *name, int room);
 
+/* Return the start of the safe TEXT, with dots if it does not all fit in ROOM columns.  The caller
+   frees it.  */
+extern char *sheet_clip (const char *text, int room);
+
 /* End a line of which USED columns are taken with the safe NAME, then OBJECT in
    parentheses unless it is NULL or does not fit, then TAIL.  */
 extern void sheet_name (const struct sheet *sheet, int used, const char *name,
 			const char *object, const char *tail);
+
+/* Return the columns that a line of a short section may take.  */
+static inline int
+sheet_room (const struct sheet *sheet)
+{
+  return sheet->width ?: SHEET_PIPED_WIDTH;
+}
+
+/* Print two spaces and RAW, escaped, in WIDTH columns.  If it IS_LAST, do not fill those.  Return the
+   columns used.  */
+extern int sheet_words (const struct sheet *sheet, int width, const char *raw,
+			bool is_last);
 
 /* Print RAW, which this frees, escaped and wrapped, and an empty line.  */
 extern void sheet_paragraph (const struct sheet *sheet, char *raw);

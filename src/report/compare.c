@@ -11,6 +11,7 @@
 #include "analysis/difference.h"
 #include "output/symspec.h"
 #include "report/pairing.h"
+#include "report/section.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/log.h"
@@ -18,18 +19,6 @@
 
 #define PERCENT_WIDTH 8
 #define VERDICT_WIDTH 7
-
-static const char *
-verdict_name (const struct sheet *sheet, enum verdict verdict)
-{
-  static const char *const names[] = { [VERDICT_NOISE] = N_ ("~noise"),
-				       [VERDICT_LOST] = N_ ("~lost"),
-				       [VERDICT_MORE] = N_ ("more"),
-				       [VERDICT_LESS] = N_ ("less") };
-  return verdict == VERDICT_LESS && sheet->metric->unit == UNIT_EVENTS
-	     ? _ ("fewer")
-	     : _ (names[verdict]);
-}
 
 static void
 print_row (const struct sheet *sheet, const struct change *row,
@@ -46,15 +35,15 @@ print_row (const struct sheet *sheet, const struct change *row,
   else
     used += sheet_figure (sheet, PERCENT_WIDTH, "%+.1f%%",
 			  percent_of (change, row->weights[BEFORE]));
-  used += sheet_cell (sheet, VERDICT_WIDTH, verdict_name (sheet, verdict));
+  used += sheet_cell (sheet, VERDICT_WIDTH, section_verdict (sheet, verdict));
   used += sheet_cell (sheet, 1, "");
   AUTO_FREE char *name = text_escape (row->name);
   sheet_name (sheet, used, name, NULL, "");
 }
 
-static void
-print_table (const struct sheet *sheet, const struct output_job *job,
-	     bool is_inclusive)
+void
+compare_print (const struct sheet *sheet, const struct output_job *job,
+	       bool is_inclusive)
 {
   AUTO_FREE bool *before = symspec_select (job->baseline, job->options, NULL);
   AUTO_FREE bool *after = symspec_select (job->profile, job->options, NULL);
@@ -80,9 +69,30 @@ print_table (const struct sheet *sheet, const struct output_job *job,
   sheet_cell (sheet, PERCENT_WIDTH, "%");
   sheet_cell (sheet, VERDICT_WIDTH, "");
   fprintf (sheet->stream, "  %s\n", _ ("name"));
+
+  uint64_t least = section_least (
+      &(struct section){ .options = job->options,
+			 .profiles = { job->baseline, job->profile } },
+      0);
+  struct change rest = { 0 };
+  size_t rest_count = 0;
   VECTOR_FOREACH (row, &difference.changes)
-    if (row->is_chosen && (row->weights[BEFORE] | row->weights[AFTER]) != 0)
+    if (row->is_chosen && difference_size (row->weights) >= least)
       print_row (sheet, row, difference_verdict (&difference, row));
+    else if (row->is_chosen && difference_size (row->weights) != 0)
+      {
+	rest.weights[BEFORE] += row->weights[BEFORE];
+	rest.weights[AFTER] += row->weights[AFTER];
+	rest_count++;
+      }
+
+  /* Totals overlap, so they have no sum.  */
+  AUTO_FREE char *name = xasprintf (_ ("(%zu more; see --min)"), rest_count);
+  rest.name = name;
+  if (rest_count != 0 && is_inclusive)
+    fprintf (sheet->stream, " %s\n", name);
+  else if (rest_count != 0)
+    print_row (sheet, &rest, difference_verdict (&difference, &rest));
   fputc ('\n', sheet->stream);
 }
 
@@ -148,13 +158,10 @@ compare_check_totals (const struct profile *profile, struct failure *why)
 }
 
 bool
-compare_print (struct sheet *sheet, const struct output_job *job,
-	       bool with_self, bool with_totals, struct failure *why)
+compare_start (struct sheet *sheet, const struct output_job *job,
+	       struct failure *why)
 {
-  if ((with_totals
-       && !(compare_check_totals (job->profile, why)
-	    && compare_check_totals (job->baseline, why)))
-      || !check_choice (job, why))
+  if (!check_choice (job, why))
     return false;
   const struct output_options *options = job->options;
   if (options->per_process || options->threads || options->unused
@@ -170,10 +177,12 @@ compare_print (struct sheet *sheet, const struct output_job *job,
       sheet_unit (sheet),
       sheet_amount (sheet, (double) job->profile->metric->weight).text);
   print_caveats (sheet, job);
-  if (with_self)
-    print_table (sheet, job, false);
-  if (with_totals)
-    print_table (sheet, job, true);
+  return true;
+}
+
+void
+compare_finish (const struct sheet *sheet)
+{
   sheet_note (
       sheet,
       _ ("Functions are matched by name. A change marked ~noise is within "
@@ -182,5 +191,4 @@ compare_print (struct sheet *sheet, const struct output_job *job,
 	 "a gain only if as much work got done, and other load on the "
 	 "machine shows too, so compare runs that do the same work under the "
 	 "same load."));
-  return true;
 }

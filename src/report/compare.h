@@ -8,11 +8,15 @@
 #include "output/output.h"
 #include "output/sheet.h"
 
-/* Print how the profile of JOB differs from its baseline: in self time if
-   WITH_SELF, and in total time if WITH_TOTALS.  */
-extern bool compare_print (struct sheet *sheet, const struct output_job *job,
-			   bool with_self, bool with_totals,
+/* Print what bears on all comparisons of the profile of JOB with its baseline, before them and after.
+   Fail if --only matches nothing in either.  */
+extern bool compare_start (struct sheet *sheet, const struct output_job *job,
 			   struct failure *why);
+extern void compare_finish (const struct sheet *sheet);
+
+/* Print how each function has changed: in total if it IS_INCLUSIVE, and else in its own code.  */
+extern void compare_print (const struct sheet *sheet,
+			   const struct output_job *job, bool is_inclusive);
 
 /* Fail unless the totals of PROFILE can be compared.  */
 extern bool compare_check_totals (const struct profile *profile,

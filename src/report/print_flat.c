@@ -29,6 +29,9 @@ struct table
   const struct sheet *sheet;
   const struct view *view;
   struct view_keys rows;
+  /* Those below --min: how many, and their self weight.  */
+  size_t rest_count;
+  uint64_t rest_weight;
   int cumulative_width;
   int calls_width;
   /* Zero for no such column.  */
@@ -61,6 +64,12 @@ choose_rows (struct table *table)
 						  : calls);
     }
   view_sort (&table->rows);
+  for (; table->rows.count != 0
+	 && table->rows.items[table->rows.count - 1].weight < view->least;
+       table->rest_count++)
+    table->rest_weight
+	+= graph->entries.items[table->rows.items[--table->rows.count].index]
+	       .own;
 }
 
 static void
@@ -187,6 +196,27 @@ print_object (const struct table *table, const char *name)
   return sheet_cell (table->sheet, -table->object_width, shorter);
 }
 
+static int
+print_self (const struct table *table, uint64_t self, uint64_t cumulative)
+{
+  const struct sheet *sheet = table->sheet;
+  int used = sheet_number (
+      sheet, PERCENT_WIDTH,
+      percent_of (self, table->view->graph.profile->metric->weight), 2, "");
+  used += sheet_cell (sheet, table->cumulative_width,
+		      sheet_amount (sheet, (double) cumulative).text);
+  return used + sheet_weight (sheet, (double) self);
+}
+
+static void
+print_rest (const struct table *table, uint64_t cumulative)
+{
+  print_self (table, table->rest_weight, cumulative + table->rest_weight);
+  AUTO_FREE char *name
+      = xasprintf (_ ("(%zu more; see --min)"), table->rest_count);
+  fprintf (table->sheet->stream, "  %s\n", name);
+}
+
 static void
 print_row (const struct table *table, uint32_t index, uint64_t cumulative)
 {
@@ -194,12 +224,7 @@ print_row (const struct table *table, uint32_t index, uint64_t cumulative)
   const struct graph *graph = &table->view->graph;
   const struct graph_entry *entry = &graph->entries.items[index];
   const struct view_entry *shown = &table->view->entries[index];
-  int used = sheet_number (
-      sheet, PERCENT_WIDTH,
-      percent_of (entry->own, graph->profile->metric->weight), 2, "");
-  used += sheet_cell (sheet, table->cumulative_width,
-		      sheet_amount (sheet, (double) cumulative).text);
-  used += sheet_weight (sheet, (double) entry->own);
+  int used = print_self (table, entry->own, cumulative);
   if (graph->kind == GRAPH_CALLS)
     used += print_calls (table, entry);
   else if (graph->kind == GRAPH_STACKS)
@@ -215,7 +240,7 @@ print_row (const struct table *table, uint32_t index, uint64_t cumulative)
   sheet_name (sheet, used, shown->name, NULL, "");
 }
 
-static void
+void
 print_scale (const struct sheet *sheet, const struct metric *metric)
 {
   if (metric->weight == 0)
@@ -344,7 +369,7 @@ print_flat (struct sheet *sheet, const struct view *view)
   /* Scripts search for the headings of sections, so they are not translated.  */
   fputs ("Flat profile:\n\n", sheet->stream);
   print_scale (sheet, profile->metric);
-  if (table.rows.count != 0)
+  if (table.rows.count + table.rest_count != 0)
     {
       print_heads (&table);
       uint64_t cumulative = 0;
@@ -353,6 +378,8 @@ print_flat (struct sheet *sheet, const struct view *view)
 	  cumulative += view->graph.entries.items[row->index].own;
 	  print_row (&table, row->index, cumulative);
 	}
+      if (table.rest_count != 0)
+	print_rest (&table, cumulative);
       fputc ('\n', sheet->stream);
       if (sheet_wants_legend (sheet, LEGEND_FLAT))
 	print_legend (sheet, view);

@@ -11,4 +11,8 @@
 /* Print the flat profile, and the counts of basic blocks if there are any.  */
 extern void print_flat (struct sheet *sheet, const struct view *view);
 
+/* Say what METRIC counts, and how much of it there is.  */
+extern void print_scale (const struct sheet *sheet,
+			 const struct metric *metric);
+
 #endif

@@ -26,6 +26,9 @@ struct printer
   /* The entry being printed.  */
   uint32_t entry;
   struct view_keys lines;
+  /* The sum of the lines that are below --min, and their number.  */
+  struct graph_edge rest;
+  size_t rest_count;
 };
 
 /* The figures on one line.  */
@@ -151,11 +154,30 @@ gather_edges (struct printer *printer, uint32_t function, bool callers)
       /* Recursion goes furthest from the entry's own line.  */
       double weight
 	  = graph_is_inner (graph, edge) ? -1 : edge->self + edge->children;
-      if (!printer->view->entries[other].is_excluded)
+      bool is_listed = !printer->view->entries[other].is_excluded;
+      if (is_listed && weight >= 0 && weight < printer->view->least)
+	{
+	  printer->rest.self += edge->self;
+	  printer->rest.children += edge->children;
+	  printer->rest_count++;
+	}
+      else if (is_listed)
 	view_add_key (printer->view, &printer->lines, i, other, weight,
 		      edge->count);
       i = callers ? edge->next_of_callee : edge->next_of_caller;
     }
+}
+
+static void
+print_rest (const struct printer *printer)
+{
+  if (printer->rest_count == 0)
+    return;
+  struct figures figures
+      = { true, printer->rest.self, .children = printer->rest.children };
+  AUTO_FREE char *name
+      = xasprintf (_ ("(%zu more; see --min)"), printer->rest_count);
+  sheet_name (printer->sheet, start_line (printer, &figures), name, NULL, "");
 }
 
 /* The largest callers and callees lie next to the entry's own line.  */
@@ -163,9 +185,12 @@ static void
 print_edges (struct printer *printer, bool callers)
 {
   const struct graph *graph = printer->graph;
-  printer->lines.count = 0;
+  printer->lines.count = printer->rest_count = 0;
+  printer->rest = (struct graph_edge){ 0 };
   gather_edges (printer, printer->entry, callers);
   view_sort (&printer->lines);
+  if (callers)
+    print_rest (printer);
   size_t count = printer->lines.count;
   for (size_t i = 0; i < count; i++)
     {
@@ -196,6 +221,8 @@ print_edges (struct printer *printer, bool callers)
       print_name (printer, start_line (printer, &figures),
 		  callers ? edge->caller : edge->callee, false);
     }
+  if (!callers)
+    print_rest (printer);
 }
 
 static struct figures
@@ -387,6 +414,10 @@ print_graph (struct sheet *sheet, const struct view *view)
       = MAX (count_digits (view->numbered.count) + 2, INDEX_WIDTH);
 
   fputs ("Call graph:\n\n", sheet->stream);
+  if (view->small_count != 0)
+    sheet_note (sheet,
+		_ ("Functions whose total is under --min have no entry: %zu."),
+		view->small_count);
   if (view->numbered.count == 0)
     return;
   bool is_first = sheet_wants_legend (sheet, LEGEND_GRAPH);

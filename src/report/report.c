@@ -5,29 +5,59 @@
 #include <config.h>
 
 #include "analysis/paths.h"
+#include "output/symspec.h"
 #include "profile/select.h"
 #include "profile/split.h"
 #include "report/compare.h"
 #include "report/print_flat.h"
 #include "report/print_graph.h"
+#include "report/print_lines.h"
+#include "report/print_objects.h"
+#include "report/print_tasks.h"
+#include "report/print_tree.h"
 #include "report/ranks.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 #include "util/log.h"
 #include "util/text.h"
 
+/* The rows of a short report and the lines that each section adds to them, which is about two screens;
+   and the fewest rows that a section gets.  */
+#define LINE_LIMIT 68
+#define SECTION_LINES 7
+#define LEAST_ROWS 10
+
+/* In the order of printing.  Those of gprof come last, and share a view.  */
 enum report_section
 {
-  REPORT_FLAT = 1,
-  REPORT_GRAPH = 2,
-  REPORT_INDEX = 4
+  REPORT_PROCESSES,
+  REPORT_THREADS,
+  REPORT_OBJECTS,
+  REPORT_TREE,
+  REPORT_CALLERS,
+  REPORT_LINES,
+  REPORT_FLAT,
+  REPORT_GRAPH,
+  REPORT_INDEX
 };
 
-/* Return the sections that the LIST names, or zero if it names anything else.  */
+static const char *const names[]
+    = { "processes", "threads", "objects", "tree", "callers",
+	"lines",     "flat",	"graph",   "index" };
+
+static void (*const short_sections[]) (const struct section *)
+    = { print_processes, print_threads, print_objects,
+	print_tree,	 print_callers, print_lines };
+
+#define BIT(section) (1U << (section))
+#define SHORT_SECTIONS (BIT (REPORT_FLAT) - 1)
+#define GPROF_SECTIONS \
+ (BIT (REPORT_FLAT) | BIT (REPORT_GRAPH) | BIT (REPORT_INDEX))
+
+/* Return the bits of the sections that the LIST names, or zero if it names anything else.  */
 static unsigned
 report_sections (const char *list)
 {
-  static const char *const names[] = { "flat", "graph", "index" };
   unsigned sections = 0;
   for (;; list++)
     {
@@ -35,7 +65,7 @@ report_sections (const char *list)
       size_t i = text_find_word (list, length, names, COUNT_OF (names));
       if (i == COUNT_OF (names))
 	return 0;
-      sections |= 1U << i;
+      sections |= BIT (i);
       list += length;
       if (*list == '\0')
 	return sections;
@@ -48,31 +78,109 @@ check_argument (const char *argument, struct failure *why)
   return report_sections (argument) != 0
 	 || fail (why, 0,
 		  _ ("--report takes flat, graph or index, with commas "
-		     "between, not '%s'"),
+		     "between, not '%s'; or tree, callers, lines, processes, "
+		     "threads or objects"),
 		  argument);
+}
+
+static unsigned
+argument_needs (const char *argument)
+{
+  return (report_sections (argument)
+	  & (BIT (REPORT_PROCESSES) | BIT (REPORT_THREADS)))
+		 != 0
+	     ? NEED_IDS | NEED_PIDS
+	     : 0;
+}
+
+static unsigned
+sections_of (const struct output_job *job)
+{
+  return job->argument != NULL	 ? report_sections (job->argument)
+	 : job->baseline != NULL ? BIT (REPORT_FLAT)
+				 : GPROF_SECTIONS;
+}
+
+/* Fail if PROFILE, which is that of JOB or its baseline, is too flat for a section.  */
+static bool
+check_profile (const struct output_job *job, const struct profile *profile,
+	       struct failure *why)
+{
+  unsigned sections = sections_of (job);
+  if (!profile->is_flat)
+    return true;
+  bool has_processes = false;
+  VECTOR_FOREACH (task, &profile->tasks)
+    has_processes |= task->pid != 0 || task->rank != RANK_NONE;
+  unsigned lacking
+      = sections
+	& (BIT (REPORT_TREE) | BIT (REPORT_CALLERS) | BIT (REPORT_THREADS)
+	   | (has_processes ? 0 : BIT (REPORT_PROCESSES)));
+  if (lacking != 0)
+    return fail (
+	why, 0,
+	_ ("--report=%s needs more than these gmon files hold; save the "
+	   "run with --pprof, or ask for flat, graph, lines or objects"),
+	names[__builtin_ctz (lacking)]);
+  return job->baseline == NULL || (sections & BIT (REPORT_GRAPH)) == 0
+	 || compare_check_totals (profile, why);
 }
 
 static bool
 report_check (const struct output_job *job, struct failure *why)
 {
-  return job->baseline == NULL || job->argument == NULL
-	 || (report_sections (job->argument) & REPORT_GRAPH) == 0
-	 || compare_check_totals (job->baseline, why);
+  return job->baseline == NULL || check_profile (job, job->baseline, why);
 }
 
+/* Print the short sections of JOB for PROFILE, which may be a part of its own.  */
 static void
-print_sections (struct sheet *sheet, const struct view *view,
-		unsigned sections)
+print_short (const struct sheet *sheet, const struct output_job *job,
+	     const struct profile *profile)
 {
-  if ((sections & REPORT_FLAT) != 0)
+  unsigned sections = sections_of (job) & SHORT_SECTIONS;
+  int share
+      = LINE_LIMIT / (__builtin_popcount (sections) ?: 1) - SECTION_LINES;
+  struct section section = { sheet,
+			     job->options,
+			     job->binaries,
+			     { job->baseline, profile },
+			     (size_t) MAX (share, LEAST_ROWS) };
+  const struct metric *metric = profile->metric;
+  if (sections != 0 && job->baseline == NULL && metric->weight != 0)
+    print_scale (sheet, metric);
+  for (size_t i = 0; i < COUNT_OF (short_sections); i++)
+    if ((sections & BIT (i)) != 0)
+      short_sections[i](&section);
+}
+
+/* Print the sections of JOB for PROFILE.  WHY is as for view_begin.  */
+static bool
+print_sections (struct sheet *sheet, const struct output_job *job,
+		const struct profile *profile, struct failure *why)
+{
+  unsigned sections = sections_of (job);
+  if ((sections & GPROF_SECTIONS) == 0)
     {
-      print_flat (sheet, view);
-      ranks_print (sheet, view);
+      AUTO_FREE bool *chosen = symspec_select (profile, job->options, why);
+      if (chosen != NULL)
+	print_short (sheet, job, profile);
+      return chosen != NULL;
     }
-  if ((sections & REPORT_GRAPH) != 0)
-    print_graph (sheet, view);
-  if ((sections & REPORT_INDEX) != 0)
-    print_index (sheet, view);
+
+  AUTO (view_end) struct view view;
+  if (!view_begin (&view, profile, job->options, why))
+    return false;
+  print_short (sheet, job, profile);
+  if ((sections & BIT (REPORT_FLAT)) != 0)
+    {
+      print_flat (sheet, &view);
+      ranks_print (sheet, &view);
+    }
+  if ((sections & BIT (REPORT_GRAPH)) != 0)
+    print_graph (sheet, &view);
+  if ((sections & BIT (REPORT_INDEX)) != 0)
+    print_index (sheet, &view);
+  return true;
 }
 
 static void
@@ -97,13 +205,14 @@ print_title (const struct sheet *sheet, const struct split *split,
 	      percent_of (part->weight, split->profile->metric->weight));
 }
 
-/* Print the parts of PROFILE that the options ask for, unless it cannot be split
-   so.  WHOLE is the view of it all.  */
+/* Print the parts of the profile that the options ask for, or the whole if it cannot be split
+   so.  */
 static bool
-print_parts (struct sheet *sheet, const struct profile *profile,
-	     const struct view *whole, unsigned sections)
+print_parts (struct sheet *sheet, const struct output_job *job,
+	     struct failure *why)
 {
-  const struct output_options *options = whole->options;
+  const struct output_options *options = job->options;
+  const struct profile *profile = job->profile;
   AUTO (split_end) struct split split;
   split_begin (&split, profile, options->per_process, options->threads);
   bool has_processes = false;
@@ -120,21 +229,38 @@ print_parts (struct sheet *sheet, const struct profile *profile,
     log_warning (_ ("gmon files do not tell threads apart; save the run "
 		    "with --pprof"));
 
-  bool is_split = has_processes || has_threads;
-  if (is_split && (sections & REPORT_FLAT) != 0)
-    ranks_print (sheet, whole);
-  for (size_t i = 0;
-       is_split && i < split.parts.count && !ferror (sheet->stream); i++)
+  if (!has_processes && !has_threads)
+    return print_sections (sheet, job, profile, why);
+
+  AUTO (view_end) struct view whole;
+  if (!view_begin (&whole, profile, options, why))
+    return false;
+  if ((sections_of (job) & BIT (REPORT_FLAT)) != 0)
+    ranks_print (sheet, &whole);
+  for (size_t i = 0; i < split.parts.count && !ferror (sheet->stream); i++)
     {
       struct profile *part = split_extract (&split, &split.parts.items[i]);
-      struct view view;
-      view_begin (&view, part, options, NULL);
       print_title (sheet, &split, &split.parts.items[i]);
-      print_sections (sheet, &view, sections);
-      view_end (&view);
+      print_sections (sheet, job, part, NULL);
       profile_end (part);
     }
-  return is_split;
+  return true;
+}
+
+static bool
+print_changes (struct sheet *sheet, const struct output_job *job,
+	       struct failure *why)
+{
+  unsigned sections = sections_of (job);
+  if (!compare_start (sheet, job, why))
+    return false;
+  print_short (sheet, job, job->profile);
+  if ((sections & (BIT (REPORT_FLAT) | BIT (REPORT_INDEX))) != 0)
+    compare_print (sheet, job, false);
+  if ((sections & BIT (REPORT_GRAPH)) != 0)
+    compare_print (sheet, job, true);
+  compare_finish (sheet);
+  return true;
 }
 
 /* Say what is in no figure of PROFILE, after its LABEL.  */
@@ -191,10 +317,8 @@ static bool
 report_write (const struct output_job *job, struct failure *why)
 {
   const struct output_options *options = job->options;
-  unsigned sections = job->argument != NULL ? report_sections (job->argument)
-		      : job->baseline != NULL
-			  ? REPORT_FLAT
-			  : REPORT_FLAT | REPORT_GRAPH | REPORT_INDEX;
+  if (!check_profile (job, job->profile, why))
+    return false;
   struct sheet sheet;
   sheet_begin (&sheet, job->stream, job->profile);
 
@@ -203,19 +327,10 @@ report_write (const struct output_job *job, struct failure *why)
   print_selection (&sheet, job->profile, "");
   if (job->baseline != NULL)
     print_selection (&sheet, job->baseline, _ ("Baseline. "));
-  bool ok;
-  if (job->baseline != NULL)
-    ok = compare_print (&sheet, job, sections != REPORT_GRAPH,
-			(sections & REPORT_GRAPH) != 0, why);
-  else
-    {
-      AUTO (view_end) struct view view;
-      ok = view_begin (&view, job->profile, options, why);
-      if (ok
-	  && !((options->per_process || options->threads)
-	       && print_parts (&sheet, job->profile, &view, sections)))
-	print_sections (&sheet, &view, sections);
-    }
+  bool ok = job->baseline != NULL ? print_changes (&sheet, job, why)
+	    : options->per_process || options->threads
+		? print_parts (&sheet, job, why)
+		: print_sections (&sheet, job, job->profile, why);
   if (ok)
     print_losses (&sheet, job->profile, _ ("Not counted:"));
   if (ok && job->baseline != NULL)
@@ -226,11 +341,13 @@ report_write (const struct output_job *job, struct failure *why)
 const struct output_format report_output = {
   .name = "report",
   .argument = N_ ("SECTIONS"),
-  .doc = N_ ("Print a flat profile, a call graph and an index, or those of "
-	     "flat,graph,index named"),
+  .doc = N_ ("Print some of tree, callers, lines, processes, threads and "
+	     "objects, which are short; or of flat, graph and index, the "
+	     "default"),
   .target = TO_STDOUT,
   .needs = NEED_SYMBOLS | NEED_ACTIVE_THREADS | NEED_PYTHON_ALONE,
   .serves = SERVES_CODE | SERVES_BASELINE | SERVES_SYMSPECS | SERVES_MIN,
+  .argument_needs = argument_needs,
   .check_argument = check_argument,
   .check = report_check,
   .write = report_write,

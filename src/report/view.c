@@ -8,10 +8,9 @@
 
 #include "analysis/propagate.h"
 #include "analysis/self.h"
-#include "elf/demangle.h"
+#include "output/labels.h"
 #include "output/symspec.h"
 #include "profile/select.h"
-#include "profile/python.h"
 #include "util/alloc.h"
 #include "util/log.h"
 #include "util/text.h"
@@ -125,24 +124,6 @@ compare_functions (const void *first, const void *second, void *context)
 	     : COMPARE (a->scope, b->scope);
 }
 
-/* Return a name for FUNCTION that sets it apart from its namesakes.  */
-static char *
-longer_name (const struct profile *profile, const struct function *function)
-{
-  if (profile->objects.items[function->object].kind == OBJECT_PYTHON)
-    {
-      AUTO_FREE char *qualname = python_qualname (profile, function);
-      return xasprintf ("%s (%s:%" PRIu32 ")", qualname,
-			basename (function->file ?: "?"), function->line);
-    }
-  if (function->linkage_name != function->name && function->scope == 0
-      && strchr (function->linkage_name, '@') == NULL)
-    return demangle_in_full (function->linkage_name, function->name);
-  return function->file != NULL
-	     ? xasprintf ("%s (%s)", function->name, basename (function->file))
-	     : xstrdup (function->name);
-}
-
 static bool
 are_namesakes (const struct function *a, const struct function *b)
 {
@@ -178,7 +159,7 @@ name_entries (struct view *view)
 	  = (i != 0 && are_namesakes (function, &functions[order[i - 1]]))
 		    || (i + 1 < count
 			&& are_namesakes (function, &functions[order[i + 1]]))
-		? longer_name (graph->profile, function)
+		? labels_longer_name (graph->profile, function)
 		: NULL;
       view->entries[order[i]] = (struct view_entry){
 	.name = text_escape (longer ?: function->name),
@@ -232,11 +213,15 @@ number_entries (struct view *view)
   for (uint32_t i = 0; i < graph->entries.count; i++)
     {
       const struct graph_entry *entry = &graph->entries.items[i];
-      if (view->entries[i].is_chosen
-	  && (entry->is_active
-	      || (view->options->unused
-		  && (entry->first_to_callee != PROFILE_NONE
-		      || entry->first_from_caller != PROFILE_NONE))))
+      bool is_listed
+	  = view->entries[i].is_chosen
+	    && (entry->is_active
+		|| (view->options->unused
+		    && (entry->first_to_callee != PROFILE_NONE
+			|| entry->first_from_caller != PROFILE_NONE)));
+      if (is_listed && graph_total (graph, i) < view->least)
+	view->small_count++;
+      else if (is_listed)
 	view_add_key (view, &view->numbered, i, i, graph_total (graph, i),
 		      graph->kind == GRAPH_STACKS ? UINT32_MAX - entry->depth
 		      : graph_is_cycle (graph, i) ? UINT64_MAX
@@ -271,7 +256,10 @@ bool
 view_begin (struct view *view, const struct profile *profile,
 	    const struct output_options *options, struct failure *why)
 {
-  *view = (struct view){ .options = options };
+  *view = (struct view){ .options = options,
+			 .least = MAX (options->min, 0) / 100
+				  * (double) profile->metric->weight
+				  * (1 - 1e-14) };
   if (options->unused || options->static_call_graph)
     {
       code_begin (&view->code, profile, options, why != NULL);

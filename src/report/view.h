@@ -61,6 +61,9 @@ struct view
   VECTOR (struct view_column) columns;
   /* The entries of the call graph, by number.  */
   struct view_keys numbered;
+  /* The weight of --min, and how many entries that leaves unnumbered.  */
+  double least;
+  size_t small_count;
 };
 
 /* Fill *VIEW from PROFILE, which must outlive it.  Unless WHY is NULL, warn of

@@ -15,6 +15,16 @@
 
 struct log_settings log_settings = { .failure_status = EXIT_FAILURE };
 
+bool
+log_has_colour (FILE *stream)
+{
+  const char *no_colour = getenv ("NO_COLOR");
+  const char *terminal = getenv ("TERM");
+  return isatty (fileno (stream))
+	 && (no_colour == NULL || no_colour[0] == '\0')
+	 && (terminal == NULL || strcmp (terminal, "dumb") != 0);
+}
+
 void
 log_flush (void)
 {

@@ -83,6 +83,9 @@ extern void log_trace (enum log_trace stage, const char *format, ...)
 extern void log_status (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
 
+/* Return whether STREAM is a terminal whose user wants colours.  */
+extern bool log_has_colour (FILE *stream);
+
 /* Send any lines that wait.  */
 extern void log_flush (void);
 

@@ -1,0 +1,53 @@
+/* Which of several things each owner has most of, such as a function its callers.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "analysis/favourites.h"
+
+void
+favourites_add (struct favourites *favourites, uint32_t owner, uint32_t thing,
+		uint64_t weight)
+{
+  if (weight == 0)
+    return;
+  while (favourites->best.count <= owner)
+    VECTOR_ADD (&favourites->best, .thing = PROFILE_NONE);
+  uint64_t sum = *map_at (&favourites->weights, map_pair (owner, thing))
+      += weight;
+  if (sum > favourites->best.items[owner].weight)
+    favourites->best.items[owner] = (struct favourite){ sum, thing };
+}
+
+struct favourite
+favourites_of (const struct favourites *favourites, uint32_t owner)
+{
+  return owner < favourites->best.count
+	     ? favourites->best.items[owner]
+	     : (struct favourite){ .thing = PROFILE_NONE };
+}
+
+void
+favourites_add_leaves (struct favourites *favourites,
+		       const struct profile *profile, const uint32_t *owners,
+		       bool inlines)
+{
+  VECTOR_FOREACH (total, &profile->totals)
+    {
+      uint32_t leaf = profile_leaf (profile, total);
+      favourites_add (
+	  favourites, owners[total->task],
+	  inlines ? profile_frames (profile, &profile->locations.items[leaf])
+			->function
+		  : profile_real_function (profile, leaf),
+	  total->figure.weight);
+    }
+}
+
+void
+favourites_clear (struct favourites *favourites)
+{
+  free (favourites->best.items);
+  map_clear (&favourites->weights);
+}

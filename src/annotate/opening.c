@@ -1,0 +1,48 @@
+/* The list of hot lines that annotation opens with.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "annotate/opening.h"
+
+#include "analysis/ranking.h"
+#include "annotate/quote.h"
+
+#define ROW_LIMIT 10
+#define SHARE_WIDTH 7
+
+void
+opening_print (FILE *stream, const struct choice *choice,
+	       struct sources *sources)
+{
+  const struct hotlines *hotlines = &choice->hotlines;
+  const struct profile *profile = hotlines->profile;
+  AUTO (ranking_clear) struct ranking ranking = { 0 };
+  for (uint32_t i = 0; i < hotlines->all.count; i++)
+    VECTOR_ADD (&ranking.rows, .number = i,
+		.is_hidden = hotlines->all.items[i].file == NULL);
+  for (size_t i = 0; i < profile->totals.count; i++)
+    if (choice->is_asked[hotlines->functions[i]])
+      ranking.rows.items[hotlines->lines[i]].weights[AFTER]
+	  += profile->totals.items[i].figure.weight;
+  ranking_cut (&ranking, (uint64_t) choice->least_weight, ROW_LIMIT);
+  if (ranking.shown == 0)
+    return;
+
+  struct sheet sheet;
+  sheet_begin (&sheet, stream, profile);
+  AUTO (quotes_clear) struct quotes quotes = { &sheet, .sources = sources };
+  for (size_t i = 0; i < ranking.shown; i++)
+    quotes_add (&quotes, hotlines, ranking.rows.items[i].number, false);
+  fputs ("Hottest lines:\n\n", stream);
+  quotes_print_heads (&quotes, sheet_cell (&sheet, SHARE_WIDTH, _ ("of all")));
+  for (size_t i = 0; i < ranking.shown; i++)
+    quotes_print (
+	&quotes, i,
+	sheet_number (&sheet, SHARE_WIDTH,
+		      percent_of (ranking.rows.items[i].weights[AFTER],
+				  profile->metric->weight),
+		      2, "%"));
+  fputc ('\n', stream);
+}

@@ -14,6 +14,7 @@ libstackprof_a_SOURCES = \
   src/analysis/flat.c src/analysis/flat.h \
   src/analysis/graph.c src/analysis/graph.h \
   src/analysis/groups.c src/analysis/groups.h \
+  src/analysis/hottest.c src/analysis/hottest.h \
   src/analysis/outline.c src/analysis/outline.h \
   src/analysis/paths.c src/analysis/paths.h \
   src/analysis/propagate.c src/analysis/propagate.h \
@@ -54,12 +55,16 @@ libstackprof_a_SOURCES = \
   src/cfi/cfi.c src/cfi/cfi.h \
   src/cfi/fde.c src/cfi/fde.h \
   src/cfi/row.c src/cfi/row.h \
+  src/cli/answer.c src/cli/answer.h \
   src/cli/argument.c src/cli/argument.h \
+  src/cli/digest.c src/cli/digest.h \
   src/cli/live.c src/cli/live.h \
+  src/cli/next.c src/cli/next.h \
   src/cli/options.c src/cli/options.h \
   src/cli/options_output.c src/cli/options_output.h \
   src/cli/outputs.c src/cli/outputs.h \
   src/cli/overlap.c src/cli/overlap.h \
+  src/cli/recount.c src/cli/recount.h \
   src/cli/results.c src/cli/results.h \
   src/cli/selection.c src/cli/selection.h \
   src/cli/signals.c src/cli/signals.h \

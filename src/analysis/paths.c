@@ -30,7 +30,8 @@ describe (const struct calltree *tree, const struct call_node *node)
 		     xstrdup (count <= PATH_FRAMES ? calltree_name (tree, node)
 						   : "..."));
     }
-  return xasprintf ("%s: %s", calltree_name (tree, node), frames);
+  const char *process = calltree_name (tree, node);
+  return xasprintf ("%s%s%s", process, process[0] != '\0' ? ": " : "", frames);
 }
 
 static int

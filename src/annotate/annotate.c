@@ -167,11 +167,23 @@ print_function (struct page *page, enum annotate_style style,
     sections->body->file = hottest->file;
   page_heading (page, sections->body);
 
+  if (page->is_brief && object_is_library (listing->subject->object)
+      && listing->subject->object->kind != OBJECT_JIT
+      && listing->subject->code != NULL
+      && (hottest == NULL
+	  || source_find (page->sources, listing->subject, hottest->file,
+			  hottest->folder)
+		     ->path
+		 == NULL))
+    {
+      fprintf (page->stream, "  %s\n\n",
+	       _ ("No source for this library; -a shows instructions."));
+      return;
+    }
+
   /* A header's function may be here just for the user's code that is inlined in it.  */
   bool is_host = false;
-  if (style == ANNOTATE_SOURCE && !choice->hotlines.with_headers
-      && choice->hotlines.wanted == NULL
-      && headers_have (sections->body->file))
+  if (page->is_brief && headers_have (sections->body->file))
     for (size_t i = 1; i < listing->bodies.count; i++)
       is_host |= is_listed (&sections[i], choice, with_calls);
   style = is_host ? style : possible_style (page, style, hottest);
@@ -203,14 +215,17 @@ print_choice (const struct output_job *job, const struct choice *choice)
   const struct profile *profile = job->profile;
   const struct output_options *options = job->options;
   struct listing listing;
-  AUTO (source_clear)
-  struct sources sources
-      = { .folders = &options->source_dirs, .run = &profile->run };
-  struct page page = { job->stream,   profile,
-		       options->mode, log_has_colour (job->stream),
-		       &sources,      .listing = &listing };
-  if (options->style != ANNOTATE_ASSEMBLY)
-    opening_print (job->stream, choice, &sources);
+  struct page page = { job->stream,
+		       profile,
+		       options->mode,
+		       log_has_colour (job->stream),
+		       choice->hotlines.sources,
+		       .listing = &listing };
+  bool has_source = options->style != ANNOTATE_ASSEMBLY
+		    && opening_print (job->stream, choice);
+  page.is_brief = options->style == ANNOTATE_SOURCE && has_source
+		  && !choice->hotlines.with_headers
+		  && choice->hotlines.wanted == NULL;
   for (size_t i = 0; i < choice->all.count && !ferror (job->stream); i++)
     {
       const struct chosen *chosen = &choice->all.items[i];
@@ -235,8 +250,11 @@ annotate_write (const struct output_job *job, struct failure *why)
   struct subjects subjects
       = { job->profile,
 	  .search = { job->binaries, .folder = job->options->kernel_dir } };
+  AUTO (source_clear)
+  struct sources sources
+      = { .folders = &job->options->source_dirs, .run = &job->profile->run };
   AUTO (choice_clear) struct choice choice;
-  bool ok = choice_make (job, &subjects, &choice, why);
+  bool ok = choice_make (job, &subjects, &sources, &choice, why);
   bool has_filter
       = job->options->only.count + job->options->exclude.count != 0;
   log_trace (TRACE_ANNOTATION, "%zu of %zu functions are chosen",

@@ -168,7 +168,8 @@ weigh (const struct output_job *job, struct choice *choice)
 
 bool
 choice_make (const struct output_job *job, struct subjects *subjects,
-	     struct choice *choice, struct failure *why)
+	     struct sources *sources, struct choice *choice,
+	     struct failure *why)
 {
   const struct profile *profile = job->profile;
   const struct output_options *options = job->options;
@@ -184,13 +185,16 @@ choice_make (const struct output_job *job, struct subjects *subjects,
   for (size_t i = 0; job->argument != NULL && i < count; i++)
     choice->is_asked[i] &= wanted[i];
 
-  choice->hotlines = (struct hotlines){
-    profile, subjects, with_headers || options->style == ANNOTATE_ASSEMBLY,
-    .least = (uint64_t) choice->least_weight,
-    .wanted = job->argument != NULL || options->only.count != 0
-		  ? choice->is_asked
-		  : NULL
-  };
+  choice->hotlines
+      = (struct hotlines){ profile,
+			   subjects,
+			   sources,
+			   with_headers || options->style == ANNOTATE_ASSEMBLY,
+			   .least = (uint64_t) choice->least_weight,
+			   .wanted
+			   = job->argument != NULL || options->only.count != 0
+				 ? choice->is_asked
+				 : NULL };
   AUTO_FREE uint64_t *weights = weigh (job, choice);
   for (size_t i = 0; i < count; i++)
     {

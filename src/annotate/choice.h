@@ -35,11 +35,11 @@ struct choice
   struct hotlines hotlines;
 };
 
-/* Fill *CHOICE with what JOB asks for, whose objects are SUBJECTS.  Fail if its SYMSPEC matches nothing.
+/* Fill *CHOICE with what JOB asks for, with its SUBJECTS and SOURCES.  Fail if its SYMSPEC matches nothing.
    Either way, release it with choice_clear.  */
 extern bool choice_make (const struct output_job *job,
-			 struct subjects *subjects, struct choice *choice,
-			 struct failure *why);
+			 struct subjects *subjects, struct sources *sources,
+			 struct choice *choice, struct failure *why);
 extern void choice_clear (struct choice *choice);
 
 #endif

@@ -31,20 +31,20 @@ find_line (struct hotlines *hotlines, uint32_t location,
       = { profile->locations.items[location].object,
 	  .function = profile_real_function (profile, location) };
   const char *real_name = profile->functions.items[line.function].name;
-  bool is_code = object_is_code (&profile->objects.items[line.object]);
   if (frame != NULL && frame->file != NULL && frame->line != 0)
     {
       line.number = frame->line;
       line.file = intern_string (&hotlines->strings, frame->file);
     }
-  uintptr_t key[] = { line.object, is_code ? line.number : line.function,
-		      (uintptr_t) line.file };
+  uintptr_t key[]
+      = { line.object, line.file != NULL ? line.number : line.function,
+	  (uintptr_t) line.file };
   uint32_t index = intern_add (&hotlines->keys, key, sizeof key);
   if (index != hotlines->all.count)
     return index;
 
   line.is_unread = !hotlines->is_read[line.object];
-  line.name = is_code ? NULL : real_name;
+  line.name = real_name;
   if (line.file != NULL)
     {
       line.folder = intern_string (&hotlines->strings, frame->folder);
@@ -133,6 +133,44 @@ charge (struct hotlines *hotlines, size_t index, uint32_t stack)
   hotlines->functions[index] = profile_real_function (profile, location);
 }
 
+struct source *
+hotlines_source (const struct hotlines *hotlines, const struct hotline *line)
+{
+  return source_find (hotlines->sources,
+		      subjects_get (hotlines->subjects, line->object),
+		      line->file, line->folder);
+}
+
+static bool
+is_of_system (const struct object *object)
+{
+  return object_is_library (object) && object->kind != OBJECT_JIT;
+}
+
+/* The lines of a system library say nothing without its source, so they give way to their functions.
+   Only the sources that matter are looked for, as each may be a download.  */
+static void
+merge_sourceless (struct hotlines *hotlines, const uint32_t *stacks)
+{
+  const struct profile *profile = hotlines->profile;
+  AUTO (map_clear) struct map weights = { 0 };
+  for (int round = 0; round < 2; round++)
+    for (size_t i = 0; i < profile->totals.count; i++)
+      {
+	const struct hotline *line = &hotlines->all.items[hotlines->lines[i]];
+	uint64_t weight = profile->totals.items[i].figure.weight;
+	if (line->file == NULL || weight == 0
+	    || !is_of_system (&profile->objects.items[line->object]))
+	  continue;
+	if (round == 0)
+	  *map_at (&weights, (uintptr_t) line->file) += weight;
+	else if (map_get (&weights, (uintptr_t) line->file) >= hotlines->least
+		 && hotlines_source (hotlines, line)->path == NULL)
+	  hotlines->lines[i] = find_line (
+	      hotlines, profile->stacks.items[stacks[i]].location, NULL, true);
+      }
+}
+
 void
 hotlines_begin (struct hotlines *hotlines)
 {
@@ -170,9 +208,11 @@ hotlines_begin (struct hotlines *hotlines)
   for (size_t i = 0; i < count; i++)
     {
       charge (hotlines, i, stacks[i]);
-      progress_show (&progress, i, "%s", step);
+      progress_step (&progress, "%s", step);
     }
   progress_end (&progress);
+  if (hotlines->wanted == NULL && !hotlines->with_headers)
+    merge_sourceless (hotlines, stacks);
 }
 
 struct calltree_sum *
@@ -180,9 +220,15 @@ hotlines_totals (struct hotlines *hotlines)
 {
   AUTO_FREE struct calltree tree = calltree_make (
       hotlines->profile, (struct calltree_options){ .by_location = true });
+  const char *step = _ ("looking up the lines of callers");
+  struct progress progress = progress_begin (tree.count);
   for (uint32_t i = 1; i < tree.count; i++)
     if (tree.nodes[i].depth > CALLTREE_ROOT_DEPTH)
-      site_of (hotlines, tree.nodes[i].label);
+      {
+	progress_step (&progress, "%s", step);
+	site_of (hotlines, tree.nodes[i].label);
+      }
+  progress_end (&progress);
 
   struct calltree_sum *sums = xcalloc (hotlines->all.count, sizeof *sums);
   for (uint32_t i = 1; i < tree.count; i++)

@@ -6,17 +6,17 @@
 #define ANNOTATE_HOTLINES_H 1
 
 #include "analysis/calltree.h"
-#include "annotate/subject.h"
+#include "annotate/source.h"
 
-/* A line of an object, or else all the code of one that has no line, or a state.  */
+/* A line of an object; or else the code of a function that has none, or none that could be read.  */
 struct hotline
 {
   uint32_t object;
   uint32_t number;
-  /* NULL for the latter two.  FOLDER is the compile directory, or NULL.  */
+  /* NULL for the latter.  FOLDER is the compile directory, or NULL.  */
   const char *file;
   const char *folder;
-  /* Of the function, which may be inlined, or of the state; NULL for an object's other code.  */
+  /* Of the function, which may be inlined, or of a state.  */
   const char *name;
   /* A real function that has the line.  */
   uint32_t function;
@@ -27,9 +27,10 @@ struct hotline
 /* Set the first part, and leave the rest zero.  Release it with hotlines_end.  */
 struct hotlines
 {
-  /* A selection with names, and its objects.  Both are borrowed.  */
+  /* A selection with names, its objects and their files.  All are borrowed.  */
   const struct profile *profile;
   struct subjects *subjects;
+  struct sources *sources;
   /* Whether code from system headers keeps its own lines.  */
   bool with_headers;
   /* Unless NULL, whether each real function was asked for.  Just the objects of those are read, and
@@ -53,6 +54,10 @@ struct hotlines
 
 extern void hotlines_begin (struct hotlines *hotlines);
 extern void hotlines_end (struct hotlines *hotlines);
+
+/* Return the source of LINE, which has a file.  */
+extern struct source *hotlines_source (const struct hotlines *hotlines,
+				       const struct hotline *line);
 
 /* Return, for the caller to free, the weight of the stacks that have each line.  The profile has
    stacks.  This may add lines.  */

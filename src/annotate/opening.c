@@ -12,27 +12,36 @@
 #define ROW_LIMIT 10
 #define SHARE_WIDTH 7
 
-void
-opening_print (FILE *stream, const struct choice *choice,
-	       struct sources *sources)
+bool
+opening_print (FILE *stream, const struct choice *choice)
 {
   const struct hotlines *hotlines = &choice->hotlines;
   const struct profile *profile = hotlines->profile;
   AUTO (ranking_clear) struct ranking ranking = { 0 };
   for (uint32_t i = 0; i < hotlines->all.count; i++)
     VECTOR_ADD (&ranking.rows, .number = i,
-		.is_hidden = hotlines->all.items[i].file == NULL);
+		.is_hidden = hotlines->all.items[i].is_unread);
   for (size_t i = 0; i < profile->totals.count; i++)
     if (choice->is_asked[hotlines->functions[i]])
       ranking.rows.items[hotlines->lines[i]].weights[AFTER]
 	  += profile->totals.items[i].figure.weight;
   ranking_cut (&ranking, (uint64_t) choice->least_weight, ROW_LIMIT);
-  if (ranking.shown == 0)
-    return;
+  bool has_line = false;
+  bool has_source = false;
+  for (size_t i = 0; i < ranking.shown; i++)
+    {
+      const struct hotline *line
+	  = &hotlines->all.items[ranking.rows.items[i].number];
+      has_line |= line->file != NULL;
+      has_source |= line->file != NULL
+		    && hotlines_source (hotlines, line)->path != NULL;
+    }
+  if (!has_line)
+    return false;
 
   struct sheet sheet;
   sheet_begin (&sheet, stream, profile);
-  AUTO (quotes_clear) struct quotes quotes = { &sheet, .sources = sources };
+  AUTO (quotes_clear) struct quotes quotes = { .sheet = &sheet };
   for (size_t i = 0; i < ranking.shown; i++)
     quotes_add (&quotes, hotlines, ranking.rows.items[i].number, false);
   fputs ("Hottest lines:\n\n", stream);
@@ -45,4 +54,5 @@ opening_print (FILE *stream, const struct choice *choice,
 				  profile->metric->weight),
 		      2, "%"));
   fputc ('\n', stream);
+  return has_source;
 }

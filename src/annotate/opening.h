@@ -6,11 +6,9 @@
 #define ANNOTATE_OPENING_H 1
 
 #include "annotate/choice.h"
-#include "annotate/source.h"
 
 /* Print the hottest lines of the functions that CHOICE, which has hot lines, asks for; or nothing if
-   none is known.  */
-extern void opening_print (FILE *stream, const struct choice *choice,
-			   struct sources *sources);
+   none is known.  Return whether any has its source.  */
+extern bool opening_print (FILE *stream, const struct choice *choice);
 
 #endif

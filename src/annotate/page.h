@@ -15,6 +15,9 @@ struct page
   enum annotate_mode mode;
   bool has_colour;
   struct sources *sources;
+  /* Whether the user has source to read, which that of headers and the instructions of libraries would
+     bury.  */
+  bool is_brief;
   /* Whether Capstone has failed to load.  */
   bool lacks_mnemonics;
   /* The function that is being printed.  */

@@ -36,6 +36,7 @@ quotes_add (struct quotes *quotes, const struct hotlines *hotlines,
   const char *name = whole_function && line->file != NULL
 			 ? profile->functions.items[line->function].name
 			 : line->name;
+  const struct object *object = &profile->objects.items[line->object];
   struct quote quote = { profile, .function = { line->object, .name = name } };
   if (line->file != NULL && whole_function)
     quote.place = xstrdup (_ ("(all lines)"));
@@ -43,16 +44,12 @@ quotes_add (struct quotes *quotes, const struct hotlines *hotlines,
     {
       quote.path = line->file;
       quote.function.line = line->number;
-      quote.source = source_find (
-	  quotes->sources, subjects_get (hotlines->subjects, line->object),
-	  line->file, line->folder);
+      quote.source = hotlines_source (hotlines, line);
     }
   else
-    {
-      quote.place = xstrdup (_ ("(no line)"));
-      quote.function.name
-	  = name ?: object_name (&profile->objects.items[line->object]);
-    }
+    quote.place
+	= xasprintf ("(%s)", object_is_code (object) ? object_name (object)
+						     : _ ("no code"));
   VECTOR_PUSH (&quotes->all, quote);
 }
 

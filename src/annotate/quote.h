@@ -6,14 +6,12 @@
 #define ANNOTATE_QUOTE_H 1
 
 #include "annotate/hotlines.h"
-#include "annotate/source.h"
 #include "output/sheet.h"
 
-/* Set the first two, which are borrowed, and leave the rest zero.  Release it with quotes_clear.  */
+/* Set SHEET, which is borrowed, and leave the rest zero.  Release it with quotes_clear.  */
 struct quotes
 {
   const struct sheet *sheet;
-  struct sources *sources;
   VECTOR (struct quote) all;
   int place_width;
   int name_width;

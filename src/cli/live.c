@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 
 #include "cli/signals.h"
-#include "cli/selection.h"
+#include "cli/answer.h"
 #include "cli/tables.h"
 #include "record/diagnose.h"
 #include "record/recorder.h"
@@ -119,20 +119,42 @@ write_snapshot (void *context, bool is_due)
   return true;
 }
 
+/* Warn of TEXT, which this frees, now and in the account of PROFILE.  */
+static void
+warn_early (struct profile *profile, char *text)
+{
+  log_warning ("%s", text);
+  profile_add_remark (profile, (struct remark){ text, true });
+  free (text);
+}
+
 /* Only children that start from now on inherit the events, and the work of a
    server or a script is often done by those that it has already.  */
 static void
-warn_of_children (const struct id_list *family, size_t count)
+warn_of_children (struct profile *profile, const struct target *target)
 {
+  const struct id_list *family = &target->family;
+  size_t count = target->unsampled_count;
+  if (target->settings->with_children)
+    {
+      warn_early (profile,
+		  xasprintf (_ ("%zu of the descendants are another user's or "
+				"set-uid, and are not sampled; run with sudo"),
+			     count));
+      return;
+    }
   char list[LISTED_PIDS * sizeof ",4294967295"] = "";
   for (size_t i = 0, used = 0; i < family->count && i < LISTED_PIDS; i++)
     used += (size_t) sprintf (list + used, ",%" PRIu32, family->items[i]);
-  log_warning (ngettext ("%zu child process is running already, and is not "
-			 "sampled; to add it, give -p %s%s",
-			 "%zu child processes are running already, and are "
-			 "not sampled; to add them, give -p %s%s",
-			 count),
-	       count, list + 1, family->count > LISTED_PIDS ? ",..." : "");
+  warn_early (
+      profile,
+      xasprintf (ngettext ("%zu child process is running already, and is not "
+			   "sampled; to add it, give -p %s%s",
+			   "%zu child processes are running already, and are "
+			   "not sampled; to add them, give -p %s%s",
+			   count),
+		 count, list + 1, family->count > LISTED_PIDS ? ",..." : ""));
+  log_line (LOG_NORMAL, _ ("--children adds all descendants."));
 }
 
 static bool
@@ -151,22 +173,28 @@ begin (struct live *live, struct failure *why)
 
   const struct run_report *report = &live->recorder.report;
   if (report->unsampled_children != 0)
-    warn_of_children (&live->recorder.target.family,
-		      report->unsampled_children);
+    warn_of_children (results->profile, &live->recorder.target);
   if (report->lacks_kallsyms)
-    log_warning (_ ("kernel code will have no names, as /proc/kallsyms hides "
+    warn_early (
+	results->profile,
+	xstrdup (_ ("kernel code will have no names, as /proc/kallsyms hides "
 		    "its addresses; run with sudo, and with the sysctl "
-		    "kernel.kptr_restrict below 2"));
+		    "kernel.kptr_restrict below 2")));
   if (!report->can_unwind && report->settings.max_frames != 0)
-    log_warning (_ ("cannot unwind stacks on this kind of CPU, so the profile "
-		    "will be flat; -n 0 asks for just that"));
+    warn_early (
+	results->profile,
+	xstrdup (_ ("cannot unwind stacks on this kind of CPU, so the profile "
+		    "will be flat; -n 0 asks for just that")));
   return results_open (results, why);
 }
 
 /* Scripts search for these lines, so they are not translated.  */
 static void
-announce (const struct run_report *report, const struct id_list *pids)
+announce (const struct run_report *report, const struct target *target)
 {
+  const struct id_list *pids = &target->pids;
+  size_t named
+      = report->settings.with_children ? target->named_count : pids->count;
   for (size_t i = 0; i < report->event_count; i++)
     {
       const struct perf_event_attr *attr = &report->events[i].spec.attr;
@@ -182,9 +210,12 @@ announce (const struct run_report *report, const struct id_list *pids)
 	      report->settings.cgroup);
   else if (pids->count == 0)
     log_line (LOG_NORMAL, "Starting stack profile collection systemwide");
-  VECTOR_FOREACH (pid, pids)
+  for (size_t i = 0; i < named; i++)
     log_line (LOG_NORMAL, "Starting stack profile collection pid %" PRIu32,
-	      *pid);
+	      pids->items[i]);
+  if (report->settings.with_children)
+    log_line (LOG_NORMAL, _ ("Descendants that are sampled too: %zu"),
+	      pids->count - named);
   if (report->settings.starts_paused)
     log_line (LOG_NORMAL,
 	      _ ("Sampling is off; switch it with 'kill -USR2 %d'."),
@@ -215,10 +246,7 @@ live_conclude (struct results *results, const struct run_report *report)
     }
   findings_clear (&findings);
 
-  selection_tell (results);
-
-  tables_hottest (results);
-  return results_write (results);
+  return answer_give (results, report);
 }
 
 /* Record and write the profile, and return the exit status.  */
@@ -228,7 +256,7 @@ run (struct live *live)
   struct failure why;
   const struct run_report *report = &live->recorder.report;
   const struct launch *launch = &live->recorder.target.launch;
-  announce (report, &live->recorder.target.pids);
+  announce (report, &live->recorder.target);
   log_settings.is_buffered = true;
   if (!recorder_run (&live->recorder, &why))
     {

@@ -8,8 +8,8 @@
 
 #include "cli/live.h"
 #include "cli/signals.h"
-#include "cli/selection.h"
-#include "cli/tables.h"
+#include "cli/answer.h"
+#include "cli/recount.h"
 #include "perf/libpfm.h"
 #include "perf/tracepoint.h"
 #include "util/alloc.h"
@@ -41,10 +41,9 @@ profile_saved (struct results *results)
 	folder_unmake (&destination->folder);
       return log_failure (&why);
     }
+  recount_saved (results->profile);
   results_name (results);
-  selection_tell (results);
-  tables_hottest (results);
-  return results_write (results) ? EXIT_SUCCESS : EXIT_FAILURE;
+  return answer_give (results, NULL) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int

@@ -20,6 +20,7 @@ enum
 {
   KEY_EVENT_LIST = 0x100,
   KEY_CGROUP,
+  KEY_CHILDREN,
   KEY_INTERVAL,
   KEY_DELAY,
   KEY_PAUSED,
@@ -40,9 +41,14 @@ static const struct argp_option rows[] = {
     N_ ("What to profile (CMD, or by default the whole system):"), 1 },
   { "pid", 'p', N_ ("PID[,PID...]"), 0,
     N_ ("Running processes, and the children that they start"), 0 },
+  { "children", KEY_CHILDREN, NULL, 0,
+    N_ ("With -p, also the descendants that exist already, such as a server's "
+	"workers"),
+    0 },
   { "cgroup", KEY_CGROUP, N_ ("PATH"), 0,
     N_ ("Every process of a cgroup, such as system.slice/nginx.service"), 0 },
-
+  /* Scripts may have this abbreviation, which --children made ambiguous.  */
+  { "c", KEY_CGROUP, "PATH", OPTION_HIDDEN, NULL, 0 },
   { "input", 'i', N_ ("PATH"), 0,
     N_ ("Sum saved profiles: gmon folders or files, or pprof files; operands "
 	"are more of them"),
@@ -170,6 +176,10 @@ check_combinations (const struct options *options)
 	  || run_starts_off (run)))
     argument_error (_ ("-i reads saved profiles and takes no samples; leave "
 		       "out the options for sampling"));
+  if (run->with_children && !has_pids)
+    argument_error (
+	_ ("--children goes with -p; leave it out, as a command or "
+	   "a cgroup is sampled with all its processes"));
   if (run->delay_ns != 0 && run->starts_paused)
     argument_error (_ (
 	"both --delay and --paused say when sampling starts; leave one out"));
@@ -307,6 +317,9 @@ parse (int key, char *argument, struct argp_state *state)
     case 'p':
       add_pids (run, argument);
       break;
+    case KEY_CHILDREN:
+      run->with_children = true;
+      break;
     case KEY_CGROUP:
       run->cgroup = argument;
       break;
@@ -365,10 +378,29 @@ options_parse (int argc, char **argv, struct options *options)
     .doc = N_ (
 	"Find out where programs spend CPU time and where they wait, without "
 	"recompiling them.  "
-	"With no output option, the run ends with its ten hottest functions."),
+	"With no output option, the run ends with its ten hottest functions."
+	"\v"
+	"Examples:\n"
+	"  eu-stackprof --report=tree -- ./prog         where the time goes\n"
+	"  eu-stackprof --report=lines -- ./prog        which lines (build "
+	"with -g)\n"
+	"  eu-stackprof --report=threads -- ./prog      which thread has most "
+	"work\n"
+	"  eu-stackprof --report=processes,objects -- make -j8\n"
+	"  eu-stackprof --wall --report=tree -p 1211 --children -t 10\n"
+	"                                               where a server waits\n"
+	"  eu-stackprof --pprof=run.pb.gz -- ./prog     save it, to ask "
+	"again:\n"
+	"  eu-stackprof -i run.pb.gz --focus=parse --only=malloc "
+	"--report=callers\n"
+	"                                               who calls malloc "
+	"below parse\n"
+	"  sudo eu-stackprof --top                      the whole machine, "
+	"live"),
     .children = children,
   };
-  *options = (struct options){ .run.max_frames = NOT_GIVEN,
+  *options = (struct options){ .arguments = argv,
+			       .run.max_frames = NOT_GIVEN,
 			       .debug_path = BINARIES_DEBUG_PATH };
   argp_program_version_hook = print_version;
   argp_parse (&argp, argc, argv, ARGP_IN_ORDER, NULL, options);

@@ -11,6 +11,8 @@
 /* Strings are borrowed from the arguments.  */
 struct options
 {
+  char *const *arguments;
+
   /* What to sample and how, with the defaults for stacks filled in.  */
   struct run_settings run;
   /* Or saved profiles.  */

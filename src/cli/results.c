@@ -7,6 +7,7 @@
 #include "cli/results.h"
 
 #include "cli/overlap.h"
+#include "cli/recount.h"
 #include "format/load.h"
 #include "output/filterspec.h"
 #include "output/symspec.h"
@@ -121,6 +122,7 @@ results_open (struct results *results, struct failure *why)
       if (!ok || !check_baseline (results, why)
 	  || !filterspec_check (results->baseline, &plan->options, why))
 	return false;
+      recount_baseline (results->baseline);
       symbolize (results->baseline, (plan->needs & NEED_LINES) != 0);
       results->filters[BEFORE]
 	  = filterspec_make (results->baseline, &plan->options, false);

@@ -6,13 +6,10 @@
 
 #include "cli/tables.h"
 
-#include "analysis/calltree.h"
 #include "analysis/flat.h"
-#include "analysis/paths.h"
 #include "format/gmon/coverage.h"
 #include "profile/select.h"
 #include "util/alloc.h"
-#include "util/clock.h"
 #include "util/log.h"
 #include "util/sort.h"
 
@@ -20,10 +17,7 @@
 #define SUM_ROWS 8
 #define BUILD_ID_ROWS 20
 
-#define HOTTEST_ROWS 10
-#define PATH_ROWS 6
-
-/* Scripts search for the lines of the first two tables, so those are not
+/* Scripts search for the lines of these tables, so they are not
    translated, and their numbers do not follow the locale.  */
 
 static void
@@ -112,106 +106,5 @@ tables_build_ids (const struct results *results)
 	      count - shown, other_pcs, other_arcs);
   log_line (LOG_NORMAL, "TOTAL -- received %zu buildids", count);
   flat_end (flat, profile);
-  select_end (profile);
-}
-
-struct amount
-{
-  char text[32];
-};
-
-static struct amount
-amount_of (const struct metric *metric, uint64_t weight)
-{
-  struct amount amount;
-  if (metric_is_time (metric))
-    snprintf (amount.text, sizeof amount.text, "%.3f", clock_seconds (weight));
-  else
-    snprintf (amount.text, sizeof amount.text, "%" PRIu64, weight);
-  return amount;
-}
-
-static void
-print_functions (const struct profile *profile, bool inlines)
-{
-  const struct metric *metric = profile->metric;
-  AUTO_FREE struct calltree tree = calltree_make (
-      profile, (struct calltree_options){ .inlines = inlines });
-  AUTO_FREE struct calltree_sum *sums
-      = xcalloc (profile->functions.count, sizeof *sums);
-  calltree_sum (&tree, 0, NULL, sums);
-  AUTO_FREE struct sort_pair *order
-      = xcalloc (profile->functions.count, sizeof *order);
-  for (size_t i = 0; i < profile->functions.count; i++)
-    order[i] = (struct sort_pair){ ~sums[i].self, i };
-  sort_by_key (order, profile->functions.count, sizeof *order);
-
-  const char *unit
-      = metric_is_time (metric) ? _ ("seconds") : metric->unit_name;
-  if (metric_is_tracepoint (metric))
-    unit = _ ("events");
-  if (!metric_is_native (metric) || metric_is_tracepoint (metric)
-      || profile->metrics.count > 1)
-    log_line (LOG_NORMAL, "=== %s: %s ===", _ ("hottest functions"),
-	      metric->name);
-  else
-    log_line (LOG_NORMAL, "=== %s ===", _ ("hottest functions"));
-  log_line (LOG_NORMAL, "%7s %12s %7s  %s", _ ("self"), unit ?: metric->name,
-	    _ ("total"), _ ("function (object)"));
-  for (size_t i = 0;
-       i < HOTTEST_ROWS && i < profile->functions.count && ~order[i].key != 0;
-       i++)
-    {
-      const struct function *function
-	  = &profile->functions.items[order[i].index];
-      uint64_t weight = ~order[i].key;
-      char total[16] = "-";
-      if (!profile->is_flat)
-	snprintf (total, sizeof total, "%.1f%%",
-		  percent_of (sums[order[i].index].total, metric->weight));
-      const struct object *object = &profile->objects.items[function->object];
-      log_line (LOG_NORMAL,
-		object->kind == OBJECT_STATES || object->kind == OBJECT_PYTHON
-		    ? "%6.1f%% %12s %7s  %s"
-		    : "%6.1f%% %12s %7s  %s (%s)",
-		percent_of (weight, metric->weight),
-		amount_of (metric, weight).text, total, function->name,
-		basename (object->path));
-    }
-}
-
-static void
-print_paths (const struct profile *profile, bool inlines)
-{
-  const struct metric *metric = profile->metric;
-  AUTO (paths_end) struct paths paths;
-  paths_begin (&paths, profile, inlines);
-  if (paths.count != 0)
-    log_line (LOG_NORMAL, "=== %s ===",
-	      metric_is_time (metric) ? _ ("longest waits")
-				      : _ ("most frequent stacks"));
-  for (size_t i = 0; i < paths.count && i < PATH_ROWS; i++)
-    log_line (LOG_NORMAL, "%6.1f%% %12s  %s",
-	      percent_of (paths.items[i].weight, metric->weight),
-	      amount_of (metric, paths.items[i].weight).text,
-	      paths.items[i].text);
-}
-
-void
-tables_hottest (const struct results *results)
-{
-  const struct plan *plan = &results->options->plan;
-  if (plan->destinations.count != 0 || !log_wants (LOG_NORMAL))
-    return;
-  const struct profile *profile
-      = results_select (results, NEED_ACTIVE_THREADS | NEED_PYTHON_ALONE);
-  if (profile->metric->weight != 0)
-    {
-      print_functions (profile, plan->options.inlines);
-      print_paths (profile, plan->options.inlines);
-    }
-  AUTO_FREE char *idle = paths_describe_idle (profile);
-  if (idle != NULL)
-    log_line (LOG_NORMAL, "%s %s", _ ("Not counted:"), idle);
   select_end (profile);
 }

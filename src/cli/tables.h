@@ -17,8 +17,4 @@ extern void tables_build_ids (const struct results *results);
 extern void tables_total (const struct profile *profile,
 			  const struct account *account);
 
-/* If no output was chosen, print the ten hottest functions of RESULTS, which has
-   names.  */
-extern void tables_hottest (const struct results *results);
-
 #endif

@@ -111,6 +111,8 @@ load_file (struct sum *sum, const char *path, struct failure *why)
   if (options->check_file != NULL
       && !options->check_file (options->context, path, why))
     return false;
+  progress_step (&sum->progress, _ ("reading file %zu of %zu"),
+		 sum->progress.done + 1, sum->progress.count);
   struct stat status;
   AUTO_CLOSE int fd = file_open_regular (AT_FDCWD, path, 0, &status);
   if (fd < 0 && (errno == EINVAL || errno == EISDIR))
@@ -192,6 +194,7 @@ load_folder (struct sum *sum, const char *folder, struct failure *why)
   bool ok = count != 0 || refuse_folder (folder, why);
 
   enum kind best = ok ? kind_of (entries[0]->d_name) : KIND_OTHER;
+  sum->progress.count += (size_t) count - 1;
   const char *slash = basename (folder)[0] != '\0' ? "/" : "";
   for (int i = 0; i < count; i++)
     {
@@ -222,6 +225,7 @@ warn_of_gaps (const struct sum *sum)
 {
   const struct profile *profile = sum->profile;
   repeats_warn (&sum->repeats);
+  sum_repeat_warnings (sum);
 
   /* Counts of a large unit are exact enough where there are many.  */
   if (sum->gmon_counts < FEW_COUNTS
@@ -254,6 +258,7 @@ input_load (const char *const *paths, size_t count,
   for (size_t i = 0; i < count; i++)
     companions += is_companion (paths[i]);
   bool ok = true;
+  sum.progress = progress_begin (count - companions);
   for (size_t i = 0; ok && i < count; i++)
     {
       struct stat status;
@@ -262,6 +267,7 @@ input_load (const char *const *paths, size_t count,
       else if (companions == count || !is_companion (paths[i]))
 	ok = load_file (&sum, paths[i], why);
     }
+  progress_end (&sum.progress);
   if (ok && sum.event_source == NULL)
     ok = fail (why, 0, _ ("'%s' holds no samples; repeat the run"), paths[0]);
   ok = ok && locate_finish (&sum, why);

@@ -190,6 +190,8 @@ sum_run (struct sum *sum, const struct profile_run *run, uint64_t key)
       return;
     }
 
+  /* A sum has no one account.  */
+  sum->profile->account.count = 0;
   if (own->start_ns == 0
       || (run->start_ns != 0 && run->start_ns < own->start_ns))
     own->start_ns = run->start_ns;
@@ -234,6 +236,34 @@ match_metrics (struct sum *sum, struct profile *part, uint32_t *indices)
   profile_keep_metrics (part, is_kept);
 }
 
+static void
+take_account (struct sum *sum, const char *path, const struct profile *part)
+{
+  VECTOR_FOREACH (remark, &part->account)
+    {
+      if (sum->runs.count == 0)
+	profile_add_remark (sum->profile, *remark);
+      if (!remark->is_warning || sum->warning_count++ >= SUM_WARNING_LIMIT)
+	continue;
+      AUTO_FREE char *text = xasprintf ("%s: %s", path, remark->text);
+      sum->warnings[sum->warning_count - 1]
+	  = profile_string (sum->profile, text);
+    }
+}
+
+void
+sum_repeat_warnings (const struct sum *sum)
+{
+  if (sum->profile->account.count != 0)
+    return;
+  for (size_t i = 0; i < MIN (sum->warning_count, SUM_WARNING_LIMIT); i++)
+    log_warning ("%s", sum->warnings[i]);
+  if (sum->warning_count > SUM_WARNING_LIMIT)
+    log_warning (_ ("the inputs have %zu more warnings; read each by itself "
+		    "to see them"),
+		 sum->warning_count - SUM_WARNING_LIMIT);
+}
+
 bool
 sum_profile (struct sum *sum, const char *path, struct profile *part,
 	     struct failure *why)
@@ -258,11 +288,7 @@ sum_profile (struct sum *sum, const char *path, struct profile *part,
     sum_flatten (sum);
   else if (sum->is_flat)
     flat_drop_stacks (part, sum->options->per_process);
-  /* A sum has no one account.  */
-  sum->profile->account.count = 0;
-  if (sum->runs.count == 0)
-    VECTOR_FOREACH (remark, &part->account)
-      profile_add_remark (sum->profile, *remark);
+  take_account (sum, path, part);
   sum_run (sum, &part->run, 0);
 
   /* The copy can have the room of the tables that only adding needs.  */

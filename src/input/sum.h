@@ -7,9 +7,12 @@
 
 #include "input/repeats.h"
 #include "store/binaries.h"
+#include "util/progress.h"
 
 /* The most distinct addresses, and the most arcs: a few GiB of memory.  */
 #define SUM_ENTRY_LIMIT 20000000
+
+#define SUM_WARNING_LIMIT 5
 
 struct input_options
 {
@@ -62,6 +65,11 @@ struct sum
      that number.  */
   uint64_t gmon_counts;
   uint64_t gmon_samples;
+  /* The first warnings in the accounts of the inputs, each after its path, in PROFILE's strings; and
+     how many there are.  */
+  const char *warnings[SUM_WARNING_LIMIT];
+  size_t warning_count;
+  struct progress progress;
 };
 
 extern void sum_end (struct sum *sum);
@@ -83,6 +91,9 @@ extern bool sum_has_room (struct sum *sum, const char *path, uint64_t weight,
    key of no other.  */
 extern void sum_run (struct sum *sum, const struct profile_run *run,
 		     uint64_t key);
+
+/* Print the warnings of the inputs, unless the profile has the account of its one run.  */
+extern void sum_repeat_warnings (const struct sum *sum);
 
 /* Give up the stacks of SUM, since an input has none.  */
 extern void sum_flatten (struct sum *sum);

@@ -133,6 +133,16 @@ enum output_target
   TO_TREE
 };
 
+/* What a user can do next with an output, from the least useful up.  */
+enum output_sequel
+{
+  SEQUEL_NONE,
+  /* Give it to -i.  */
+  SEQUEL_HISTOGRAMS,
+  SEQUEL_BROWSER,
+  SEQUEL_STACKS
+};
+
 struct output_job
 {
   const struct output_options *options;
@@ -161,6 +171,7 @@ struct output_format
   enum output_target target;
   unsigned needs;
   unsigned serves;
+  enum output_sequel sequel;
   /* May be NULL.  Return what else it needs for ARGUMENT, which has been checked.  */
   unsigned (*argument_needs) (const char *argument);
   /* May be NULL.  Refuse an ARGUMENT that is wrong usage.  */

@@ -283,6 +283,7 @@ const struct output_format flamegraph_output = {
   .argument = N_ ("FILE"),
   .doc = N_ ("Write a flame graph with a timeline as one HTML page"),
   .target = TO_FILE,
+  .sequel = SEQUEL_BROWSER,
   .needs
   = NEED_STACKS | NEED_SYMBOLS | NEED_PYTHON_ALONE | NEED_IDS | NEED_TIMES,
   .serves = SERVES_BASELINE,

@@ -52,6 +52,24 @@ procfs_parse_cpus (const char *text, struct id_list *list)
 }
 
 void
+procfs_children (uint32_t pid, struct id_list *family, struct map *known)
+{
+  AUTO_FREE struct id_list threads = { 0 };
+  procfs_list (pid, &threads);
+  VECTOR_FOREACH (thread, &threads)
+    {
+      AUTO_FREE char *text = file_read_text (
+	  "/proc/%" PRIu32 "/task/%" PRIu32 "/children", pid, *thread);
+      uint32_t child;
+      for (char *rest = text;
+	   rest != NULL
+	   && (child = (uint32_t) strtoul (rest, &rest, 10)) != 0;)
+	if ((*map_at (known, child))++ == 0 && procfs_process_is_alive (child))
+	  VECTOR_PUSH (family, child);
+    }
+}
+
+void
 procfs_cpus (const char *name, struct id_list *list)
 {
   AUTO_FREE char *text = file_read_text ("/sys/devices/system/cpu/%s", name);

@@ -22,6 +22,11 @@ extern bool procfs_is_ours (void);
 /* Add to LIST the threads of process PID, or for zero all processes.  */
 extern void procfs_list (uint32_t pid, struct id_list *list);
 
+/* Add to FAMILY the live children of process PID, except those in the set KNOWN, which gets them
+   too.  */
+extern void procfs_children (uint32_t pid, struct id_list *family,
+			     struct map *known);
+
 /* Add to LIST the CPUs of the file NAME, such as "online", of
    /sys/devices/system/cpu.  There is always one.  */
 extern void procfs_cpus (const char *name, struct id_list *list);

@@ -361,9 +361,10 @@ attach_thread (struct sampler *sampler, const struct sampler_request *request,
   return !request->starts_off || add_trackers (sampler, request, tid);
 }
 
-static bool
-attach_process (struct sampler *sampler, const struct sampler_request *request,
-		uint32_t pid, struct failure *why)
+int
+sampler_add_process (struct sampler *sampler,
+		     const struct sampler_request *request, uint32_t pid,
+		     struct failure *why)
 {
   AUTO (map_clear) struct map seen = { 0 };
   AUTO_FREE struct id_list threads = { 0 };
@@ -393,8 +394,9 @@ attach_process (struct sampler *sampler, const struct sampler_request *request,
       error = ESRCH;
     }
   errno = error;
-  return error == 0
-	 || refuse (sampler, request, source, pid, before, threads.count, why);
+  if (error != 0)
+    refuse (sampler, request, source, pid, before, threads.count, why);
+  return error;
 }
 
 static bool
@@ -422,7 +424,7 @@ open_all (struct sampler *sampler, const struct sampler_request *request,
 
   for (size_t i = 0;
        request->scope == SCOPE_PROCESSES && i < request->pid_count; i++)
-    if (!attach_process (sampler, request, request->pids[i], why))
+    if (sampler_add_process (sampler, request, request->pids[i], why) != 0)
       return false;
   uint32_t pid = request->scope == SCOPE_COMMAND ? request->pids[0] : 0;
   uint32_t source;

@@ -78,6 +78,12 @@ extern struct sampler *sampler_begin (const struct sampler_request *request,
 				      struct failure *why);
 extern void sampler_end (struct sampler *sampler);
 
+/* Sample one more process, PID, as REQUEST has it for those of SCOPE_PROCESSES.  Return zero, or the
+   errno of a failure.  */
+extern int sampler_add_process (struct sampler *sampler,
+				const struct sampler_request *request,
+				uint32_t pid, struct failure *why);
+
 /* Switch the sampling of a request that starts off.  The stacks of switches must not be paused
    while it goes off.  */
 extern void sampler_switch (struct sampler *sampler, bool is_on);

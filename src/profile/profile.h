@@ -446,6 +446,16 @@ object_is_kernel (const struct object *object)
 	 || strcmp (object->path, "[kernel]") == 0;
 }
 
+/* Return whether OBJECT is the kernel or one of the system's libraries.  */
+static inline bool
+object_is_library (const struct object *object)
+{
+  return !object->is_program && object->kind != OBJECT_PYTHON
+	 && (object->kind == OBJECT_KERNEL || object->path[0] == '['
+	     || startswith (object->path, "/lib")
+	     || startswith (object->path, "/usr/lib"));
+}
+
 /* Return the location where the samples of TOTAL fell.  */
 static inline uint32_t
 profile_leaf (const struct profile *profile, const struct total *total)

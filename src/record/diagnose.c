@@ -234,15 +234,22 @@ explain_idleness (struct findings *out, const struct run_report *report)
 	    busy);
 }
 
-/* Point to --wall, if the program was mostly off the CPU.  */
+bool
+diagnose_wants_wall (const struct run_report *report)
+{
+  uint64_t elapsed = report->run.duration_ns;
+  return !report->settings.with_wall && !run_is_system_wide (&report->settings)
+	 && report->cpu_ns < elapsed / 2 && elapsed >= NS_PER_SECOND / 5
+	 && (report->cpu_ns != 0 || report->knows_kernel_time)
+	 && report->unsampled_children == 0
+	 && report->account.dropped_execs == 0;
+}
+
 static void
 suggest_wall (struct findings *out, const struct run_report *report)
 {
   uint64_t elapsed = report->run.duration_ns;
-  if (run_is_system_wide (&report->settings) || report->cpu_ns >= elapsed / 2
-      || elapsed < NS_PER_SECOND / 5
-      || (report->cpu_ns == 0 && !report->knows_kernel_time)
-      || report->unsampled_children != 0 || report->account.dropped_execs != 0)
+  if (!diagnose_wants_wall (report))
     return;
   uint64_t queued_ns = MAX (report->ready_ns, report->cpu_ns) - report->cpu_ns;
   ADVISE (out, queued_ns > (elapsed - report->cpu_ns) / 2

@@ -13,4 +13,7 @@
 extern void diagnose_run (const struct run_report *report,
 			  const struct profile *profile, struct findings *out);
 
+/* Return whether the program was mostly off the CPU, which --wall would explain.  */
+extern bool diagnose_wants_wall (const struct run_report *report);
+
 #endif

@@ -33,6 +33,7 @@ struct run_settings
   char **command;
   struct id_list pids;
   const char *cgroup;
+  bool with_children;
 
   const char *events[RUN_EVENT_LIMIT];
   size_t event_count;
@@ -98,7 +99,7 @@ struct run_report
   bool can_unwind;
   /* Whether kernel code is sampled, though its symbols are hidden.  */
   bool lacks_kallsyms;
-  /* Descendants of the processes of -p that were there before us.  */
+  /* Descendants of the processes of -p that were there before us, and are not sampled.  */
   size_t unsampled_children;
 
   /* The rest is known when the run is over.  First, what reached the profile.

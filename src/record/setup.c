@@ -181,10 +181,9 @@ setup_sampling (struct recorder *recorder, struct failure *why)
   if (settings->command != NULL && settings->wants_names
       && startswith (basename (settings->command[0]), "python"))
     fetcher_start (recorder->fetcher, FETCHER_PYTHON);
-  target_start (target);
-  if (settings->command == NULL)
-    recorder->report.unsampled_children
-	= target->family.count - target->pids.count;
+  if (!target_start (target, recorder->sampler, &request, why))
+    return false;
+  report->unsampled_children = target->unsampled_count;
 
   describe_sources (recorder, &request);
   if (settings->with_wall)

@@ -15,6 +15,17 @@
 #include "util/alloc.h"
 #include "util/file.h"
 
+static void
+watch_process (struct target *target, uint32_t pid)
+{
+  int fd = -1;
+#ifdef SYS_pidfd_open
+  fd = (int) syscall (SYS_pidfd_open, (pid_t) pid, 0);
+#endif
+  VECTOR_PUSH (&target->pids, pid);
+  VECTOR_PUSH (&target->pidfds, fd);
+}
+
 static bool
 add_process (struct target *target, uint32_t id, struct failure *why)
 {
@@ -26,32 +37,8 @@ add_process (struct target *target, uint32_t id, struct failure *why)
   VECTOR_FOREACH (known, &target->pids)
     if (*known == pid)
       return true;
-
-  int fd = -1;
-#ifdef SYS_pidfd_open
-  fd = (int) syscall (SYS_pidfd_open, (pid_t) pid, 0);
-#endif
-  VECTOR_PUSH (&target->pids, pid);
-  VECTOR_PUSH (&target->pidfds, fd);
+  watch_process (target, pid);
   return true;
-}
-
-static void
-add_children (uint32_t pid, struct id_list *family, struct map *known)
-{
-  AUTO_FREE struct id_list threads = { 0 };
-  procfs_list (pid, &threads);
-  VECTOR_FOREACH (thread, &threads)
-    {
-      AUTO_FREE char *text = file_read_text (
-	  "/proc/%" PRIu32 "/task/%" PRIu32 "/children", pid, *thread);
-      uint32_t child;
-      for (char *rest = text;
-	   rest != NULL
-	   && (child = (uint32_t) strtoul (rest, &rest, 10)) != 0;)
-	if ((*map_at (known, child))++ == 0 && procfs_process_is_alive (child))
-	  VECTOR_PUSH (family, child);
-    }
 }
 
 /* PATH may be as /proc/PID/cgroup and systemd show it, below the root.  */
@@ -115,16 +102,36 @@ target_begin (struct target *target, void (*prepare) (void),
   VECTOR_FOREACH (pid, &settings->pids)
     if (!add_process (target, *pid, why))
       return false;
-  return true;
+  target->named_count = target->pids.count;
+  return !settings->with_children
+	 || access ("/proc/thread-self/children", R_OK) == 0
+	 || fail (
+	     why, 0,
+	     _ ("--children needs a kernel with CONFIG_PROC_CHILDREN; list "
+		"the processes in -p, or use --cgroup"));
 }
 
-void
-target_start (struct target *target)
+/* Sample the descendant PID too, unless it has gone or is not ours to sample.  */
+static bool
+adopt (struct target *target, uint32_t pid, struct sampler *sampler,
+       struct sampler_request *request, struct failure *why)
+{
+  int error = request->scope == SCOPE_PROCESSES
+		  ? sampler_add_process (sampler, request, pid, why)
+		  : 0;
+  if (error == 0)
+    watch_process (target, pid);
+  request->pids = target->pids.items;
+  target->unsampled_count += error == EACCES || error == EPERM;
+  return error == 0 || error == ESRCH || error == EACCES || error == EPERM;
+}
+
+bool
+target_start (struct target *target, struct sampler *sampler,
+	      struct sampler_request *request, struct failure *why)
 {
   if (target->settings->command != NULL)
-    return;
-  add_time (target, &target->start_time);
-
+    return true;
   AUTO (map_clear) struct map known = { 0 };
   *map_at (&known, (uint64_t) getpid ()) = 1;
   *map_at (&known, (uint64_t) getppid ()) = 1;
@@ -133,8 +140,20 @@ target_start (struct target *target)
       VECTOR_PUSH (&target->family, *pid);
       *map_at (&known, *pid) = 1;
     }
+
+  /* A process is asked for its children once it has its events, which any later ones inherit.  */
   for (size_t i = 0; i < target->family.count; i++)
-    add_children (target->family.items[i], &target->family, &known);
+    {
+      uint32_t pid = target->family.items[i];
+      if (i >= target->named_count && !target->settings->with_children)
+	target->unsampled_count++;
+      else if (i >= target->named_count
+	       && !adopt (target, pid, sampler, request, why))
+	return false;
+      procfs_children (pid, &target->family, &known);
+    }
+  add_time (target, &target->start_time);
+  return true;
 }
 
 void

@@ -18,11 +18,15 @@ struct target
   /* The folder of --cgroup, or -1.  */
   int cgroup;
   struct launch launch;
-  /* The command's process, those of -p, or none for the whole system.  */
+  /* The command's process, those of -p, or none for the whole system.  Any after
+     the first NAMED_COUNT of -p are those of --children.  */
   struct id_list pids;
-  /* Those of -p, and then the descendants that they had before we came.  */
+  size_t named_count;
+  /* Those of -p, and then the descendants that they had before we came; and how many of these are not
+     sampled.  */
   struct id_list family;
-  /* A pidfd for each of -p's, or -1 on a kernel that has none.  */
+  size_t unsampled_count;
+  /* A pidfd for each of PIDS but a command's, or -1 on a kernel that has none.  */
   VECTOR (int) pidfds;
   struct cpu_time start_time;
 };
@@ -33,9 +37,11 @@ extern bool target_begin (struct target *target, void (*prepare) (void),
 			  struct failure *why);
 extern void target_end (struct target *target);
 
-/* Sampling has started: count CPU time from now, and fill FAMILY.  A command's
-   time counts from its birth.  */
-extern void target_start (struct target *target);
+/* SAMPLER has been opened for REQUEST: fill FAMILY, add any that --children asks for, and count CPU
+   time from now.  A command's time counts from its birth.  */
+extern bool target_start (struct target *target, struct sampler *sampler,
+			  struct sampler_request *request,
+			  struct failure *why);
 
 /* Return whether all its processes have ended; a command has once
    launch_has_ended has said so.  POLLS waited for input on PIDFDS, and is taken

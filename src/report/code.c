@@ -73,15 +73,6 @@ scan_function (struct scan *scan, uint64_t vaddr)
     }
 }
 
-static bool
-is_system_library (const struct object *object)
-{
-  return !object->is_program
-	 && (object->kind == OBJECT_KERNEL || object->path[0] == '['
-	     || startswith (object->path, "/lib")
-	     || startswith (object->path, "/usr/lib"));
-}
-
 static void
 add_object (struct scan *scan, const struct output_options *options)
 {
@@ -92,7 +83,7 @@ add_object (struct scan *scan, const struct output_options *options)
     VECTOR_PUSH (&vaddrs, slot->key);
 
   const struct symtab *symbols = symbols_of (scan->binary);
-  if (!is_system_library (object) || options->only.count != 0)
+  if (!object_is_library (object) || options->only.count != 0)
     VECTOR_FOREACH (symbol, &symbols->all)
       if (symbol->kind != SYMBOL_STUB)
 	{
@@ -120,7 +111,7 @@ code_begin (struct code *code, const struct profile *profile,
 	continue;
       if (scan.binary != NULL)
 	add_object (&scan, options);
-      else if (warn && !is_system_library (object))
+      else if (warn && !object_is_library (object))
 	log_warning (
 	    _ ("cannot find the build of '%s' that was profiled, so "
 	       "only what was sampled in it is shown; name it with -x"),

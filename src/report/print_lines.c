@@ -27,6 +27,7 @@ struct lines
 {
   struct table table;
   struct subjects subjects[2];
+  struct sources sources[2];
   struct hotlines hotlines[2];
   VECTOR (struct origin) origins;
   /* With a baseline: the functions, and the build-ids that each side has.  */
@@ -54,7 +55,7 @@ find_row (struct lines *lines, int side, size_t index)
     key = xasprintf ("%" PRIu32, lines->roster.numbers[side][line->function]);
   else
     key = xasprintf ("%s:%" PRIu32 ":%s", object_name (object), line->number,
-		     line->file ?: line->name ?: "");
+		     line->file ?: line->name);
   bool is_new;
   uint32_t number
       = ranking_find (&lines->table.ranking, key, strlen (key), &is_new);
@@ -78,6 +79,10 @@ add_side (struct lines *lines, int side, const bool *chosen, bool is_alone)
     profile,
     .search = { section->binaries, .folder = section->options->kernel_dir }
   };
+  lines->sources[side]
+      = (struct sources){ .folders = &section->options->source_dirs,
+			  .run = &profile->run };
+  hotlines->sources = &lines->sources[side];
   hotlines->profile = profile;
   hotlines->subjects = &lines->subjects[side];
   hotlines_begin (hotlines);
@@ -108,29 +113,37 @@ lines_end (struct lines *lines)
   for (int side = BEFORE; side <= AFTER; side++)
     {
       hotlines_end (&lines->hotlines[side]);
+      source_clear (&lines->sources[side]);
       subjects_end (&lines->subjects[side]);
       intern_clear (&lines->build_ids[side]);
     }
 }
 
-/* Say how to get lines, if the first row is an object's code without any.  */
+/* Say how to get the lines of the first row, if no row has any.  */
 static void
 explain_lack (struct lines *lines)
 {
-  const struct origin *origin
-      = &lines->origins.items[lines->table.ranking.rows.items->number];
-  const struct hotline *line
-      = &lines->hotlines[origin->side].all.items[origin->line];
-  struct subject *subject
-      = subjects_get (&lines->subjects[origin->side], line->object);
-  if (line->name != NULL)
-    return;
-  if (subject->lack != NULL)
+  const struct ranking *ranking = &lines->table.ranking;
+  struct subject *subject = NULL;
+  for (size_t i = ranking->shown; i-- > 0;)
+    {
+      const struct origin *origin
+	  = &lines->origins.items[ranking->rows.items[i].number];
+      const struct hotlines *hotlines = &lines->hotlines[origin->side];
+      const struct hotline *line = &hotlines->all.items[origin->line];
+      const struct object *object
+	  = &hotlines->profile->objects.items[line->object];
+      if (line->file != NULL)
+	return;
+      if (object->kind == OBJECT_FILE || object->kind == OBJECT_KERNEL)
+	subject = subjects_get (hotlines->subjects, line->object);
+    }
+  if (subject != NULL && subject->lack != NULL)
     subject_explain (subject);
-  else if (subject->object->kind == OBJECT_FILE)
+  else if (subject != NULL)
     log_warning (
-	_ ("no lines for the hot code of %s; build it with -g, install "
-	   "its debug package, or set DEBUGINFOD_URLS"),
+	_ ("no source lines for the hot code of %s; build it with -g, "
+	   "or set DEBUGINFOD_URLS"),
 	subject->object->path);
 }
 
@@ -145,11 +158,7 @@ print_rows (struct lines *lines, double least)
       = section_compares (section) || profile->is_flat
 	    ? NULL
 	    : hotlines_totals (&lines->hotlines[AFTER]);
-  AUTO (source_clear)
-  struct sources sources
-      = { .folders = &section->options->source_dirs, .run = &profile->run };
-  AUTO (quotes_clear)
-  struct quotes quotes = { section->sheet, .sources = &sources };
+  AUTO (quotes_clear) struct quotes quotes = { .sheet = section->sheet };
   for (size_t i = 0; i < ranking->shown; i++)
     {
       const struct origin *origin
@@ -157,8 +166,7 @@ print_rows (struct lines *lines, double least)
       quotes_add (&quotes, &lines->hotlines[origin->side], origin->line,
 		  origin->is_whole_function);
     }
-  if (ranking->shown != 0)
-    explain_lack (lines);
+  explain_lack (lines);
   quotes_explain (&quotes);
 
   int used = table_heads (&lines->table, _ ("self"));

@@ -92,10 +92,8 @@ section_figures (const struct section *section, const uint64_t weights[2])
 int
 section_share (const struct section *section, uint64_t weight)
 {
-  return weight == 0
-	     ? sheet_cell (section->sheet, SECTION_SHARE_WIDTH, "")
-	     : sheet_number (
-		 section->sheet, SECTION_SHARE_WIDTH,
-		 percent_of (weight, section->profiles[AFTER]->metric->weight),
-		 1, "%");
+  double share = percent_of (weight, section->profiles[AFTER]->metric->weight);
+  return share < 0.05 ? sheet_cell (section->sheet, SECTION_SHARE_WIDTH, "")
+		      : sheet_number (section->sheet, SECTION_SHARE_WIDTH,
+				      share, 1, "%");
 }

@@ -51,7 +51,7 @@ extern int section_heads (const struct section *section, const char *first);
 extern int section_figures (const struct section *section,
 			    const uint64_t weights[2]);
 
-/* Print a further column: the share of WEIGHT, or nothing for zero.  */
+/* Print a further column: the share of WEIGHT, or nothing if that rounds to zero.  */
 extern int section_share (const struct section *section, uint64_t weight);
 
 /* Return what to call VERDICT.  */

@@ -11,6 +11,9 @@
 #include "store/dwo.h"
 #include "util/log.h"
 
+/* From this size on, to read and inflate .debug_info takes long enough to be told of.  */
+#define LARGE_SIZE (4 << 20)
+
 static void
 warn (struct binary *binary, enum splitfile_status status, const char *path)
 {
@@ -96,6 +99,12 @@ static bool
 read_files (struct binary *binary, const char *path, struct elffile *file,
 	    struct dwarffile *dwarf, struct dwarffile *shared)
 {
+  GElf_Shdr header;
+  bool is_large = elffile_section (file, ".debug_info", &header) != NULL
+		  && header.sh_size >= LARGE_SIZE;
+  if (is_large)
+    log_status (_ ("reading the debug information of %s"),
+		basename (binary->path));
   bool has_units = read_parts (binary, path, file, dwarf)
 		   && dwarf->parts[DWARFFILE_INFO].size != 0;
   if (has_units && read_shared (binary, path, file, shared)
@@ -104,6 +113,8 @@ read_files (struct binary *binary, const char *path, struct elffile *file,
   if (dwarf->dwarf == NULL)
     dwarffile_close (dwarf);
   elffile_close (file);
+  if (is_large)
+    log_clear_status ();
   return has_units;
 }
 
@@ -134,6 +145,16 @@ lines_exist (struct binary *binary)
 {
   return !srclines_is_empty (lines_of (binary))
 	 || golang_count (binary_golang (binary)) != 0;
+}
+
+bool
+lines_are_near (struct binary *binary)
+{
+  AUTO (elffile_close) struct elffile file;
+  GElf_Shdr header;
+  return (elffile_open (&file, binary_fd (binary))
+	  && elffile_section (&file, ".debug_line", &header) != NULL)
+	 || binary->debug.path != NULL;
 }
 
 size_t

@@ -9,6 +9,7 @@
 #include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/log.h"
+#include "util/progress.h"
 #include "util/sort.h"
 
 struct unnamed
@@ -69,14 +70,19 @@ name_by_lines (struct profile *profile, struct binary *binary,
 
 static void
 name_from_binary (struct profile *profile, uint32_t object,
-		  const struct unnamed *list, size_t count, bool with_lines)
+		  const struct unnamed *list, size_t count, bool with_lines,
+		  struct progress *progress)
 {
   struct binary *binary = profile->objects.items[object].binary;
   const struct symbol *symbol = NULL;
   struct source_frame frame = { 0 };
   uint64_t nameless_end = 0;
+  const char *step
+      = with_lines ? _ ("looking up source lines") : _ ("looking up names");
+  const char *base = object_name (&profile->objects.items[object]);
   for (size_t i = 0; i < count; i++)
     {
+      progress_step (progress, "%s (%s)", step, base);
       if (symbols_find (binary, list[i].vaddr) != symbol
 	  || (symbol == NULL && list[i].vaddr >= nameless_end))
 	{
@@ -130,6 +136,11 @@ void
 symbolize (struct profile *profile, bool with_lines)
 {
   AUTO_FREE VECTOR (struct unnamed) list = { 0 };
+  size_t unnamed = 0;
+  VECTOR_FOREACH (at, &profile->locations)
+    unnamed += at->frame_count == 0
+	       && profile->objects.items[at->object].binary != NULL;
+  struct progress progress = progress_begin (unnamed);
   for (uint32_t index = 0; index < profile->objects.count; index++)
     {
       const struct object *object = &profile->objects.items[index];
@@ -145,8 +156,10 @@ symbolize (struct profile *profile, bool with_lines)
       if (object->binary == NULL)
 	name_without_file (profile, index, list.items, list.count);
       else if (list.count != 0)
-	name_from_binary (profile, index, list.items, list.count, with_lines);
+	name_from_binary (profile, index, list.items, list.count, with_lines,
+			  &progress);
     }
+  progress_end (&progress);
 }
 
 static void

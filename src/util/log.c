@@ -72,6 +72,21 @@ log_line (enum log_level level, const char *format, ...)
     log_flush ();
 }
 
+void
+log_heading (const char *format, ...)
+{
+  if (!log_wants (LOG_NORMAL))
+    return;
+  char line[LINE_LIMIT];
+  FORMAT_ARGUMENTS (line, sizeof line, format);
+  print_line (NULL, "");
+  bool is_bold = log_has_colour (stderr);
+  fputs (is_bold ? "\033[1m" : "", stderr);
+  text_print (stderr, line);
+  fputs (is_bold ? "\033[m\n" : "\n", stderr);
+  log_flush ();
+}
+
 int
 log_failure (const struct failure *why)
 {

@@ -70,6 +70,10 @@ extern void log_line (enum log_level level, const char *format, ...)
 #define log_warning(...) log_line (LOG_WARNING, __VA_ARGS__)
 #define log_error(...) log_line (LOG_ERROR, __VA_ARGS__)
 
+/* Print a line of LOG_NORMAL that stands out: after an empty one, and bold on a terminal.  */
+extern void log_heading (const char *format, ...)
+    __attribute__ ((format (printf, 1, 2)));
+
 /* Print WHY as an error, and return the status to exit with.  */
 extern int log_failure (const struct failure *why);
 

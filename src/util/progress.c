@@ -20,16 +20,18 @@ progress_begin (size_t count)
 }
 
 void
-progress_show (struct progress *progress, size_t done, const char *format, ...)
+progress_step (struct progress *progress, const char *format, ...)
 {
   uint64_t now = clock_ns (CLOCK_MONOTONIC_COARSE);
+  size_t done = progress->done++;
   if (now < progress->due)
     return;
   progress->due = now + INTERVAL_NS;
   progress->is_shown = true;
   char step[256];
   FORMAT_ARGUMENTS (step, sizeof step, format);
-  log_status ("%s: %.0f%%", step, percent_of (done, progress->count));
+  log_status ("%s: %.0f%%", step,
+	      percent_of (MIN (done, progress->count), progress->count));
 }
 
 void

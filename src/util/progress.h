@@ -10,6 +10,7 @@
 struct progress
 {
   size_t count;
+  size_t done;
   /* When the line is next due, and whether there has been one.  */
   uint64_t due;
   bool is_shown;
@@ -18,10 +19,9 @@ struct progress
 /* Start a step of COUNT parts.  Nothing is shown of one that is soon over.  */
 extern struct progress progress_begin (size_t count);
 
-/* Tell that DONE parts are behind us, in the step that FORMAT names.  This is cheap.  */
-extern void progress_show (struct progress *progress, size_t done,
-			   const char *format, ...)
-    __attribute__ ((format (printf, 3, 4)));
+/* Tell that one more part begins, in the step that FORMAT names.  This is cheap.  */
+extern void progress_step (struct progress *progress, const char *format, ...)
+    __attribute__ ((format (printf, 2, 3)));
 
 extern void progress_end (const struct progress *progress);
 

@@ -475,6 +475,7 @@ const struct output_format gmon_output = {
   .key = 'g',
   .doc = N_ ("Write gmon.BUILDID.out, .exe and .json for each binary"),
   .target = TO_FOLDER,
+  .sequel = SEQUEL_HISTOGRAMS,
   .needs = NEED_ADDRESSES | NEED_NATIVE,
   .serves = SERVES_HISTOGRAMS,
   .write = gmon_write,

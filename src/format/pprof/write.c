@@ -533,6 +533,7 @@ const struct output_format pprof_output = {
   .argument = N_ ("FILE"),
   .doc = N_ ("Write the whole profile for pprof, or for -i"),
   .target = TO_FILE,
+  .sequel = SEQUEL_STACKS,
   .needs = NEED_SYMBOLS | NEED_LINES | NEED_IDS | NEED_TIMES,
   .write = pprof_write,
 };

@@ -1,0 +1,187 @@
+/* The ten hottest functions, and the longest waits.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "cli/digest.h"
+
+#include "analysis/hottest.h"
+#include "analysis/paths.h"
+#include "analysis/ranking.h"
+#include "output/labels.h"
+#include "output/sheet.h"
+#include "util/clock.h"
+#include "util/log.h"
+#include "util/text.h"
+
+#define HOTTEST_ROWS 10
+#define PATH_ROWS 6
+
+/* The columns before a function's name, and those that a caller's share takes.  */
+#define FIGURES_WIDTH 30
+#define CALLER_EXTRA 12
+
+struct digest
+{
+  const struct profile *profile;
+  struct hottest hottest;
+  struct ranking ranking;
+  struct labels labels;
+  /* For the names.  */
+  int room;
+};
+
+static struct sheet_text
+amount_of (const struct metric *metric, uint64_t weight)
+{
+  struct sheet_text amount;
+  if (metric_is_time (metric))
+    snprintf (amount.text, sizeof amount.text, "%.3f", clock_seconds (weight));
+  else
+    snprintf (amount.text, sizeof amount.text, "%" PRIu64, weight);
+  return amount;
+}
+
+static const struct function *
+function_at (const struct digest *digest, size_t row)
+{
+  return &digest->profile->functions
+	      .items[digest->ranking.rows.items[row].number];
+}
+
+static struct favourite
+caller_at (const struct digest *digest, size_t row)
+{
+  return favourites_of (&digest->hottest.callers,
+			digest->ranking.rows.items[row].number);
+}
+
+static char *
+name_at (const struct digest *digest, size_t row)
+{
+  const char *label = labels_text (&digest->labels, function_at (digest, row));
+  const char *object
+      = labels_object (digest->profile, function_at (digest, row));
+  AUTO_FREE char *safe = text_escape (object ?: "");
+  return object != NULL ? xasprintf ("%s (%s)", label, safe) : xstrdup (label);
+}
+
+/* Callers start WIDTH columns after the names do, where there is room for that.  */
+static void
+print_row (const struct digest *digest, size_t row, int width)
+{
+  const struct profile *profile = digest->profile;
+  const struct calltree_sum *sum
+      = &digest->hottest.sums[digest->ranking.rows.items[row].number];
+  struct favourite caller = caller_at (digest, row);
+  AUTO_FREE char *name = name_at (digest, row);
+  width = MAX (width, sheet_columns (name));
+  if (caller.thing != PROFILE_NONE)
+    {
+      AUTO_FREE char *label = sheet_shorten (
+	  labels_text (&digest->labels,
+		       &profile->functions.items[caller.thing]),
+	  digest->room - width - CALLER_EXTRA);
+      text_append (&name, "",
+		   xasprintf ("%*s  <- %s (%.0f%%)",
+			      width - sheet_columns (name), "", label,
+			      percent_of (caller.weight, sum->self)));
+    }
+
+  /* With one caller for each sample, a total would be far too low.  */
+  char total[16] = "-";
+  if (!profile->is_flat && profile->run.max_frames != 1)
+    snprintf (total, sizeof total, "%.1f%%",
+	      percent_of (sum->total, profile->metric->weight));
+  log_line (LOG_NORMAL, "%6.1f%% %12s %7s  %s",
+	    percent_of (sum->self, profile->metric->weight),
+	    amount_of (profile->metric, sum->self).text, total, name);
+}
+
+static void
+print_functions (struct digest *digest)
+{
+  const struct profile *profile = digest->profile;
+  const struct metric *metric = profile->metric;
+  bool has_callers = false;
+  for (size_t i = 0; i < digest->ranking.shown; i++)
+    {
+      uint32_t caller = caller_at (digest, i).thing;
+      labels_add (&digest->labels, profile, function_at (digest, i));
+      if (caller != PROFILE_NONE)
+	labels_add (&digest->labels, profile,
+		    &profile->functions.items[caller]);
+      has_callers |= caller != PROFILE_NONE;
+    }
+  labels_finish (&digest->labels, digest->room * 2 / 5);
+  const char *head = _ ("function (object)");
+  int width = sheet_columns (head);
+  for (size_t i = 0; i < digest->ranking.shown; i++)
+    {
+      AUTO_FREE char *name = name_at (digest, i);
+      width = MAX (width, MIN (sheet_columns (name), digest->room / 2));
+    }
+
+  const char *unit = metric_is_tracepoint (metric) ? _ ("events")
+		     : metric_is_time (metric)	   ? _ ("seconds")
+						   : metric->unit_name;
+  if (!metric_is_native (metric) || metric_is_tracepoint (metric)
+      || profile->metrics.count > 1)
+    log_heading ("=== %s: %s ===", _ ("hottest functions"), metric->name);
+  else
+    log_heading ("=== %s ===", _ ("hottest functions"));
+  log_line (LOG_NORMAL, "%7s %12s %7s  %s%*s%s", _ ("self"),
+	    unit ?: metric->name, _ ("total"), head,
+	    has_callers ? width + 2 - sheet_columns (head) : 0, "",
+	    has_callers ? _ ("hottest caller") : "");
+  for (size_t i = 0; i < digest->ranking.shown; i++)
+    print_row (digest, i, width);
+}
+
+static void
+print_paths (const struct profile *profile, bool inlines)
+{
+  const struct metric *metric = profile->metric;
+  AUTO (paths_end) struct paths paths;
+  paths_begin (&paths, profile, inlines);
+  if (paths.count != 0)
+    log_heading ("=== %s ===", metric_is_time (metric)
+				   ? _ ("longest waits")
+				   : _ ("most frequent stacks"));
+  for (size_t i = 0; i < paths.count && i < PATH_ROWS; i++)
+    log_line (LOG_NORMAL, "%6.1f%% %12s  %s",
+	      percent_of (paths.items[i].weight, metric->weight),
+	      amount_of (metric, paths.items[i].weight).text,
+	      paths.items[i].text);
+}
+
+uint32_t
+digest_print (const struct profile *profile, bool inlines, double *share)
+{
+  struct sheet sheet;
+  sheet_begin (&sheet, stderr, profile);
+  struct digest digest
+      = { profile, .room = sheet_room (&sheet) - FIGURES_WIDTH };
+  hottest_begin (&digest.hottest, profile, inlines);
+  for (uint32_t i = 0; i < profile->functions.count; i++)
+    VECTOR_ADD (&digest.ranking.rows,
+		.weights[AFTER] = digest.hottest.sums[i].self, .number = i);
+  ranking_cut (&digest.ranking, 0, HOTTEST_ROWS);
+  uint32_t first = PROFILE_NONE;
+  if (digest.ranking.shown != 0)
+    {
+      print_functions (&digest);
+      print_paths (profile, inlines);
+      first = digest.ranking.rows.items->number;
+      *share = percent_of (digest.hottest.sums[first].self,
+			   profile->metric->weight);
+    }
+  AUTO_FREE char *idle = paths_describe_idle (profile);
+  if (idle != NULL)
+    log_line (LOG_NORMAL, "%s %s", _ ("Not counted:"), idle);
+  labels_clear (&digest.labels);
+  ranking_clear (&digest.ranking);
+  hottest_end (&digest.hottest);
+  return first;
+}

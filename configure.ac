@@ -38,8 +38,10 @@ NEED([elfutils/libdwfl.h], [dw], [dwfl_frame_reg], [libdw-dev], [elfutils-devel]
 NEED([perfmon/pfmlib.h], [], [], [libpfm4-dev], [libpfm-devel])
 dnl That function came with JSON_C_TO_STRING_NOSLASHESCAPE, in 0.13.
 NEED([json-c/json.h], [json-c], [json_object_equal], [libjson-c-dev], [json-c-devel])
+NEED([curses.h], [], [], [libncurses-dev], [ncurses-devel])
 NEED([xxhash.h], [], [], [libxxhash-dev], [xxhash-devel])
 AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_atfork], [pthread])
 AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([timer_create], [rt])
 AS_IF([test -n "$missing_debian"], [AC_MSG_ERROR([some libraries are missing, or elfutils is older than 0.188, or json-c than 0.13.

@@ -69,6 +69,7 @@ libstackprof_a_SOURCES = \
   src/cli/selection.c src/cli/selection.h \
   src/cli/signals.c src/cli/signals.h \
   src/cli/tables.c src/cli/tables.h \
+  src/cli/watch.c src/cli/watch.h \
   src/collect/account.c src/collect/account.h \
   src/collect/cause.c src/collect/cause.h \
   src/collect/charge.c src/collect/charge.h \
@@ -76,6 +77,7 @@ libstackprof_a_SOURCES = \
   src/collect/deal.c src/collect/deal.h \
   src/collect/deep.c src/collect/deep.h \
   src/collect/fetched.c src/collect/fetched.h \
+  src/collect/interim.c src/collect/interim.h \
   src/collect/jit.c src/collect/jit.h \
   src/collect/ledger.c src/collect/ledger.h \
   src/collect/python.c src/collect/python.h \
@@ -168,6 +170,7 @@ libstackprof_a_SOURCES = \
   src/perf/spec.c src/perf/spec.h \
   src/perf/tracepoint.c src/perf/tracepoint.h \
   src/perf/unclone.c src/perf/unclone.h \
+  src/profile/carry.c src/profile/carry.h \
   src/profile/copy.c src/profile/copy.h \
   src/profile/elide.c src/profile/elide.h \
   src/profile/figure.h \
@@ -184,12 +187,14 @@ libstackprof_a_SOURCES = \
   src/profile/state.c src/profile/state.h \
   src/profile/times.c src/profile/times.h \
   src/profile/unwind_end.h \
+  src/profile/window.c src/profile/window.h \
   src/record/diagnose.c src/record/diagnose.h \
   src/record/diagnose_frames.c src/record/diagnose_frames.h \
   src/record/diagnose_wall.c src/record/diagnose_wall.h \
   src/record/findings.c src/record/findings.h \
   src/record/metrics.c src/record/metrics.h \
   src/record/prober.c src/record/prober.h \
+  src/record/recent.c src/record/recent.h \
   src/record/recorder.c src/record/recorder.h \
   src/record/run.h \
   src/record/setup.c src/record/setup.h \
@@ -244,7 +249,15 @@ libstackprof_a_SOURCES = \
   src/store/symbols.c src/store/symbols.h \
   src/store/vmlinux.c src/store/vmlinux.h \
   src/store/zip.c src/store/zip.h \
+  src/symbolize/mirror.c src/symbolize/mirror.h \
   src/symbolize/symbolize.c src/symbolize/symbolize.h \
+  src/top/board.c src/top/board.h \
+  src/top/capture.c src/top/capture.h \
+  src/top/draw.c src/top/draw.h \
+  src/top/pane.c src/top/pane.h \
+  src/top/state.h \
+  src/top/terminal.c src/top/terminal.h \
+  src/top/top.c src/top/top.h \
   src/track/maps.c src/track/maps.h \
   src/track/moved.c src/track/moved.h \
   src/track/tracker.c src/track/tracker.h \

@@ -26,6 +26,8 @@ bool
 answer_give (struct results *results, const struct run_report *report)
 {
   const struct plan *plan = &results->options->plan;
+  if (plan_is_top_alone (plan))
+    return true;
   selection_tell (results);
   if (!results_write (results))
     return false;

@@ -18,9 +18,12 @@
 #define HOTTEST_ROWS 10
 #define PATH_ROWS 6
 
-/* The columns before a function's name, and those that a caller's share takes.  */
+/* The columns before a function's name, and about those that its object takes.  */
 #define FIGURES_WIDTH 30
-#define CALLER_EXTRA 12
+#define OBJECT_WIDTH 14
+
+/* From this room on, names are shortened so that a function and its caller share a line.  */
+#define WIDE_ROOM 90
 
 struct digest
 {
@@ -67,7 +70,7 @@ name_at (const struct digest *digest, size_t row)
   return object != NULL ? xasprintf ("%s (%s)", label, safe) : xstrdup (label);
 }
 
-/* Callers start WIDTH columns after the names do, where there is room for that.  */
+/* Callers start WIDTH columns after the names do, or else get a line of their own.  */
 static void
 print_row (const struct digest *digest, size_t row, int width)
 {
@@ -76,27 +79,29 @@ print_row (const struct digest *digest, size_t row, int width)
       = &digest->hottest.sums[digest->ranking.rows.items[row].number];
   struct favourite caller = caller_at (digest, row);
   AUTO_FREE char *name = name_at (digest, row);
-  width = MAX (width, sheet_columns (name));
-  if (caller.thing != PROFILE_NONE)
-    {
-      AUTO_FREE char *label = sheet_shorten (
-	  labels_text (&digest->labels,
-		       &profile->functions.items[caller.thing]),
-	  digest->room - width - CALLER_EXTRA);
-      text_append (&name, "",
-		   xasprintf ("%*s  <- %s (%.0f%%)",
-			      width - sheet_columns (name), "", label,
-			      percent_of (caller.weight, sum->self)));
-    }
+  AUTO_FREE char *call
+      = caller.thing == PROFILE_NONE
+	    ? xstrdup ("")
+	    : xasprintf ("  <- %s (%.0f%%)",
+			 labels_text (&digest->labels,
+				      &profile->functions.items[caller.thing]),
+			 percent_of (caller.weight, sum->self));
+  int spare = digest->room - sheet_columns (name) - sheet_columns (call);
+  int gap = call[0] != '\0'
+		? MAX (MIN (width - sheet_columns (name), spare), 0)
+		: 0;
 
   /* With one caller for each sample, a total would be far too low.  */
   char total[16] = "-";
   if (!profile->is_flat && profile->run.max_frames != 1)
     snprintf (total, sizeof total, "%.1f%%",
 	      percent_of (sum->total, profile->metric->weight));
-  log_line (LOG_NORMAL, "%6.1f%% %12s %7s  %s",
+  log_line (LOG_NORMAL, "%6.1f%% %12s %7s  %s%*s%s",
 	    percent_of (sum->self, profile->metric->weight),
-	    amount_of (profile->metric, sum->self).text, total, name);
+	    amount_of (profile->metric, sum->self).text, total, name, gap, "",
+	    spare >= 0 ? call : "");
+  if (spare < 0 && call[0] != '\0')
+    log_line (LOG_NORMAL, "%*s%s", FIGURES_WIDTH, "", call);
 }
 
 static void
@@ -114,7 +119,9 @@ print_functions (struct digest *digest)
 		    &profile->functions.items[caller]);
       has_callers |= caller != PROFILE_NONE;
     }
-  labels_finish (&digest->labels, digest->room * 2 / 5);
+  labels_finish (&digest->labels, digest->room >= WIDE_ROOM
+				      ? (digest->room - 2 * OBJECT_WIDTH) / 2
+				      : digest->room - OBJECT_WIDTH);
   const char *head = _ ("function (object)");
   int width = sheet_columns (head);
   for (size_t i = 0; i < digest->ranking.shown; i++)

@@ -11,18 +11,25 @@
 #include "cli/signals.h"
 #include "cli/answer.h"
 #include "cli/tables.h"
+#include "cli/watch.h"
 #include "record/diagnose.h"
 #include "record/recorder.h"
+#include "symbolize/symbolize.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/hash.h"
 
 #define LISTED_PIDS 64
 
+/* How often the output of a command that outlasts --top is passed on.  */
+#define OUTPUT_MS 100
+
 struct live
 {
   struct results *results;
   struct recorder recorder;
+  /* It has begun only for --top.  */
+  struct watch watch;
   int signal_fd;
   /* Whether a signal has asked us, or a command, to stop; and for the
      outputs.  */
@@ -34,8 +41,17 @@ struct live
   bool was_on;
 };
 
+static void
+prepare_command (void *context)
+{
+  const struct live *live = context;
+  signals_restore ();
+  if (live->results->options->plan.has_top)
+    capture_command (&live->watch.top.capture);
+}
+
 static bool
-take_signals (void *context)
+take_input (void *context)
 {
   struct live *live = context;
   struct launch *launch = &live->recorder.target.launch;
@@ -44,6 +60,8 @@ take_signals (void *context)
        (number = signals_next (live->signal_fd, &from_terminal)) != 0;)
     if (number == SIGCHLD)
       launch_has_ended (launch);
+    else if (signals_is_of_screen (number))
+      watch_take_input (&live->watch, number);
     else if (number == SIGUSR1)
       live->wants_snapshot = true;
     else if (number == SIGUSR2 && live->results->options->run.starts_paused)
@@ -53,7 +71,8 @@ take_signals (void *context)
 	live->was_signalled = true;
 	signals_pass_on (launch->pid, number, from_terminal);
       }
-  return live->was_signalled && launch->pid == 0;
+  return watch_take_input (&live->watch, 0)
+	 || (live->was_signalled && launch->pid == 0);
 }
 
 static void
@@ -84,9 +103,8 @@ show_progress (void *context, uint64_t elapsed_ns)
 /* A child does the writing, so that sampling goes on however slow the disk is.
    A failure is only reported, since the next time may go better.  */
 static bool
-write_snapshot (void *context, bool is_due)
+write_snapshot (struct live *live, bool is_due)
 {
-  struct live *live = context;
   int status = 0;
   if (live->writer != 0 && waitpid (live->writer, &status, WNOHANG) == 0)
     return false;
@@ -117,6 +135,15 @@ write_snapshot (void *context, bool is_due)
   live->wants_snapshot = false;
   live->results->options->plan.options.is_rewrite = true;
   return true;
+}
+
+static bool
+end_batch (void *context, bool is_due)
+{
+  struct live *live = context;
+  if (live->watch.has_screen)
+    watch_advance (&live->watch);
+  return write_snapshot (live, is_due);
 }
 
 /* Warn of TEXT, which this frees, now and in the account of PROFILE.  */
@@ -161,12 +188,17 @@ static bool
 begin (struct live *live, struct failure *why)
 {
   struct results *results = live->results;
-  struct recorder_hooks hooks = { .context = live,
-				  .prepare_command = signals_restore,
-				  .signal_fd = live->signal_fd,
-				  .take_signals = take_signals,
-				  .waiting = show_progress,
-				  .snapshot = write_snapshot };
+  bool has_top = results->options->plan.has_top;
+  if (has_top && !watch_begin (&live->watch, results, why))
+    return false;
+  struct recorder_hooks hooks
+      = { .context = live,
+	  .prepare_command = prepare_command,
+	  .signal_fd = live->signal_fd,
+	  .key_fd = has_top ? terminal_fd (live->watch.top.terminal) : -1,
+	  .take_input = take_input,
+	  .waiting = show_progress,
+	  .snapshot = end_batch };
   if (!recorder_begin (&live->recorder, &results->options->run, &hooks,
 		       results->profile, results->binaries, why))
     return false;
@@ -225,7 +257,11 @@ announce (const struct run_report *report, const struct target *target)
 bool
 live_conclude (struct results *results, const struct run_report *report)
 {
-  results_name (results);
+  /* For the account alone, nothing is downloaded.  */
+  if (plan_is_top_alone (&results->options->plan))
+    symbolize (results->profile, false);
+  else
+    results_name (results);
   if (!report->settings.has_gmon || log_wants (LOG_BINARIES))
     tables_processes (&report->account);
   tables_total (results->profile, &report->account);
@@ -249,16 +285,40 @@ live_conclude (struct results *results, const struct run_report *report)
   return answer_give (results, report);
 }
 
+/* Wait for any command, and return the status that stands for it.  */
+static int
+await_command (struct live *live)
+{
+  const struct launch *launch = &live->recorder.target.launch;
+  bool has_top = live->results->options->plan.has_top;
+  signals_forbid_interruption ();
+  while (launch->pid != 0)
+    {
+      poll (&(struct pollfd){ .fd = live->signal_fd, .events = POLLIN }, 1,
+	    has_top ? OUTPUT_MS : -1);
+      take_input (live);
+      if (has_top)
+	capture_release (&live->watch.top.capture);
+    }
+  return live->watch.has_quit && launch->signal == SIGTERM ? EXIT_SUCCESS
+							   : launch->status;
+}
+
 /* Record and write the profile, and return the exit status.  */
 static int
 run (struct live *live)
 {
   struct failure why;
+  const struct plan *plan = &live->results->options->plan;
   const struct run_report *report = &live->recorder.report;
   const struct launch *launch = &live->recorder.target.launch;
   announce (report, &live->recorder.target);
+  if (plan->has_top && !watch_enter (&live->watch, &live->recorder, &why))
+    return log_failure (&why);
   log_settings.is_buffered = true;
-  if (!recorder_run (&live->recorder, &why))
+  bool has_run = recorder_run (&live->recorder, &why);
+  watch_leave (&live->watch);
+  if (!has_run)
     {
       log_failure (&why);
       return launch->status;
@@ -266,6 +326,8 @@ run (struct live *live)
   log_settings.is_buffered = false;
   log_clear_status ();
   log_flush ();
+  if (live->watch.has_quit && launch->pid != 0)
+    launch_terminate (launch);
 
   /* Scripts end the process of -p and then us.  */
   signals_allow_interruption (launch->pid,
@@ -274,30 +336,25 @@ run (struct live *live)
   if (live->writer != 0)
     TEMP_FAILURE_RETRY (waitpid (live->writer, NULL, 0));
   bool ok = live_conclude (live->results, report);
+  if (plan_is_top_alone (plan))
+    watch_recall (&live->watch);
   log_flush ();
-
-  signals_forbid_interruption ();
-  while (launch->pid != 0)
-    {
-      poll (&(struct pollfd){ .fd = live->signal_fd, .events = POLLIN }, 1,
-	    -1);
-      take_signals (live);
-    }
-  return ok ? launch->status : log_settings.failure_status;
+  int status = await_command (live);
+  return ok ? status : log_settings.failure_status;
 }
 
 int
 live_run (struct results *results)
 {
-  struct live live = { .results = results, .signal_fd = signals_watch () };
   struct failure why;
+  struct live live = { .results = results,
+		       .recorder.target.cgroup = -1,
+		       .signal_fd = signals_watch (&why) };
   if (live.signal_fd < 0)
-    {
-      failure_set (&why, errno, _ ("cannot watch for signals"));
-      return log_failure (&why);
-    }
+    return log_failure (&why);
   results->options->plan.options.run_id = hash_random () | 1;
   int status = begin (&live, &why) ? run (&live) : log_failure (&why);
+  watch_end (&live.watch);
   recorder_end (&live.recorder);
   file_close (live.signal_fd);
   return status;

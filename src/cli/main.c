@@ -10,6 +10,7 @@
 #include "cli/signals.h"
 #include "cli/answer.h"
 #include "cli/recount.h"
+#include "cli/watch.h"
 #include "perf/libpfm.h"
 #include "perf/tracepoint.h"
 #include "util/alloc.h"
@@ -35,7 +36,10 @@ static int
 profile_saved (struct results *results)
 {
   struct failure why;
-  if (!results_open (results, &why) || !results_load (results, &why))
+  bool has_top = results->options->plan.has_top;
+  AUTO (watch_end) struct watch watch = { 0 };
+  if ((has_top && !watch_begin (&watch, results, &why))
+      || !results_open (results, &why) || !results_load (results, &why))
     {
       VECTOR_FOREACH (destination, &results->options->plan.destinations)
 	folder_unmake (&destination->folder);
@@ -43,6 +47,8 @@ profile_saved (struct results *results)
     }
   recount_saved (results->profile);
   results_name (results);
+  if (has_top && !watch_saved (&watch, &why))
+    return log_failure (&why);
   return answer_give (results, NULL) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -176,6 +176,11 @@ check_combinations (const struct options *options)
 	  || run_starts_off (run)))
     argument_error (_ ("-i reads saved profiles and takes no samples; leave "
 		       "out the options for sampling"));
+  if (options->plan.has_top && options->plan.stretch.to != 0
+      && options->inputs.count == 0)
+    argument_error (
+	_ ("--top shows the last seconds of a live run; give --time "
+	   "with -i, after saving the run with --pprof"));
   if (run->with_children && !has_pids)
     argument_error (
 	_ ("--children goes with -p; leave it out, as a command or "
@@ -217,6 +222,7 @@ finish (struct options *options)
   if (run->max_frames == NOT_GIVEN)
     run->max_frames = run->has_gmon && !run->with_wall
 			      && options->plan.destinations.count == 1
+			      && !options->plan.has_top
 			      && (options->plan.needs & NEED_STACKS) == 0
 			  ? 1
 			  : WHOLE_STACK_FRAMES;

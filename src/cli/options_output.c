@@ -31,6 +31,7 @@ enum
   KEY_FOCUS,
   KEY_IGNORE,
   KEY_MIN,
+  KEY_TOP,
   KEY_IDLE_THREADS,
   KEY_INTERPRETER_FRAMES,
   KEY_THREADS,
@@ -51,6 +52,11 @@ static const struct argp_option details[] = {
   { NULL, 0, NULL, 0,
     N_ ("Outputs, in any number (a FILE of - is standard output):"),
     GROUP_FORMATS },
+  { "top", KEY_TOP, NULL, 0,
+    N_ ("Watch the hottest functions and processes of the last seconds; q "
+	"ends "
+	"the run"),
+    0 },
 
   { NULL, 0, NULL, 0,
     N_ ("What every output is to have (a SYMSPEC is a function's name, a "
@@ -171,7 +177,8 @@ static void
 add_needs (struct plan *plan)
 {
   const struct output_options *output = &plan->options;
-  if (plan->destinations.count == 0 || filterspec_is_given (output))
+  if (plan->destinations.count == 0 || plan->has_top
+      || filterspec_is_given (output))
     plan->needs |= NEED_SYMBOLS;
   /* A stack passes through a function's inlined copies too.  */
   if ((output->inlines && (plan->needs & NEED_SYMBOLS) != 0)
@@ -180,6 +187,8 @@ add_needs (struct plan *plan)
     plan->needs |= NEED_LINES;
   if (filterspec_needs_stacks (output))
     plan->needs |= NEED_STACKS;
+  if (plan->has_top)
+    plan->needs |= NEED_IDS | NEED_PIDS;
   if (output->per_process)
     plan->needs |= NEED_IDS;
   VECTOR_FOREACH (spec, &output->tasks)
@@ -198,7 +207,7 @@ finish (struct plan *plan)
     imply (plan, SERVES_BASELINE);
   if (output->only.count + output->exclude.count != 0)
     imply (plan, SERVES_SYMSPECS);
-  if (output->min >= 0)
+  if (output->min >= 0 && !plan->has_top)
     imply (plan, SERVES_MIN);
   plan->destinations.count = 0;
   for (size_t i = 0; i < output_format_count; i++)
@@ -341,6 +350,9 @@ parse (int key, char *argument, struct argp_state *state)
       break;
     case 'f':
       output->force = true;
+      break;
+    case KEY_TOP:
+      plan->has_top = true;
       break;
     case KEY_MIN:
       output->min = parse_percentage ("--min", argument);

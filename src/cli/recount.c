@@ -12,28 +12,6 @@
 /* Our own accounts are far shorter.  */
 #define REMARK_LIMIT 100
 
-/* Return the percentage of the default metric that is in stacks with a mark.  */
-static double
-share_of_marked (const struct profile *profile)
-{
-  AUTO_FREE bool *is_marked
-      = xcalloc (profile->stacks.count, sizeof *is_marked);
-  for (size_t i = 0; i < profile->stacks.count; i++)
-    {
-      const struct stack_node *node = &profile->stacks.items[i];
-      is_marked[i]
-	  = node->parent != PROFILE_NONE
-	    && (is_marked[node->parent]
-		|| profile_mark_at (profile, node->location) != MARK_NONE);
-    }
-  uint64_t weight = 0;
-  VECTOR_FOREACH (total, &profile->totals)
-    if (total->metric == profile->default_metric && is_marked[total->stack])
-      weight += total->figure.weight;
-  return percent_of (weight,
-		     profile->metrics.items[profile->default_metric].weight);
-}
-
 /* Sums, gmon files and older pprof files have no account, but the figures of what they lack.  */
 static void
 recount_figures (const struct profile *profile)
@@ -55,7 +33,9 @@ recount_figures (const struct profile *profile)
 	      _ ("When this was recorded, the kernel throttled sampling for "
 		 "up to %.3f s."),
 	      clock_seconds (run->throttled_ns));
-  double marked = share_of_marked (profile);
+  double marked
+      = percent_of (profile_marked_weight (profile, profile->default_metric),
+		    profile->metrics.items[profile->default_metric].weight);
   if (marked >= 0.05)
     log_line (
 	LOG_NORMAL,

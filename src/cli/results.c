@@ -204,8 +204,8 @@ results_name (struct results *results)
     symbolize_trace (results->profile);
 }
 
-static struct selection
-selection_for (const struct results *results, unsigned needs)
+struct selection
+results_selection (const struct results *results, unsigned needs)
 {
   const struct plan *plan = &results->options->plan;
   const struct profile *profile = results->profile;
@@ -229,14 +229,14 @@ selection_for (const struct results *results, unsigned needs)
 const struct profile *
 results_select (const struct results *results, unsigned needs)
 {
-  struct selection selection = selection_for (results, needs);
+  struct selection selection = results_selection (results, needs);
   return select_begin (results->profile, &selection);
 }
 
 const struct profile *
 results_select_baseline (const struct results *results, unsigned needs)
 {
-  struct selection selection = selection_for (results, needs);
+  struct selection selection = results_selection (results, needs);
   selection.metric = baseline_metric (
       results, &results->profile->metrics.items[selection.metric]);
   selection.filter = results->filters[BEFORE];

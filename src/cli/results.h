@@ -31,8 +31,10 @@ extern bool results_load (struct results *results, struct failure *why);
 /* Give the profile, which is complete, the names that the outputs need.  */
 extern void results_name (struct results *results);
 
-/* Return the selection that an output with these NEEDS gets.  Release it with
-   select_end.  */
+/* Return what is selected for an output with these NEEDS, and the selection itself.  Release that
+   with select_end.  */
+extern struct selection results_selection (const struct results *results,
+					   unsigned needs);
 extern const struct profile *results_select (const struct results *results,
 					     unsigned needs);
 

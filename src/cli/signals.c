@@ -7,7 +7,6 @@
 #include "cli/signals.h"
 
 #include <poll.h>
-#include <signal.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -78,12 +77,13 @@ signals_prepare (void)
 }
 
 int
-signals_watch (void)
+signals_watch (struct failure *why)
 {
   /* Batch systems and limits end programs with SIGUSR2, SIGALRM and
      SIGXCPU.  */
-  static const int watched[] = { SIGINT,  SIGQUIT, SIGTERM, SIGCHLD, SIGUSR1,
-				 SIGUSR2, SIGALRM, SIGXCPU, SIGHUP };
+  static const int watched[]
+      = { SIGINT,  SIGQUIT, SIGTERM,  SIGCHLD, SIGUSR1, SIGUSR2,
+	  SIGALRM, SIGXCPU, SIGWINCH, SIGCONT, SIGHUP };
 
   /* A blocked signal arrives even if it is ignored, as the last is under
      nohup.  */
@@ -91,7 +91,10 @@ signals_watch (void)
   bool is_nohup
       = sigaction (SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN;
   sigset_t set = mask (SIG_BLOCK, watched, COUNT_OF (watched) - is_nohup);
-  return signalfd (-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
+  int fd = signalfd (-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
+  if (fd < 0)
+    failure_set (why, errno, _ ("cannot watch for signals"));
+  return fd;
 }
 
 int

@@ -5,7 +5,9 @@
 #ifndef CLI_SIGNALS_H
 #define CLI_SIGNALS_H 1
 
-#include "util/system.h"
+#include <signal.h>
+
+#include "util/failure.h"
 
 /* Make a closed pipe or a limit on file size an error rather than our death,
    take all the descriptors that we may, and keep files off the standard ones.  */
@@ -13,7 +15,14 @@ extern void signals_prepare (void);
 
 /* Block the signals that steer a run, and return a descriptor that is readable
    while one is pending, or -1.  */
-extern int signals_watch (void);
+extern int signals_watch (struct failure *why);
+
+/* Return whether NUMBER is one of those that only call for drawing the screen again.  */
+static inline bool
+signals_is_of_screen (int number)
+{
+  return number == SIGWINCH || number == SIGCONT;
+}
 
 /* Return the next of them from FD, or zero.  *FROM_TERMINAL says whether the
    kernel sent it, as it does to a whole job for Ctrl-C.  */

@@ -7,6 +7,7 @@
 #include "collect/charge.h"
 
 #include "profile/state.h"
+#include "profile/window.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 
@@ -155,14 +156,48 @@ charge_wait (struct timelines *timelines, struct timeline *timeline,
   return wait.is_preempted;
 }
 
+/* Return the task and stack that WAIT has if TIMELINE never runs.  */
+static struct total
+idle_total (struct timelines *timelines, struct timeline *timeline,
+	    const struct wait *wait)
+{
+  struct stack_node leaf = timelines->books.profile->stacks.items[wait->stack];
+  uint32_t task = sample_task (timelines->collector, timeline->thread,
+			       timeline->thread->process->has_run
+				   || !timelines->options.has_named_processes);
+  return (struct total){
+    task,
+    charge_stack (timelines, task,
+		  (struct sampled_stack){ wait->task, .stack = leaf.parent },
+		  leaf.location),
+    timelines->books.wall_metric, .figure.weight = wait->ns
+  };
+}
+
 void
 charge_hold (struct timelines *timelines, struct timeline *timeline,
 	     uint64_t time)
 {
   uint32_t task = sample_task (timelines->collector, timeline->thread, false);
   struct wait wait = conclude_wait (timelines, timeline, time, task);
-  VECTOR_PUSH (&timeline->held, wait);
+  struct wait *last = timeline->held.count != 0
+			  ? &timeline->held.items[timeline->held.count - 1]
+			  : NULL;
+  if (last != NULL && last->stack == wait.stack && last->sight == wait.sight
+      && last->start_time + last->ns == wait.start_time)
+    last->ns += wait.ns;
+  else
+    VECTOR_PUSH (&timeline->held, wait);
   timeline->since = time;
+
+  /* A window cannot wait for the thread's end.  */
+  struct window *window = timelines->books.profile->window;
+  if (window == NULL)
+    return;
+  struct total total = idle_total (timelines, timeline, &wait);
+  window_add (window, total);
+  total.metric = timelines->books.wait_metric;
+  window_add (window, total);
 }
 
 static void
@@ -170,15 +205,8 @@ pay_idle (struct timelines *timelines, struct timeline *timeline,
 	  const struct wait *wait)
 {
   struct account_wall *account = timelines->books.account;
-  struct stack_node leaf = timelines->books.profile->stacks.items[wait->stack];
-  uint32_t task = sample_task (timelines->collector, timeline->thread,
-			       timeline->thread->process->has_run
-				   || !timelines->options.has_named_processes);
-  uint32_t stack = charge_stack (
-      timelines, task,
-      (struct sampled_stack){ wait->task, .stack = leaf.parent },
-      leaf.location);
-  ledger_pay (&timelines->books, task, stack, wait->ns,
+  struct total total = idle_total (timelines, timeline, wait);
+  ledger_pay (&timelines->books, total.task, total.stack, wait->ns,
 	      (struct ledger_term){ wait->start_time,
 				    .to = wait->start_time + wait->ns },
 	      true);
@@ -190,12 +218,15 @@ void
 charge_held (struct timelines *timelines, struct timeline *timeline,
 	     bool is_idle)
 {
+  struct window *window = timelines->books.profile->window;
+  timelines->books.profile->window = NULL;
   VECTOR_FOREACH (wait, &timeline->held)
     if (is_idle)
       pay_idle (timelines, timeline, wait);
     else
       ledger_add (&timeline->ledger, &timelines->books, wait);
   ledger_settle (&timeline->ledger, &timelines->books, true);
+  timelines->books.profile->window = window;
   timelines->books.account->idle_threads
       += is_idle && timeline->held.count != 0;
   free (timeline->held.items);

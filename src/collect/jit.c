@@ -273,6 +273,40 @@ give_names (struct profile *profile, const struct process *process,
     }
 }
 
+/* The same, for a PROCESS that may have to be asked for its map if it GOES_ON.  */
+static void
+read_map (struct process *process, struct profile *names, bool goes_on,
+	  struct account *account)
+{
+  struct jit *jit = process->jit;
+  if (goes_on && jit->runtime == RUNTIME_JAVA && jit->is_prepared
+      && jit->code.sites.count != 0)
+    hotspot_write_map (&jit->map);
+  give_names (names, process, account);
+}
+
+void
+jit_name_so_far (struct process *process, struct profile *names)
+{
+  struct jit *jit = process->jit;
+  if (jit == NULL)
+    return;
+  if (jit->code.dump != NULL)
+    jitcode_name (&jit->code, names);
+  bool has_nameless = false;
+  VECTOR_FOREACH (site, &jit->code.sites)
+    has_nameless |= names->locations.items[site->location].frame_count == 0;
+  if (has_nameless)
+    read_map (process, names, !process->has_exited, &(struct account){ 0 });
+}
+
+void
+jit_carry (struct process *process, struct carry *carry)
+{
+  if (process->jit != NULL)
+    jitcode_carry (&process->jit->code, carry);
+}
+
 static void
 finish_own (struct collector *collector, struct process *process, bool is_exec)
 {
@@ -281,14 +315,11 @@ finish_own (struct collector *collector, struct process *process, bool is_exec)
     {
       jitdump_refresh (jit->code.dump);
       jitcode_catch_up (&jit->code, jit->time);
-      jitcode_name (&jit->code);
+      jitcode_name (&jit->code, collector->profile);
       collector->account.broken_dumps += jitdump_is_broken (jit->code.dump);
     }
   bool goes_on = !process->has_exited && !is_exec;
-  if (goes_on && jit->runtime == RUNTIME_JAVA && jit->is_prepared
-      && jit->code.sites.count != 0)
-    hotspot_write_map (&jit->map);
-  give_names (collector->profile, process, &collector->account);
+  read_map (process, collector->profile, goes_on, &collector->account);
   /* A later run may want the map of a process that goes on.  */
   if (jit->is_prepared && !goes_on && !collector->is_snapshot)
     perfmap_remove (&jit->map);

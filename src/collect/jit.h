@@ -6,6 +6,7 @@
 #define COLLECT_JIT_H 1
 
 #include "collect/state.h"
+#include "profile/carry.h"
 #include "runtime/perfmap.h"
 #include "unwind/rule.h"
 
@@ -45,6 +46,12 @@ extern enum runtime jit_runtime (struct collector *collector,
    IS_EXEC, turns into another program, since some write them only then.  */
 extern void jit_finish (struct collector *collector, struct process *process,
 			bool is_exec);
+
+/* Name what can be of the code of PROCESS, in NAMES rather than in the profile.  */
+extern void jit_name_so_far (struct process *process, struct profile *names);
+
+/* Pass the stacks that are held for PROCESS to CARRY.  */
+extern void jit_carry (struct process *process, struct carry *carry);
 
 /* PROCESS has the code that PARENT has made so far.  */
 extern void jit_fork (struct process *process, const struct process *parent);

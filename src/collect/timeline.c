@@ -352,10 +352,10 @@ interrupt (struct timelines *timelines, struct timeline *timeline,
     leave (timelines, timeline, time, probe->running_ns == UINT64_MAX);
 }
 
-/* Pay or hold all that TIMELINE has until TIME.  */
+/* Charge or hold the phase of TIMELINE until TIME.  */
 static void
-pay_until (struct timelines *timelines, struct timeline *timeline,
-	   uint64_t time)
+charge_until (struct timelines *timelines, struct timeline *timeline,
+	      uint64_t time)
 {
   const struct event_probe *probe = &timeline->probe;
   if (!timeline->has_run && timeline->woken_time == 0 && time > timeline->since
@@ -366,6 +366,14 @@ pay_until (struct timelines *timelines, struct timeline *timeline,
       interrupt (timelines, timeline, time);
       timeline->has_waited |= timeline->ledger.entries.count != 0;
     }
+}
+
+/* Pay or hold all that TIMELINE has until TIME.  */
+static void
+pay_until (struct timelines *timelines, struct timeline *timeline,
+	   uint64_t time)
+{
+  charge_until (timelines, timeline, time);
   charge_rest (timelines, timeline);
   move_to (timelines, timeline, LIST_NONE);
   set_unsettled (timelines, timeline, false);
@@ -381,6 +389,19 @@ timeline_end (struct timelines *timelines, struct timeline *timeline,
   timelines->books.account->threads += is_active;
   timeline->thread->timeline = NULL;
   free (timeline);
+}
+
+void
+timeline_catch_up (struct timelines *timelines, struct timeline *timeline,
+		   uint64_t time)
+{
+  /* A wait that goes on has had no time in the queue yet, so the scheduler need not be asked.  */
+  bool was_unsettled = timeline->unsettled_since != 0;
+  if (timeline->probe.end_time < time)
+    charge_until (timelines, timeline, time);
+  ledger_requeue (&timeline->ledger, 0);
+  charge_rest (timelines, timeline);
+  set_unsettled (timelines, timeline, was_unsettled);
 }
 
 void

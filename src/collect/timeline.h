@@ -38,6 +38,10 @@ extern void timelines_take_loss (struct timelines *timelines,
 extern void timelines_pause (struct timelines *timelines);
 extern void timelines_resume (struct timelines *timelines, uint64_t time);
 
+/* Pay or hold all that TIMELINE has until TIME, which empties its ledger.  Its phase goes on.  */
+extern void timeline_catch_up (struct timelines *timelines,
+			       struct timeline *timeline, uint64_t time);
+
 /* Pay all that TIMELINE has until TIME, and free it.  */
 extern void timeline_end (struct timelines *timelines,
 			  struct timeline *timeline, uint64_t time);

@@ -62,10 +62,17 @@ struct plan
   /* Of --metric, or NULL.  */
   const char *metric;
 
+  bool has_top;
   bool with_interpreter;
   /* The union of what they need, or what a plain run's summary does.  */
   unsigned needs;
 };
+
+static inline bool
+plan_is_top_alone (const struct plan *plan)
+{
+  return plan->has_top && plan->destinations.count == 0;
+}
 
 /* Return the argument of an output with TARGET, or NULL if none is wanted.  */
 static inline const char *

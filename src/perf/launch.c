@@ -6,6 +6,7 @@
 
 #include "perf/launch.h"
 
+#include <signal.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -17,13 +18,14 @@
 #define STATUS_NOT_FOUND 127
 
 static void __attribute__ ((noreturn))
-run_child (int channel, char *const *arguments, void (*prepare) (void))
+run_child (int channel, char *const *arguments, void (*prepare) (void *),
+	   void *context)
 {
   char go;
   if (TEMP_FAILURE_RETRY (read (channel, &go, 1)) != 1)
     _exit (STATUS_NOT_RUNNABLE);
   if (prepare != NULL)
-    prepare ();
+    prepare (context);
   execvp (arguments[0], arguments);
   int error = errno;
   send (channel, &error, sizeof error, MSG_NOSIGNAL);
@@ -32,7 +34,7 @@ run_child (int channel, char *const *arguments, void (*prepare) (void))
 
 bool
 launch_begin (struct launch *launch, char *const *arguments,
-	      void (*prepare) (void), struct failure *why)
+	      void (*prepare) (void *), void *context, struct failure *why)
 {
   int ends[2] = { -1, -1 };
   pid_t pid = socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0
@@ -41,7 +43,7 @@ launch_begin (struct launch *launch, char *const *arguments,
   if (pid == 0)
     {
       close (ends[0]);
-      run_child (ends[1], arguments, prepare);
+      run_child (ends[1], arguments, prepare, context);
     }
   file_close (ends[1]);
   if (pid < 0)
@@ -118,6 +120,21 @@ launch_cancel (struct launch *launch)
     return;
   file_close (launch->channel);
   reap (launch, 0);
+}
+
+void
+launch_terminate (const struct launch *launch)
+{
+  AUTO_FREE struct id_list family = { 0 };
+  AUTO (map_clear) struct map known = { 0 };
+  VECTOR_PUSH (&family, (uint32_t) launch->pid);
+  for (size_t i = 0; i < family.count && procfs_is_ours (); i++)
+    procfs_children (family.items[i], &family, &known);
+  VECTOR_FOREACH (pid, &family)
+    {
+      kill ((pid_t) *pid, SIGTERM);
+      kill ((pid_t) *pid, SIGCONT);
+    }
 }
 
 bool

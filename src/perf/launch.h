@@ -23,9 +23,10 @@ struct launch
 };
 
 /* Make a child that will run ARGUMENTS when it is released.  It first calls
-   PREPARE, to undo what we have changed in the state that it inherits.  */
+   PREPARE with CONTEXT, to undo what we have changed in the state that it inherits.  */
 extern bool launch_begin (struct launch *launch, char *const *arguments,
-			  void (*prepare) (void), struct failure *why);
+			  void (*prepare) (void *), void *context,
+			  struct failure *why);
 
 /* Let the child go, and return whether its exec worked.  If not, it has been
    waited for, and the status is 126 or 127.  */
@@ -33,6 +34,9 @@ extern bool launch_release (struct launch *launch, struct failure *why);
 
 /* End a child that has not been released.  */
 extern void launch_cancel (struct launch *launch);
+
+/* Send SIGTERM to the child, which is running, and to its descendants.  */
+extern void launch_terminate (const struct launch *launch);
 
 /* Return whether the child has ended, without waiting for that.  */
 extern bool launch_has_ended (struct launch *launch);

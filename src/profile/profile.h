@@ -60,6 +60,7 @@ struct segment
 };
 
 struct binary;
+struct window;
 
 struct object
 {
@@ -258,6 +259,9 @@ struct profile
   uint64_t whole_weight;
   uint64_t doubtful_weight;
 
+  /* Unless NULL, it is told of all that is added.  It is borrowed.  */
+  struct window *window;
+
   /* Whether it is a histogram, as gmon files hold, so that each stack has one
      frame and says nothing of callers.  Only such a profile has arcs and
      blocks.  */
@@ -409,6 +413,10 @@ extern void profile_unfold (const struct profile *profile, uint32_t stack,
 /* Return an estimate of the weight that the selection PROFILE lacks because the
    kernel dropped samples or took none.  */
 extern double profile_lost_weight (const struct profile *profile);
+
+/* Return the weight of METRIC in the stacks that have a mark.  */
+extern uint64_t profile_marked_weight (const struct profile *profile,
+				       uint32_t metric);
 
 /* Return the mark that LOCATION is, or MARK_NONE.  */
 extern enum profile_mark profile_mark_at (const struct profile *profile,

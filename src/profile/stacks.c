@@ -4,7 +4,7 @@
 
 #include <config.h>
 
-#include "profile/profile.h"
+#include "profile/window.h"
 
 uint32_t
 profile_task (struct profile *profile, const struct task *task)
@@ -105,6 +105,8 @@ profile_add_total (struct profile *profile, struct total total)
     }
   profile->metrics.items[total.metric].samples += total.figure.samples;
   profile->metrics.items[total.metric].weight += total.figure.weight;
+  if (profile->window != NULL)
+    window_add (profile->window, total);
   return series_of (profile, known);
 }
 
@@ -141,6 +143,11 @@ void
 profile_move_total (struct profile *profile, struct total *total,
 		    uint64_t time, uint32_t stack)
 {
+  struct window *window = profile->window;
+  if (window != NULL)
+    window_move (window, *total, stack);
+  profile->window = NULL;
+
   struct total debit = *total;
   debit.figure
       = (struct figure){ -total->figure.samples, -total->figure.weight };
@@ -151,6 +158,7 @@ profile_move_total (struct profile *profile, struct total *total,
 				   total->figure });
   total->stack = stack;
   profile_add_timed (profile, *total, time, time);
+  profile->window = window;
 }
 
 uint32_t
@@ -307,6 +315,26 @@ profile_clear_stacks (struct profile *profile)
   map_clear (&profile->later_children);
   profile->stacks.count = profile->totals.count = 0;
   profile_drop_times (profile);
+}
+
+uint64_t
+profile_marked_weight (const struct profile *profile, uint32_t metric)
+{
+  AUTO_FREE bool *is_marked
+      = xcalloc (profile->stacks.count, sizeof *is_marked);
+  for (size_t i = 0; i < profile->stacks.count; i++)
+    {
+      const struct stack_node *node = &profile->stacks.items[i];
+      is_marked[i]
+	  = node->parent != PROFILE_NONE
+	    && (is_marked[node->parent]
+		|| profile_mark_at (profile, node->location) != MARK_NONE);
+    }
+  uint64_t weight = 0;
+  VECTOR_FOREACH (total, &profile->totals)
+    if (total->metric == metric && is_marked[total->stack])
+      weight += total->figure.weight;
+  return weight;
 }
 
 void

@@ -41,6 +41,9 @@
 /* Once a file has gone before we came to it, we stay alert for this long.  */
 #define ALERT_NS (60 * NS_PER_SECOND)
 
+/* The descriptors that the hooks have us wait for.  */
+#define HOOK_POLLS 2
+
 /* With fewer, files could not be opened for their CFI and names.  */
 #define DESCRIPTOR_FLOOR 32
 
@@ -73,7 +76,8 @@ recorder_begin (struct recorder *recorder, const struct run_settings *settings,
   if (settings->prepares_jit)
     recorder->prepared_runtimes
 	= prepare_environment (settings->command, !setup_can_fetch (report));
-  if (!target_begin (&recorder->target, hooks->prepare_command, why))
+  if (!target_begin (&recorder->target, hooks->prepare_command, hooks->context,
+		     why))
     return false;
   metrics_describe (report, profile);
   profile->run.rank = rank_from_environment ();
@@ -144,6 +148,12 @@ drain (struct recorder *recorder, bool is_last)
     runqueue_look (&recorder->runqueue, now);
 }
 
+void
+recorder_drain (struct recorder *recorder)
+{
+  drain (recorder, false);
+}
+
 pid_t
 recorder_fork (struct recorder *recorder)
 {
@@ -168,17 +178,18 @@ recorder_fork (struct recorder *recorder)
   return 0;
 }
 
-/* Return what to wait for, and set *COUNT: signals, each ring, and then the end
+/* Return what to wait for, and set *COUNT: signals, keys, each ring, and then the end
    of each process.  */
 static struct pollfd *
 make_polls (const struct recorder *recorder, size_t *count)
 {
   const struct sampler *sampler = recorder->sampler;
   const struct target *target = &recorder->target;
-  *count = 1 + sampler->polls.count + target->pidfds.count;
+  *count = HOOK_POLLS + sampler->polls.count + target->pidfds.count;
   struct pollfd *polls = xcalloc (*count, sizeof *polls);
   polls[0] = (struct pollfd){ recorder->hooks.signal_fd, POLLIN, 0 };
-  struct pollfd *ends = mempcpy (polls + 1, sampler->polls.items,
+  polls[1] = (struct pollfd){ recorder->hooks.key_fd, POLLIN, 0 };
+  struct pollfd *ends = mempcpy (polls + HOOK_POLLS, sampler->polls.items,
 				 sampler->polls.count * sizeof *polls);
   for (size_t i = 0; i < target->pidfds.count; i++)
     ends[i] = (struct pollfd){ target->pidfds.items[i], POLLIN, 0 };
@@ -251,7 +262,7 @@ collect_until_over (struct recorder *recorder)
   const struct collector *collector = recorder->collector;
   size_t poll_count;
   AUTO_FREE struct pollfd *polls = make_polls (recorder, &poll_count);
-  struct pollfd *ends = polls + 1 + recorder->sampler->polls.count;
+  struct pollfd *ends = polls + HOOK_POLLS + recorder->sampler->polls.count;
   uint64_t duration = settings->duration_ns ?: UINT64_MAX;
   uint64_t interval = settings->interval_ns ?: UINT64_MAX;
   uint64_t due = interval;
@@ -273,12 +284,13 @@ collect_until_over (struct recorder *recorder)
       uint64_t left_ms = (deadline - elapsed) / NS_PER_MS + 1;
       bool was_woken
 	  = wait_for (recorder, polls, poll_count, MIN (left_ms, wait_ms));
-      if ((polls[0].revents != 0 && hooks->take_signals (hooks->context))
+      if (((polls[0].revents | polls[1].revents) != 0
+	   && hooks->take_input (hooks->context))
 	  || target_is_over (&recorder->target, ends))
 	break;
 
       /* An event whose tasks have all gone would wake us for ever.  */
-      for (struct pollfd *ring = polls + 1; ring < ends; ring++)
+      for (struct pollfd *ring = polls + HOOK_POLLS; ring < ends; ring++)
 	if ((ring->revents & (POLLHUP | POLLERR)) != 0)
 	  ring->fd = -1;
 
@@ -384,7 +396,7 @@ recorder_run (struct recorder *recorder, struct failure *why)
   finish_profile (recorder);
   close_events (recorder);
   priority_end (&recorder->priority);
-  recorder->hooks.take_signals (recorder->hooks.context);
+  recorder->hooks.take_input (recorder->hooks.context);
   recorder->report.command_signal = recorder->target.launch.signal;
   return true;
 }

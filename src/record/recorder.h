@@ -21,6 +21,9 @@ extern void recorder_end (struct recorder *recorder);
    and the report.  Only the start can fail.  */
 extern bool recorder_run (struct recorder *recorder, struct failure *why);
 
+/* Take what the rings have, for a hook that is slow.  */
+extern void recorder_drain (struct recorder *recorder);
+
 /* Like fork, but the child's profile is complete as it stands.  The child has
    our original priority, dies with us, and must end with _exit.  */
 extern pid_t recorder_fork (struct recorder *recorder);

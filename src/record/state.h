@@ -16,12 +16,13 @@ struct recorder_hooks
 {
   void *context;
   /* Called in the command's process, before its exec.  */
-  void (*prepare_command) (void);
-  /* TAKE_SIGNALS is called when this is readable, and once after the last
+  void (*prepare_command) (void *context);
+  /* TAKE_INPUT is called when either of these is readable, and once after the last
      sample.  It must answer SIGCHLD with launch_has_ended, and returns whether
-     to stop.  */
+     to stop.  KEY_FD may be -1.  */
   int signal_fd;
-  bool (*take_signals) (void *context);
+  int key_fd;
+  bool (*take_input) (void *context);
   /* Called before each wait, with the time since the profile's start, or during a delay since
      that began.  */
   void (*waiting) (void *context, uint64_t elapsed_ns);

@@ -81,7 +81,7 @@ add_time (const struct target *target, struct cpu_time *time)
 }
 
 bool
-target_begin (struct target *target, void (*prepare) (void),
+target_begin (struct target *target, void (*prepare) (void *), void *context,
 	      struct failure *why)
 {
   const struct run_settings *settings = target->settings;
@@ -91,7 +91,8 @@ target_begin (struct target *target, void (*prepare) (void),
 		    "mount it, as 'unshare --mount-proc' does"));
   if (settings->command != NULL)
     {
-      if (!launch_begin (&target->launch, settings->command, prepare, why))
+      if (!launch_begin (&target->launch, settings->command, prepare, context,
+			 why))
 	return false;
       VECTOR_PUSH (&target->pids, (uint32_t) target->launch.pid);
       return true;

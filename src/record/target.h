@@ -32,9 +32,9 @@ struct target
 };
 
 /* Get ready to watch TARGET.  A command is left waiting for launch_release, and
-   will call PREPARE.  Either way, release TARGET with target_end.  */
-extern bool target_begin (struct target *target, void (*prepare) (void),
-			  struct failure *why);
+   will call PREPARE with CONTEXT.  Either way, release TARGET with target_end.  */
+extern bool target_begin (struct target *target, void (*prepare) (void *),
+			  void *context, struct failure *why);
 extern void target_end (struct target *target);
 
 /* SAMPLER has been opened for REQUEST: fill FAMILY, add any that --children asks for, and count CPU

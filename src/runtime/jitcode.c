@@ -178,9 +178,24 @@ jitcode_catch_up (struct jitcode *code, uint64_t time)
 	     code->unsettled.count * sizeof *code->unsettled.items);
 }
 
+void
+jitcode_carry (struct jitcode *code, struct carry *carry)
+{
+  size_t kept = 0;
+  VECTOR_FOREACH (sample, &code->unsettled)
+    if (sample->is_first)
+      {
+	carry_stack (carry, &sample->total.task, &sample->total.stack);
+	sample->total.figure = (struct figure){ 0 };
+	code->unsettled.items[kept++] = *sample;
+      }
+  code->unsettled.count = kept;
+}
+
 /* Name the COUNT SITES, which are of one load.  */
 static void
-name_sites (struct jitcode *code, const struct sort_pair *sites, size_t count,
+name_sites (struct jitcode *code, struct profile *names,
+	    const struct sort_pair *sites, size_t count,
 	    struct jitdump_lines *lines)
 {
   const struct jitdump_load *load
@@ -199,23 +214,25 @@ name_sites (struct jitcode *code, const struct sort_pair *sites, size_t count,
     {
       const struct jitcode_site *site = &code->sites.items[sites[i].index];
       struct source_frame frame
-	  = { .function = profile_function (code->profile, &function) };
+	  = { .function = profile_function (names, &function) };
       size_t rank = SORT_RANK_IN (&lines->all, site->pc - load->start_pc);
       if (rank != 0 && lines->all.items[rank - 1].file[0] != '\0')
 	{
 	  frame.file = lines->all.items[rank - 1].file;
 	  frame.line = lines->all.items[rank - 1].line;
 	}
-      profile_name (code->profile, site->location, &frame, 1);
+      profile_name (names, site->location, &frame, 1);
     }
 }
 
 void
-jitcode_name (struct jitcode *code)
+jitcode_name (struct jitcode *code, struct profile *names)
 {
   AUTO_FREE VECTOR (struct sort_pair) order = { 0 };
   for (size_t i = 0; i < code->sites.count; i++)
-    if (code->sites.items[i].load != PROFILE_NONE)
+    if (code->sites.items[i].load != PROFILE_NONE
+	&& names->locations.items[code->sites.items[i].location].frame_count
+	       == 0)
       VECTOR_ADD (&order, code->sites.items[i].load, i);
   SORT_VECTOR (&order);
 
@@ -225,6 +242,6 @@ jitcode_name (struct jitcode *code)
       while (end < order.count
 	     && order.items[end].key == order.items[first].key)
 	end++;
-      name_sites (code, &order.items[first], end - first, &lines);
+      name_sites (code, names, &order.items[first], end - first, &lines);
     }
 }

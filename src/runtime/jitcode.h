@@ -9,7 +9,7 @@
    use of an address is a site with a location of its own, and samples are remembered until the file
    has passed their time.  Those that it shows to be of other code are then moved.  */
 
-#include "profile/profile.h"
+#include "profile/carry.h"
 #include "runtime/jitdump.h"
 #include "track/maps.h"
 
@@ -71,7 +71,11 @@ extern uint32_t jitcode_locate (struct jitcode *code, uint64_t pc,
 extern void jitcode_count (struct jitcode *code, const struct total *total,
 			   uint64_t time);
 
-/* Name the sites that the jitdump knows.  */
-extern void jitcode_name (struct jitcode *code);
+/* Pass the stacks that it holds to CARRY.  Their samples can be moved no more.  */
+extern void jitcode_carry (struct jitcode *code, struct carry *carry);
+
+/* Name the sites that the jitdump knows, unless they have names, in the profile or in other NAMES with
+   its objects and locations.  */
+extern void jitcode_name (struct jitcode *code, struct profile *names);
 
 #endif

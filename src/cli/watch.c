@@ -1,0 +1,132 @@
+/* Feeding --top with a live run or a saved profile.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "cli/watch.h"
+
+#include <poll.h>
+#include <signal.h>
+
+#include "cli/digest.h"
+#include "cli/signals.h"
+#include "output/filterspec.h"
+#include "util/file.h"
+#include "util/log.h"
+
+bool
+watch_begin (struct watch *watch, struct results *results, struct failure *why)
+{
+  watch->results = results;
+  watch->top = (struct top){ results->options->plan.options,
+			     .binaries = results->binaries,
+			     .is_live = results->options->inputs.count == 0 };
+  /* Inlined functions would take DWARF, which is too slow to read between batches.  */
+  watch->top.options.inlines &= !watch->top.is_live;
+  return top_begin (&watch->top, why);
+}
+
+void
+watch_end (struct watch *watch)
+{
+  top_end (&watch->top);
+  if (watch->recent.recorder != NULL)
+    recent_end (&watch->recent);
+}
+
+static bool
+enter (struct watch *watch, struct failure *why)
+{
+  watch->top.selection = results_selection (
+      watch->results, NEED_ACTIVE_THREADS | NEED_PYTHON_ALONE);
+  return watch->has_screen = top_enter (&watch->top, why);
+}
+
+bool
+watch_enter (struct watch *watch, struct recorder *recorder,
+	     struct failure *why)
+{
+  recent_begin (&watch->recent, recorder,
+		plan_is_top_alone (&watch->results->options->plan));
+  watch->top.status.is_sampling = !run_starts_off (&recorder->report.settings);
+  return enter (watch, why);
+}
+
+void
+watch_leave (struct watch *watch)
+{
+  if (watch->has_screen)
+    top_leave (&watch->top);
+  watch->has_screen = false;
+}
+
+void
+watch_advance (struct watch *watch)
+{
+  const struct recorder *recorder = watch->recent.recorder;
+  struct top *top = &watch->top;
+  capture_trim (&top->capture);
+  if (!recent_advance (&watch->recent))
+    return;
+  top->status
+      = (struct top_status){ recorder_elapsed (recorder),
+			     recorder->profile->run.lost, recorder->is_on };
+  if (top->is_paused)
+    top_refresh (top);
+  else
+    {
+      recent_look (&watch->recent);
+      top_show (top, watch->recent.profile);
+    }
+}
+
+bool
+watch_take_input (struct watch *watch, int number)
+{
+  if (watch->has_screen && (number == SIGWINCH || number == SIGCONT))
+    top_resize (&watch->top);
+  return watch->has_quit |= watch->has_screen && top_take_input (&watch->top);
+}
+
+bool
+watch_saved (struct watch *watch, struct failure *why)
+{
+  AUTO_CLOSE int fd = signals_watch (why);
+  if (fd < 0 || !enter (watch, why))
+    return false;
+  watch->top.status.lost = watch->results->profile->run.lost;
+  top_show (&watch->top, watch->results->profile);
+  struct pollfd polls[] = { { fd, POLLIN, 0 },
+			    { terminal_fd (watch->top.terminal), POLLIN, 0 } };
+  for (int number = 0; !watch_take_input (watch, number);)
+    {
+      bool from_terminal;
+      poll (polls, COUNT_OF (polls), -1);
+      number = signals_next (fd, &from_terminal);
+      if (number != 0 && number != SIGCHLD && !signals_is_of_screen (number))
+	break;
+    }
+  watch_leave (watch);
+  signals_allow_interruption (0, false);
+  return true;
+}
+
+void
+watch_recall (const struct watch *watch)
+{
+  const struct profile *selected = watch->top.selected;
+  if (selected == NULL)
+    return;
+  struct filter filter
+      = filterspec_make (watch->top.whole, &watch->top.options, true);
+  filter_clear (&filter);
+  if (selected->metric->weight == 0 || !log_wants (LOG_NORMAL))
+    return;
+  AUTO_FREE char *part = select_describe (selected);
+  log_line (LOG_NORMAL, _ ("The last view was of %.1f s.%s%s"),
+	    clock_seconds (selected->run.duration_ns), part != NULL ? " " : "",
+	    part ?: "");
+  double share;
+  digest_print (selected, false, &share);
+}

@@ -1,0 +1,76 @@
+/* Starting the stacks and tasks of a profile anew, with just those that are still in use.
+   Copyright (C) 2026 The eu-stackprof authors.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include <config.h>
+
+#include "profile/carry.h"
+
+#include "profile/window.h"
+
+void
+carry_stack (struct carry *carry, uint32_t *task, uint32_t *stack)
+{
+  if (*stack == PROFILE_NONE)
+    return;
+  *task = profile_task (carry->profile, &carry->tasks[*task]);
+  uint32_t at = *stack;
+  for (; carry->copies[at] == PROFILE_NONE
+	 && carry->nodes[at].parent != PROFILE_NONE;
+       at = carry->nodes[at].parent)
+    VECTOR_PUSH (&carry->path, at);
+  bool is_folded;
+  if (carry->copies[at] == PROFILE_NONE)
+    carry->copies[at]
+	= profile_stack (carry->profile, *task, NULL, 0, &is_folded);
+  while (carry->path.count != 0)
+    {
+      uint32_t child = carry->path.items[--carry->path.count];
+      carry->copies[child] = profile_push (carry->profile, carry->copies[at],
+					   carry->nodes[child].location);
+      at = child;
+    }
+  *stack = carry->copies[at];
+}
+
+void
+carry_begin (struct carry *carry, struct profile *profile)
+{
+  *carry = (struct carry){
+    profile, profile->tasks.items, profile->stacks.items,
+    .copies = xmalloc (profile->stacks.count * sizeof *carry->copies)
+  };
+  for (size_t i = 0; i < profile->stacks.count; i++)
+    carry->copies[i] = PROFILE_NONE;
+  AUTO_FREE struct total *totals = profile->totals.items;
+  size_t count = profile->totals.count;
+  memset (&profile->tasks, 0, sizeof profile->tasks);
+  memset (&profile->stacks, 0, sizeof profile->stacks);
+  memset (&profile->totals, 0, sizeof profile->totals);
+  intern_clear (&profile->task_keys);
+  profile_clear_stacks (profile);
+
+  struct window *window = profile->window;
+  profile->window = NULL;
+  uint32_t anyone = profile_task (
+      profile, &(struct task){ "", "", .rank = profile->run.rank });
+  for (size_t i = 0; i < count; i++)
+    profile_add_stack (profile, anyone, totals[i].metric,
+		       &carry->nodes[totals[i].stack].location, 1,
+		       totals[i].figure);
+  profile->window = window;
+
+  for (size_t i = 0; i <= WINDOW_SLICES; i++)
+    VECTOR_FOREACH (total, &window->slices[i].totals)
+      carry_stack (carry, &total->task, &total->stack);
+  window_reindex (window);
+}
+
+void
+carry_end (struct carry *carry)
+{
+  free (carry->tasks);
+  free (carry->nodes);
+  free (carry->copies);
+  free (carry->path.items);
+}

@@ -37,6 +37,7 @@
  * @property {[number, string, string, number, number, number, boolean][]} threads The number and
  *   name of its process, its own name, pid, tid, rank or -1, and whether it never ran.
  * @property {[string, boolean][]} account Each sentence, and whether it is a warning.
+ * @property {string} [filter] The options that have left out some tasks or stacks.
  * @property {Times} [times]
  *
  * @typedef {Metric & {others?: Metric[], showsIdle: boolean, byThread: boolean, recordings: Recording[]}} Data

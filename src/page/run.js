@@ -39,6 +39,7 @@ class Run {
   constructor(data, recording, keyOf) {
     this.data = data;
     this.times = recording.times;
+    this.filter = recording.filter;
     /** @type {Func[]} */
     this.funcs = data.functions.map(([name, object, source, symbol = ""]) => {
       const [objectKind, path] = data.objects[object];

@@ -52,7 +52,7 @@ class Summary {
     ].filter(Boolean).join(" ");
 
     const what = this.describe(state.time, state.task);
-    part("selection").textContent = isNarrowed ? `${what}: ${percent(selected[0].stacks.weight, whole.weight)} of the ${run.times?.isCut ? "page" : "run"}'s ${metric.event}` : "";
+    part("selection").textContent = isNarrowed ? `${what}: ${percent(selected[0].stacks.weight, whole.weight)} of the ${run.times?.isCut || run.filter ? "page" : "run"}'s ${metric.event}` : "";
     const { idle } = selected[0];
     const idleWeight = idle.reduce((a, b) => a + b, 0);
     part("idle").hidden = idle.length === 0 && !(view.withIdle && this.model.threads[0].isIdle.includes(true));
@@ -94,13 +94,14 @@ class Summary {
    * @param {Selected} selected
    */
   facts(metric, { stacks, samples, lost, ticks }) {
-    const { weight, run: { data, times } } = stacks;
+    const { weight, run: { data, times, filter } } = stacks;
     const [from, to] = times && ticks !== ALWAYS ? stretchOf(times, ticks) : [0, data.seconds * 1e9];
     const cut = stacks.weightCut();
     part("facts").textContent = [
       metric.isTime || metric.eventUnit ? `${amount(metric, weight)} of ${metric.event}` : amount(metric, weight),
       to > from && `${seconds(to - from)} elapsed`,
       times?.isCut && `cut to ${period(stretchOf(times, ALWAYS))}`,
+      filter && `cut by ${filter}`,
       (samples > 0 || weight === 0) && counted(samples, "sample"),
       lost > 0 && `${GROUPED.format(lost)} lost`,
       weight > 0 && (data.marksCuts || cut > 0) && `${percent(weight - cut, weight)} whole stacks`,

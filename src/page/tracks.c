@@ -133,6 +133,11 @@ tracks_put_recording (FILE *stream, const struct profile *profile,
       fputs (remark->is_warning ? ",true]" : ",false]", stream);
     }
   putc (']', stream);
+  if (profile->filter_text != NULL)
+    {
+      fputs (",\n\"filter\":", stream);
+      json_put_text (stream, profile->filter_text);
+    }
   if (profile->times != NULL)
     put_times (stream, profile);
   putc ('}', stream);

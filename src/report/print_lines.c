@@ -207,11 +207,11 @@ choose (const struct profile *profile, const struct output_options *options)
   return chosen;
 }
 
-void
+size_t
 print_lines (const struct section *section)
 {
   if (!section_start (section, "Hottest lines:"))
-    return;
+    return 0;
   const struct output_options *options = section->options;
   double least = options->only.count != 0 ? 0 : LEAST_LINE;
   AUTO (lines_end) struct lines lines = { .table.section = section };
@@ -241,6 +241,7 @@ print_lines (const struct section *section)
     sheet_note (section->sheet,
 		_ ("Self includes the code from system headers that a line "
 		   "calls; --inlines shows that by itself."));
+  return lines.table.ranking.shown;
 }
 
 void

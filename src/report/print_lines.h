@@ -7,7 +7,7 @@
 
 #include "report/section.h"
 
-extern void print_lines (const struct section *section);
+extern size_t print_lines (const struct section *section);
 
 /* The same, without its title and legend, for the one real FUNCTION of a section that has no
    baseline.  */

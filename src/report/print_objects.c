@@ -110,11 +110,11 @@ print_rows (const struct objects *objects, const struct calltree_sum *sums)
   table_finish (table, indent);
 }
 
-void
+size_t
 print_objects (const struct section *section)
 {
   if (!section_start (section, "Objects:"))
-    return;
+    return 0;
   const struct profile *profile = section->profiles[AFTER];
   struct objects objects = { .table.section = section };
   AUTO_FREE uint32_t *rows = add_side (&objects, AFTER);
@@ -133,4 +133,5 @@ print_objects (const struct section *section)
   table_clear (&objects.table);
   free (objects.names.items);
   free (objects.paths.items);
+  return objects.table.ranking.shown;
 }

@@ -7,6 +7,6 @@
 
 #include "report/section.h"
 
-extern void print_objects (const struct section *section);
+extern size_t print_objects (const struct section *section);
 
 #endif

@@ -6,13 +6,18 @@
 
 #include "report/print_tasks.h"
 
+#include <fnmatch.h>
+
 #include "analysis/favourites.h"
 #include "analysis/groups.h"
 #include "output/labels.h"
 #include "report/table.h"
 #include "util/text.h"
 
+/* In percent.  */
 #define LEAST_TASK 0.1
+#define LEAST_SPIN 1
+
 #define ID_WIDTH 7
 #define NAME_WIDTH_LIMIT 48
 
@@ -27,6 +32,8 @@ struct tasks
   /* The function that each row spends most in, unless there is a baseline.  */
   struct favourites functions;
   struct labels labels;
+  /* Unless NULL, the weight of each row in a library that spins while it waits.  */
+  uint64_t *spins;
 };
 
 static uint32_t
@@ -34,6 +41,40 @@ row_of (void *context, const struct total *total)
 {
   const uint32_t *rows = context;
   return rows[total->task];
+}
+
+/* Threads of OpenMP spin at a barrier for some milliseconds, so that all may seem equally busy.  */
+static void
+count_spins (struct tasks *tasks, const struct profile *profile,
+	     const uint32_t *rows)
+{
+  AUTO_FREE bool *is_runtime
+      = xcalloc (profile->objects.count, sizeof *is_runtime);
+  for (size_t i = 0; i < profile->objects.count; i++)
+    is_runtime[i]
+	= fnmatch ("lib@(gomp|omp|iomp5)[.-]*",
+		   object_name (&profile->objects.items[i]), FNM_EXTMATCH)
+	  == 0;
+  uint64_t *spins = xcalloc (tasks->groups.count, sizeof *spins);
+  uint64_t sum = 0;
+  VECTOR_FOREACH (total, &profile->totals)
+    if (is_runtime[profile->locations.items[profile_leaf (profile, total)]
+		       .object])
+      {
+	spins[rows[total->task]] += total->figure.weight;
+	sum += total->figure.weight;
+      }
+  if (percent_of (sum, profile->metric->weight) >= LEAST_SPIN)
+    tasks->spins = spins;
+  else
+    free (spins);
+}
+
+static uint64_t
+work_of (const struct tasks *tasks, const struct ranking_row *row)
+{
+  return row->weights[AFTER]
+	 - (tasks->spins != NULL ? tasks->spins[row->number] : 0);
 }
 
 static void
@@ -50,6 +91,9 @@ tasks_begin (struct tasks *tasks, const struct section *section,
 	  = groups_add (&tasks->groups, &tasks->table.ranking,
 			section->profiles[side], kind);
       table_count (&tasks->table, side, row_of, rows);
+      if (kind == GROUP_THREADS
+	  && !metric_is_elapsed (section->profiles[side]->metric))
+	count_spins (tasks, section->profiles[side], rows);
       if (!section_compares (section))
 	favourites_add_leaves (&tasks->functions, section->profiles[side],
 			       rows, section->options->inlines);
@@ -62,6 +106,7 @@ tasks_end (struct tasks *tasks)
 {
   table_clear (&tasks->table);
   free (tasks->groups.items);
+  free (tasks->spins);
   favourites_clear (&tasks->functions);
   labels_clear (&tasks->labels);
 }
@@ -126,6 +171,8 @@ print_row (const struct tasks *tasks, size_t index, int name_width)
   const struct function *function = function_at (tasks, index);
   AUTO_FREE char *name = name_of (tasks, index);
   table_figures (&tasks->table, row);
+  if (tasks->spins != NULL)
+    sheet_weight (sheet, (double) work_of (tasks, row));
   if (!section_compares (section) && tasks->are_threads)
     print_id (sheet, group_at (tasks, index)->tid);
   if (!section_compares (section))
@@ -157,9 +204,11 @@ print_rows (struct tasks *tasks)
 
   bool has_ids = !section_compares (section);
   int used = table_heads (&tasks->table, "%");
-  int indent = has_ids && tasks->are_threads
-		   ? sheet_cell (sheet, ID_WIDTH, "tid")
+  int indent = tasks->spins != NULL
+		   ? sheet_cell (sheet, sheet->amount_width, _ ("work"))
 		   : 0;
+  indent += has_ids && tasks->are_threads ? sheet_cell (sheet, ID_WIDTH, "tid")
+					  : 0;
   indent += has_ids ? sheet_cell (sheet, ID_WIDTH, "pid") : 0;
   used += indent + sheet_words (sheet, width, head, !has_ids);
   fprintf (sheet->stream, has_ids ? "  %s\n" : "\n", _ ("mostly in"));
@@ -201,11 +250,11 @@ print_programs (const struct tasks *tasks)
     sheet_note (section->sheet, _ ("By name: %s."), list);
 }
 
-void
+size_t
 print_processes (const struct section *section)
 {
   if (!section_start (section, "Processes:"))
-    return;
+    return 0;
   AUTO (tasks_end) struct tasks tasks;
   tasks_begin (&tasks, section,
 	       section_compares (section)   ? GROUP_PROGRAMS
@@ -214,40 +263,49 @@ print_processes (const struct section *section)
   print_rows (&tasks);
   if (!section_compares (section))
     print_programs (&tasks);
+  return tasks.table.ranking.shown;
 }
 
-/* Compare the first thread with the others of its name and process, which may have one job.  */
+/* Compare the thread that has most work with the others of its name and process, which may share a job.  */
 static void
 print_balance (const struct tasks *tasks)
 {
+  const struct sheet *sheet = tasks->table.section->sheet;
   const struct ranking *ranking = &tasks->table.ranking;
-  const struct group *first = group_at (tasks, 0);
+  const struct ranking_row *rows = ranking->rows.items;
+  size_t busiest = 0;
+  for (size_t i = 1; i < ranking->rows.count; i++)
+    if (work_of (tasks, &rows[i]) > work_of (tasks, &rows[busiest]))
+      busiest = i;
+  const struct group *own = group_at (tasks, busiest);
   size_t count = 0;
   uint64_t sum = 0;
   for (size_t i = 0; i < ranking->rows.count; i++)
     {
       const struct group *group = group_at (tasks, i);
-      bool is_peer = group->pid == first->pid && group->rank == first->rank
-		     && group->thread_name == first->thread_name;
+      bool is_peer = group->pid == own->pid && group->rank == own->rank
+		     && group->thread_name == own->thread_name;
       count += is_peer;
-      sum += is_peer ? ranking->rows.items[i].weights[AFTER] : 0;
+      sum += is_peer ? work_of (tasks, &rows[i]) : 0;
     }
-  if (count > 1 && first->tid != 0)
-    sheet_note (tasks->table.section->sheet,
+  if (tasks->spins != NULL)
+    sheet_note (sheet, _ ("Work leaves out the OpenMP library, where threads "
+			  "spin as they wait."));
+  if (count > 1 && own->tid != 0 && sum != 0)
+    sheet_note (sheet,
 		_ ("Thread %" PRIu32
-		   " has %.2f times the mean of the %zu sampled "
-		   "threads of its name and process."),
-		first->tid,
-		(double) ranking->rows.items->weights[AFTER] * (double) count
+		   " has most work: %.2f times the mean of %zu such threads."),
+		own->tid,
+		(double) work_of (tasks, &rows[busiest]) * (double) count
 		    / (double) sum,
 		count);
 }
 
-void
+size_t
 print_threads (const struct section *section)
 {
   if (!section_start (section, "Threads:"))
-    return;
+    return 0;
   AUTO (tasks_end) struct tasks tasks;
   tasks_begin (&tasks, section,
 	       section_compares (section) ? GROUP_NUMBERED_THREADS
@@ -259,4 +317,5 @@ print_threads (const struct section *section)
 	_ ("Threads of one name are paired in the order of their ids."));
   else if (!metric_is_elapsed (section->profiles[AFTER]->metric))
     print_balance (&tasks);
+  return tasks.table.ranking.shown;
 }

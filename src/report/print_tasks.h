@@ -7,9 +7,9 @@
 
 #include "report/section.h"
 
-extern void print_processes (const struct section *section);
+extern size_t print_processes (const struct section *section);
 
 /* Its profiles have stacks.  */
-extern void print_threads (const struct section *section);
+extern size_t print_threads (const struct section *section);
 
 #endif

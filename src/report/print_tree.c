@@ -114,7 +114,10 @@ find_clue (const struct printer *printer, const struct pruning_row *row)
 	 && !nodes[node->first_child].is_hidden)
     {
       node = &nodes[node->first_child];
-      if (!entry_of (printer, node)->function.is_nameless)
+      const struct roster_entry *entry = entry_of (printer, node);
+      if (!entry->function.is_nameless
+	  && object_is_code (
+	      &entry->profile->objects.items[entry->function.object]))
 	return node->label;
     }
   return PROFILE_NONE;
@@ -268,7 +271,7 @@ print_rows (struct printer *printer)
   return summed;
 }
 
-static void
+static size_t
 print_outline (const struct section *section, bool is_inverted)
 {
   const struct output_options *options = section->options;
@@ -299,20 +302,21 @@ print_outline (const struct section *section, bool is_inverted)
   sheet_note (section->sheet, "%s %s", legend,
 	      _ ("Recursion counts at its outermost call, and start-up frames "
 		 "are left out."));
+  return printer.pruning.rows.count;
 }
 
-void
+size_t
 print_tree (const struct section *section)
 {
-  if (section_start (section, "Call tree:"))
-    print_outline (section, false);
+  return section_start (section, "Call tree:") ? print_outline (section, false)
+					       : 0;
 }
 
-void
+size_t
 print_callers (const struct section *section)
 {
-  if (section_start (section, "Callers:"))
-    print_outline (section, true);
+  return section_start (section, "Callers:") ? print_outline (section, true)
+					     : 0;
 }
 
 void

@@ -7,8 +7,8 @@
 
 #include "report/section.h"
 
-extern void print_tree (const struct section *section);
-extern void print_callers (const struct section *section);
+extern size_t print_tree (const struct section *section);
+extern size_t print_callers (const struct section *section);
 
 /* The second, without its title and legend, for the one FUNCTION of a section that has no baseline.  */
 extern void print_callers_of (const struct section *section,

@@ -9,6 +9,7 @@
 /* The rows that a chain keeps at its better end, and at the other.  */
 #define LONG_END 2
 #define SHORT_END 1
+#define LEAST_MIDDLE 3
 
 struct rows
 {
@@ -80,7 +81,7 @@ shorten_chain (struct pruning *pruning, size_t length)
 {
   size_t head = pruning->favours_start ? LONG_END + 1 : SHORT_END;
   size_t tail = pruning->favours_start ? SHORT_END : LONG_END;
-  if (!pruning->shortens_chains || length < head + 2 + tail)
+  if (!pruning->shortens_chains || length < head + LEAST_MIDDLE + tail)
     return;
   struct pruning_row *end = pruning->rows.items + pruning->rows.count - tail;
   struct pruning_row *middle = end + tail - length + head;

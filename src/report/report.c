@@ -23,7 +23,7 @@
 
 /* The rows of a short report and the lines that each section adds to them, which is about two screens;
    and the fewest rows that a section gets.  */
-#define LINE_LIMIT 68
+#define LINE_LIMIT 66
 #define SECTION_LINES 7
 #define LEAST_ROWS 10
 
@@ -45,7 +45,7 @@ static const char *const names[]
     = { "processes", "threads", "objects", "tree", "callers",
 	"lines",     "flat",	"graph",   "index" };
 
-static void (*const short_sections[]) (const struct section *)
+static size_t (*const short_sections[]) (const struct section *)
     = { print_processes, print_threads, print_objects,
 	print_tree,	 print_callers, print_lines };
 
@@ -138,19 +138,22 @@ print_short (const struct sheet *sheet, const struct output_job *job,
 	     const struct profile *profile)
 {
   unsigned sections = sections_of (job) & SHORT_SECTIONS;
-  int share
-      = LINE_LIMIT / (__builtin_popcount (sections) ?: 1) - SECTION_LINES;
-  struct section section = { sheet,
-			     job->options,
-			     job->binaries,
-			     { job->baseline, profile },
-			     (size_t) MAX (share, LEAST_ROWS) };
-  const struct metric *metric = profile->metric;
-  if (sections != 0 && job->baseline == NULL && metric->weight != 0)
-    print_scale (sheet, metric);
+  struct section section = { sheet, job->options, job->binaries,
+			     .profiles = { job->baseline, profile } };
+  if (sections != 0 && job->baseline == NULL && profile->metric->weight != 0)
+    print_scale (sheet, profile->metric);
+
+  /* What one section does not need is left to those after it.  */
+  int count = __builtin_popcount (sections);
+  int rows = LINE_LIMIT - count * SECTION_LINES;
   for (size_t i = 0; i < COUNT_OF (short_sections); i++)
     if ((sections & BIT (i)) != 0)
-      short_sections[i](&section);
+      {
+	section.row_limit = (size_t) MAX (rows / count, LEAST_ROWS);
+	size_t used = short_sections[i](&section);
+	rows -= (int) MIN (used, section.row_limit);
+	count--;
+      }
 }
 
 /* Print the sections of JOB for PROFILE.  WHY is as for view_begin.  */

@@ -11,7 +11,7 @@
 
 #define SECTION_SHARE_WIDTH 6
 
-/* All is borrowed.  */
+/* The function that prints a section takes this, and returns how many rows it had.  All is borrowed.  */
 struct section
 {
   const struct sheet *sheet;

@@ -11,6 +11,7 @@ shell_tests = \
   tests/core/beyond.sh \
   tests/core/binaries.sh \
   tests/core/causes.sh \
+  tests/core/children.sh \
   tests/core/containers.sh \
   tests/core/debuginfo.sh \
   tests/core/deep.sh \
@@ -71,6 +72,11 @@ shell_tests = \
   tests/report/replacing.sh \
   tests/report/stacks.sh \
   tests/report/symbols.sh \
+  tests/answers/endings.sh \
+  tests/answers/filters.sh \
+  tests/answers/questions.sh \
+  tests/answers/top.sh \
+  tests/answers/trees.sh \
   tests/annotate/answers.sh \
   tests/annotate/kernel.sh \
   tests/annotate/listings.sh \
@@ -107,7 +113,8 @@ unit_tests = \
   tests/unit/test_tables \
   tests/unit/test_timeline \
   tests/unit/test_times \
-  tests/unit/test_unicode
+  tests/unit/test_unicode \
+  tests/unit/test_window
 unit_libraries = $(LDADD) -lcmocka
 tests_unit_test_findings_LDADD = $(unit_libraries)
 tests_unit_test_metrics_LDADD = $(unit_libraries)
@@ -120,6 +127,7 @@ tests_unit_test_tables_LDADD = $(unit_libraries)
 tests_unit_test_timeline_LDADD = $(unit_libraries)
 tests_unit_test_times_LDADD = $(unit_libraries)
 tests_unit_test_unicode_LDADD = $(unit_libraries)
+tests_unit_test_window_LDADD = $(unit_libraries)
 
 check_PROGRAMS = \
   tests/annotate/scripted \
@@ -149,6 +157,7 @@ endif
 
 EXTRA_DIST += $(shell_tests) \
   tests/annotate/common.sh \
+  tests/answers/common.sh \
   tests/core/common.sh \
   tests/export/browser.js \
   tests/export/common.sh \

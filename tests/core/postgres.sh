@@ -1,5 +1,5 @@
 #!/bin/bash
-# One command shows which backend of PostgreSQL waits for a row, and which sleeps.
+# One command shows which backend of PostgreSQL waits for a row, which sleeps, and which works.
 # Copyright (C) 2026 The eu-stackprof authors.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
@@ -46,3 +46,14 @@ shows_both() {
 }
 shows_both 1.2 "${owner[@]}"
 if part "as root" need_root; then shows_both 0.3; fi
+
+# The parent's pid is enough.
+status_is 0 "${owner[@]}" "$stackprof" --wall -t 0.3 -p "$server" --children --report=tree --min=5
+has out '% .* pg_sleep$'
+has out '% .* XactLockTableWait$'
+sql 'set jit = off; select count(md5(i::text)) from generate_series(1, 300000) i, generate_series(1, 1000)' >/dev/null 2>&1 &
+busy=$(for _ in $(seq 500); do sql "select pid from pg_stat_activity where query like 'set jit%'" | grep . && break; done)
+status_is 0 "${owner[@]}" "$stackprof" -t 0.5 -p "$server" --children --report=processes,tree
+between lines "$(cat out err | wc -l)" 20 100
+has out "^ +(9[0-9]|100)\.[0-9]% .* $busy  postgres "
+has out '% .* md5_text$'

@@ -44,7 +44,7 @@ recording_make (struct recording *recording, char *const *command)
   struct spec spec;
   struct launch launch = { 0 };
   if (!spec_parse (NULL, 0, false, &spec, &why)
-      || !launch_begin (&launch, command, NULL, &why))
+      || !launch_begin (&launch, command, NULL, NULL, &why))
     error (EXIT_FAILURE, 0, "%s", why.message);
   uint32_t pid = (uint32_t) launch.pid;
   struct sampler_request request = { .specs = { &spec },

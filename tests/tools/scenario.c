@@ -33,6 +33,8 @@ location_of (struct profile *profile, const char *name)
 {
   if (state_is_name (name))
     return state_location (profile, name);
+  if (strcmp (name, profile_mark_name (MARK_TRUNCATED)) == 0)
+    return profile_mark (profile, MARK_TRUNCATED);
   bool is_kernel = startswith (name, "sys_");
   uint32_t object = profile_object (
       profile, is_kernel ? OBJECT_KERNEL : OBJECT_FILE,

@@ -28,12 +28,12 @@ verify() {
   equal addresses "$(wc -l <addresses)" 3
   # The top five bytes of each, as text and among the bytes of every file.
   local address top
-  while read -r address _; do
-    top=${address:0:10}
-    for file in kernel.* gmon/*; do
+  for file in kernel.* gmon/*; do
+    od -An -v -w65536 -tx1 "$file" >bytes
+    while read -r address _; do
+      top=${address:0:10}
       lacks "$file" "$top|${top^^}"
-      od -An -v -w65536 -tx1 "$file" >bytes
       lacks bytes "${top:8:2} ${top:6:2} ${top:4:2} ${top:2:2} ${top:0:2}"
-    done
-  done <addresses
+    done <addresses
+  done
 }

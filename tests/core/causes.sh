@@ -79,7 +79,7 @@ for name in first second third; do
     echo '}'
   } >sources/$name.c
 done
-gcc -g -O1 -I"$programs" sources/*.c -x c - -o long <<<'void first (void), second (void), third (void);
+gcc -g -Og -I"$programs" sources/*.c -x c - -o long <<<'void first (void), second (void), third (void);
   int main (void) { first (); second (); third (); }'
 profile --pprof=saved ./long
 touch -d tomorrow sources/*

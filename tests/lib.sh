@@ -5,6 +5,7 @@
 
 set -eu -o pipefail
 export LC_ALL=C DEBUGINFOD_URLS=
+unset SUDO_USER
 
 tests_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 programs=$tests_dir/programs

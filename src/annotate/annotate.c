@@ -23,25 +23,11 @@ struct section
 static bool
 annotate_check (const struct output_job *job, struct failure *why)
 {
-  const struct output_options *options = job->options;
-  struct stat status;
   if (job->argument != NULL && job->argument[0] == '\0')
     return fail (why, 0,
 		 _ ("--annotate= names no function; leave out the = to get "
 		    "the hottest ones"));
-  if (options->kernel_dir != NULL && stat (options->kernel_dir, &status) != 0)
-    return fail (why, errno, _ ("cannot use '%s' for --kernel-dir"),
-		 options->kernel_dir);
-  VECTOR_FOREACH (folder, &options->source_dirs)
-    {
-      int error = stat (*folder, &status) != 0 ? errno
-		  : S_ISDIR (status.st_mode)   ? 0
-					       : ENOTDIR;
-      if (error != 0)
-	return fail (why, error, _ ("cannot use '%s' for --source-dir"),
-		     *folder);
-    }
-  return true;
+  return source_check_folders (job->options, why);
 }
 
 /* Return the line with a file that has the most samples of the function itself,
@@ -222,9 +208,9 @@ print_choice (const struct output_job *job, const struct choice *choice)
 		       choice->hotlines.sources,
 		       .listing = &listing };
   bool has_source = options->style != ANNOTATE_ASSEMBLY
-		    && opening_print (job->stream, choice);
+		    && opening_print (job->stream, choice, options->mode);
   page.is_brief = options->style == ANNOTATE_SOURCE && has_source
-		  && !choice->hotlines.with_headers
+		  && options->level != 0 && !choice->hotlines.with_headers
 		  && choice->hotlines.wanted == NULL;
   for (size_t i = 0; i < choice->all.count && !ferror (job->stream); i++)
     {

@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+#include "analysis/self.h"
 #include "annotate/headers.h"
 #include "output/symspec.h"
 #include "symbolize/symbolize.h"
@@ -196,10 +197,12 @@ choice_make (const struct output_job *job, struct subjects *subjects,
 				 ? choice->is_asked
 				 : NULL };
   AUTO_FREE uint64_t *weights = weigh (job, choice);
+  AUTO_FREE struct figure *self = self_figures (profile, SELF_BY_FUNCTION);
   for (size_t i = 0; i < count; i++)
     {
-      bool may_be_hot
-	  = job->argument == NULL && choice->is_asked[i] && weights[i] != 0;
+      bool may_be_hot = job->argument == NULL && choice->is_asked[i]
+			&& (weights[i] != 0
+			    || (options->level == 0 && self[i].weight != 0));
       choice->has_any_level |= may_be_hot;
       wanted[i] = may_be_hot ? (double) weights[i] >= choice->least_weight
 			     : wanted[i] && choice->is_asked[i];

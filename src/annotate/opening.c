@@ -10,10 +10,11 @@
 #include "annotate/quote.h"
 
 #define ROW_LIMIT 10
-#define SHARE_WIDTH 7
+#define SHARE_WIDTH 8
 
 bool
-opening_print (FILE *stream, const struct choice *choice)
+opening_print (FILE *stream, const struct choice *choice,
+	       enum annotate_mode mode)
 {
   const struct hotlines *hotlines = &choice->hotlines;
   const struct profile *profile = hotlines->profile;
@@ -39,19 +40,26 @@ opening_print (FILE *stream, const struct choice *choice)
   if (!has_line)
     return false;
 
+  /* Like the listings, it may go by the functions that were asked for.  */
+  bool is_of_all = hotlines->wanted == NULL || mode != ANNOTATE_BLOCK;
+  uint64_t whole = is_of_all ? profile->metric->weight : ranking.rest[AFTER];
+  for (size_t i = 0; !is_of_all && i < ranking.shown; i++)
+    whole += ranking.rows.items[i].weights[AFTER];
+
   struct sheet sheet;
   sheet_begin (&sheet, stream, profile);
   AUTO (quotes_clear) struct quotes quotes = { .sheet = &sheet };
   for (size_t i = 0; i < ranking.shown; i++)
     quotes_add (&quotes, hotlines, ranking.rows.items[i].number, false);
   fputs ("Hottest lines:\n\n", stream);
-  quotes_print_heads (&quotes, sheet_cell (&sheet, SHARE_WIDTH, _ ("of all")));
+  quotes_print_heads (&quotes,
+		      sheet_cell (&sheet, SHARE_WIDTH,
+				  is_of_all ? _ ("of all") : _ ("of these")));
   for (size_t i = 0; i < ranking.shown; i++)
     quotes_print (
 	&quotes, i,
 	sheet_number (&sheet, SHARE_WIDTH,
-		      percent_of (ranking.rows.items[i].weights[AFTER],
-				  profile->metric->weight),
+		      percent_of (ranking.rows.items[i].weights[AFTER], whole),
 		      2, "%"));
   fputc ('\n', stream);
   return has_source;

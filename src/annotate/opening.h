@@ -9,6 +9,7 @@
 
 /* Print the hottest lines of the functions that CHOICE, which has hot lines, asks for; or nothing if
    none is known.  Return whether any has its source.  */
-extern bool opening_print (FILE *stream, const struct choice *choice);
+extern bool opening_print (FILE *stream, const struct choice *choice,
+			   enum annotate_mode mode);
 
 #endif

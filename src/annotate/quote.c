@@ -47,9 +47,9 @@ quotes_add (struct quotes *quotes, const struct hotlines *hotlines,
       quote.source = hotlines_source (hotlines, line);
     }
   else
-    quote.place
-	= xasprintf ("(%s)", object_is_code (object) ? object_name (object)
-						     : _ ("no code"));
+    quote.place = xasprintf (
+	object->path[0] == '[' && object_is_code (object) ? "%s" : "(%s)",
+	object_is_code (object) ? object_name (object) : _ ("no code"));
   VECTOR_PUSH (&quotes->all, quote);
 }
 

@@ -253,6 +253,26 @@ hunt_source (struct source *source, const struct sources *sources,
   free (hunt.refused);
 }
 
+bool
+source_check_folders (const struct output_options *options,
+		      struct failure *why)
+{
+  struct stat status;
+  if (options->kernel_dir != NULL && stat (options->kernel_dir, &status) != 0)
+    return fail (why, errno, _ ("cannot use '%s' for --kernel-dir"),
+		 options->kernel_dir);
+  VECTOR_FOREACH (folder, &options->source_dirs)
+    {
+      int error = stat (*folder, &status) != 0 ? errno
+		  : S_ISDIR (status.st_mode)   ? 0
+					       : ENOTDIR;
+      if (error != 0)
+	return fail (why, error, _ ("cannot use '%s' for --source-dir"),
+		     *folder);
+    }
+  return true;
+}
+
 struct source *
 source_find (struct sources *sources, const struct subject *subject,
 	     const char *file, const char *folder)

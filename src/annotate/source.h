@@ -34,6 +34,10 @@ struct sources
   VECTOR (struct source *) all;
 };
 
+/* Fail unless the folders of --source-dir and --kernel-dir exist.  */
+extern bool source_check_folders (const struct output_options *options,
+				  struct failure *why);
+
 /* Return the source that the DWARF of SUBJECT calls FILE, and compiled in
    FOLDER, which may be NULL.  The first time, warn if it is newer
    than the binary.  SOURCES owns the result.  */

@@ -55,6 +55,11 @@ offer (const struct options *options, const char *option, const char *saved)
 	       xasprintf ("%s%s", option, saved != NULL ? " -i" : ""));
   if (saved != NULL)
     add_word (&command, saved);
+  if (saved != NULL && options->plan.options.executable != NULL)
+    {
+      add_word (&command, "-x");
+      add_word (&command, options->plan.options.executable);
+    }
   for (size_t i = 1; saved == NULL && options->arguments[i] != NULL; i++)
     add_word (&command, options->arguments[i]);
 
@@ -138,7 +143,10 @@ next_offer (const struct options *options, const struct run_report *report,
 	   choose_report (profile, hottest, share,
 			  sequel == SEQUEL_STACKS && !profile->is_flat),
 	   saved->argument);
-  else
+  else if (options->plan.destinations.count == 0)
     offer (options, choose_report (profile, hottest, share, !profile->is_flat),
 	   NULL);
+  else
+    log_heading (_ ("Next: run it again with %s"),
+		 choose_report (profile, hottest, share, !profile->is_flat));
 }

@@ -372,6 +372,39 @@ parse (int key, char *argument, struct argp_state *state)
   return 0;
 }
 
+static char *
+add_examples (int key, const char *text, void *input UNUSED)
+{
+  return key != ARGP_KEY_HELP_EXTRA
+	     ? (char *) text
+	     : xstrdup (
+		 _ ("Examples:\n"
+		    "  eu-stackprof --report=tree -- ./prog         where the "
+		    "time goes\n"
+		    "  eu-stackprof --report=lines -- ./prog        which "
+		    "lines (build "
+		    "with -g)\n"
+		    "  eu-stackprof --report=threads -- ./prog      which "
+		    "thread has most "
+		    "work\n"
+		    "  eu-stackprof --report=processes,objects -- make -j8\n"
+		    "  eu-stackprof --wall --report=tree -p 1211 --children "
+		    "-t 10\n"
+		    "                                               where a "
+		    "server waits\n"
+		    "  eu-stackprof --pprof=run.pb.gz -- ./prog     save it, "
+		    "to ask "
+		    "again:\n"
+		    "  eu-stackprof -i run.pb.gz --focus=parse --only=malloc "
+		    "--report=callers\n"
+		    "                                               who calls "
+		    "malloc "
+		    "below parse\n"
+		    "  sudo eu-stackprof --top                      the whole "
+		    "machine, "
+		    "live"));
+}
+
 void
 options_parse (int argc, char **argv, struct options *options)
 {
@@ -384,25 +417,8 @@ options_parse (int argc, char **argv, struct options *options)
     .doc = N_ (
 	"Find out where programs spend CPU time and where they wait, without "
 	"recompiling them.  "
-	"With no output option, the run ends with its ten hottest functions."
-	"\v"
-	"Examples:\n"
-	"  eu-stackprof --report=tree -- ./prog         where the time goes\n"
-	"  eu-stackprof --report=lines -- ./prog        which lines (build "
-	"with -g)\n"
-	"  eu-stackprof --report=threads -- ./prog      which thread has most "
-	"work\n"
-	"  eu-stackprof --report=processes,objects -- make -j8\n"
-	"  eu-stackprof --wall --report=tree -p 1211 --children -t 10\n"
-	"                                               where a server waits\n"
-	"  eu-stackprof --pprof=run.pb.gz -- ./prog     save it, to ask "
-	"again:\n"
-	"  eu-stackprof -i run.pb.gz --focus=parse --only=malloc "
-	"--report=callers\n"
-	"                                               who calls malloc "
-	"below parse\n"
-	"  sudo eu-stackprof --top                      the whole machine, "
-	"live"),
+	"With no output option, the run ends with its ten hottest functions."),
+    .help_filter = add_examples,
     .children = children,
   };
   *options = (struct options){ .arguments = argv,

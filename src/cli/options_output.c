@@ -130,7 +130,9 @@ static const struct argp_option details[] = {
   { "kernel-dir", 'k', N_ ("DIR"), 0,
     N_ ("Look in DIR for vmlinux and its modules"), 0 },
   { "source-dir", KEY_SOURCE_DIR, N_ ("DIR"), 0,
-    N_ ("Look in DIR for source files too"), 0 },
+    N_ ("Look in DIR for source files too; with --report=lines or --top, for "
+	"those"),
+    0 },
 
   /* Scripts may have these abbreviations, which later options made ambiguous.  */
   { "t", KEY_THREADS, NULL, OPTION_HIDDEN, NULL, 0 },
@@ -201,6 +203,13 @@ static void
 finish (struct plan *plan)
 {
   const struct output_options *output = &plan->options;
+  bool has_sources = plan->has_top;
+  VECTOR_FOREACH (destination, &plan->destinations)
+    has_sources |= destination->format != NULL
+		   && (destination_needs (destination) & NEED_SOURCES) != 0;
+  if (!has_sources
+      && (output->kernel_dir != NULL || output->source_dirs.count != 0))
+    imply (plan, SERVES_ANNOTATION);
   if (output->static_call_graph || output->unused)
     imply (plan, SERVES_CODE);
   if (plan->baseline != NULL)
@@ -320,12 +329,6 @@ parse_annotation (int key, const char *argument, struct plan *plan)
       output->mode = (enum annotate_mode) argument_choice (
 	  "--mode", argument, "block, global, raw");
       break;
-    case 'k':
-      output->kernel_dir = argument;
-      break;
-    case KEY_SOURCE_DIR:
-      VECTOR_PUSH (&output->source_dirs, argument);
-      break;
     default:
       return parse_selection (key, argument, plan);
     }
@@ -350,6 +353,12 @@ parse (int key, char *argument, struct argp_state *state)
       break;
     case 'f':
       output->force = true;
+      break;
+    case 'k':
+      output->kernel_dir = argument;
+      break;
+    case KEY_SOURCE_DIR:
+      VECTOR_PUSH (&output->source_dirs, argument);
       break;
     case KEY_TOP:
       plan->has_top = true;

@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <signal.h>
 
+#include "annotate/source.h"
 #include "cli/digest.h"
 #include "cli/signals.h"
 #include "output/filterspec.h"
@@ -24,7 +25,8 @@ watch_begin (struct watch *watch, struct results *results, struct failure *why)
 			     .is_live = results->options->inputs.count == 0 };
   /* Inlined functions would take DWARF, which is too slow to read between batches.  */
   watch->top.options.inlines &= !watch->top.is_live;
-  return top_begin (&watch->top, why);
+  return source_check_folders (&watch->top.options, why)
+	 && top_begin (&watch->top, why);
 }
 
 void

@@ -101,7 +101,9 @@ enum output_needs
   /* The profile keeps times, if its source has them.  */
   NEED_TIMES = 512,
   /* Gmon files keep their processes apart, where their names tell.  */
-  NEED_PIDS = 1024
+  NEED_PIDS = 1024,
+  /* It reads source files, as annotation does.  */
+  NEED_SOURCES = 2048
 };
 
 /* The options that a format heeds.  Where none that was chosen heeds one that

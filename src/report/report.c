@@ -5,6 +5,7 @@
 #include <config.h>
 
 #include "analysis/paths.h"
+#include "annotate/source.h"
 #include "output/symspec.h"
 #include "profile/select.h"
 #include "profile/split.h"
@@ -86,11 +87,11 @@ check_argument (const char *argument, struct failure *why)
 static unsigned
 argument_needs (const char *argument)
 {
-  return (report_sections (argument)
-	  & (BIT (REPORT_PROCESSES) | BIT (REPORT_THREADS)))
-		 != 0
-	     ? NEED_IDS | NEED_PIDS
-	     : 0;
+  unsigned sections = report_sections (argument);
+  bool has_tasks
+      = (sections & (BIT (REPORT_PROCESSES) | BIT (REPORT_THREADS))) != 0;
+  return (has_tasks ? NEED_IDS | NEED_PIDS : 0)
+	 | ((sections & BIT (REPORT_LINES)) != 0 ? NEED_SOURCES : 0);
 }
 
 static unsigned
@@ -129,7 +130,8 @@ check_profile (const struct output_job *job, const struct profile *profile,
 static bool
 report_check (const struct output_job *job, struct failure *why)
 {
-  return job->baseline == NULL || check_profile (job, job->baseline, why);
+  return source_check_folders (job->options, why)
+	 && (job->baseline == NULL || check_profile (job, job->baseline, why));
 }
 
 /* Print the short sections of JOB for PROFILE, which may be a part of its own.  */

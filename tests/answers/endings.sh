@@ -64,7 +64,7 @@ lacks err '\(other\)'
 # Whoever is sent the file learns what the run said.
 profile -n 1 --pprof=cut.gz sh -c './known 0.1; sleep 1 &'
 sed -n '/^TOTAL/,/^$/ { /^TOTAL/d; /./p }' err >said
-has said '^Stacks: 0\.0% whole'
+has said '^The caller was found for '
 has said 'warning: the run ended with the command, which left 1 proc'
 profile -i cut.gz --report=tree
 tail -n +2 err | diff -u said - || fail 'the account is not repeated'

@@ -84,7 +84,7 @@ keeps 200 --focus=parse --ignore=main
 keeps 100 --focus=handle --task=server --time=0.5-0.6
 has err '^Selected: 0\.500-0\.600 s of 2\.400 s, --task=server --focus=handle, with 10\.0% '
 profile -i farm.gz --report=tree --focus='[blocked: fu*'
-has out '^Selected: .* with 33\.3% of all wall\.$'
+has out '^Selected: .* with 33\.3% of all wall\. '
 equal 'the share of the wait' "$(share_of 'blocked: futex')" 100
 profile -i farm.gz --report=threads --task=13
 equal 'the share of an idle thread that is asked for' "$(share_of ' idle ')" 100

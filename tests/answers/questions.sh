@@ -61,16 +61,6 @@ for caller in reserve grow; do
 done
 near 'reserve over grow' "$(calc "$(share_of ' reserve ') / $(share_of ' grow ')")" 2 1
 
-# Threads that spin at a barrier all look busy.
-compile unbalanced unbalanced.c -fopenmp
-OMP_WAIT_POLICY=active GOMP_SPINCOUNT=infinite profile --report=threads ./unbalanced
-is_short
-read -r -a tids <out
-for i in 0 1 2; do
-  within "the work of thread $i" "$(awk -v tid="${tids[i]}" '$1 ~ /%$/ && $4 == tid { print $3 }' out)" "0.$((i + 1))" 12
-done
-has out "^Thread ${tids[2]} has most work: 1\.[45][0-9] times the mean of 3 such threads\.$"
-
 # The programs and libraries of a build.
 compile compiler known.c
 compile libtools.so known.c -shared -fPIC
@@ -81,3 +71,14 @@ is_short
 near compilers "$(share_of ' compiler \(12 processes\) ')" 75 4
 near 'the linker' "$(share_of '[0-9]  linker  +first ')" 25 4
 near 'its library' "$(share_of ' libtools\.so ')" 25 4
+
+# Threads that spin at a barrier all look busy.  They do so only with a CPU each.
+[ "$(nproc)" -ge 2 ] || skip "one CPU"
+compile unbalanced unbalanced.c -fopenmp
+OMP_WAIT_POLICY=active profile --report=threads ./unbalanced
+is_short
+read -r -a tids <out
+for i in 0 1; do
+  within "the work of thread $i" "$(awk -v tid="${tids[i]}" '$1 ~ /%$/ && $4 == tid { print $3 }' out)" "0.$((2 * i + 1))" 12
+done
+has out "^Thread ${tids[1]} has most work: 1\.[45][0-9] times the mean of 2 such threads\.$"

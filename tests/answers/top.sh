@@ -159,12 +159,14 @@ ends_with 0
 # JIT code has its names while it runs.
 if part 'JIT code' need_x86_64; then
   compile jit jit.c
-  run --top -- sh -c "while ./jit '%1\$lx 20 trampoline
-%2\$lx 40 made_here
-' & wait \$!; do rm /tmp/perf-\$!.map; [ ! -e evening ] || break; done"
+  # shellcheck disable=SC2016 # It is for the other shell.
+  run --top -- sh -c './jit & echo "0 7fffffffffff made_here" >/tmp/perf-$!.map
+    sleep 0.2; kill -STOP $!; echo $! >jit.pid; wait'
   shows '% .* made_here \(\[jit\]\)'
-  : >evening
+  wait_for jit.pid .
+  press q
   ends_with 0
+  rm "/tmp/perf-$(cat jit.pid).map"
 fi
 
 before=(env TERM=dumb)

@@ -90,7 +90,7 @@ has err 'the file lacks the code; give the binary that was profiled'
 status_is 1 "$stackprof" -a -x ran.o -i ran.gz
 has err "'ran.o' is not an ELF program or library; name the linked file"
 mv moved ran
-profile -a -i ran.gz
+profile -q -a -i ran.gz
 lacks err .
 
 free_port() {

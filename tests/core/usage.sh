@@ -77,7 +77,7 @@ for line in '^perf_event_attr configuration type=1 config=0 sample_freq=997$' \
   '^TOTAL -- received [0-9]+ buildids$'; do has err "$line"; done
 
 profile ./known 0.4
-within "hottest function" "$(awk '/ first \(known\)$/ { print $2 }' err)" 0.2 5
+within "hottest function" "$(awk '/ first \(known\) +<- main / { print $2 }' err)" 0.2 5
 
 # -t ends the sampling, not the command.
 # shellcheck disable=SC2016 # The inner shell expands it.

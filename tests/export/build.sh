@@ -82,7 +82,7 @@ done
 mv aliases moved
 profile --llvm-profile=samples2 -i run.gz
 has err "clang will miss.*-x"
-profile --llvm-profile=samples2 -x moved -i run.gz
+profile -q --llvm-profile=samples2 -x moved -i run.gz
 lacks err .
 same_files samples samples2
 

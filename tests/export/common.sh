@@ -9,7 +9,7 @@ need gcc
 need_perf
 
 # Go's tools would otherwise keep files in the home folder.
-export GOCACHE=$work/go-cache PPROF_TMPDIR=$work/pprof-tmp
+export GOCACHE=${GOCACHE:-$work/go-cache} PPROF_TMPDIR=$work/pprof-tmp
 
 # Build ./layers and its library, with any further flags.
 compile_layers() {

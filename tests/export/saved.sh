@@ -42,7 +42,7 @@ into second -i copy.gz
 same_folders first second
 rm containers liblookup.so
 compile layers known.c
-into gone -i run.gz
+into gone -q -i run.gz
 empty "messages" "$(cat err)"
 same_folders first gone
 has gone/text '^Call graph'

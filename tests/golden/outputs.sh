@@ -10,7 +10,7 @@
 
 saved() { "$stackprof" --debuginfo-path="$work/debug" "$@"; }
 replayed() { gzip -dc recording.gz | "$build_dir/tests/golden/replay" "$@"; }
-neutral() { sed -e "s|$(pwd -P)|WORK|g" -e "s|$work|WORK|g" -e '/^<collector>/d'; }
+neutral() { sed -e "s|$(pwd -P)|WORK|g" -e "s|$work|WORK|g" -e '/^<collector>/d' -e 's|^Next: [^ ]* -|Next: PROGRAM -|'; }
 
 # show COMMAND...: print all that it says and leaves in the folder "to".
 show() {
@@ -65,6 +65,8 @@ recording() {
 
 stacks() {
   every_output saved -i run.pb.gz
+  show saved -i run.pb.gz --report=processes,threads,objects,tree,callers,lines --source-dir=.
+  show saved -i run.pb.gz --report=tree,lines --inlines --focus=ping --baseline=rank0.pb.gz --source-dir=.
   show saved -i run.pb.gz --report=index --debug=$((2 + 4 + 16 + 512 + 1024))
 }
 

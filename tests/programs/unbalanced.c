@@ -2,7 +2,7 @@
    Copyright (C) 2026 The eu-stackprof authors.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* Over ten rounds, its three threads work for 0.1, 0.2 and 0.3 s.  It prints their tids.  */
+/* Over ten rounds, its two threads work for 0.1 and 0.3 s.  It prints their tids.  */
 
 #define _GNU_SOURCE 1
 
@@ -20,16 +20,16 @@ work (double seconds)
 int
 main (void)
 {
-  int tids[3];
+  int tids[2];
   for (int round = 0; round < 10; round++)
     {
-#pragma omp parallel for schedule(static) num_threads(3)
-      for (int i = 0; i < 3; i++)
+#pragma omp parallel for schedule(static) num_threads(2)
+      for (int i = 0; i < 2; i++)
 	{
 	  tids[i] = gettid ();
-	  work (0.01 * (i + 1));
+	  work (0.01 * (2 * i + 1));
 	}
     }
-  printf ("%d %d %d\n", tids[0], tids[1], tids[2]);
+  printf ("%d %d\n", tids[0], tids[1]);
   return 0;
 }

@@ -45,7 +45,7 @@ between "seconds under the interpreter" "$(total_of $eval)" 0 0.01
 profile -i run.pb.gz --report=graph --interpreter-frames
 between "with --interpreter-frames" "$(total_of $eval)" 0.45 0.8
 profile -i run.pb.gz
-has err '^ +[23][0-9]\.[0-9]% .*%  plain \(timed.py\)$'
+has err '^ +[23][0-9]\.[0-9]% .*%  plain \(timed.py\) +<- '
 profile -i run.pb.gz --flamegraph=page.html --interpreter-frames
 has page.html "\\[\"$eval\""
 

@@ -76,7 +76,7 @@ refused 'does not match the build-id .* has been rebuilt' -i saved
 rm a.out
 refused 'there is no a.out; name the program with -x' -i good
 
-for sections in '' flat,,graph 'flat,' tree; do
+for sections in '' flat,,graph 'flat,' trees; do
   status_is 64 "$stackprof" "--report=$sections" -- touch started
   has err 'takes flat, graph or index'
 done

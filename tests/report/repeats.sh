@@ -67,7 +67,7 @@ for again in ./a.gz unpacked rewritten; do
   has err "leaving out '$again'"
 done
 refused 'are of one run' -i a a.gz
-profile -i a.gz b.gz --pprof=sum.gz
+profile -q -i a.gz b.gz --pprof=sum.gz
 empty "messages for two runs" "$(cat err)"
 profile -i sum.gz a.gz
 has err "'a.gz' starts at the same instant as 'sum.gz'"

@@ -49,6 +49,8 @@ completes --hist --hist-split=
 completes '-G ' 'even flex none'
 completes '-qgG f' flex
 completes --report=flat,g flat,graph
+completes --report=t 'threads tree'
+[[ " $(offers --task=) " == *" $(cat /proc/$$/comm) "* ]] || fail "our name is not offered"
 completes '-e page-f' page-faults
 completes '-e perf::PERF_COUNT_SW_CPU_C' PERF_COUNT_SW_CPU_CLOCK
 [[ " $(offers '-p 1,') " == *" 1,$$ "* ]] || fail "our pid is not offered"

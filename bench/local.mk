@@ -10,7 +10,7 @@ bench_replay_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests
 # The floor must not pay for loading our libraries.
 bench_discard_LDFLAGS = -Wl,--as-needed
 
-BENCH_PARTS = cost whole switches wall python scale report annotate export times
+BENCH_PARTS = cost whole switches wall python scale report answers annotate export times
 
 bench: all $(EXTRA_PROGRAMS) tests/tools/scenario
 	@for part in $(BENCH_PARTS); do \

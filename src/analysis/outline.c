@@ -89,7 +89,7 @@ add_side (struct builder *builder, int side)
       uint32_t function = source->numbers[side][node->label];
       bool is_skipped = outline->nodes.items[parent].is_process
 			&& source->traits[function] == 0
-			&& startup_has (profile, node->label);
+			&& startup_has (&tree, node);
       uint32_t place = is_skipped && node->self.weight == 0
 			   ? parent
 			   : descend (builder, parent, function);

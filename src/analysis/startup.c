@@ -9,7 +9,7 @@
 #include <fnmatch.h>
 
 bool
-startup_has (const struct profile *profile, uint32_t function)
+startup_has (const struct calltree *tree, const struct call_node *node)
 {
   static const char *const patterns[] = {
     /* The C and C++ libraries.  */
@@ -29,11 +29,17 @@ startup_has (const struct profile *profile, uint32_t function)
     "std::panic::catch_unwind*",
     "std::sys*::@(__rust_begin_short_backtrace|thread_start)*",
   };
-  const struct function *own = &profile->functions.items[function];
-  const char *object = object_name (profile_object_of (profile, function));
+  const struct function *own = &tree->profile->functions.items[node->label];
+  const char *object
+      = object_name (profile_object_of (tree->profile, node->label));
+
+  /* A stripped _start is known by what it calls.  */
   bool is_found
       = own->is_nameless
-	&& fnmatch ("lib@(c|pthread|stdc++)[.-]*", object, FNM_EXTMATCH) == 0;
+	&& (fnmatch ("lib@(c|pthread|stdc++)[.-]*", object, FNM_EXTMATCH) == 0
+	    || (node + 1 < tree->nodes + node->end
+		&& startswith (calltree_name (tree, node + 1),
+			       "__libc_start_main")));
   for (size_t i = 0; !is_found && i < COUNT_OF (patterns); i++)
     is_found = fnmatch (patterns[i], own->name, FNM_EXTMATCH) == 0;
   return is_found;

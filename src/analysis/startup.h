@@ -5,10 +5,10 @@
 #ifndef ANALYSIS_STARTUP_H
 #define ANALYSIS_STARTUP_H 1
 
-#include "profile/profile.h"
+#include "analysis/calltree.h"
 
-/* Return whether FUNCTION of PROFILE is such a frame, given that only others of the kind have called
-   it.  */
-extern bool startup_has (const struct profile *profile, uint32_t function);
+/* Return whether NODE of TREE is such a frame, given that only others of the kind have called it.  */
+extern bool startup_has (const struct calltree *tree,
+			 const struct call_node *node);
 
 #endif

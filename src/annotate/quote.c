@@ -20,10 +20,10 @@ struct quote
   const struct profile *profile;
   /* Made up, to get a label.  Its LINE is that of the row.  */
   struct function function;
-  const char *path;
   char *place;
   char *label;
-  /* NULL if it is no line.  */
+  /* Both are NULL if it is no line.  */
+  const char *path;
   struct source *source;
 };
 
@@ -31,25 +31,19 @@ void
 quotes_add (struct quotes *quotes, const struct hotlines *hotlines,
 	    uint32_t index, bool whole_function)
 {
-  const struct profile *profile = hotlines->profile;
   const struct hotline *line = &hotlines->all.items[index];
-  const char *name = whole_function && line->file != NULL
-			 ? profile->functions.items[line->function].name
-			 : line->name;
-  const struct object *object = &profile->objects.items[line->object];
-  struct quote quote = { profile, .function = { line->object, .name = name } };
-  if (line->file != NULL && whole_function)
-    quote.place = xstrdup (_ ("(all lines)"));
-  else if (line->file != NULL)
+  struct quote quote
+      = { hotlines->profile,
+	  .function = hotlines->profile->functions.items[line->function] };
+  if (line->file == NULL || whole_function)
+    quote.place = xstrdup (line->file != NULL ? _ ("(all lines)") : "-");
+  else
     {
+      quote.function = (struct function){ line->object, line->name,
+					  .line = line->number };
       quote.path = line->file;
-      quote.function.line = line->number;
       quote.source = hotlines_source (hotlines, line);
     }
-  else
-    quote.place = xasprintf (
-	object->path[0] == '[' && object_is_code (object) ? "%s" : "(%s)",
-	object_is_code (object) ? object_name (object) : _ ("no code"));
   VECTOR_PUSH (&quotes->all, quote);
 }
 
@@ -81,9 +75,9 @@ name_places (struct quotes *quotes)
     }
 }
 
-/* The lines of one function share its label.  */
+/* The lines of one function share its label, which leaves room for their text.  */
 static void
-name_functions (struct quotes *quotes, int room)
+name_functions (struct quotes *quotes, int room, bool of_lines)
 {
   AUTO (labels_clear) struct labels labels = { 0 };
   AUTO (intern_clear) struct intern names = { 0 };
@@ -93,6 +87,7 @@ name_functions (struct quotes *quotes, int room)
       uint64_t *known
 	  = map_at (&first, intern_number (&names, quote->function.name));
       quote->function.linkage_name = quote->function.name;
+      quote->function.file = NULL;
       if (*known == 0)
 	{
 	  *known = (uintptr_t) &quote->function;
@@ -101,13 +96,16 @@ name_functions (struct quotes *quotes, int room)
     }
   labels_finish (&labels, room);
   VECTOR_FOREACH (quote, &quotes->all)
-    {
-      quote->label = xstrdup (labels_text (
-	  &labels, map_get_pointer (
-		       &first, intern_number (&names, quote->function.name))));
-      quotes->name_width
-	  = MAX (quotes->name_width, sheet_columns (quote->label));
-    }
+    if ((quote->source != NULL) == of_lines)
+      {
+	quote->label = xstrdup (labels_text (
+	    &labels,
+	    map_get_pointer (&first,
+			     intern_number (&names, quote->function.name))));
+	if (of_lines)
+	  quotes->name_width
+	      = MAX (quotes->name_width, sheet_columns (quote->label));
+      }
 }
 
 void
@@ -118,8 +116,9 @@ quotes_print_heads (struct quotes *quotes, int used)
   quotes->name_width = sheet_columns (_ ("function"));
   name_places (quotes);
   used += sheet_words (sheet, quotes->place_width, _ ("line"), false);
-  name_functions (quotes,
-		  MIN ((sheet_room (sheet) - used) / 3, NAME_WIDTH_LIMIT));
+  name_functions (
+      quotes, MIN ((sheet_room (sheet) - used) / 3, NAME_WIDTH_LIMIT), true);
+  name_functions (quotes, (sheet_room (sheet) - used) * 3 / 4, false);
   sheet_words (sheet, quotes->name_width, _ ("function"), false);
   fprintf (sheet->stream, "  %s\n", _ ("text"));
 }
@@ -142,13 +141,24 @@ quotes_print (const struct quotes *quotes, size_t row, int used)
 {
   const struct sheet *sheet = quotes->sheet;
   const struct quote *quote = &quotes->all.items[row];
-  int room = sheet_room (sheet) - used - quotes->place_width
-	     - quotes->name_width - 6;
-  AUTO_FREE char *text
-      = quote->source != NULL && room >= LEAST_TEXT
-	    ? text_of (quote->source, quote->function.line, room)
-	    : xstrdup ("");
-  sheet_words (sheet, quotes->place_width, quote->place, false);
+  int room = sheet_room (sheet) - used
+	     - sheet_words (sheet, quotes->place_width, quote->place, false);
+  AUTO_FREE char *text = NULL;
+  if (quote->source == NULL)
+    {
+      const char *object = labels_object (quote->profile, &quote->function);
+      AUTO_FREE char *safe = text_escape (object ?: "");
+      text = object != NULL ? xasprintf ("%s (%s)", quote->label, safe)
+			    : xstrdup (quote->label);
+      AUTO_FREE char *shown
+	  = sheet_clip (text, MAX (room - 2, sheet_columns (quote->label)));
+      fprintf (sheet->stream, "  %s\n", shown);
+      return;
+    }
+  room -= quotes->name_width + 4;
+  text = room >= LEAST_TEXT
+	     ? text_of (quote->source, quote->function.line, room)
+	     : xstrdup ("");
   sheet_words (sheet, quotes->name_width, quote->label, text[0] == '\0');
   fprintf (sheet->stream, "%s%s\n", text[0] != '\0' ? "  " : "", text);
 }

@@ -14,7 +14,6 @@
 #include "cli/watch.h"
 #include "record/diagnose.h"
 #include "record/recorder.h"
-#include "symbolize/symbolize.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/hash.h"
@@ -254,14 +253,12 @@ announce (const struct run_report *report, const struct target *target)
 	      (int) getpid ());
 }
 
-bool
-live_conclude (struct results *results, const struct run_report *report)
+/* Print the account of REPORT, and add it to the profile.  What it says of code is taken from
+   NAMED.  */
+static void
+give_account (struct results *results, const struct run_report *report,
+	      const struct profile *named)
 {
-  /* For the account alone, nothing is downloaded.  */
-  if (plan_is_top_alone (&results->options->plan))
-    symbolize (results->profile, false);
-  else
-    results_name (results);
   if (!report->settings.has_gmon || log_wants (LOG_BINARIES))
     tables_processes (&report->account);
   tables_total (results->profile, &report->account);
@@ -269,7 +266,7 @@ live_conclude (struct results *results, const struct run_report *report)
     tables_build_ids (results);
 
   struct findings findings = { 0 };
-  diagnose_run (report, results->profile, &findings);
+  diagnose_run (report, named, &findings);
   VECTOR_FOREACH (finding, &findings)
     {
       AUTO_FREE char *text
@@ -281,7 +278,13 @@ live_conclude (struct results *results, const struct run_report *report)
 	  (struct remark){ text, finding->level == LOG_WARNING });
     }
   findings_clear (&findings);
+}
 
+bool
+live_conclude (struct results *results, const struct run_report *report)
+{
+  results_name (results);
+  give_account (results, report, results->profile);
   return answer_give (results, report);
 }
 
@@ -335,9 +338,14 @@ run (struct live *live)
 				  || report->settings.command == NULL);
   if (live->writer != 0)
     TEMP_FAILURE_RETRY (waitpid (live->writer, NULL, 0));
-  bool ok = live_conclude (live->results, report);
+  bool ok = true;
   if (plan_is_top_alone (plan))
-    watch_recall (&live->watch);
+    {
+      give_account (live->results, report, watch_last (&live->watch));
+      watch_recall (&live->watch);
+    }
+  else
+    ok = live_conclude (live->results, report);
   log_flush ();
   int status = await_command (live);
   return ok ? status : log_settings.failure_status;

@@ -16,6 +16,10 @@
 #include "util/file.h"
 #include "util/log.h"
 
+/* A view that takes more than one part in so many of the time skips a second, or two.  */
+#define VIEW_PARTS 700
+#define LONGEST_VIEW_NS (2500 * NS_PER_MS)
+
 bool
 watch_begin (struct watch *watch, struct results *results, struct failure *why)
 {
@@ -76,11 +80,16 @@ watch_advance (struct watch *watch)
 			     recorder->profile->run.lost, recorder->is_on };
   if (top->is_paused)
     top_refresh (top);
-  else
-    {
-      recent_look (&watch->recent);
-      top_show (top, watch->recent.profile);
-    }
+  if (top->is_paused || recorder->read_time < watch->look_time)
+    return;
+  recent_look (&watch->recent);
+  uint64_t start = clock_ns (CLOCK_THREAD_CPUTIME_ID);
+  top_choose (top, watch->recent.profile);
+  top_refresh (top);
+  watch->look_time
+      = recorder->read_time
+	+ MIN (VIEW_PARTS * (clock_ns (CLOCK_THREAD_CPUTIME_ID) - start),
+	       LONGEST_VIEW_NS);
 }
 
 bool
@@ -98,7 +107,8 @@ watch_saved (struct watch *watch, struct failure *why)
   if (fd < 0 || !enter (watch, why))
     return false;
   watch->top.status.lost = watch->results->profile->run.lost;
-  top_show (&watch->top, watch->results->profile);
+  top_choose (&watch->top, watch->results->profile);
+  top_refresh (&watch->top);
   struct pollfd polls[] = { { fd, POLLIN, 0 },
 			    { terminal_fd (watch->top.terminal), POLLIN, 0 } };
   for (int number = 0; !watch_take_input (watch, number);)
@@ -114,19 +124,25 @@ watch_saved (struct watch *watch, struct failure *why)
   return true;
 }
 
+const struct profile *
+watch_last (struct watch *watch)
+{
+  recent_finish (&watch->recent);
+  top_choose (&watch->top, watch->recent.profile);
+  return watch->recent.profile;
+}
+
 void
 watch_recall (const struct watch *watch)
 {
   const struct profile *selected = watch->top.selected;
-  if (selected == NULL)
-    return;
   struct filter filter
       = filterspec_make (watch->top.whole, &watch->top.options, true);
   filter_clear (&filter);
   if (selected->metric->weight == 0 || !log_wants (LOG_NORMAL))
     return;
   AUTO_FREE char *part = select_describe (selected);
-  log_line (LOG_NORMAL, _ ("The last view was of %.1f s.%s%s"),
+  log_line (LOG_NORMAL, _ ("The figures below are of the last %.1f s.%s%s"),
 	    clock_seconds (selected->run.duration_ns), part != NULL ? " " : "",
 	    part ?: "");
   double share;

@@ -16,6 +16,8 @@ struct watch
   struct top top;
   /* Its RECORDER is NULL unless a live run has been shown.  */
   struct recent recent;
+  /* By the clock, when the view may be made again.  */
+  uint64_t look_time;
   bool has_screen;
   bool has_quit;
 };
@@ -40,7 +42,10 @@ extern void watch_advance (struct watch *watch);
 /* Take any keys, after the signal NUMBER if it is not zero.  Return whether the user has quit.  */
 extern bool watch_take_input (struct watch *watch, int number);
 
-/* Print the hottest functions of the last view, and which filters matched nothing there.  */
+/* Once the run is over, return what its window has then.  WATCH owns that.  */
+extern const struct profile *watch_last (struct watch *watch);
+
+/* Print the hottest functions of that, and which filters matched nothing there.  */
 extern void watch_recall (const struct watch *watch);
 
 #endif

@@ -10,7 +10,7 @@
 /* Add what the threads have done until the clock's TIME, before which no more events will come.  */
 extern void interim_catch_up (struct collector *collector, uint64_t time);
 
-/* Right after that: keep whole stacks only for the profile's window.  */
+/* Right after that: forget the totals, and the stacks that are not in the profile's window.  */
 extern void interim_forget (struct collector *collector);
 
 /* Give NAMES, which has the profile's objects and locations, the names that JIT code has so far.  */

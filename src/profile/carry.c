@@ -42,24 +42,13 @@ carry_begin (struct carry *carry, struct profile *profile)
   };
   for (size_t i = 0; i < profile->stacks.count; i++)
     carry->copies[i] = PROFILE_NONE;
-  AUTO_FREE struct total *totals = profile->totals.items;
-  size_t count = profile->totals.count;
   memset (&profile->tasks, 0, sizeof profile->tasks);
   memset (&profile->stacks, 0, sizeof profile->stacks);
-  memset (&profile->totals, 0, sizeof profile->totals);
+  profile->totals.count = 0;
   intern_clear (&profile->task_keys);
-  profile_clear_stacks (profile);
+  map_clear (&profile->later_children);
 
   struct window *window = profile->window;
-  profile->window = NULL;
-  uint32_t anyone = profile_task (
-      profile, &(struct task){ "", "", .rank = profile->run.rank });
-  for (size_t i = 0; i < count; i++)
-    profile_add_stack (profile, anyone, totals[i].metric,
-		       &carry->nodes[totals[i].stack].location, 1,
-		       totals[i].figure);
-  profile->window = window;
-
   for (size_t i = 0; i <= WINDOW_SLICES; i++)
     VECTOR_FOREACH (total, &window->slices[i].totals)
       carry_stack (carry, &total->task, &total->stack);

@@ -17,8 +17,8 @@ struct carry
   VECTOR (uint32_t) path;
 };
 
-/* Leave PROFILE, which has no times, the totals of each location alone, and those in its window
-   whole.  Whoever else holds a stack must pass it to carry_stack before carry_end.  */
+/* Take the totals from PROFILE, which has a window and no times, and all stacks but those in its window.  Its
+   metrics keep their sums.  Whoever else holds a stack must pass it to carry_stack before carry_end.  */
 extern void carry_begin (struct carry *carry, struct profile *profile);
 extern void carry_end (struct carry *carry);
 

@@ -22,6 +22,8 @@ window_end (struct window *window)
       free (window->slices[i].totals.items);
       map_clear (&window->slices[i].indices);
     }
+  if (window != NULL)
+    free (window->copies.items);
   free (window);
 }
 
@@ -94,9 +96,9 @@ struct extractor
 {
   const struct profile *whole;
   struct profile *recent;
-  /* From those of WHOLE to those of RECENT.  */
-  struct map stacks;
+  /* From a task of WHOLE to that of RECENT, and for each stack of RECENT that of WHOLE.  */
   struct map tasks;
+  VECTOR (uint32_t) origins;
   VECTOR (uint32_t) path;
 };
 
@@ -104,9 +106,9 @@ static uint32_t
 extract_stack (struct extractor *extractor, uint32_t stack)
 {
   const struct stack_node *nodes = extractor->whole->stacks.items;
+  uint32_t *copies = extractor->whole->window->copies.items;
   uint32_t copy = PROFILE_NONE;
-  for (; stack != PROFILE_NONE
-	 && (copy = map_get_index (&extractor->stacks, stack)) == PROFILE_NONE;
+  for (; stack != PROFILE_NONE && (copy = copies[stack]) == PROFILE_NONE;
        stack = nodes[stack].parent)
     VECTOR_PUSH (&extractor->path, stack);
   while (extractor->path.count != 0)
@@ -115,7 +117,8 @@ extract_stack (struct extractor *extractor, uint32_t stack)
       VECTOR_ADD (&extractor->recent->stacks, copy, nodes[stack].location,
 		  PROFILE_NONE, PROFILE_NONE);
       copy = (uint32_t) extractor->recent->stacks.count - 1;
-      map_put_index (&extractor->stacks, stack, copy);
+      copies[stack] = copy;
+      VECTOR_PUSH (&extractor->origins, stack);
     }
   return copy;
 }
@@ -148,14 +151,19 @@ window_profile (const struct profile *whole, const struct profile *names)
   recent->metric = recent->metrics.items;
 
   struct extractor extractor = { whole, .recent = recent };
-  const struct window_slice *slices = whole->window->slices;
+  struct window *window = whole->window;
+  while (window->copies.count < whole->stacks.count)
+    VECTOR_PUSH (&window->copies, PROFILE_NONE);
+  const struct window_slice *slices = window->slices;
   for (size_t i = 1; i <= WINDOW_SLICES && slices[i].start_time != 0; i++)
     {
       recent->run.duration_ns = slices->start_time - slices[i].start_time;
       VECTOR_FOREACH (total, &slices[i].totals)
 	extract_total (&extractor, *total);
     }
-  map_clear (&extractor.stacks);
+  VECTOR_FOREACH (origin, &extractor.origins)
+    window->copies.items[*origin] = PROFILE_NONE;
+  free (extractor.origins.items);
   map_clear (&extractor.tasks);
   free (extractor.path.items);
   return recent;

@@ -23,6 +23,8 @@ struct window
 {
   /* The first is being filled, and the others are ever older.  */
   struct window_slice slices[WINDOW_SLICES + 1];
+  /* For window_profile: the copy of each stack while that runs, and else PROFILE_NONE.  */
+  VECTOR (uint32_t) copies;
 };
 
 /* Return a window that starts at the clock's TIME.  Release it with window_end, which accepts NULL.  */

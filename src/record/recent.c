@@ -83,3 +83,13 @@ recent_look (struct recent *recent)
     }
   recent->profile = window_profile (recorder->profile, mirror->names);
 }
+
+void
+recent_finish (struct recent *recent)
+{
+  struct recorder *recorder = recent->recorder;
+  window_turn (recorder->profile->window, recorder->read_time);
+  mirror_update (&recent->mirror, recorder->profile, UINT64_MAX);
+  recent->jit_time = 0;
+  recent_look (recent);
+}

@@ -36,4 +36,7 @@ extern bool recent_advance (struct recent *recent);
 /* Replace PROFILE with what the window has now.  */
 extern void recent_look (struct recent *recent);
 
+/* The same once the run is over, with its last moments.  */
+extern void recent_finish (struct recent *recent);
+
 #endif

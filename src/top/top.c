@@ -155,11 +155,10 @@ top_refresh (struct top *top)
 }
 
 void
-top_show (struct top *top, const struct profile *whole)
+top_choose (struct top *top, const struct profile *whole)
 {
   top->whole = whole;
   select_anew (top);
-  top_refresh (top);
 }
 
 void

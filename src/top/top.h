@@ -16,9 +16,9 @@ extern void top_end (struct top *top);
 extern bool top_enter (struct top *top, struct failure *why);
 extern void top_leave (struct top *top);
 
-/* Show WHOLE, which has names, and must stay as it is until the next call or top_end.  Each must have
+/* From the next refresh on show WHOLE, which has names, and must stay as it is until the next call or top_end.  Each must have
    the functions of the one before.  */
-extern void top_show (struct top *top, const struct profile *whole);
+extern void top_choose (struct top *top, const struct profile *whole);
 
 /* Draw it again, as the status has changed or the terminal's size may have.  */
 extern void top_refresh (struct top *top);

@@ -60,6 +60,8 @@ strip other
 profile ./other 0.1
 has err '%  other\+0x[0-9a-f]+ +<- '
 lacks err '\(other\)'
+profile --report=tree ./other 0.1
+lacks out libc_start
 
 # Whoever is sent the file learns what the run said.
 profile -n 1 --pprof=cut.gz sh -c './known 0.1; sleep 1 &'

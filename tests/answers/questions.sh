@@ -46,7 +46,7 @@ profile --report=lines --baseline=lines.gz ./headers
 has out "^ +[0-9.]+% +[-+]0\.0[0-9]+ +0\.[23][0-9]+ +0\.[23][0-9]+ .* $(line SORT)"
 compile rebuilt headers.cc -O1
 profile --report=lines --baseline=lines.gz ./rebuilt
-has out '^ +[0-9.]+% +[-+]0\.0[0-9]+ +0\.[56][0-9]+ +0\.[56][0-9]+ .* \(all lines\) +use_containers$'
+has out '^ +[0-9.]+% +[-+]0\.0[0-9]+ +0\.[56][0-9]+ +0\.[56][0-9]+ .* \(all lines\) +use_containers \(rebuilt\)$'
 rm headers
 profile -i lines.gz --report=lines
 lines_are_known

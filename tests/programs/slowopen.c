@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 int
-openat64 (int folder, const char *path, int flags, ...)
+openat (int folder, const char *path, int flags, ...)
 {
   va_list rest;
   va_start (rest, flags);
@@ -23,7 +23,7 @@ openat64 (int folder, const char *path, int flags, ...)
 
 /* What a fortified program calls.  */
 int
-__openat64_2 (int folder, const char *path, int flags)
+__openat_2 (int folder, const char *path, int flags)
 {
-  return openat64 (folder, path, flags, 0);
+  return openat (folder, path, flags, 0);
 }

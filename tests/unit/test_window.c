@@ -66,7 +66,7 @@ test_forgetting (void **state UNUSED)
   profile->window = window_begin (1);
   uint64_t random = 7;
   uint64_t prints[SECONDS] = { 0 };
-  uint64_t selves[LOCATIONS] = { 0 };
+  uint64_t weight = 0;
   struct total held = draw_total (profile, &random, 1);
   uint64_t held_print = fingerprint (profile, held);
   for (uint32_t second = 0; second < SECONDS; second++)
@@ -80,7 +80,7 @@ test_forgetting (void **state UNUSED)
 	    profile_move_total (profile, &total, 0,
 				draw_total (profile, &random, pid).stack);
 	  prints[second] += fingerprint (profile, total);
-	  selves[profile_leaf (profile, &total)] += total.figure.weight;
+	  weight += total.figure.weight;
 	}
       window_turn (profile->window, second + 2);
       if (second % 3 == 0)
@@ -96,10 +96,7 @@ test_forgetting (void **state UNUSED)
       assert_in_range (profile->tasks.count, 1, (WINDOW_SLICES + 3) * 3);
     }
 
-  VECTOR_FOREACH (total, &profile->totals)
-    selves[profile_leaf (profile, total)] -= total->figure.weight;
-  for (size_t i = 0; i < LOCATIONS; i++)
-    assert_int_equal (selves[i], 0);
+  assert_int_equal (profile->metric->weight, weight);
   window_end (profile->window);
   profile_end (profile);
 }

@@ -10,7 +10,7 @@ AM_CFLAGS = $(CHECKED_CFLAGS)
 LDADD = libstackprof.a $(LIBINTL)
 
 dist_man_MANS = doc/eu-stackprof.1
-dist_doc_DATA = doc/architecture.md doc/flamegraph.png doc/formats.md doc/guide.md \
+dist_doc_DATA = doc/architecture.md doc/flamegraph.png doc/formats.md doc/guide.md doc/recipes.md doc/troubleshooting.md \
   doc/performance.md
 EXTRA_DIST = README.md setup
 CLEANFILES =

@@ -42,6 +42,7 @@ NEED([curses.h], [], [], [libncurses-dev], [ncurses-devel])
 NEED([xxhash.h], [], [], [libxxhash-dev], [xxhash-devel])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_atfork], [pthread])
+AC_SEARCH_LIBS([openpty], [util])
 AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([timer_create], [rt])
 AS_IF([test -n "$missing_debian"], [AC_MSG_ERROR([some libraries are missing, or elfutils is older than 0.188, or json-c than 0.13.

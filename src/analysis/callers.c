@@ -13,7 +13,7 @@ struct climber
 {
   /* The function of the node AT, to sort by.  */
   uint64_t key;
-  /* In the tree: how far they have come, and where their weight is.  */
+  /* In the tree: how far they have come, and the node whose SELF they are.  */
   uint32_t at;
   uint32_t start;
 };
@@ -26,104 +26,171 @@ struct party
   size_t count;
 };
 
+/* For a node of the tree, others of its function: the outermost that it lies below, and the outermost
+   of the calls of itself that it ends.  Either may be the node itself.  */
+struct kin
+{
+  uint32_t outermost;
+  uint32_t first_of_run;
+};
+
 struct inverter
 {
   struct outline *callers;
-  const struct outline_node *tree;
+  struct outline_node *tree;
+  struct kin *kin;
   const struct outline_source *source;
   uint64_t least;
-  VECTOR (struct party) groups;
+  VECTOR (struct party) parties;
 };
 
 static void
-add_weights (const struct inverter *inverter, const struct climber *climber,
-	     uint64_t sums[2])
+add_weights (uint64_t sums[2], const uint64_t weights[2])
 {
-  const struct outline_node *start = &inverter->tree[climber->start];
-  for (int side = BEFORE; side <= AFTER; side++)
-    sums[side] += inverter->source->has_wanted ? start->total[side]
-					       : start->self[side];
+  sums[BEFORE] += weights[BEFORE];
+  sums[AFTER] += weights[AFTER];
 }
 
-/* Give the node of GROUP a child for each function that its climbers are at.  */
+static bool
+is_wanted (const struct inverter *inverter, const struct outline_node *node)
+{
+  return (inverter->source->traits[node->label] & OUTLINE_WANTED) != 0;
+}
+
+/* Note the kin of the node at INDEX, given the NEAREST node of its function above it, or zero.  If functions
+   are wanted, make SELF what lies below each of their calls and below no deeper one.  */
 static void
-divide (struct inverter *inverter, struct party group)
+meet (struct inverter *inverter, uint32_t index, uint32_t nearest)
+{
+  struct outline_node *node = &inverter->tree[index];
+  struct kin *kin = inverter->kin;
+  kin[index]
+      = (struct kin){ nearest != 0 ? kin[nearest].outermost : index,
+		      nearest == node->parent ? kin[nearest].first_of_run
+					      : index };
+  for (int side = BEFORE; inverter->source->has_wanted && side <= AFTER;
+       side++)
+    {
+      node->self[side] = is_wanted (inverter, node) ? node->total[side] : 0;
+      if (nearest != 0)
+	inverter->tree[nearest].self[side] -= node->self[side];
+    }
+}
+
+/* Meet each of the COUNT nodes, depth first.  */
+static void
+find_kin (struct inverter *inverter, uint32_t count, size_t function_count)
+{
+  struct outline_node *nodes = inverter->tree;
+  for (uint32_t i = 1; i < count; i++)
+    {
+      nodes[i].next = nodes[nodes[i].parent].first_child;
+      nodes[nodes[i].parent].first_child = i;
+    }
+  AUTO_FREE uint32_t *innermost = xcalloc (function_count, sizeof *innermost);
+  AUTO_FREE uint32_t *nearest = xcalloc (count, sizeof *nearest);
+  for (uint32_t at = 0; at != 0 || nodes->first_child != PROFILE_NONE;)
+    {
+      uint32_t child = nodes[at].first_child;
+      if (child == PROFILE_NONE)
+	{
+	  if (!nodes[at].is_process)
+	    innermost[nodes[at].label] = nearest[at];
+	  at = nodes[at].parent;
+	  continue;
+	}
+      nodes[at].first_child = nodes[child].next;
+      at = child;
+      if (nodes[at].is_process)
+	continue;
+      nearest[at] = innermost[nodes[at].label];
+      innermost[nodes[at].label] = at;
+      meet (inverter, at, nearest[at]);
+    }
+}
+
+static bool
+is_on_path (const struct outline *callers, uint32_t node, uint32_t function)
+{
+  while (node != 0 && callers->nodes.items[node].label != function)
+    node = callers->nodes.items[node].parent;
+  return node != 0;
+}
+
+/* Give the node of PARTY a child for each function that its climbers are at.  */
+static void
+divide (struct inverter *inverter, struct party party)
 {
   struct outline *callers = inverter->callers;
-  struct climber *climbers = group.climbers;
-  sort_by_key (climbers, group.count, sizeof *climbers);
-  for (size_t first = 0, end = 0; first < group.count; first = end)
+  struct climber *climbers = party.climbers;
+  sort_by_key (climbers, party.count, sizeof *climbers);
+  for (size_t first = 0, end = 0; first < party.count; first = end)
     {
       uint32_t function = (uint32_t) climbers[first].key;
-      uint32_t index = outline_add (callers, group.node, function);
+      bool is_repeat = is_on_path (callers, party.node, function);
+      uint32_t index = outline_add (callers, party.node, function);
       struct outline_node *child = &callers->nodes.items[index];
       child->is_hidden
 	  = (inverter->source->traits[function] & OUTLINE_UNWANTED) != 0;
-      for (; end < group.count && climbers[end].key == function; end++)
+      for (; end < party.count && climbers[end].key == function; end++)
 	{
-	  add_weights (inverter, &climbers[end], child->total);
-	  if (child->recurs_from == PROFILE_NONE)
-	    child->recurs_from = inverter->tree[climbers[end].at].recurs_from;
+	  struct climber *climber = &climbers[end];
+	  const struct kin *kin = &inverter->kin[climber->at];
+	  add_weights (child->total, inverter->tree[climber->start].self);
+	  if (is_repeat || kin->first_of_run != climber->at)
+	    child->recurs_from = function;
+	  climber->at = is_repeat ? kin->outermost : kin->first_of_run;
 	}
       if (difference_size (child->total) >= inverter->least)
-	VECTOR_ADD (&inverter->groups, index, &climbers[first], end - first);
+	VECTOR_ADD (&inverter->parties, index, &climbers[first], end - first);
     }
 }
 
-/* Move the climbers of GROUP to their callers, and drop those that have none.  */
+/* Move the climbers of PARTY to their callers, and drop those that have none.  */
 static struct party
-climb (const struct inverter *inverter, struct party group)
+climb (const struct inverter *inverter, struct party party)
 {
   size_t kept = 0;
-  for (size_t i = 0; i < group.count; i++)
+  for (size_t i = 0; i < party.count; i++)
     {
-      struct climber climber = group.climbers[i];
+      struct climber climber = party.climbers[i];
       climber.at = inverter->tree[climber.at].parent;
       climber.key = inverter->tree[climber.at].label;
       if (inverter->tree[climber.at].is_process)
-	add_weights (inverter, &climber,
-		     inverter->callers->nodes.items[group.node].self);
+	add_weights (inverter->callers->nodes.items[party.node].self,
+		     inverter->tree[climber.start].self);
       else
-	group.climbers[kept++] = climber;
+	party.climbers[kept++] = climber;
     }
-  group.count = kept;
-  return group;
-}
-
-/* Return whether the node at INDEX of TREE is below none of the same function.  */
-static bool
-is_outermost (const struct outline_node *tree, uint32_t index)
-{
-  uint32_t at = tree[index].parent;
-  while (!tree[at].is_process && tree[at].label != tree[index].label)
-    at = tree[at].parent;
-  return tree[at].is_process;
+  party.count = kept;
+  return party;
 }
 
 void
-callers_begin (struct outline *callers, const struct outline *tree,
-	       const struct outline_source *source, uint64_t least)
+callers_begin (struct outline *callers, const struct outline_source *source,
+	       size_t count, uint64_t least)
 {
-  const struct outline_node *nodes = tree->nodes.items;
-  struct inverter inverter = { callers, nodes, source, .least = least };
+  AUTO (outline_end) struct outline tree;
+  outline_begin (&tree, source);
+  struct outline_node *nodes = tree.nodes.items;
+  AUTO_FREE struct kin *kin = xcalloc (tree.nodes.count, sizeof *kin);
+  struct inverter inverter = { callers, nodes, kin, source, .least = least };
+  find_kin (&inverter, (uint32_t) tree.nodes.count, count);
+
   *callers = (struct outline){ 0 };
   outline_add (callers, 0, PROFILE_NONE);
-
   AUTO_FREE VECTOR (struct climber) climbers = { 0 };
-  for (uint32_t i = 1; i < tree->nodes.count; i++)
-    if (!nodes[i].is_process
-	&& (source->has_wanted
-		? (source->traits[nodes[i].label] & OUTLINE_WANTED) != 0
-		      && is_outermost (nodes, i)
-		: difference_size (nodes[i].self) != 0))
-      VECTOR_ADD (&climbers, nodes[i].label, i, i);
-  VECTOR_FOREACH (climber, &climbers)
-    add_weights (&inverter, climber, callers->nodes.items->total);
-
+  for (uint32_t i = 1; i < tree.nodes.count; i++)
+    if (!nodes[i].is_process && difference_size (nodes[i].self) != 0)
+      {
+	VECTOR_ADD (&climbers, nodes[i].label, i, i);
+	add_weights (callers->nodes.items->total, nodes[i].self);
+      }
   divide (&inverter, (struct party){ 0, climbers.items, climbers.count });
-  while (inverter.groups.count != 0)
-    divide (&inverter,
-	    climb (&inverter, inverter.groups.items[--inverter.groups.count]));
-  free (inverter.groups.items);
+  while (inverter.parties.count != 0)
+    divide (
+	&inverter,
+	climb (&inverter, inverter.parties.items[--inverter.parties.count]));
+  free (inverter.parties.items);
   outline_order (callers);
 }

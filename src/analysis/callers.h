@@ -7,11 +7,12 @@
 
 #include "analysis/outline.h"
 
-/* Fill *CALLERS from TREE, which was made of SOURCE.  Its roots are the functions where stacks end
-   or, if any are wanted, those, with all that they called.  A node's SELF is the stacks that have no
-   further caller.  Nodes below the size LEAST get no children.  Release it with outline_end.  */
-extern void callers_begin (struct outline *callers, const struct outline *tree,
-			   const struct outline_source *source,
+/* Fill *CALLERS from SOURCE, which does not fold recursion and has COUNT numbers.  Its roots are the functions
+   where stacks end or, if any are wanted, the innermost calls of those.  Where a function comes a second time, its
+   callers are those of its outermost call.  A node's SELF is the stacks that have no further caller.
+   Nodes below the size LEAST get no children.  Release it with outline_end.  */
+extern void callers_begin (struct outline *callers,
+			   const struct outline_source *source, size_t count,
 			   uint64_t least);
 
 #endif

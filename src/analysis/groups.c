@@ -102,7 +102,8 @@ add_processes (const struct sorter *sorter, const struct profile *profile,
 	group.pid = 0;
       /* Ranks are what an MPI job is read by.  */
       else if (kind == GROUP_FEW_PROCESSES && count > FEW_PROCESSES
-	       && group.rank == RANK_NONE && group.process_name != NULL)
+	       && counts.count > 1 && group.rank == RANK_NONE
+	       && group.process_name != NULL)
 	group = (struct group){ group.process_name, .rank = RANK_NONE,
 				.count = (uint32_t) count };
       rows[i] = find_row (sorter, group);

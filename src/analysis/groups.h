@@ -11,7 +11,7 @@ enum group_kind
 {
   /* A process under one name, so that an exec starts another.  */
   GROUP_PROCESSES,
-  /* The same, but all of one name together if they are many, as in a build.  */
+  /* The same, but all of one name together if they are many and there are other names, as in a build.  */
   GROUP_FEW_PROCESSES,
   GROUP_THREADS,
   /* For pairing two runs, whose ids differ: all processes of a name, and the threads of a name

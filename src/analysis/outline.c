@@ -17,8 +17,6 @@ struct builder
   const struct outline_source *source;
   /* From a node and a label to the node where that call counts, which may be an ancestor.  */
   struct map calls;
-  /* The nodes that no recursion is folded across.  */
-  struct map barriers;
   /* For each node, the function that calls it again.  */
   struct favourites returns;
 };
@@ -36,19 +34,23 @@ outline_add (struct outline *outline, uint32_t parent, uint32_t label)
 static uint32_t
 add_call (struct builder *builder, uint32_t parent, uint32_t function)
 {
+  if (!builder->source->folds_recursion)
+    return outline_add (builder->outline, parent, function);
   const struct outline_node *nodes = builder->outline->nodes.items;
   bool is_barred = false;
   uint32_t at = parent;
   for (; !nodes[at].is_process && nodes[at].label != function;
        at = nodes[at].parent)
-    is_barred |= map_get (&builder->barriers, at) != 0;
+    is_barred |= nodes[at].is_barrier;
   bool is_new = nodes[at].is_process;
-  if (!is_new && !is_barred)
+  if (!is_new && !is_barred && (at == parent || nodes[at].is_repeat))
     return at;
-  uint32_t child = outline_add (builder->outline, parent, function);
-  if (is_new && (builder->source->traits[function] & OUTLINE_PINNED) != 0)
-    *map_at (&builder->barriers, child) = true;
-  return child;
+  uint32_t index = outline_add (builder->outline, parent, function);
+  struct outline_node *child = &builder->outline->nodes.items[index];
+  child->is_repeat = !is_new;
+  child->is_barrier
+      = is_new && (builder->source->traits[function] & OUTLINE_PINNED) != 0;
+  return index;
 }
 
 static uint32_t
@@ -157,16 +159,22 @@ outline_begin (struct outline *outline, const struct outline_source *source)
   if (source->profiles[BEFORE] != NULL)
     add_side (&builder, BEFORE);
   map_clear (&builder.calls);
-  map_clear (&builder.barriers);
 
   struct outline_node *nodes = outline->nodes.items;
   for (uint32_t i = 0; i < outline->nodes.count; i++)
-    nodes[i].recurs_from = favourites_of (&builder.returns, i).thing;
+    {
+      struct favourite back = favourites_of (&builder.returns, i);
+      nodes[i].recurs_from = back.weight == 0 && nodes[i].is_repeat
+				 ? nodes[i].label
+				 : back.thing;
+    }
   favourites_clear (&builder.returns);
   for (size_t i = outline->nodes.count; --i > 0;)
     for (int side = BEFORE; side <= AFTER; side++)
       nodes[nodes[i].parent].total[side] += nodes[i].total[side]
 	  += nodes[i].self[side];
+  if (!source->folds_recursion)
+    return;
   hide (outline, source);
   outline_order (outline);
 }

@@ -30,10 +30,14 @@ struct outline_node
   uint32_t first_child;
   uint32_t next;
   uint32_t child_count;
-  /* The function that most often calls it again, which may be itself; or PROFILE_NONE.  */
+  /* PROFILE_NONE unless it recurs.  Then the function through which most has been folded into it, or else its
+     own.  */
   uint32_t recurs_from;
   bool is_process;
   bool is_hidden;
+  /* Whether its function is further up too, and whether no recursion is folded across it.  */
+  bool is_repeat;
+  bool is_barrier;
 };
 
 /* The first node is the top, which stands for everything.  Parents come before their
@@ -53,11 +57,13 @@ struct outline_source
   const unsigned char *traits;
   bool has_wanted;
   bool inlines;
+  bool folds_recursion;
 };
 
-/* Fill *OUTLINE with the processes, and below each function those that it calls.  A call of a
-   function that is on the way there counts at that earlier node, so each edge is a call that
-   happened and self figures are exact.  Release it with outline_end.  */
+/* Fill *OUTLINE with the processes, and below each function those that it calls.  Where recursion is
+   folded, a function's call of itself counts at its node, and a longer cycle has nodes for its first
+   round and for all later ones.  So each edge is a call that happened, and self figures are exact.  Otherwise children are not linked.
+   Release it with outline_end.  */
 extern void outline_begin (struct outline *outline,
 			   const struct outline_source *source);
 extern void outline_end (struct outline *outline);

@@ -9,8 +9,9 @@
 bool
 headers_have (const char *path)
 {
-  static const char *const starts[] = { "/usr/local/include/", "/rustc/",
-					"/usr/src/rustc-", "/build/rustc-" };
+  static const char *const starts[]
+      = { "/usr/local/include/", "/rustc/",	    "/rust/deps/",
+	  "/cargo/registry/",	 "/usr/src/rustc-", "/build/rustc-" };
 
   /* These may lie in a toolchain's own folder, or be reached through .. from its programs.  */
   static const char *const parts[]

@@ -30,28 +30,25 @@ find_line (struct hotlines *hotlines, uint32_t location,
   struct hotline line
       = { profile->locations.items[location].object,
 	  .function = profile_real_function (profile, location) };
-  const char *real_name = profile->functions.items[line.function].name;
+  line.name = profile->functions.items[line.function].name;
   if (frame != NULL && frame->file != NULL && frame->line != 0)
     {
       line.number = frame->line;
       line.file = intern_string (&hotlines->strings, frame->file);
+      line.name = intern_string (&hotlines->strings, is_real ? line.name : frame->name ?: "??");
     }
+
+  /* Macros and templates make several functions of one line.  */
   uintptr_t key[]
       = { line.object, line.file != NULL ? line.number : line.function,
-	  (uintptr_t) line.file };
+	  (uintptr_t) line.file, (uintptr_t) line.name };
   uint32_t index = intern_add (&hotlines->keys, key, sizeof key);
   if (index != hotlines->all.count)
     return index;
-
   line.is_unread = !hotlines->is_read[line.object];
-  line.name = real_name;
-  if (line.file != NULL)
-    {
-      line.folder = intern_string (&hotlines->strings, frame->folder);
-      line.name
-	  = is_real ? real_name
-		    : intern_string (&hotlines->strings, frame->name ?: "??");
-    }
+  line.folder = line.file != NULL
+		    ? intern_string (&hotlines->strings, frame->folder)
+		    : NULL;
   VECTOR_PUSH (&hotlines->all, line);
   return index;
 }

@@ -19,6 +19,7 @@ opening_print (FILE *stream, const struct choice *choice,
   const struct hotlines *hotlines = &choice->hotlines;
   const struct profile *profile = hotlines->profile;
   AUTO (ranking_clear) struct ranking ranking = { 0 };
+  VECTOR_RESERVE (&ranking.rows, hotlines->all.count);
   for (uint32_t i = 0; i < hotlines->all.count; i++)
     VECTOR_ADD (&ranking.rows, .number = i,
 		.is_hidden = hotlines->all.items[i].is_unread);

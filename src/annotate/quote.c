@@ -12,8 +12,8 @@
 #define PLACE_WIDTH_LIMIT 40
 #define NAME_WIDTH_LIMIT 48
 
-/* With fewer columns than this, no text is shown.  */
-#define LEAST_TEXT 12
+/* With fewer columns than this for the text, it gets those of the function.  */
+#define LEAST_TEXT 30
 
 struct quote
 {
@@ -119,7 +119,10 @@ quotes_print_heads (struct quotes *quotes, int used)
   name_functions (
       quotes, MIN ((sheet_room (sheet) - used) / 3, NAME_WIDTH_LIMIT), true);
   name_functions (quotes, (sheet_room (sheet) - used) * 3 / 4, false);
-  sheet_words (sheet, quotes->name_width, _ ("function"), false);
+  if (sheet_room (sheet) - used - quotes->name_width < LEAST_TEXT)
+    quotes->name_width = 0;
+  else
+    sheet_words (sheet, quotes->name_width, _ ("function"), false);
   fprintf (sheet->stream, "  %s\n", _ ("text"));
 }
 
@@ -155,11 +158,12 @@ quotes_print (const struct quotes *quotes, size_t row, int used)
       fprintf (sheet->stream, "  %s\n", shown);
       return;
     }
-  room -= quotes->name_width + 4;
-  text = room >= LEAST_TEXT
-	     ? text_of (quote->source, quote->function.line, room)
-	     : xstrdup ("");
-  sheet_words (sheet, quotes->name_width, quote->label, text[0] == '\0');
+  text = text_of (
+      quote->source, quote->function.line,
+      room - 2 - (quotes->name_width != 0 ? quotes->name_width + 2 : 0));
+  if (quotes->name_width != 0 || text[0] == '\0')
+    sheet_words (sheet, quotes->name_width ?: room - 2, quote->label,
+		 text[0] == '\0');
   fprintf (sheet->stream, "%s%s\n", text[0] != '\0' ? "  " : "", text);
 }
 

@@ -23,7 +23,7 @@
 #define OBJECT_WIDTH 14
 
 /* From this room on, names are shortened so that a function and its caller share a line.  */
-#define WIDE_ROOM 90
+#define WIDE_ROOM 110
 
 struct digest
 {
@@ -31,8 +31,9 @@ struct digest
   struct hottest hottest;
   struct ranking ranking;
   struct labels labels;
-  /* For the names.  */
+  /* For the names; and the columns before a caller, or zero if each has a line of its own.  */
   int room;
+  int width;
 };
 
 static struct sheet_text
@@ -70,26 +71,29 @@ name_at (const struct digest *digest, size_t row)
   return object != NULL ? xasprintf ("%s (%s)", label, safe) : xstrdup (label);
 }
 
-/* Callers start WIDTH columns after the names do, or else get a line of their own.  */
+static char *
+call_at (const struct digest *digest, size_t row)
+{
+  struct favourite caller = caller_at (digest, row);
+  if (caller.thing == PROFILE_NONE)
+    return xstrdup ("");
+  return xasprintf (
+      "  <- %s (%.0f%%)",
+      labels_text (&digest->labels,
+		   &digest->profile->functions.items[caller.thing]),
+      percent_of (caller.weight,
+		  digest->ranking.rows.items[row].weights[AFTER]));
+}
+
 static void
-print_row (const struct digest *digest, size_t row, int width)
+print_row (const struct digest *digest, size_t row)
 {
   const struct profile *profile = digest->profile;
   const struct calltree_sum *sum
       = &digest->hottest.sums[digest->ranking.rows.items[row].number];
-  struct favourite caller = caller_at (digest, row);
   AUTO_FREE char *name = name_at (digest, row);
-  AUTO_FREE char *call
-      = caller.thing == PROFILE_NONE
-	    ? xstrdup ("")
-	    : xasprintf ("  <- %s (%.0f%%)",
-			 labels_text (&digest->labels,
-				      &profile->functions.items[caller.thing]),
-			 percent_of (caller.weight, sum->self));
-  int spare = digest->room - sheet_columns (name) - sheet_columns (call);
-  int gap = call[0] != '\0'
-		? MAX (MIN (width - sheet_columns (name), spare), 0)
-		: 0;
+  AUTO_FREE char *call = call_at (digest, row);
+  bool is_beside = call[0] != '\0' && digest->width != 0;
 
   /* With one caller for each sample, a total would be far too low.  */
   char total[16] = "-";
@@ -98,9 +102,10 @@ print_row (const struct digest *digest, size_t row, int width)
 	      percent_of (sum->total, profile->metric->weight));
   log_line (LOG_NORMAL, "%6.1f%% %12s %7s  %s%*s%s",
 	    percent_of (sum->self, profile->metric->weight),
-	    amount_of (profile->metric, sum->self).text, total, name, gap, "",
-	    spare >= 0 ? call : "");
-  if (spare < 0 && call[0] != '\0')
+	    amount_of (profile->metric, sum->self).text, total, name,
+	    is_beside ? MAX (digest->width - sheet_columns (name), 0) : 0, "",
+	    is_beside ? call : "");
+  if (!is_beside && call[0] != '\0')
     log_line (LOG_NORMAL, "%*s%s", FIGURES_WIDTH, "", call);
 }
 
@@ -120,15 +125,20 @@ print_functions (struct digest *digest)
       has_callers |= caller != PROFILE_NONE;
     }
   labels_finish (&digest->labels, digest->room >= WIDE_ROOM
-				      ? (digest->room - 2 * OBJECT_WIDTH) / 2
+				      ? (digest->room - 3 * OBJECT_WIDTH) / 2
 				      : digest->room - OBJECT_WIDTH);
   const char *head = _ ("function (object)");
-  int width = sheet_columns (head);
+  int call_width = 0;
+  digest->width = sheet_columns (head);
   for (size_t i = 0; i < digest->ranking.shown; i++)
     {
       AUTO_FREE char *name = name_at (digest, i);
-      width = MAX (width, MIN (sheet_columns (name), digest->room / 2));
+      AUTO_FREE char *call = call_at (digest, i);
+      digest->width = MAX (digest->width, sheet_columns (name));
+      call_width = MAX (call_width, sheet_columns (call));
     }
+  if (digest->width + call_width > digest->room)
+    digest->width = digest->room >= WIDE_ROOM ? digest->room - call_width : 0;
 
   const char *unit = metric_is_tracepoint (metric) ? _ ("events")
 		     : metric_is_time (metric)	   ? _ ("seconds")
@@ -140,10 +150,11 @@ print_functions (struct digest *digest)
     log_heading ("=== %s ===", _ ("hottest functions"));
   log_line (LOG_NORMAL, "%7s %12s %7s  %s%*s%s", _ ("self"),
 	    unit ?: metric->name, _ ("total"), head,
-	    has_callers ? width + 2 - sheet_columns (head) : 0, "",
-	    has_callers ? _ ("hottest caller") : "");
+	    has_callers ? MAX (digest->width - sheet_columns (head), 0) + 2
+			: 0,
+	    "", has_callers ? _ ("hottest caller") : "");
   for (size_t i = 0; i < digest->ranking.shown; i++)
-    print_row (digest, i, width);
+    print_row (digest, i);
 }
 
 static void

@@ -295,8 +295,19 @@ await_command (struct live *live)
   const struct launch *launch = &live->recorder.target.launch;
   bool has_top = live->results->options->plan.has_top;
   signals_forbid_interruption ();
+  uint64_t patience_end = live->watch.has_quit
+			      ? clock_ns (CLOCK_MONOTONIC) + NS_PER_SECOND
+			      : UINT64_MAX;
   while (launch->pid != 0)
     {
+      if (clock_ns (CLOCK_MONOTONIC) > patience_end)
+	{
+	  log_line (
+	      LOG_QUIET,
+	      _ ("Waiting for %s (pid %d), which SIGTERM has not ended."),
+	      launch->name, (int) launch->pid);
+	  patience_end = UINT64_MAX;
+	}
       poll (&(struct pollfd){ .fd = live->signal_fd, .events = POLLIN }, 1,
 	    has_top ? OUTPUT_MS : -1);
       take_input (live);

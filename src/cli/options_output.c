@@ -159,15 +159,24 @@ choose (struct plan *plan, size_t index)
   return destination;
 }
 
-/* Return a destination that SERVES an option, adding one if none has been
-   chosen.  */
+/* Return a destination that has been chosen and SERVES an option, or NULL.  */
 static struct destination *
-imply (struct plan *plan, enum output_serves serves)
+find_server (struct plan *plan, enum output_serves serves)
 {
   VECTOR_FOREACH (destination, &plan->destinations)
     if (destination->format != NULL
 	&& (destination->format->serves & serves) != 0)
       return destination;
+  return NULL;
+}
+
+/* The same, adding one if need be.  */
+static struct destination *
+imply (struct plan *plan, enum output_serves serves)
+{
+  struct destination *chosen = find_server (plan, serves);
+  if (chosen != NULL)
+    return chosen;
   size_t format = 0;
   while ((output_formats[format]->serves & serves) == 0)
     format++;
@@ -212,6 +221,10 @@ finish (struct plan *plan)
     imply (plan, SERVES_ANNOTATION);
   if (output->static_call_graph || output->unused)
     imply (plan, SERVES_CODE);
+  if (plan->baseline != NULL && plan->has_top
+      && find_server (plan, SERVES_BASELINE) == NULL)
+    argument_error (_ ("--top shows no comparison; give --baseline with "
+		       "--report or --flamegraph"));
   if (plan->baseline != NULL)
     imply (plan, SERVES_BASELINE);
   if (output->only.count + output->exclude.count != 0)

@@ -13,6 +13,7 @@
 #include "cli/digest.h"
 #include "cli/signals.h"
 #include "output/filterspec.h"
+#include "output/symspec.h"
 #include "util/file.h"
 #include "util/log.h"
 
@@ -30,7 +31,8 @@ watch_begin (struct watch *watch, struct results *results, struct failure *why)
   /* Inlined functions would take DWARF, which is too slow to read between batches.  */
   watch->top.options.inlines &= !watch->top.is_live;
   return source_check_folders (&watch->top.options, why)
-	 && top_begin (&watch->top, why);
+	 && top_begin (&watch->top, results->options->run.command != NULL,
+		       why);
 }
 
 void
@@ -72,7 +74,6 @@ watch_advance (struct watch *watch)
 {
   const struct recorder *recorder = watch->recent.recorder;
   struct top *top = &watch->top;
-  capture_trim (&top->capture);
   if (!recent_advance (&watch->recent))
     return;
   top->status
@@ -136,9 +137,16 @@ void
 watch_recall (const struct watch *watch)
 {
   const struct profile *selected = watch->top.selected;
+  bool is_by_place = false;
+  VECTOR_FOREACH (spec, &watch->top.options.focus)
+    is_by_place |= symspec_needs_lines (*spec);
   struct filter filter
-      = filterspec_make (watch->top.whole, &watch->top.options, true);
+      = filterspec_make (watch->top.whole, &watch->top.options, !is_by_place);
   filter_clear (&filter);
+  if (is_by_place && selected->metric->weight == 0)
+    log_warning (
+	_ ("nothing is selected, and a live view knows no source files; give "
+	   "--focus a function's name, or save the run with --pprof"));
   if (selected->metric->weight == 0 || !log_wants (LOG_NORMAL))
     return;
   AUTO_FREE char *part = select_describe (selected);

@@ -132,6 +132,12 @@ diagnose_wall (struct findings *out, const struct run_report *report)
 	       "Wall time: %.2f s in %" PRIu64 " threads, none of which ran.",
 	       (unsigned long) wall->idle_threads),
 	   clock_seconds (wall->idle_ns), wall->idle_threads);
+  if (wall->threads != 0 && wall->idle_threads != 0
+      && report->settings.with_children)
+    STATE (out,
+	   _ ("Threads that never ran have %.2f s more; --task or --focus "
+	      "picks out the workers."),
+	   clock_seconds (wall->idle_ns));
   explain_stacks (out, report);
 
   if (percent_of (wall->queued_ns, all) >= LARGE

@@ -135,7 +135,9 @@ target_start (struct target *target, struct sampler *sampler,
     return true;
   AUTO (map_clear) struct map known = { 0 };
   *map_at (&known, (uint64_t) getpid ()) = 1;
-  *map_at (&known, (uint64_t) getppid ()) = 1;
+  /* What started us is no child to warn of, though it may have some to sample.  */
+  if (!target->settings->with_children)
+    *map_at (&known, (uint64_t) getppid ()) = 1;
   VECTOR_FOREACH (pid, &target->pids)
     {
       VECTOR_PUSH (&target->family, *pid);

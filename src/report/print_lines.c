@@ -54,8 +54,8 @@ find_row (struct lines *lines, int side, size_t index)
   if (origin.is_whole_function)
     key = xasprintf ("%" PRIu32, lines->roster.numbers[side][line->function]);
   else
-    key = xasprintf ("%s:%" PRIu32 ":%s", object_name (object), line->number,
-		     line->file ?: line->name);
+    key = xasprintf ("%s:%" PRIu32 ":%s:%s", object_name (object),
+		     line->number, line->file ?: "", line->name);
   bool is_new;
   uint32_t number
       = ranking_find (&lines->table.ranking, key, strlen (key), &is_new);

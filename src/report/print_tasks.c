@@ -18,6 +18,9 @@
 #define LEAST_TASK 0.1
 #define LEAST_SPIN 1
 
+/* In percent of the busiest.  A thread with less may only have started the others.  */
+#define LEAST_WORKER 2
+
 #define ID_WIDTH 7
 #define NAME_WIDTH_LIMIT 48
 
@@ -248,6 +251,12 @@ print_programs (const struct tasks *tasks)
 			       section_whole (section))));
   if (has_namesakes && list != NULL)
     sheet_note (section->sheet, _ ("By name: %s."), list);
+  bool has_sums = false;
+  VECTOR_FOREACH (group, &tasks->groups)
+    has_sums |= group->count > 1;
+  if (has_sums)
+    sheet_note (section->sheet,
+		_ ("With --task=NAME, each process of a name has its row."));
 }
 
 size_t
@@ -279,6 +288,7 @@ print_balance (const struct tasks *tasks)
       busiest = i;
   const struct group *own = group_at (tasks, busiest);
   size_t count = 0;
+  size_t workers = 0;
   uint64_t sum = 0;
   for (size_t i = 0; i < ranking->rows.count; i++)
     {
@@ -286,12 +296,16 @@ print_balance (const struct tasks *tasks)
       bool is_peer = group->pid == own->pid && group->rank == own->rank
 		     && group->thread_name == own->thread_name;
       count += is_peer;
+      workers += is_peer
+		 && percent_of (rows[i].weights[AFTER],
+				rows[busiest].weights[AFTER])
+			>= LEAST_WORKER;
       sum += is_peer ? work_of (tasks, &rows[i]) : 0;
     }
   if (tasks->spins != NULL)
     sheet_note (sheet, _ ("Work leaves out the OpenMP library, where threads "
 			  "spin as they wait."));
-  if (count > 1 && own->tid != 0 && sum != 0)
+  if (workers > 1 && own->tid != 0 && sum != 0)
     sheet_note (sheet,
 		_ ("Thread %" PRIu32
 		   " has most work: %.2f times the mean of %zu such threads."),

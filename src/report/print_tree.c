@@ -128,17 +128,18 @@ make_rows (struct printer *printer)
 {
   const struct section *section = printer->section;
   mark (printer, &section->options->focus, OUTLINE_PINNED);
-  struct outline_source source
-      = { section->profiles, printer->roster.numbers, printer->traits,
-	  printer->has_wanted, section->options->inlines };
+  struct outline_source source = {
+    section->profiles,	       printer->roster.numbers,
+    printer->traits,	       printer->has_wanted,
+    section->options->inlines, .folds_recursion = !printer->is_inverted
+  };
   uint64_t least
       = section_least (section, printer->has_wanted ? 0 : LEAST_BRANCH);
-  outline_begin (&printer->outline, &source);
   if (printer->is_inverted)
-    {
-      AUTO (outline_end) struct outline tree = printer->outline;
-      callers_begin (&printer->outline, &tree, &source, least);
-    }
+    callers_begin (&printer->outline, &source, printer->roster.entries.count,
+		   least);
+  else
+    outline_begin (&printer->outline, &source);
   printer->pruning
       = (struct pruning){ &printer->outline, least,
 			  section_has_min (section) ? 0 : section->row_limit,
@@ -283,25 +284,24 @@ print_outline (const struct section *section, bool is_inverted)
   make_rows (&printer);
   uint64_t summed = print_rows (&printer);
 
+  double least
+      = section_has_min (section)
+	    ? options->min
+	    : percent_of (printer.pruning.least, section_whole (section));
   AUTO_FREE char *legend = xstrdup (
       _ ("A + starts a branch; any other row follows from the one above."));
-  if (summed != 0)
+  if (summed != 0 && printer.pruning.least > 1)
+    text_append (&legend, " ",
+		 xasprintf (_ ("Branches under %.*f%% are summed as \"more\" "
+			       "or \"small\"; see --min and --focus."),
+			    least < 0.1 ? 3 : 1, least));
+  if (summed != 0
+      && (options->exclude.count != 0 || (printer.has_wanted && !is_inverted)))
     text_append (
 	&legend, " ",
-	xasprintf (
-	    options->exclude.count != 0 || (printer.has_wanted && !is_inverted)
-		? _ ("Hidden branches and those under %.2g%% are summed as "
-		     "\"more\" or \"small\"; see --min.")
-		: _ ("Branches under %.2g%% are summed as \"more\" or "
-		     "\"small\"; see --min and --focus."),
-	    section_has_min (section)
-		? MIN (options->min, 99)
-		: MIN (percent_of (printer.pruning.least,
-				   section_whole (section)),
-		       99)));
+	xstrdup (_ ("Those sums have what --only and --exclude hide.")));
   sheet_note (section->sheet, "%s %s", legend,
-	      _ ("Recursion counts at its outermost call, and start-up frames "
-		 "are left out."));
+	      _ ("Recursion is folded, and start-up frames are left out."));
   return printer.pruning.rows.count;
 }
 

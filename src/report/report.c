@@ -134,6 +134,15 @@ report_check (const struct output_job *job, struct failure *why)
 	 && (job->baseline == NULL || check_profile (job, job->baseline, why));
 }
 
+/* Return how many parts of a report's rows go to SECTIONS.  A tree has two.  */
+static int
+claim_of (unsigned sections)
+{
+  return __builtin_popcount (sections)
+	 + __builtin_popcount (sections
+			       & (BIT (REPORT_TREE) | BIT (REPORT_CALLERS)));
+}
+
 /* Print the short sections of JOB for PROFILE, which may be a part of its own.  */
 static void
 print_short (const struct sheet *sheet, const struct output_job *job,
@@ -146,15 +155,16 @@ print_short (const struct sheet *sheet, const struct output_job *job,
     print_scale (sheet, profile->metric);
 
   /* What one section does not need is left to those after it.  */
-  int count = __builtin_popcount (sections);
-  int rows = LINE_LIMIT - count * SECTION_LINES;
+  int rows = LINE_LIMIT - __builtin_popcount (sections) * SECTION_LINES;
   for (size_t i = 0; i < COUNT_OF (short_sections); i++)
     if ((sections & BIT (i)) != 0)
       {
-	section.row_limit = (size_t) MAX (rows / count, LEAST_ROWS);
+	section.row_limit = (size_t) MAX (rows * claim_of (BIT (i))
+					      / MAX (claim_of (sections), 1),
+					  LEAST_ROWS);
 	size_t used = short_sections[i](&section);
 	rows -= (int) MIN (used, section.row_limit);
-	count--;
+	sections -= BIT (i);
       }
 }
 

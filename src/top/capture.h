@@ -7,34 +7,39 @@
 
 #include "util/failure.h"
 
-/* It is a file, so that a writer never waits for us and outlives us unharmed.  */
+/* The command writes to a pseudo-terminal, so that it buffers as it would without us.  A child copies
+   from that to a file, so that the command never waits for us and outlives us unharmed.  */
 struct capture
 {
   FILE *file;
-  /* The bytes before START have been shown, or else given up, and count in DROPPED.  */
+  /* The bytes before this have been passed on.  */
   uint64_t start;
-  uint64_t dropped;
-  /* Our real standard error while that is diverted, or -1.  */
+  /* Or -1: the command's end of the pseudo-terminal, until it has that; a pipe that closes when the
+     child has copied all; and our real standard error while that is diverted.  */
+  int command_fd;
+  int relay_fd;
   int log_fd;
 };
 
-/* Either way, release CAPTURE with capture_end.  */
-extern bool capture_begin (struct capture *capture, struct failure *why);
+/* Either way, release CAPTURE with capture_end, which also accepts all zeros.  */
+extern bool capture_begin (struct capture *capture, bool has_command,
+			   struct failure *why);
 extern void capture_end (struct capture *capture);
 
 /* In the command's process: keep it from the terminal.  */
 extern void capture_command (const struct capture *capture);
 
-/* Send our own messages there too, if they would go to a terminal.  */
+/* Once any command has been forked: send our own messages there too, if they would go to a
+   terminal.  */
 extern void capture_divert (struct capture *capture);
 
-/* Give up the oldest bytes if there are too many, and return how many have come in all.  */
-extern uint64_t capture_trim (struct capture *capture);
+/* Return how many bytes have come in all.  */
+extern uint64_t capture_size (const struct capture *capture);
 
 /* Return about the last SIZE bytes, without any NUL.  The caller frees them.  */
-extern char *capture_tail (struct capture *capture, size_t size);
+extern char *capture_tail (const struct capture *capture, size_t size);
 
-/* End any diversion, and pass on to the terminal what has not been shown.  */
+/* End any diversion, and pass on to the terminal what has not been.  */
 extern void capture_release (struct capture *capture);
 
 #endif

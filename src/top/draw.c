@@ -65,7 +65,7 @@ describe_run (const struct top *top, const struct sheet *sheet)
 
 /* Say what the figures leave out.  */
 static char *
-describe_gaps (struct top *top)
+describe_gaps (const struct top *top)
 {
   char *text = NULL;
   if (top->status.lost != 0)
@@ -77,6 +77,12 @@ describe_gaps (struct top *top)
   char *part = select_describe (top->selected);
   if (part != NULL)
     text_append (&text, " ", part);
+  if (top->is_live && top->selected->metric->weight == 0
+      && top->options.focus.count != 0)
+    text_append (
+	&text, " ",
+	xstrdup (
+	    _ ("A live view knows no source files or inlined functions.")));
   double marked = percent_of (
       profile_marked_weight (top->selected, select_metric (top->selected)),
       top->selected->metric->weight);
@@ -86,7 +92,7 @@ describe_gaps (struct top *top)
   AUTO_FREE char *idle = paths_describe_idle (top->selected);
   if (idle != NULL)
     text_append (&text, " ", xasprintf ("%s %s", _ ("Not counted:"), idle));
-  if (capture_trim (&top->capture) != 0)
+  if (capture_size (&top->capture) != 0)
     text_append (&text, " ", xstrdup (_ ("There is output; press o.")));
   return text;
 }
@@ -136,8 +142,8 @@ end_line (char **line, char *name, int width, char *partner)
 
 static char *
 line_of (const struct top *top, const struct sheet *sheet,
-	 const struct board_row *row, const struct labels *labels, int width,
-	 bool has_partner)
+	 const struct board_row *row, const struct labels *labels,
+	 const struct labels *partners, int width, bool has_partner)
 {
   uint64_t whole = top->selected->metric->weight;
   bool is_function = top->kind == BOARD_FUNCTIONS;
@@ -166,7 +172,7 @@ line_of (const struct top *top, const struct sheet *sheet,
   end_line (&line, name, width,
 	    has_partner && row->partner.thing != PROFILE_NONE ? xasprintf (
 		"%3.0f%% %s", percent_of (row->partner.weight, row->self),
-		labels_text (labels, function_at (top, row->partner.thing)))
+		labels_text (partners, function_at (top, row->partner.thing)))
 							      : NULL);
   return line;
 }
@@ -202,22 +208,24 @@ draw_board (struct top *top, const struct sheet *sheet)
   top->first_row = MAX (top->first_row + body, top->cursor + 1) - body;
   size_t end = MIN (top->first_row + body, top->board.count);
   AUTO (labels_clear) struct labels labels = { 0 };
+  AUTO (labels_clear) struct labels partners = { 0 };
   for (size_t i = top->first_row; i < end; i++)
     {
       const struct board_row *row = &top->board.items[i];
       if (is_function)
 	labels_add (&labels, top->selected, function_at (top, row->key));
       if (has_partner && row->partner.thing != PROFILE_NONE)
-	labels_add (&labels, top->selected,
+	labels_add (&partners, top->selected,
 		    function_at (top, row->partner.thing));
     }
-  labels_finish (&labels, has_partner ? room - width - 7 : width * 3 / 4);
+  labels_finish (&labels, width * 4 / 5);
+  labels_finish (&partners, room - width - (int) strlen ("  100% "));
 
   int at = TOP_HEAD_ROWS;
   for (size_t i = top->first_row; i < end; i++)
     {
       AUTO_FREE char *line = line_of (top, sheet, &top->board.items[i],
-				      &labels, width, has_partner);
+				      &labels, &partners, width, has_partner);
       terminal_put (top->terminal, at++,
 		    i == top->cursor ? STYLE_REVERSE : STYLE_PLAIN, line);
     }
@@ -230,9 +238,11 @@ draw_board (struct top *top, const struct sheet *sheet)
 static int
 draw_pane (struct top *top)
 {
-  const char *name = top->mode == TOP_CALLERS || top->mode == TOP_LINES
-			 ? function_at (top, top->function)->name
-			 : "";
+  const char *name
+      = top->selected != NULL
+		&& (top->mode == TOP_CALLERS || top->mode == TOP_LINES)
+	    ? function_at (top, top->function)->name
+	    : "";
   put (top, TOP_HEAD_ROWS - 1, STYLE_BOLD,
        top->mode == TOP_CALLERS ? xasprintf (_ ("Callers of %s"), name)
        : top->mode == TOP_LINES ? xasprintf (

@@ -256,8 +256,13 @@ terminal_put (struct terminal *terminal, int row, enum terminal_style style,
 
   /* In a locale without UTF-8 the library would spell each other byte in several columns.  */
   AUTO_FREE char *shown = sheet_clip (text, terminal->columns);
-  for (char *at = shown; MB_CUR_MAX == 1 && *at != '\0'; at++)
-    *at = isascii (*at) ? *at : '?';
+  char *end = shown;
+  for (const char *at = shown; *at != '\0'; at++)
+    if (MB_CUR_MAX > 1 || isascii (*at))
+      *end++ = *at;
+    else if ((*at & 0xc0) == 0xc0)
+      *end++ = '?';
+  *end = '\0';
   AUTO_FREE char *line
       = xasprintf ("%s%*s", shown,
 		   style == STYLE_REVERSE

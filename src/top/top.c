@@ -13,10 +13,11 @@
 #define OUTPUT_SIZE 32768
 
 bool
-top_begin (struct top *top, struct failure *why)
+top_begin (struct top *top, bool has_command, struct failure *why)
 {
   top->terminal = terminal_begin (why);
-  return top->terminal != NULL && capture_begin (&top->capture, why);
+  return top->terminal != NULL
+	 && capture_begin (&top->capture, has_command, why);
 }
 
 void

@@ -9,7 +9,7 @@
 
 /* TOP has its first part set, and the rest zero.  Check that it can be shown, without changing the
    terminal.  Either way, release it with top_end.  */
-extern bool top_begin (struct top *top, struct failure *why);
+extern bool top_begin (struct top *top, bool has_command, struct failure *why);
 extern void top_end (struct top *top);
 
 /* Take the screen, and give it back with the output that was held.  */

@@ -39,11 +39,17 @@ has out '^  10\.0% +0\.100 .* 10\.0%  \[kernel\.kallsyms\]$'
 cpu --report=threads --task=worker
 has out '^Thread 11 has most work: 1\.33 times the mean of 2 such threads\.$'
 
+stacks java.gz <<<$'1 1/1/java/java launch\n99 1/2/java/java work'
+profile -i java.gz --report=threads
+lacks out 'most work'
+
 # Many processes of one name are one row.
-for pid in $(seq 20); do echo "10 $pid/$pid/cc1/cc1 main;compile"; done | stacks build.gz
+for pid in $(seq 20); do echo "10 $pid/$pid/cc1/cc1 main;compile"; done | sed '$a 200 main' | stacks build.gz
 profile -i build.gz --report=processes
-has out '^ 100\.0% +0\.200 +- +cc1 \(20 processes\) '
+has out '^  50\.0% +0\.200 +- +cc1 \(20 processes\) '
 profile -i build.gz --report=processes --min=0
+equal 'the rows with --min=0' "$(grep -c '^   2\.5% .* cc1 ' out)" 20
+profile -i build.gz --report=processes --task=cc1
 equal 'the rows of all processes' "$(grep -c '^   5\.0% .* cc1 ' out)" 20
 
 # Ids differ between runs, so tasks are paired by name.

@@ -12,7 +12,7 @@ need_perf
 g++ -E "$programs/containers.cc" -o containers.ii
 profile --report=tree --folded=folded -- "$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed -O2 containers.ii -o /dev/null
 is_short
-near 'the parser' "$(share_of ' c_parse_file( |$)')" "$(share folded ';c_parse_file(;|$)')" 0.1
+near 'the parser' "$(share_of ' c_common_parse_file( |$)')" "$(share folded ';c_common_parse_file(;|$)')" 0.1
 near 'the passes on functions' "$(share_of ' cgraph_node::expand( |$)')" "$(share folded ';cgraph_node::expand(;|$)')" 0.1
 profile --report=tree --focus=execute_one_pass -- "$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed -O2 containers.ii -o /dev/null
 is_short
@@ -50,6 +50,13 @@ has out '^ +[0-9.]+% +[-+]0\.0[0-9]+ +0\.[56][0-9]+ +0\.[56][0-9]+ .* \(all line
 rm headers
 profile -i lines.gz --report=lines
 lines_are_known
+
+# Each function on a line has its own part of it.
+printf '#define F(name, s) void name (void) { volatile int i; for (i = 0; i < s; i++); }
+F (cheap, 20000000) F (dear, 80000000) int main (void) { cheap (); dear (); }\n' >macros.c
+gcc -g macros.c -o macros
+profile --report=lines --folded=folded ./macros
+near 'the dearer function' "$(share_of ' macros\.c:2 +dear ')" "$(share folded ';dear$')" 0.1
 
 # Who calls malloc below one function.
 profile --pprof=malloc.gz --folded=folded --inlines ./rebuilt allocate

@@ -29,8 +29,8 @@ hides() { await 0 "$1"; }
 # run ARGUMENT...: type the command.  Its pid, status and the modes around it go to files.
 run() {
   rm -f pid status
-  printf '%q ' "${before[@]}" "$stackprof" "$@" | sed 's/^/echo $$ >pid; exec /' >command
-  press 'clear; stty -g >modes; bash command; echo $? >ended; stty -g >modes-after; mv ended status' Enter
+  printf '%q ' "${before[@]}" "$stackprof" "$@" | sed 's/^/echo $$ >pid; exec /' >typed
+  press 'clear; stty -g >modes; bash typed; echo $? >ended; stty -g >modes-after; mv ended status' Enter
 }
 before=()
 terminal_is_back() {
@@ -139,6 +139,13 @@ kill $!
 run --top -t 0.3 -- sh -c 'echo first; read -r line; sleep 0.5; echo last; exit 3'
 ends_with 3
 equal "the command's output" "$(grep -xE 'first|last' out | xargs)" 'first last'
+run --top -- sh -c 'trap "" TERM; seq -f %100g 30000; echo chatter; : >said; while [ ! -e evening ]; do sleep 0.05; done'
+until [ -e said ]; do sleep 0.05; done
+press q
+shows '^Waiting for sh \(pid [0-9]+\), which SIGTERM has not ended'
+: >evening
+ends_with 0
+has out '^chatter$'
 run --top -- ./missing
 ends_with 127
 has out "cannot run './missing'"
@@ -177,3 +184,4 @@ status_is 125 "$stackprof" --top -- touch ran
 has err '--top needs a terminal.*; use --report=tree'
 [ ! -e ran ] || fail 'the command has run'
 status_is 64 "$stackprof" --top --time=1-2 -- true
+status_is 64 "$stackprof" --top --baseline=saved.gz -- true

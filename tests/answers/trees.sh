@@ -28,9 +28,11 @@ rows_are 'the tree' <<'END'
   40.0%    0.400  40.0%         | + lex
    5.0%    0.050   5.0%         | + malloc
   40.0%    0.400                + eval [recursive]
-  30.0%    0.300  30.0%         | + add
-  10.0%    0.100                | + apply
-  10.0%    0.100  10.0%         |   malloc
+  20.0%    0.200                | + apply
+  10.0%    0.100                | | + eval [recursive, through apply]
+  10.0%    0.100  10.0%         | | | add
+  10.0%    0.100  10.0%         | | + malloc
+  20.0%    0.200  20.0%         | + add
    3.0%    0.030   3.0%         + tidy
    1.6%    0.016                + (2 more)
 END
@@ -42,11 +44,15 @@ rows_are 'the callers' <<'END'
   40.0%    0.400         | main
   30.0%    0.300         + add (program)
   30.0%    0.300         | eval [recursive]
-  30.0%    0.300         | run
-  30.0%    0.300         | main
+  20.0%    0.200         | + run
+  20.0%    0.200         | | main
+  10.0%    0.100         | + apply
+  10.0%    0.100         |   eval [recursive]
+  10.0%    0.100         |   run
+  10.0%    0.100         |   main
   15.0%    0.150   5.0%  + malloc (program)
   10.0%    0.100         | apply
-  10.0%    0.100         | eval [recursive]
+  10.0%    0.100         | eval
   10.0%    0.100         | run
   10.0%    0.100         | main
   10.0%    0.100         + parse (program)
@@ -62,27 +68,44 @@ rows_are 'the way to malloc' <<'END'
   99.6%    0.996                + main
   99.6%    0.996                | run
   40.0%    0.400                | + eval [recursive]
-  10.0%    0.100                | | + apply
-  10.0%    0.100  10.0%         | | | malloc
-  30.0%    0.300                | | + (1 more)
+  20.0%    0.200                | | + apply
+  10.0%    0.100  10.0%         | | | + malloc
+  10.0%    0.100                | | | + (1 more)
+  20.0%    0.200                | | + (1 more)
   59.6%    0.596                | + (4 more)
    0.4%    0.004                + (1 more)
 END
 profile -i shop.gz --report=callers --only=eval
 rows_are 'the callers of a recursive function' <<'END'
   40.0%    0.400         eval (program) [recursive]
-  40.0%    0.400         run
-  40.0%    0.400         main
+  30.0%    0.300         + run
+  30.0%    0.300         | main
+  10.0%    0.100         + apply
+  10.0%    0.100           eval [recursive]
+  10.0%    0.100           run
+  10.0%    0.100           main
 END
 
 # What the user asks about is not folded away.
-profile -i shop.gz --report=tree --focus=apply
-equal 'the share of the focus' "$(share_of ' apply')" 100
-profile -i shop.gz --report=callers --only=apply
-equal 'the total of a function in a cycle' "$(share_of ' apply \(program')" 20
-stacks cycle.gz <<<'10 main;ping;pong;ping;pong;ping;work'
+stacks cycle.gz <<<'10 main;ping;pong;ping;pong;ping;aside;ping;pong;ping;work'
 profile -i cycle.gz --report=tree
-has out ' ping \[recursive, through pong\]$'
+rows_are 'a cycle' <<'END'
+ 100.0%    0.010                program
+ 100.0%    0.010                main
+ 100.0%    0.010                ping
+ 100.0%    0.010                pong
+ 100.0%    0.010                ping [recursive, through pong]
+ 100.0%    0.010 100.0%         work
+END
+profile -i cycle.gz --report=tree --focus=aside
+equal 'the share of the focus' "$(share_of '  aside')" 100
+profile -i cycle.gz --report=callers --only=aside
+equal 'the total of a function in a cycle' "$(share_of ' aside \(program')" 100
+
+# Rust has start-up frames below a main of its own.
+stacks rust.gz <<<"10 $start;std::rt::lang_start_internal;std::rt::lang_start::{{closure}};app::main"
+profile -i rust.gz --report=tree
+equal 'the rows of Rust' "$(awk '$1 ~ /%$/ { print $NF }' out | xargs)" 'program app::main'
 
 # A long chain stays in its column, and is brief unless --min is given.
 stacks chain.gz <<<"10 main;$(seq -s ';' -f link%g 200);work"
@@ -130,13 +153,17 @@ for seed in 1 2 3; do
   profile -i random.gz --report=tree --min=1
   near 'self, small and more' "$(awk '$1 ~ /%$/ { sum += /more\)$/ ? $1 : substr($0, 17, 7) + substr($0, 24, 7) }
     END { print sum }' out)" 100 1.5
-  profile -i random.gz --report=tree --min=0
-  awk 'NR == FNR { n = split($2, f, ";"); for (i = 1; i < n; i++) calls[f[i], f[i + 1]]; next }
-    $1 ~ /%$/ && match(substr($0, 33), /(main|f[0-9]+)/) {
-      column = RSTART; name = substr($0, 32 + column, RLENGTH); is_branch = substr($0, 30 + column, 1) == "+"
-      caller = last[column - 2 * is_branch]; last[column] = name; edges++
-      if (name != "main" && !((caller, name) in calls)) { print "invented:", caller, name; exit 1 } }
-    END { if (edges < 100) exit 1 }' random out || fail 'an edge is no call'
+  for section in tree callers; do
+    profile -i random.gz --report=$section --min=0
+    awk -v section=$section '
+      NR == FNR { n = split($2, f, ";"); for (i = 1; i < n; i++) calls[f[i], f[i + 1]]; next }
+      $1 ~ /%$/ && match($0, / (main|f[0-9]+)/) {
+        column = RSTART; name = substr($0, column + 1, RLENGTH - 1); is_branch = substr($0, column - 1, 1) == "+"
+        above = last[column - 2 * is_branch]; last[column] = name; edges++
+        if (above != "" && !(section == "tree" ? (above, name) in calls : (name, above) in calls)) {
+          print "invented:", above, name; exit 1 } }
+      END { if (edges < 100) exit 1 }' random out || fail "an edge of $section is no call"
+  done
 done
 
 # With a baseline, paths are paired by their names.
@@ -147,7 +174,7 @@ stacks before.gz <<END
 END
 profile -i shop.gz --baseline=before.gz --report=tree,callers
 has out '^  40\.0% +\+0\.300 +0\.100 +0\.400 +more +\| \+ lex$'
-has out '^  30\.0% +\+0\.000 +0\.300 +0\.300 +~noise +\| \+ add$'
+has out '^  30\.0% +\+0\.000 +0\.300 +0\.300 +~noise +\+ add \(program\)$'
 has out '^   0\.0% +-0\.200 +0\.200 +0\.000 +less +\+ gone$'
 has out '^  15\.0% +\+0\.150 +0\.000 +0\.150 +more +\+ malloc \(program\)$'
 

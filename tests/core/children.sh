@@ -38,6 +38,11 @@ lacks err warning
 within 'the child' "$(samples_in folded '^known;')" 200 5
 within 'the grandchild' "$(samples_in folded '^grandchild;')" 400 5
 
+# We may be among them ourselves.
+# shellcheck disable=SC2016 # It is for the other shell.
+status_is 0 sh -c 'sh -c "./known 1 & \"$0\" -p $$ --children -t 0.3; kill \$!"; true' "$stackprof"
+has err '% +first \(known\)'
+
 # One that we may not sample is told of, and the rest are sampled.
 if part "a child that is not ours" need_root; then
   as=("${as_user[@]}") before=("${as_user[@]}")

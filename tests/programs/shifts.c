@@ -48,7 +48,6 @@ main (void)
   if (pipe (ends) != 0 || pthread_create (&thread, NULL, sleep_on, ends) != 0)
     return 1;
   puts ("\033[2JSHOUT");
-  fflush (stdout);
   morning ();
   late ();
   return 0;

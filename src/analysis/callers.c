@@ -40,7 +40,6 @@ struct inverter
   struct outline_node *tree;
   struct kin *kin;
   const struct outline_source *source;
-  uint64_t least;
   VECTOR (struct party) parties;
 };
 
@@ -141,7 +140,7 @@ divide (struct inverter *inverter, struct party party)
 	    child->recurs_from = function;
 	  climber->at = is_repeat ? kin->outermost : kin->first_of_run;
 	}
-      if (difference_size (child->total) >= inverter->least)
+      if (difference_size (child->total) >= inverter->source->least)
 	VECTOR_ADD (&inverter->parties, index, &climbers[first], end - first);
     }
 }
@@ -168,13 +167,13 @@ climb (const struct inverter *inverter, struct party party)
 
 void
 callers_begin (struct outline *callers, const struct outline_source *source,
-	       size_t count, uint64_t least)
+	       size_t count)
 {
   AUTO (outline_end) struct outline tree;
   outline_begin (&tree, source);
   struct outline_node *nodes = tree.nodes.items;
   AUTO_FREE struct kin *kin = xcalloc (tree.nodes.count, sizeof *kin);
-  struct inverter inverter = { callers, nodes, kin, source, .least = least };
+  struct inverter inverter = { callers, nodes, kin, .source = source };
   find_kin (&inverter, (uint32_t) tree.nodes.count, count);
 
   *callers = (struct outline){ 0 };
@@ -192,5 +191,5 @@ callers_begin (struct outline *callers, const struct outline_source *source,
 	&inverter,
 	climb (&inverter, inverter.parties.items[--inverter.parties.count]));
   free (inverter.parties.items);
-  outline_order (callers);
+  outline_order (callers, source->least);
 }

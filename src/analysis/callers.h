@@ -10,9 +10,8 @@
 /* Fill *CALLERS from SOURCE, which does not fold recursion and has COUNT numbers.  Its roots are the functions
    where stacks end or, if any are wanted, the innermost calls of those.  Where a function comes a second time, its
    callers are those of its outermost call.  A node's SELF is the stacks that have no further caller.
-   Nodes below the size LEAST get no children.  Release it with outline_end.  */
+   Nodes too small to be shown get no children.  Release it with outline_end.  */
 extern void callers_begin (struct outline *callers,
-			   const struct outline_source *source, size_t count,
-			   uint64_t least);
+			   const struct outline_source *source, size_t count);
 
 #endif

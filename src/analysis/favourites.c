@@ -16,8 +16,9 @@ favourites_add (struct favourites *favourites, uint32_t owner, uint32_t thing,
     VECTOR_ADD (&favourites->best, .thing = PROFILE_NONE);
   uint64_t sum = *map_at (&favourites->weights, map_pair (owner, thing))
       += weight;
-  if (sum > favourites->best.items[owner].weight)
-    favourites->best.items[owner] = (struct favourite){ sum, thing };
+  struct favourite *best = &favourites->best.items[owner];
+  if (sum > best->weight || (sum == best->weight && thing < best->thing))
+    *best = (struct favourite){ sum, thing };
 }
 
 struct favourite

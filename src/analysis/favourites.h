@@ -23,7 +23,7 @@ struct favourites
 extern void favourites_add (struct favourites *favourites, uint32_t owner,
 			    uint32_t thing, uint64_t weight);
 
-/* Return that of OWNER; its THING is PROFILE_NONE if there is none.  */
+/* Return that of OWNER, or of equals the lowest; its THING is PROFILE_NONE if there is none.  */
 extern struct favourite favourites_of (const struct favourites *favourites,
 				       uint32_t owner);
 

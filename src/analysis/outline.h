@@ -26,7 +26,7 @@ struct outline_node
   /* A number in PROCESSES if it IS_PROCESS, and else that of a function.  */
   uint32_t label;
   uint32_t parent;
-  /* Or PROFILE_NONE.  Children are by falling size, but the hidden ones last.  */
+  /* Or PROFILE_NONE.  Children are by falling size and then by label, but the hidden ones last.  */
   uint32_t first_child;
   uint32_t next;
   uint32_t child_count;
@@ -55,6 +55,8 @@ struct outline_source
   const struct profile *const *profiles;
   uint32_t *const *numbers;
   const unsigned char *traits;
+  /* No node of a smaller size will be shown.  */
+  uint64_t least;
   bool has_wanted;
   bool inlines;
   bool folds_recursion;
@@ -72,7 +74,8 @@ extern void outline_end (struct outline *outline);
 extern uint32_t outline_add (struct outline *outline, uint32_t parent,
 			     uint32_t label);
 
-/* Order the children of every node, once all have their totals.  */
-extern void outline_order (struct outline *outline);
+/* Link the children of every node, once all have their totals.  Of those below the size LEAST, just the
+   first is linked.  */
+extern void outline_order (struct outline *outline, uint64_t least);
 
 #endif

@@ -8,43 +8,43 @@
 
 #include <fnmatch.h>
 
-bool
-startup_has (const struct calltree *tree, const struct call_node *node)
+enum startup_role
+startup_role (const struct profile *profile, uint32_t function)
 {
-  static const char *const patterns[] = {
+  static const char *const prefixes[] = {
     /* The C and C++ libraries.  */
-    "_start",
-    "_start_c",
-    "__libc_start_*",
+    "__libc_start_",
     "libc_start_main_stage2",
-    "*(_)?(GI___)clone?(3)",
-    "start_thread",
-    "thread_start",
     "execute_native_thread_routine",
     /* Go and Rust.  */
-    "runtime.goexit*",
-    "runtime.main",
-    "std::rt::lang_start*",
-    "std::panicking::@(try|catch_unwind)*",
-    "std::panic::catch_unwind*",
-    "core::ops::function::*call_once*",
-    "std::sys*::@(__rust_begin_short_backtrace|thread_start)*",
+    "runtime.goexit",
+    "std::panicking::try",
+    "std::panicking::catch_unwind",
+    "std::panic::catch_unwind",
+    "core::ops::function::FnOnce::call_once",
   };
-  const struct function *own = &tree->profile->functions.items[node->label];
-  const char *object
-      = object_name (profile_object_of (tree->profile, node->label));
+  static const char *const names[]
+      = { "_start",	  "_start_c",	  "clone",	  "clone3",
+	  "__clone",	  "__clone3",	  "__GI___clone", "__GI___clone3",
+	  "start_thread", "thread_start", "runtime.main" };
+  const struct function *own = &profile->functions.items[function];
+  const char *name = own->name;
+  if (startswith (name, "__libc_start_main")
+      || startswith (name, "std::rt::lang_start"))
+    return STARTUP_ENTRY;
 
-  /* A stripped _start, and the main that Rust makes, are known by what they call.  */
-  const char *callee = node + 1 < tree->nodes + node->end
-			   ? calltree_name (tree, node + 1)
-			   : "";
   bool is_found
       = own->is_nameless
-	    ? fnmatch ("lib@(c|pthread|stdc++)[.-]*", object, FNM_EXTMATCH)
-		      == 0
-		  || startswith (callee, "__libc_start_main")
-	    : startswith (callee, "std::rt::lang_start");
-  for (size_t i = 0; !is_found && i < COUNT_OF (patterns); i++)
-    is_found = fnmatch (patterns[i], own->name, FNM_EXTMATCH) == 0;
-  return is_found;
+	    ? fnmatch ("lib@(c|pthread|stdc++)[.-]*",
+		       object_name (profile_object_of (profile, function)),
+		       FNM_EXTMATCH)
+		  == 0
+	    : startswith (name, "std::sys")
+		  && (strstr (name, "::__rust_begin_short_backtrace") != NULL
+		      || strstr (name, "::thread_start") != NULL);
+  for (size_t i = 0; i < COUNT_OF (prefixes); i++)
+    is_found |= startswith (name, prefixes[i]);
+  for (size_t i = 0; i < COUNT_OF (names); i++)
+    is_found |= strcmp (name, names[i]) == 0;
+  return is_found ? STARTUP_FRAME : STARTUP_NONE;
 }

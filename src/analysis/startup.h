@@ -5,10 +5,18 @@
 #ifndef ANALYSIS_STARTUP_H
 #define ANALYSIS_STARTUP_H 1
 
-#include "analysis/calltree.h"
+#include "profile/profile.h"
 
-/* Return whether NODE of TREE is such a frame, given that only others of the kind have called it.  */
-extern bool startup_has (const struct calltree *tree,
-			 const struct call_node *node);
+enum startup_role
+{
+  STARTUP_NONE,
+  /* It is such a frame if only others of the kind have called it.  */
+  STARTUP_FRAME,
+  /* And so is its caller, which may be a stripped _start or the main that Rust makes.  */
+  STARTUP_ENTRY
+};
+
+extern enum startup_role startup_role (const struct profile *profile,
+				       uint32_t function);
 
 #endif

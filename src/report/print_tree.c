@@ -128,16 +128,15 @@ make_rows (struct printer *printer)
 {
   const struct section *section = printer->section;
   mark (printer, &section->options->focus, OUTLINE_PINNED);
-  struct outline_source source = {
-    section->profiles,	       printer->roster.numbers,
-    printer->traits,	       printer->has_wanted,
-    section->options->inlines, .folds_recursion = !printer->is_inverted
-  };
   uint64_t least
       = section_least (section, printer->has_wanted ? 0 : LEAST_BRANCH);
+  struct outline_source source
+      = { section->profiles,	printer->roster.numbers,
+	  printer->traits,	least,
+	  printer->has_wanted,	section->options->inlines,
+	  !printer->is_inverted };
   if (printer->is_inverted)
-    callers_begin (&printer->outline, &source, printer->roster.entries.count,
-		   least);
+    callers_begin (&printer->outline, &source, printer->roster.entries.count);
   else
     outline_begin (&printer->outline, &source);
   printer->pruning
@@ -325,7 +324,8 @@ print_callers_of (const struct section *section, uint32_t function)
   AUTO (printer_end) struct printer printer;
   printer_begin (&printer, section, true);
   printer.has_wanted = true;
-  printer.traits[function] = OUTLINE_WANTED | OUTLINE_PINNED;
+  printer.traits[printer.roster.numbers[AFTER][function]]
+      = OUTLINE_WANTED | OUTLINE_PINNED;
   make_rows (&printer);
   print_rows (&printer);
 }

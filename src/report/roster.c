@@ -26,28 +26,65 @@ pair_up (struct roster *roster, const struct section *section)
 	    function.name = function.linkage_name
 		= roster->difference.changes.items[roster->entries.count].name;
 	    function.file = NULL;
-	    VECTOR_ADD (&roster->entries, profiles[side], function);
+	    VECTOR_ADD (&roster->entries, profiles[side],
+			.function = function);
 	  }
+    }
+}
+
+static int
+compare_entries (const void *first, const void *second)
+{
+  const struct roster_entry *a = first;
+  const struct roster_entry *b = second;
+  int order = strcmp (a->function.name, b->function.name);
+  order = order
+	      ?: strcmp (a->profile->objects.items[a->function.object].path,
+			 b->profile->objects.items[b->function.object].path);
+  order = order ?: strcmp (a->function.linkage_name, b->function.linkage_name);
+  return (order ?: COMPARE (a->function.scope, b->function.scope))
+	     ?: COMPARE (a->arrival, b->arrival);
+}
+
+/* Numbers break ties, so the order in which a profile was built must not show in them.  */
+static void
+renumber (struct roster *roster, const struct section *section)
+{
+  for (uint32_t i = 0; i < roster->entries.count; i++)
+    roster->entries.items[i].arrival = i;
+  VECTOR_SORT (&roster->entries, compare_entries);
+  AUTO_FREE uint32_t *numbers
+      = xcalloc (roster->entries.count, sizeof *numbers);
+  for (uint32_t i = 0; i < roster->entries.count; i++)
+    numbers[roster->entries.items[i].arrival] = i;
+  for (int side = AFTER; side >= BEFORE && roster->numbers[side] != NULL;
+       side--)
+    for (size_t i = 0; i < section->profiles[side]->functions.count; i++)
+      roster->numbers[side][i] = numbers[roster->numbers[side][i]];
+}
+
+static void
+list_all (struct roster *roster, const struct profile *profile)
+{
+  roster->numbers[AFTER]
+      = xcalloc (profile->functions.count, sizeof (uint32_t));
+  for (uint32_t i = 0; i < profile->functions.count; i++)
+    {
+      roster->numbers[AFTER][i] = i;
+      VECTOR_ADD (&roster->entries, profile,
+		  .function = profile->functions.items[i]);
     }
 }
 
 void
 roster_begin (struct roster *roster, const struct section *section)
 {
-  const struct profile *profile = section->profiles[AFTER];
   *roster = (struct roster){ 0 };
   if (section_compares (section))
-    {
-      pair_up (roster, section);
-      return;
-    }
-  roster->numbers[AFTER]
-      = xcalloc (profile->functions.count, sizeof (uint32_t));
-  for (uint32_t i = 0; i < profile->functions.count; i++)
-    {
-      roster->numbers[AFTER][i] = i;
-      VECTOR_ADD (&roster->entries, profile, profile->functions.items[i]);
-    }
+    pair_up (roster, section);
+  else
+    list_all (roster, section->profiles[AFTER]);
+  renumber (roster, section);
 }
 
 void

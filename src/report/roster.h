@@ -13,11 +13,12 @@ struct roster_entry
   /* One function that has the number, under the name that they all go by.  */
   const struct profile *profile;
   struct function function;
+  uint32_t arrival;
 };
 
 struct roster
 {
-  /* By BEFORE and AFTER, the number of each function.  Without a baseline that is its index.  */
+  /* By BEFORE and AFTER, the number of each function.  They are in the order of the names.  */
   uint32_t *numbers[2];
   VECTOR (struct roster_entry) entries;
   struct difference difference;

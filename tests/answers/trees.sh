@@ -28,11 +28,11 @@ rows_are 'the tree' <<'END'
   40.0%    0.400  40.0%         | + lex
    5.0%    0.050   5.0%         | + malloc
   40.0%    0.400                + eval [recursive]
-  20.0%    0.200                | + apply
-  10.0%    0.100                | | + eval [recursive, through apply]
-  10.0%    0.100  10.0%         | | | add
-  10.0%    0.100  10.0%         | | + malloc
   20.0%    0.200  20.0%         | + add
+  20.0%    0.200                | + apply
+  10.0%    0.100                |   + eval [recursive, through apply]
+  10.0%    0.100  10.0%         |   | add
+  10.0%    0.100  10.0%         |   + malloc
    3.0%    0.030   3.0%         + tidy
    1.6%    0.016                + (2 more)
 END

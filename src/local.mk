@@ -60,10 +60,12 @@ libstackprof_a_SOURCES = \
   src/cli/digest.c src/cli/digest.h \
   src/cli/live.c src/cli/live.h \
   src/cli/next.c src/cli/next.h \
+  src/cli/notices.c src/cli/notices.h \
   src/cli/options.c src/cli/options.h \
   src/cli/options_output.c src/cli/options_output.h \
   src/cli/outputs.c src/cli/outputs.h \
   src/cli/overlap.c src/cli/overlap.h \
+  src/cli/plan.c src/cli/plan.h \
   src/cli/recount.c src/cli/recount.h \
   src/cli/results.c src/cli/results.h \
   src/cli/selection.c src/cli/selection.h \

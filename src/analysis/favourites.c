@@ -4,7 +4,18 @@
 
 #include <config.h>
 
+#include <string.h>
+
 #include "analysis/favourites.h"
+
+static bool
+precedes (const struct profile *profile, uint32_t a, uint32_t b)
+{
+  int order = profile == NULL ? 0
+			      : strcmp (profile->functions.items[a].name,
+					profile->functions.items[b].name);
+  return order != 0 ? order < 0 : a < b;
+}
 
 void
 favourites_add (struct favourites *favourites, uint32_t owner, uint32_t thing,
@@ -17,7 +28,9 @@ favourites_add (struct favourites *favourites, uint32_t owner, uint32_t thing,
   uint64_t sum = *map_at (&favourites->weights, map_pair (owner, thing))
       += weight;
   struct favourite *best = &favourites->best.items[owner];
-  if (sum > best->weight || (sum == best->weight && thing < best->thing))
+  if (sum > best->weight
+      || (sum == best->weight
+	  && precedes (favourites->profile, thing, best->thing)))
     *best = (struct favourite){ sum, thing };
 }
 
@@ -34,6 +47,7 @@ favourites_add_leaves (struct favourites *favourites,
 		       const struct profile *profile, const uint32_t *owners,
 		       bool inlines)
 {
+  favourites->profile = profile;
   VECTOR_FOREACH (total, &profile->totals)
     {
       uint32_t leaf = profile_leaf (profile, total);

@@ -16,6 +16,8 @@ struct favourite
 /* All zeros is none.  Release them with favourites_clear.  */
 struct favourites
 {
+  /* If the things are functions of this, their names decide among equals.  */
+  const struct profile *profile;
   VECTOR (struct favourite) best;
   struct map weights;
 };
@@ -23,7 +25,7 @@ struct favourites
 extern void favourites_add (struct favourites *favourites, uint32_t owner,
 			    uint32_t thing, uint64_t weight);
 
-/* Return that of OWNER, or of equals the lowest; its THING is PROFILE_NONE if there is none.  */
+/* Return that of OWNER, or of equals the first; its THING is PROFILE_NONE if there is none.  */
 extern struct favourite favourites_of (const struct favourites *favourites,
 				       uint32_t owner);
 

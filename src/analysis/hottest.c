@@ -21,7 +21,8 @@ hottest_begin (struct hottest *hottest, const struct profile *profile,
   AUTO_FREE struct calltree tree = calltree_make (
       profile, (struct calltree_options){ .by_location = true });
   *hottest = (struct hottest){ .sums = xcalloc (profile->functions.count,
-						sizeof *hottest->sums) };
+						sizeof *hottest->sums),
+			       .callers.profile = profile };
   AUTO_FREE struct call *calls = xcalloc (tree.count, sizeof *calls);
   for (uint32_t i = 1; i < tree.count; i++)
     {

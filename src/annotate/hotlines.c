@@ -163,8 +163,11 @@ merge_sourceless (struct hotlines *hotlines, const uint32_t *stacks)
 	  *map_at (&weights, (uintptr_t) line->file) += weight;
 	else if (map_get (&weights, (uintptr_t) line->file) >= hotlines->least
 		 && hotlines_source (hotlines, line)->path == NULL)
-	  hotlines->lines[i] = find_line (
-	      hotlines, profile->stacks.items[stacks[i]].location, NULL, true);
+	  {
+	    uint32_t leaf = profile->stacks.items[stacks[i]].location;
+	    hotlines->lines[i] = find_line (hotlines, leaf, NULL, true);
+	    hotlines->functions[i] = profile_real_function (profile, leaf);
+	  }
       }
 }
 

@@ -51,7 +51,7 @@ opening_print (FILE *stream, const struct choice *choice,
   sheet_begin (&sheet, stream, profile);
   AUTO (quotes_clear) struct quotes quotes = { .sheet = &sheet };
   for (size_t i = 0; i < ranking.shown; i++)
-    quotes_add (&quotes, hotlines, ranking.rows.items[i].number, false);
+    quotes_add (&quotes, hotlines, ranking.rows.items[i].number, PROFILE_NONE);
   fputs ("Hottest lines:\n\n", stream);
   quotes_print_heads (&quotes,
 		      sheet_cell (&sheet, SHARE_WIDTH,

@@ -29,13 +29,15 @@ struct quote
 
 void
 quotes_add (struct quotes *quotes, const struct hotlines *hotlines,
-	    uint32_t index, bool whole_function)
+	    uint32_t index, uint32_t function)
 {
   const struct hotline *line = &hotlines->all.items[index];
   struct quote quote
       = { hotlines->profile,
-	  .function = hotlines->profile->functions.items[line->function] };
-  if (line->file == NULL || whole_function)
+	  .function
+	  = hotlines->profile->functions
+		.items[function != PROFILE_NONE ? function : line->function] };
+  if (line->file == NULL || function != PROFILE_NONE)
     quote.place = xstrdup (line->file != NULL ? _ ("(all lines)") : "-");
   else
     {

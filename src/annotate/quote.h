@@ -17,10 +17,9 @@ struct quotes
   int name_width;
 };
 
-/* Add the line at INDEX of HOTLINES, which must outlive QUOTES.  With WHOLE_FUNCTION, it stands for all
-   of its real function.  */
+/* Add the line at INDEX of HOTLINES, which must outlive QUOTES.  Unless FUNCTION is PROFILE_NONE, the row is of all that function.  */
 extern void quotes_add (struct quotes *quotes, const struct hotlines *hotlines,
-			uint32_t index, bool whole_function);
+			uint32_t index, uint32_t function);
 
 /* Once all are added, end the line of heads, of which USED columns are taken; and then each row.  */
 extern void quotes_print_heads (struct quotes *quotes, int used);

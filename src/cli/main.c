@@ -6,10 +6,10 @@
 
 #include <locale.h>
 
-#include "cli/live.h"
-#include "cli/signals.h"
 #include "cli/answer.h"
+#include "cli/live.h"
 #include "cli/recount.h"
+#include "cli/signals.h"
 #include "cli/watch.h"
 #include "perf/libpfm.h"
 #include "perf/tracepoint.h"

@@ -8,9 +8,7 @@
 
 #include "cli/argument.h"
 #include "cli/outputs.h"
-#include "output/filterspec.h"
-#include "output/symspec.h"
-#include "output/taskspec.h"
+#include "cli/plan.h"
 #include "util/alloc.h"
 #include "util/clock.h"
 
@@ -145,116 +143,6 @@ key_of (size_t format)
   return output_formats[format]->key ?: KEY_FORMATS + (int) format;
 }
 
-/* Choose the format at INDEX in the table, and return its destination.  Until
-   the options end, each has that index, and those not chosen have no
-   format.  */
-static struct destination *
-choose (struct plan *plan, size_t index)
-{
-  struct destination *destination = &plan->destinations.items[index];
-  if (destination->format == NULL
-      && output_formats[index]->target == TO_FOLDER)
-    destination->argument = ".";
-  destination->format = output_formats[index];
-  return destination;
-}
-
-/* Return a destination that has been chosen and SERVES an option, or NULL.  */
-static struct destination *
-find_server (struct plan *plan, enum output_serves serves)
-{
-  VECTOR_FOREACH (destination, &plan->destinations)
-    if (destination->format != NULL
-	&& (destination->format->serves & serves) != 0)
-      return destination;
-  return NULL;
-}
-
-/* The same, adding one if need be.  */
-static struct destination *
-imply (struct plan *plan, enum output_serves serves)
-{
-  struct destination *chosen = find_server (plan, serves);
-  if (chosen != NULL)
-    return chosen;
-  size_t format = 0;
-  while ((output_formats[format]->serves & serves) == 0)
-    format++;
-  return choose (plan, format);
-}
-
-/* Add what the options need to what the formats do.  */
-static void
-add_needs (struct plan *plan)
-{
-  const struct output_options *output = &plan->options;
-  if (plan->destinations.count == 0 || plan->has_top
-      || filterspec_is_given (output))
-    plan->needs |= NEED_SYMBOLS;
-  /* A stack passes through a function's inlined copies too.  */
-  if ((output->inlines && (plan->needs & NEED_SYMBOLS) != 0)
-      || symspec_options_need_lines (output)
-      || filterspec_needs_stacks (output))
-    plan->needs |= NEED_LINES;
-  if (filterspec_needs_stacks (output))
-    plan->needs |= NEED_STACKS;
-  if (plan->has_top)
-    plan->needs |= NEED_IDS | NEED_PIDS;
-  if (output->per_process)
-    plan->needs |= NEED_IDS;
-  VECTOR_FOREACH (spec, &output->tasks)
-    plan->needs |= NEED_PIDS | (taskspec_needs_ids (*spec) ? NEED_IDS : 0);
-  if (plan->stretch.to != 0)
-    plan->needs |= NEED_TIMES;
-}
-
-static void
-finish (struct plan *plan)
-{
-  const struct output_options *output = &plan->options;
-  bool has_sources = plan->has_top;
-  VECTOR_FOREACH (destination, &plan->destinations)
-    has_sources |= destination->format != NULL
-		   && (destination_needs (destination) & NEED_SOURCES) != 0;
-  if (!has_sources
-      && (output->kernel_dir != NULL || output->source_dirs.count != 0))
-    imply (plan, SERVES_ANNOTATION);
-  if (output->static_call_graph || output->unused)
-    imply (plan, SERVES_CODE);
-  if (plan->baseline != NULL && plan->has_top
-      && find_server (plan, SERVES_BASELINE) == NULL)
-    argument_error (_ ("--top shows no comparison; give --baseline with "
-		       "--report or --flamegraph"));
-  if (plan->baseline != NULL)
-    imply (plan, SERVES_BASELINE);
-  if (output->only.count + output->exclude.count != 0)
-    imply (plan, SERVES_SYMSPECS);
-  if (output->min >= 0 && !plan->has_top)
-    imply (plan, SERVES_MIN);
-  plan->destinations.count = 0;
-  for (size_t i = 0; i < output_format_count; i++)
-    if (plan->destinations.items[i].format != NULL)
-      plan->destinations.items[plan->destinations.count++]
-	  = plan->destinations.items[i];
-  const struct destination *on_stdout = NULL;
-  VECTOR_FOREACH (destination, &plan->destinations)
-    {
-      plan->needs |= destination_needs (destination);
-      if (!destination_is_stdout (destination))
-	continue;
-
-      /* Reports for people may follow each other; data may not.  */
-      if (on_stdout != NULL
-	  && (on_stdout->format->target == TO_FILE
-	      || destination->format->target == TO_FILE))
-	argument_error (_ ("--%s and --%s would both write to standard "
-			   "output; name a file"),
-			on_stdout->format->name, destination->format->name);
-      on_stdout = destination;
-    }
-  add_needs (plan);
-}
-
 static error_t
 parse_format (int key, const char *argument, struct plan *plan)
 {
@@ -262,7 +150,7 @@ parse_format (int key, const char *argument, struct plan *plan)
     if (key_of (i) == key)
       {
 	const struct output_format *format = output_formats[i];
-	struct destination *destination = choose (plan, i);
+	struct destination *destination = plan_choose (plan, i);
 	struct failure why;
 	if (argument != NULL && format->check_argument != NULL
 	    && !format->check_argument (argument, &why))
@@ -345,7 +233,7 @@ parse_annotation (int key, const char *argument, struct plan *plan)
     default:
       return parse_selection (key, argument, plan);
     }
-  imply (plan, SERVES_ANNOTATION);
+  plan_imply (plan, SERVES_ANNOTATION);
   return 0;
 }
 
@@ -357,10 +245,10 @@ parse (int key, char *argument, struct argp_state *state)
   switch (key)
     {
     case 'o':
-      imply (plan, SERVES_HISTOGRAMS)->argument = argument;
+      plan_imply (plan, SERVES_HISTOGRAMS)->argument = argument;
       break;
     case 'G':
-      imply (plan, SERVES_HISTOGRAMS);
+      plan_imply (plan, SERVES_HISTOGRAMS);
       output->split = (enum gmon_split) argument_choice (
 	  "--hist-split", argument, "even, none, flex");
       break;
@@ -395,7 +283,7 @@ parse (int key, char *argument, struct argp_state *state)
       output->per_process = true;
       break;
     case KEY_GPROF_SYMBOLS:
-      imply (plan, SERVES_HISTOGRAMS);
+      plan_imply (plan, SERVES_HISTOGRAMS);
       output->gprof_symbols = true;
       break;
     case KEY_ONLY:
@@ -420,7 +308,7 @@ parse (int key, char *argument, struct argp_state *state)
 	VECTOR_ADD (&plan->destinations, 0);
       break;
     case ARGP_KEY_END:
-      finish (plan);
+      plan_finish (plan);
       break;
     default:
       return parse_annotation (key, argument, plan);

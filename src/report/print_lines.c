@@ -20,7 +20,8 @@ struct origin
 {
   int side;
   uint32_t line;
-  bool is_whole_function;
+  /* The real function, if it stands for all lines of that; or PROFILE_NONE.  */
+  uint32_t function;
 };
 
 struct lines
@@ -41,21 +42,23 @@ static uint32_t
 find_row (struct lines *lines, int side, size_t index)
 {
   const struct hotlines *hotlines = &lines->hotlines[side];
-  struct origin origin = { side, .line = hotlines->lines[index] };
+  struct origin origin = { side, hotlines->lines[index], PROFILE_NONE };
   const struct hotline *line = &hotlines->all.items[origin.line];
   const struct object *object
       = &hotlines->profile->objects.items[line->object];
   AUTO_FREE char *key = NULL;
-  origin.is_whole_function
-      = section_compares (lines->table.section) && line->file != NULL
-	&& object->kind != OBJECT_PYTHON
-	&& (object->build_id == NULL
-	    || !intern_has (&lines->build_ids[!side], object->build_id));
-  if (origin.is_whole_function)
-    key = xasprintf ("%" PRIu32, lines->roster.numbers[side][line->function]);
+  if (!section_compares (lines->table.section))
+    key = xasprintf ("%" PRIu32, origin.line);
+  else if (line->file != NULL && object->build_id != NULL
+	   && intern_has (&lines->build_ids[!side], object->build_id))
+    key = xasprintf ("%s:%" PRIu32 ":%s:%s", object->build_id, line->number,
+		     line->file, line->name);
   else
-    key = xasprintf ("%s:%" PRIu32 ":%s:%s", object_name (object),
-		     line->number, line->file ?: "", line->name);
+    {
+      origin.function = hotlines->functions[index];
+      key = xasprintf ("%" PRIu32,
+		       lines->roster.numbers[side][origin.function]);
+    }
   bool is_new;
   uint32_t number
       = ranking_find (&lines->table.ranking, key, strlen (key), &is_new);
@@ -94,10 +97,10 @@ add_side (struct lines *lines, int side, const bool *chosen, bool is_alone)
       bool is_chosen = chosen[hotlines->functions[i]];
       if (is_alone && !is_chosen)
 	continue;
-      uint32_t number = map_get_index (&known, hotlines->lines[i]);
+      uint64_t key = map_pair (hotlines->lines[i], hotlines->functions[i]);
+      uint32_t number = map_get_index (&known, key);
       if (number == PROFILE_NONE)
-	map_put_index (&known, hotlines->lines[i],
-		       number = find_row (lines, side, i));
+	map_put_index (&known, key, number = find_row (lines, side, i));
       struct ranking_row *row = &lines->table.ranking.rows.items[number];
       row->weights[side] += profile->totals.items[i].figure.weight;
       row->is_hidden &= !is_chosen || line->is_unread;
@@ -164,7 +167,7 @@ print_rows (struct lines *lines, double least)
       const struct origin *origin
 	  = &lines->origins.items[ranking->rows.items[i].number];
       quotes_add (&quotes, &lines->hotlines[origin->side], origin->line,
-		  origin->is_whole_function);
+		  origin->function);
     }
   explain_lack (lines);
   quotes_explain (&quotes);

@@ -102,7 +102,7 @@ lay_out (struct pruning *pruning, size_t limit)
 {
   const struct outline_node *nodes = pruning->outline->nodes.items;
   AUTO_FREE struct rows pending = { 0 };
-  unfold (pruning, &(struct pruning_row){ ROW_NODE }, &pending);
+  unfold (pruning, &(struct pruning_row){ .kind = ROW_NODE }, &pending);
   pruning->rows.count = 0;
   size_t chain = 0;
   while (pending.count != 0 && pruning->rows.count - chain <= limit)

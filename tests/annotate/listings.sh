@@ -59,7 +59,7 @@ user 4 $(code_of calls 65)
 EOF
 
 play --annotate
-equal headings "$(grep '^[A-Z]' out | xargs)" "Profile trace for function: fib() [60.00%] \
+equal headings "$(grep '^[A-Z]' out | xargs)" "Hottest lines: Profile trace for function: fib() [60.00%] \
 Profile trace for function: lengthy() [39.60%] Inlined function: tiny() [39.60%]"
 has out "^  600 samples, calls, $PWD/calls\.c:10 "
 has out '^100\.00% \| +12 .*TEST \*/$'

@@ -72,15 +72,11 @@ function testTool([program, ...first]) {
     tool("zoom", "push", "3,4");
     isNear(totalOf("t-0"), 1000, 6);
   });
-  const folded = fs.readFileSync("live.folded", "utf8").trim().split("\n");
+  const [all, helper] = ["all.folded", "helper.folded"].map((file) =>
+    fs.readFileSync(file, "utf8").trim().split("\n").reduce((sum, line) => sum + Number(line.split(" ").pop()), 0) / 1000);
   load("live.json.gz", (threads) => {
     assert.deepEqual(threads.map(({ name }) => name).sort(), ["helper", "phases"]);
-    for (const { name, threadHandle } of threads) {
-      const microseconds = folded.filter((line) => line.startsWith(`${name};`)).reduce((sum, line) => sum + Number(line.split(" ").pop()), 0);
-
-      // The helper has its parent's name for a moment.
-      isNear(totalOf(threadHandle), microseconds / 1000, 5);
-    }
+    for (const { name, threadHandle } of threads) isNear(totalOf(threadHandle), name === "helper" ? helper : all - helper, 0.5);
   });
   load("empty.json", (threads) => assert.equal(threads.length, 1));
   load("heap.json", (threads) => assert.ok(totalOf(threads[0].threadHandle) > 0));

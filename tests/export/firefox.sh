@@ -14,7 +14,11 @@ gzip -dc shop.json.gz | same_files - shop.json
 profile -i shop.gz --firefox=part.json --time=6-7 --metric=cpu
 
 compile phases phases.c -pthread
-profile --wall -t 1 --firefox=live.json.gz --threads --folded=live.folded -- ./phases
+profile --wall -t 1 --firefox=live.json.gz --pprof=live.gz --folded=all.folded -- ./phases
+
+# The helper has its parent's name for a moment, so it is chosen by its id.
+profile -i live.gz --report=threads
+profile -i live.gz --task="$(awk '$7 == "helper" { print $5 }' out)" --folded=helper.folded
 profile -F 1 --firefox=empty.json -- true
 
 profile -i "$tests_dir/golden/inputs/heap.pb" --firefox=heap.json

@@ -35,12 +35,13 @@ via_huge (void)
   huge (leaf);
 }
 
-/* It lies below all that the others have touched.  */
+/* It lies below all that the others have touched.  AArch64 copies in blocks, and yields nothing
+   if the first one meets an untouched page, so the low end is written.  */
 OWN_FRAME void
 via_untouched (void)
 {
   char array[400000];
-  KEEP (array);
+  KEEP (memset (array, 0, 512));
   leaf ();
 }
 

@@ -155,7 +155,7 @@ fuzz_jitdump (struct profile *profile, struct cursor input)
     }
   jitdump_refresh (code.dump);
   jitcode_catch_up (&code, UINT64_MAX);
-  jitcode_name (&code);
+  jitcode_name (&code, profile);
 
   struct row row;
   uint32_t load = jitcode_load_at (&code, 16);

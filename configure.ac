@@ -120,6 +120,7 @@ AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
 AC_MSG_RESULT([$fortify])
 CFLAGS=$saved_CFLAGS
 
+AM_CONDITIONAL([SANITIZERS], [test "$enable_sanitizers" = yes])
 AS_IF([test "$enable_sanitizers" = yes],
   [CHECKED_CFLAGS="$CHECKED_CFLAGS -fsanitize=address,undefined -fno-sanitize-recover=all"],
   [test $fortify = yes], [CHECKED_CFLAGS="$CHECKED_CFLAGS -D_FORTIFY_SOURCE=3"])

@@ -7,7 +7,6 @@ AM_TESTS_ENVIRONMENT = BUILD_DIR='$(abs_top_builddir)'; export BUILD_DIR;
 
 shell_tests = \
   tests/core/account.sh \
-  tests/core/addresses.sh \
   tests/core/beyond.sh \
   tests/core/binaries.sh \
   tests/core/causes.sh \
@@ -29,7 +28,6 @@ shell_tests = \
   tests/core/jitdump.sh \
   tests/core/kernel.sh \
   tests/core/labels.sh \
-  tests/core/languages.sh \
   tests/core/links.sh \
   tests/core/mangling.sh \
   tests/core/mappings.sh \
@@ -37,15 +35,12 @@ shell_tests = \
   tests/core/oracle.sh \
   tests/core/outputs.sh \
   tests/core/paused.sh \
-  tests/core/phases.sh \
   tests/core/postgres.sh \
   tests/core/prepared.sh \
   tests/core/processes.sh \
-  tests/core/real.sh \
   tests/core/roots.sh \
   tests/core/rules.sh \
   tests/core/runtimes.sh \
-  tests/core/seconds.sh \
   tests/core/several.sh \
   tests/core/stacks.sh \
   tests/core/system.sh \
@@ -77,7 +72,6 @@ shell_tests = \
   tests/answers/questions.sh \
   tests/answers/top.sh \
   tests/answers/trees.sh \
-  tests/annotate/answers.sh \
   tests/annotate/kernel.sh \
   tests/annotate/listings.sh \
   tests/annotate/oracles.sh \
@@ -101,6 +95,15 @@ shell_tests = \
   tests/system/german.sh \
   tests/system/helpers.sh \
   tests/system/unit.sh
+
+# These take long to judge the accuracy of code that others run too, so sanitizers have no use for them.
+accuracy_tests = \
+  tests/core/addresses.sh \
+  tests/core/languages.sh \
+  tests/core/phases.sh \
+  tests/core/real.sh \
+  tests/core/seconds.sh \
+  tests/annotate/answers.sh
 
 unit_tests = \
   tests/unit/test_findings \
@@ -150,12 +153,15 @@ tests_golden_replay_SOURCES = tests/golden/replay.c \
 tests_golden_replay_CPPFLAGS = $(tests_tools_oracle_CPPFLAGS)
 
 TESTS = $(shell_tests)
+if !SANITIZERS
+TESTS += $(accuracy_tests)
+endif
 if HAVE_CMOCKA
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
 endif
 
-EXTRA_DIST += $(shell_tests) \
+EXTRA_DIST += $(shell_tests) $(accuracy_tests) \
   tests/annotate/common.sh \
   tests/answers/common.sh \
   tests/core/common.sh \

@@ -152,10 +152,11 @@ tests_golden_replay_SOURCES = tests/golden/replay.c \
   tests/tools/recording.c tests/tools/recording.h
 tests_golden_replay_CPPFLAGS = $(tests_tools_oracle_CPPFLAGS)
 
-TESTS = $(shell_tests)
 if !SANITIZERS
-TESTS += $(accuracy_tests)
+shell_tests += $(accuracy_tests)
 endif
+
+TESTS = $(shell_tests)
 if HAVE_CMOCKA
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)

@@ -153,8 +153,7 @@ print_function (struct page *page, enum annotate_style style,
     sections->body->file = hottest->file;
   page_heading (page, sections->body);
 
-  if (page->is_brief && object_is_library (listing->subject->object)
-      && listing->subject->object->kind != OBJECT_JIT
+  if (page->is_brief && object_is_of_system (listing->subject->object)
       && listing->subject->code != NULL
       && (hottest == NULL
 	  || source_find (page->sources, listing->subject, hottest->file,

@@ -138,12 +138,6 @@ hotlines_source (const struct hotlines *hotlines, const struct hotline *line)
 		      line->file, line->folder);
 }
 
-static bool
-is_of_system (const struct object *object)
-{
-  return object_is_library (object) && object->kind != OBJECT_JIT;
-}
-
 /* The lines of a system library say nothing without its source, so they give way to their functions.
    Only the sources that matter are looked for, as each may be a download.  */
 static void
@@ -157,7 +151,7 @@ merge_sourceless (struct hotlines *hotlines, const uint32_t *stacks)
 	const struct hotline *line = &hotlines->all.items[hotlines->lines[i]];
 	uint64_t weight = profile->totals.items[i].figure.weight;
 	if (line->file == NULL || weight == 0
-	    || !is_of_system (&profile->objects.items[line->object]))
+	    || !object_is_of_system (&profile->objects.items[line->object]))
 	  continue;
 	if (round == 0)
 	  *map_at (&weights, (uintptr_t) line->file) += weight;

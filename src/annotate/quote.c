@@ -151,10 +151,8 @@ quotes_print (const struct quotes *quotes, size_t row, int used)
   AUTO_FREE char *text = NULL;
   if (quote->source == NULL)
     {
-      const char *object = labels_object (quote->profile, &quote->function);
-      AUTO_FREE char *safe = text_escape (object ?: "");
-      text = object != NULL ? xasprintf ("%s (%s)", quote->label, safe)
-			    : xstrdup (quote->label);
+      text = labels_with_object (quote->label, quote->profile,
+				 &quote->function);
       AUTO_FREE char *shown
 	  = sheet_clip (text, MAX (room - 2, sheet_columns (quote->label)));
       fprintf (sheet->stream, "  %s\n", shown);

@@ -64,11 +64,9 @@ caller_at (const struct digest *digest, size_t row)
 static char *
 name_at (const struct digest *digest, size_t row)
 {
-  const char *label = labels_text (&digest->labels, function_at (digest, row));
-  const char *object
-      = labels_object (digest->profile, function_at (digest, row));
-  AUTO_FREE char *safe = text_escape (object ?: "");
-  return object != NULL ? xasprintf ("%s (%s)", label, safe) : xstrdup (label);
+  const struct function *function = function_at (digest, row);
+  return labels_with_object (labels_text (&digest->labels, function),
+			     digest->profile, function);
 }
 
 static char *

@@ -103,10 +103,8 @@ choose_report (const struct profile *profile, uint32_t hottest, double share,
     return "--report=lines";
   if (!has_stacks)
     return "--report=objects,flat --min=0.5";
-  return share >= DOMINANT && object_is_library (object)
-		 && object->kind != OBJECT_JIT
-	     ? "--report=callers"
-	     : "--report=tree";
+  return share >= DOMINANT && object_is_of_system (object) ? "--report=callers"
+							   : "--report=tree";
 }
 
 /* Return the output of PLAN that is best to go on from, or NULL.  */

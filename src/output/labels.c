@@ -47,6 +47,17 @@ labels_object (const struct profile *profile, const struct function *function)
 	     : NULL;
 }
 
+char *
+labels_with_object (const char *label, const struct profile *profile,
+		    const struct function *function)
+{
+  const char *object = labels_object (profile, function);
+  if (object == NULL)
+    return xstrdup (label);
+  AUTO_FREE char *safe = text_escape (object);
+  return xasprintf ("%s (%s)", label, safe);
+}
+
 void
 labels_add (struct labels *labels, const struct profile *profile,
 	    const struct function *function)

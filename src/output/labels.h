@@ -42,4 +42,9 @@ extern char *labels_longer_name (const struct profile *profile,
 extern const char *labels_object (const struct profile *profile,
 				  const struct function *function);
 
+/* Return the LABEL of FUNCTION and then any such name, safe to print.  The caller frees it.  */
+extern char *labels_with_object (const char *label,
+				 const struct profile *profile,
+				 const struct function *function);
+
 #endif

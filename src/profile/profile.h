@@ -464,6 +464,13 @@ object_is_library (const struct object *object)
 	     || startswith (object->path, "/usr/lib"));
 }
 
+/* The same, but not for what a JIT compiler has made of the user's program.  */
+static inline bool
+object_is_of_system (const struct object *object)
+{
+  return object_is_library (object) && object->kind != OBJECT_JIT;
+}
+
 /* Return the location where the samples of TOTAL fell.  */
 static inline uint32_t
 profile_leaf (const struct profile *profile, const struct total *total)

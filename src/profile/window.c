@@ -17,13 +17,14 @@ window_begin (uint64_t time)
 void
 window_end (struct window *window)
 {
-  for (size_t i = 0; window != NULL && i <= WINDOW_SLICES; i++)
+  if (window == NULL)
+    return;
+  for (size_t i = 0; i <= WINDOW_SLICES; i++)
     {
       free (window->slices[i].totals.items);
       map_clear (&window->slices[i].indices);
     }
-  if (window != NULL)
-    free (window->copies.items);
+  free (window->copies.items);
   free (window);
 }
 

@@ -18,7 +18,6 @@
 #include "util/text.h"
 
 #define PERCENT_WIDTH 8
-#define VERDICT_WIDTH 7
 
 static void
 print_row (const struct sheet *sheet, const struct change *row,
@@ -35,7 +34,8 @@ print_row (const struct sheet *sheet, const struct change *row,
   else
     used += sheet_figure (sheet, PERCENT_WIDTH, "%+.1f%%",
 			  percent_of (change, row->weights[BEFORE]));
-  used += sheet_cell (sheet, VERDICT_WIDTH, section_verdict (sheet, verdict));
+  used += sheet_cell (sheet, SECTION_VERDICT_WIDTH,
+		      section_verdict (sheet, verdict));
   used += sheet_cell (sheet, 1, "");
   AUTO_FREE char *name = text_escape (row->name);
   sheet_name (sheet, used, name, NULL, "");
@@ -67,7 +67,7 @@ compare_print (const struct sheet *sheet, const struct output_job *job,
   sheet_cell (sheet, sheet->amount_width, _ ("before"));
   sheet_cell (sheet, sheet->amount_width, _ ("after"));
   sheet_cell (sheet, PERCENT_WIDTH, "%");
-  sheet_cell (sheet, VERDICT_WIDTH, "");
+  sheet_cell (sheet, SECTION_VERDICT_WIDTH, "");
   fprintf (sheet->stream, "  %s\n", _ ("name"));
 
   uint64_t least = section_least (
@@ -87,7 +87,7 @@ compare_print (const struct sheet *sheet, const struct output_job *job,
       }
 
   /* Totals overlap, so they have no sum.  */
-  AUTO_FREE char *name = xasprintf (_ ("(%zu more; see --min)"), rest_count);
+  AUTO_FREE char *name = section_rest_name (rest_count);
   rest.name = name;
   if (rest_count != 0 && is_inclusive)
     fprintf (sheet->stream, " %s\n", name);

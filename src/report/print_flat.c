@@ -8,6 +8,7 @@
 
 #include "analysis/paths.h"
 #include "profile/metric.h"
+#include "report/section.h"
 #include "util/alloc.h"
 #include "util/log.h"
 #include "util/text.h"
@@ -212,8 +213,7 @@ static void
 print_rest (const struct table *table, uint64_t cumulative)
 {
   print_self (table, table->rest_weight, cumulative + table->rest_weight);
-  AUTO_FREE char *name
-      = xasprintf (_ ("(%zu more; see --min)"), table->rest_count);
+  AUTO_FREE char *name = section_rest_name (table->rest_count);
   fprintf (table->sheet->stream, "  %s\n", name);
 }
 

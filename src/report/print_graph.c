@@ -6,6 +6,7 @@
 
 #include "report/print_graph.h"
 
+#include "report/section.h"
 #include "util/alloc.h"
 #include "util/log.h"
 
@@ -175,8 +176,7 @@ print_rest (const struct printer *printer)
     return;
   struct figures figures
       = { true, printer->rest.self, .children = printer->rest.children };
-  AUTO_FREE char *name
-      = xasprintf (_ ("(%zu more; see --min)"), printer->rest_count);
+  AUTO_FREE char *name = section_rest_name (printer->rest_count);
   sheet_name (printer->sheet, start_line (printer, &figures), name, NULL, "");
 }
 

@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-#define VERDICT_WIDTH 7
-
 uint64_t
 section_whole (const struct section *section)
 {
@@ -19,14 +17,25 @@ section_whole (const struct section *section)
 	     : after;
 }
 
-/* The factor keeps rounding from leaving out a row that has just enough.  */
+double
+section_threshold (uint64_t whole, double percent)
+{
+  return (double) whole / 100 * percent * (1 - 1e-14);
+}
+
+char *
+section_rest_name (size_t count)
+{
+  return xasprintf (_ ("(%zu more; see --min)"), count);
+}
+
 uint64_t
 section_least (const struct section *section, double percent)
 {
-  double least
-      = (double) section_whole (section) / 100
-	* (section_has_min (section) ? section->options->min : percent);
-  return MAX ((uint64_t) ceil (least * (1 - 1e-14)), 1);
+  double least = section_threshold (
+      section_whole (section),
+      section_has_min (section) ? section->options->min : percent);
+  return MAX ((uint64_t) ceil (least), 1);
 }
 
 bool
@@ -48,7 +57,7 @@ section_heads (const struct section *section, const char *first)
   used += sheet_cell (sheet, sheet->amount_width, _ ("change"));
   used += sheet_cell (sheet, sheet->amount_width, _ ("before"));
   used += sheet_cell (sheet, sheet->amount_width, _ ("after"));
-  return used + sheet_cell (sheet, VERDICT_WIDTH, "");
+  return used + sheet_cell (sheet, SECTION_VERDICT_WIDTH, "");
 }
 
 const char *
@@ -84,7 +93,7 @@ section_figures (const struct section *section, const uint64_t weights[2])
   used += sheet_weight (sheet, (double) weights[BEFORE]);
   used += sheet_weight (sheet, (double) weights[AFTER]);
   return used
-	 + sheet_cell (sheet, VERDICT_WIDTH,
+	 + sheet_cell (sheet, SECTION_VERDICT_WIDTH,
 		       section_verdict (
 			   sheet, difference_verdict (&difference, &change)));
 }

@@ -10,6 +10,7 @@
 #include "output/sheet.h"
 
 #define SECTION_SHARE_WIDTH 6
+#define SECTION_VERDICT_WIDTH 7
 
 /* The function that prints a section takes this, and returns how many rows it had.  All is borrowed.  */
 struct section
@@ -57,5 +58,12 @@ extern int section_share (const struct section *section, uint64_t weight);
 /* Return what to call VERDICT.  */
 extern const char *section_verdict (const struct sheet *sheet,
 				    enum verdict verdict);
+
+/* Return the weight that is PERCENT of WHOLE, a little low, so that rounding leaves out no row that
+   has just enough.  */
+extern double section_threshold (uint64_t whole, double percent);
+
+/* Return the name of the row that sums COUNT small ones.  The caller frees it.  */
+extern char *section_rest_name (size_t count);
 
 #endif

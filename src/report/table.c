@@ -103,9 +103,8 @@ table_finish (const struct table *table, int indent)
 		     &(struct ranking_row){
 			 { ranking->rest[BEFORE], ranking->rest[AFTER] },
 			 .number = (uint32_t) ranking->rows.count });
-      fprintf (stream, "%*s  ", indent, "");
-      fprintf (stream, _ ("(%zu more; see --min)"), ranking->rest_count);
-      fputc ('\n', stream);
+      AUTO_FREE char *name = section_rest_name (ranking->rest_count);
+      fprintf (stream, "%*s  %s\n", indent, "", name);
     }
   fputc ('\n', stream);
 }

@@ -11,6 +11,7 @@
 #include "output/labels.h"
 #include "output/symspec.h"
 #include "profile/select.h"
+#include "report/section.h"
 #include "util/alloc.h"
 #include "util/log.h"
 #include "util/text.h"
@@ -257,9 +258,8 @@ view_begin (struct view *view, const struct profile *profile,
 	    const struct output_options *options, struct failure *why)
 {
   *view = (struct view){ .options = options,
-			 .least = MAX (options->min, 0) / 100
-				  * (double) profile->metric->weight
-				  * (1 - 1e-14) };
+			 .least = section_threshold (profile->metric->weight,
+						     MAX (options->min, 0)) };
   if (options->unused || options->static_call_graph)
     {
       code_begin (&view->code, profile, options, why != NULL);

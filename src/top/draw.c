@@ -158,17 +158,11 @@ line_of (const struct top *top, const struct sheet *sheet,
       sheet_amount (sheet, (double) row->self).text, third.text,
       sheet_count ("", (uint32_t) row->key, "").text);
 
-  char *name
-      = is_function
-	    ? xstrdup (labels_text (labels, function_at (top, row->key)))
-	    : text_escape (row->name);
-  const char *object
-      = is_function
-	    ? labels_object (top->selected, function_at (top, row->key))
-	    : NULL;
-  AUTO_FREE char *safe = text_escape (object ?: "");
-  if (object != NULL)
-    text_append (&name, " ", xasprintf ("(%s)", safe));
+  const struct function *function
+      = is_function ? function_at (top, row->key) : NULL;
+  char *name = is_function ? labels_with_object (
+		   labels_text (labels, function), top->selected, function)
+			   : text_escape (row->name);
   end_line (&line, name, width,
 	    has_partner && row->partner.thing != PROFILE_NONE ? xasprintf (
 		"%3.0f%% %s", percent_of (row->partner.weight, row->self),

@@ -26,29 +26,33 @@ await() {
 shows() { await 1 "$1"; }
 hides() { await 0 "$1"; }
 
-# run ARGUMENT...: type the command.  Its pid, status and the modes around it go to files.
-run() {
-  rm -f pid status
-  printf '%q ' "${before[@]}" "$stackprof" "$@" | sed 's/^/echo $$ >pid; exec /' >typed
-  press 'clear; stty -g >modes; bash typed; echo $? >ended; stty -g >modes-after; mv ended status' Enter
-}
-before=()
-terminal_is_back() {
-  equal 'the screen and the cursor' "$(terminal display -p '#{alternate_on} #{cursor_flag}')" '0 1'
+# enter COMMAND: type it at the prompt, and wait until the last one's output is gone.  Its
+# status comes to the screen after all that it wrote, so ends_with cannot get ahead of it.
+number=0
+enter() {
+  press "clear; stty -g >modes; $1; s=\$?; stty -g >modes-after; echo; echo status $((number + 1)): \$s" Enter
+  hides "^status $((number++)): "
 }
 ends_with() {
-  wait_for status .
-  equal 'the status' "$(cat status)" "$1"
+  shows "^status $number: [0-9]"
+  equal 'the status' "$(sed -n "s/^status $number: //p" out)" "$1"
   cmp modes modes-after || fail 'the modes of the terminal have changed'
-  terminal_is_back
+  equal 'the screen and the cursor' "$(terminal display -p '#{alternate_on} #{cursor_flag}')" '0 1'
   terminal capture-pane -p -J -S -100 >out
   terminal clear-history
 }
 
+# run ARGUMENT...: enter the profiler's command, which leaves its pid in a file.
+before=()
+run() {
+  printf '%q ' "${before[@]}" "$stackprof" "$@" | sed 's/^/echo $$ >pid; exec /' >typed
+  enter 'bash typed'
+}
+
 run --top --wall --metric=cpu --folded=folded -- ./shifts
 shows '^ +(9[0-9]|100)\.[0-9]% .* early \(shifts\) +100% morning$'
+shows '^q quit '
 lacks out 'SHOUT'
-has out '^q quit '
 press o
 shows '^\\x1b\[2JSHOUT$'
 press Escape
@@ -118,13 +122,12 @@ rm evening
 run --top -- ./shifts
 shows ' early '
 press C-z
-shows Stopped
-terminal_is_back
-press 'rm status; fg; echo $? >status' Enter
+ends_with 148
+has out Stopped
+enter fg
 shows '^q quit '
 press C-c
-hides '^q quit '
-terminal_is_back
+ends_with 130
 ./shifts >/dev/null </dev/null &
 for row in TERM:0 ABRT:134; do
   run --top -p $!
@@ -139,8 +142,9 @@ kill $!
 run --top -t 0.3 -- sh -c 'echo first; read -r line; sleep 0.5; echo last; exit 3'
 ends_with 3
 equal "the command's output" "$(grep -xE 'first|last' out | xargs)" 'first last'
-run --top -- sh -c 'trap "" TERM; seq -f %100g 30000; echo chatter; : >said; while [ ! -e evening ]; do sleep 0.05; done'
-until [ -e said ]; do sleep 0.05; done
+run --top -- sh -c 'trap "" TERM; seq -f %100g 30000; echo chatter | tee said; while [ ! -e evening ]; do sleep 0.05; done'
+wait_for said .
+shows '^q quit '
 press q
 shows '^Waiting for sh \(pid [0-9]+\), which SIGTERM has not ended'
 : >evening

@@ -8,8 +8,10 @@
 
 #include <sys/random.h>
 
-/* Inlined, to spare every run the loading of one more library.  */
+/* Inlined, to spare every run the loading of one more library.  The
+   hints would demand what gcc -Og cannot do.  */
 #define XXH_INLINE_ALL 1
+#define XXH_NO_INLINE_HINTS 1
 #include <xxhash.h>
 
 #include "util/alloc.h"

@@ -25,7 +25,8 @@ together() {
   status_is 0 "${as[@]}" "$stackprof" "${faults[@]}" --pprof=faults.gz -- ./stalls mixed 3000
   status_is 0 "${as[@]}" "$stackprof" -e cpu-clock "${faults[@]}" --pprof=both.gz --report=flat -- ./stalls mixed 3000
   has out '^ +% +cumulative +self +total +cpu +page-faults$'
-  has out ' 0\.[34][0-9]+ +0  stalls +compute$'
+  equal "$1: faults while computing" "$(count both.gz page-faults compute)" "$(sed -n 's/^compute //p' out)"
+  has out " 0\.[34][0-9]+ +$(samples_in folded ';compute$')  stalls +compute$"
   has out ' 300[0-9]  stalls +touch_pages$'
   within "$1: CPU time beside faults" "$(count both.gz cpu compute)" "$(count cpu.gz cpu compute)" 5
   near "$1: faults beside CPU time" "$(count both.gz page-faults touch_pages)" "$(count faults.gz page-faults touch_pages)" 3

@@ -20,6 +20,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -505,11 +506,24 @@ writes (int count)
   _exit (0);
 }
 
+static long
+faults_so_far (void)
+{
+  struct rusage usage;
+  require (getrusage (RUSAGE_THREAD, &usage) == 0);
+  return usage.ru_minflt + usage.ru_majflt;
+}
+
+/* Computing takes no page faults unless the kernel moves or evicts a page meanwhile,
+   which it may at any time.  So print how many it took.  */
 static void
 mixed (int count)
 {
   touch_pages (count);
+  cpu_seconds ();
+  long before = faults_so_far ();
   compute ();
+  dprintf (STDOUT_FILENO, "compute %ld\n", faults_so_far () - before);
   writes (count / 10);
 }
 

@@ -32,7 +32,7 @@ for python in "${pythons[@]}"; do
   python_only folded
   callers='<module>;driver;outer'
   if (($(minor_of "$python") == 9)); then callers='\[unwind failed\]'; fi
-  between "in a throw" "$(samples_in folded.py "^;$callers;middle;inner;spin;")" 230 310
+  between "in a throw" "$(samples_in folded.py "^;$callers;middle;inner;spin;")" 270 310
   lacks folded 'inner \(throw.py\);.*gen_throw|spin \(throw.py\);.*_PyEval_EvalFrameDefault'
 
   profile -F 10000 --folded=folded "$python" pairs.py ./native.so 0.5

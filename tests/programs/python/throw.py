@@ -3,10 +3,11 @@ import time
 
 
 def spin():
+    # Reading this clock is a system call, and the kernel's time is not sampled: keep it rare.
     end = time.process_time() + 0.3
     while time.process_time() < end:
-        sum(range(300))
-        for _ in range(300):
+        sum(range(15000))
+        for _ in range(15000):
             pass
 
 

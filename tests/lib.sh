@@ -88,19 +88,24 @@ compile() {
   "$compiler" -O2 -g "$programs/$source" -o "$output" "$@"
 }
 
-# Between these two, note whether the host of a virtual machine took 3% of a CPU, or the
-# profiler was kept from its probes.  That excuses the figures of this run alone.
+# Between these two, note whether the host of a virtual machine took 3% of a CPU, soft
+# interrupts took 2%, or the profiler was kept from its probes.  That excuses the figures
+# of this run alone.
 begin_measuring() {
   disturbance=
-  read -r _ _ _ _ _ _ _ _ stolen_before _ </proc/stat
+  read -r _ _ _ _ _ _ _ softirq_before stolen_before _ </proc/stat
   measuring_since=${EPOCHREALTIME/[.,]/}
 }
 end_measuring() {
-  local stolen elapsed=$((${EPOCHREALTIME/[.,]/} - measuring_since))
-  read -r _ _ _ _ _ _ _ _ stolen _ </proc/stat
+  local softirq stolen elapsed=$((${EPOCHREALTIME/[.,]/} - measuring_since))
+  read -r _ _ _ _ _ _ _ softirq stolen _ </proc/stat
+  softirq=$((10000 * (softirq - softirq_before)))
   stolen=$((10000 * (stolen - stolen_before)))
   if ((stolen > 10000 && 100 * stolen > 3 * elapsed)); then
     disturbance="the host took $((stolen / 1000)) ms during a run of $((elapsed / 1000)) ms"
+  elif ((softirq > 10000 && 100 * softirq > 2 * elapsed)); then
+    # They work for other programs too, on the CPU clock of whichever thread they meet.
+    disturbance="soft interrupts took $((softirq / 1000)) ms during a run of $((elapsed / 1000)) ms"
   else
     disturbance=$(grep -aos -m 1 'the profiler was held up, for as long as [0-9.]* s' err) || true
   fi

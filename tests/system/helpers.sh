@@ -68,6 +68,13 @@ tries 'concludes absent' 3
 tries 'has err absent' 1
 tries 'begin_measuring; concludes absent' 1
 
+# So do interrupts that take a second.  A calm run gets no other try.
+stolen='begin_measuring; softirq_before=$((softirq_before - 100)); end_measuring'
+tries 'between x 2 0 1' 3
+tries 'equal x 1 2' 1
+stolen='begin_measuring; end_measuring'
+tries 'between x 2 0 1' 1
+
 # So does a profiler that says it was held up.
 stolen='status_is 0 sh -c "echo the profiler was held up, for as long as 0.35 s >&2"'
 tries 'between x 2 0 1' 3

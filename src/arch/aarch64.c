@@ -258,6 +258,16 @@ plt_stub (const unsigned char *code, size_t size, uint64_t vaddr,
   return cursor.at;
 }
 
+static int
+plt_pushed (const unsigned char *before)
+{
+  /* The header has stp x16, x30, [sp, #-16]! and then the four instructions of a stub.  */
+  for (size_t at = 0; at < ARCH_PLT_WINDOW; at += 4)
+    if (word_at (before + at) == 0xa9bf7bf0)
+      return 16;
+  return 0;
+}
+
 /* x0-x30 and sp come in DWARF's order, in signal frames too, and then the pc.  */
 static const uint8_t perf_index[]
     = { 0,  1,	2,  3,	4,  5,	6,  7,	8,  9,	10, 11, 12, 13, 14, 15, 16,
@@ -296,4 +306,5 @@ const struct arch arch_aarch64 = {
   .system_call = system_call,
   .ends_context = ends_context,
   .plt_stub = plt_stub,
+  .plt_pushed = plt_pushed,
 };

@@ -13,6 +13,9 @@
 /* How many bytes of code the functions of struct arch are shown.  */
 #define ARCH_CODE_WINDOW 8
 
+/* How many bytes of code plt_pushed is shown.  */
+#define ARCH_PLT_WINDOW 16
+
 /* The most bytes of code that link_offset may be shown.  */
 #define ARCH_SCAN_WINDOW 1024
 
@@ -154,6 +157,10 @@ struct arch
      of that jump, else zero.  GOT_VADDR is the DT_PLTGOT of the file.  */
   size_t (*plt_stub) (const unsigned char *code, size_t size, uint64_t vaddr,
 		      uint64_t got_vaddr, uint64_t *slot_vaddr);
+
+  /* For a CPU with a link register.  Return how many bytes a PLT has pushed for the
+     lazy binder, from the ARCH_PLT_WINDOW bytes BEFORE an address in it.  */
+  int (*plt_pushed) (const unsigned char *before);
 };
 
 extern const struct arch arch_x86_64;

@@ -16,6 +16,8 @@
    makes its last call.  */
 #define ENTRY_CODE_SIZE 80
 
+#define LANDING_PAD_SIZE 4
+
 enum register_rule
 {
   UNDEFINED,
@@ -316,9 +318,12 @@ from_code (struct binary *binary, uint64_t vaddr, bool is_return,
   /* A stub has pushed nothing yet.  Not all linkers say so in CFI.  */
   if (!is_return && cfi_in_plt (binary_cfi (binary), vaddr))
     {
+      unsigned char before[ARCH_PLT_WINDOW];
       rule->return_offset = 0;
       if (!arch->has_link_register)
 	return RULE_GUESS;
+      if (binary_code (binary, vaddr - sizeof before, before, sizeof before))
+	rule->cfa_offset = arch->plt_pushed (before);
       rule->cfa_register = (uint8_t) arch->sp;
       rule->return_register = (uint8_t) arch->return_column;
       rule->kept = arch->callee_saved;
@@ -346,9 +351,9 @@ add_debug_frame (struct binary *binary, uint64_t vaddr)
 			binary->end_vaddr);
 }
 
-void
-rule_make (struct binary *binary, uint64_t vaddr, bool is_return,
-	   bool for_libdwfl, struct rule *rule)
+static void
+from_binary (struct binary *binary, uint64_t vaddr, bool is_return,
+	     bool for_libdwfl, struct rule *rule)
 {
   struct golang_function function;
   struct row row;
@@ -370,6 +375,51 @@ rule_make (struct binary *binary, uint64_t vaddr, bool is_return,
 			   ? from_cfi (binary->arch, frame, for_libdwfl, rule)
 			   : from_code (binary, vaddr, is_return, rule));
     }
+}
+
+/* With a link register, the PLT pushes two words for the lazy binder, the upper one the
+   return address.  glibc's CFI puts the CFA below them.  */
+static bool
+omits_plt_frame (const struct arch *arch, const struct rule *rule)
+{
+  return rule->kind == RULE_SIMPLE && rule->cfa_register == arch->sp
+	 && rule->saved_count == 0 && rule->return_register == RULE_IN_MEMORY
+	 && rule->return_offset == (int32_t) arch->word_size;
+}
+
+/* If RULE, from the CFI of VADDR, is the lazy binder's, make it lead to the caller's sp.  */
+static void
+add_plt_frame (struct binary *binary, uint64_t vaddr, struct rule *rule)
+{
+  const struct arch *arch = binary->arch;
+  struct fde_range range;
+  struct rule next = *rule;
+
+  /* The CFI is silent about the binder's first instruction, a landing pad.  */
+  if (rule->return_register != RULE_IN_MEMORY
+      && cfi_range (binary_cfi (binary), vaddr, &range) && range.vaddr == vaddr
+      && range.size > LANDING_PAD_SIZE)
+    from_binary (binary, vaddr + LANDING_PAD_SIZE, false, false, &next);
+  if (!omits_plt_frame (arch, &next))
+    return;
+
+  int32_t size = 2 * (int32_t) arch->word_size;
+  rule->is_from_cfi = false;
+  rule->cfa_offset += size;
+  rule->return_offset -= size;
+
+  /* Its last instruction comes after it has popped them.  */
+  if (rule->cfa_offset == 0)
+    rule->return_register = (uint8_t) arch->return_column;
+}
+
+void
+rule_make (struct binary *binary, uint64_t vaddr, bool is_return,
+	   bool for_libdwfl, struct rule *rule)
+{
+  from_binary (binary, vaddr, is_return, for_libdwfl, rule);
+  if (binary->arch->has_link_register && rule->is_from_cfi)
+    add_plt_frame (binary, vaddr, rule);
 }
 
 enum unwind_end

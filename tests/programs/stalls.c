@@ -530,6 +530,9 @@ mixed (int count)
 int
 main (int argc, char **argv)
 {
+  /* The first call binds the clock, which no timer would include.  */
+  (void) cpu_seconds ();
+
   static const struct
   {
     const char *name;

@@ -28,12 +28,18 @@ uncopied_map_pages (const struct hints *hints, const struct rule *rule,
       = rule->is_cfa_in_slot ? (int64_t) rule->cfa_slot + 1 : rule->cfa_offset;
   uint64_t needed
       = state->registers[rule->cfa_register] + end - state->stack_start;
+  if (needed <= state->stack_size || needed > COPY_LIMIT)
+    return;
+
+  /* The program itself writes the page where a frame ends, as a new thread is about to.  Reading
+     takes a lock, for which we may wait so long among many threads that the rings fill.  */
+  uint64_t stop = state->stack_start + state->stack_size;
+  uint64_t last_page
+      = (state->stack_start + needed - 1) & -(uint64_t) getpagesize ();
   const struct access *access = hints->tracker->binaries->access;
-  if (needed > state->stack_size && needed <= COPY_LIMIT
-      && access->touch != NULL)
-    access->touch (tracker_live_id (hints->tracker, hints->process),
-		   state->stack_start + state->stack_size,
-		   (size_t) needed - state->stack_size);
+  if (stop < last_page && access->touch != NULL)
+    access->touch (tracker_live_id (hints->tracker, hints->process), stop,
+		   (size_t) (last_page - stop));
 }
 
 /* OpenSSL's SHA-2 lets sp slide down its frame, and hands the old sp along in the red

@@ -31,6 +31,25 @@ gcc -O2 -I"$programs" -fno-stack-clash-protection hole.c -o hole
 profile -F 3000 --folded=folded ./hole
 between "past the untouched page" "$(share folded '^hole;_start;.*;main;hole;leaf$')" 80 100
 
+# A new thread is sampled before it has written its stack.  To read that would be of no use,
+# and could have us wait for the lock that those who start threads hold.
+cat >newborn.c <<'END'
+#include <sys/mman.h>
+extern void spin_on (char *sp);
+__asm__ ("spin_on: .cfi_startproc; xchg %rdi, %rsp; mov $500000000, %ecx; 1: dec %ecx; jnz 1b;"
+	 "mov %rdi, %rsp; ret; .cfi_endproc; .type spin_on, @function; .size spin_on, . - spin_on");
+int main (void)
+{
+  unsigned char is_mapped;
+  char *page = mmap (0, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  spin_on (page + 3968);
+  return mincore (page, 4096, &is_mapped) != 0 ? 2 : is_mapped;
+}
+END
+gcc -O2 newborn.c -o newborn
+profile --folded=folded ./newborn
+between "without a stack" "$(share folded '^newborn;\[unwind failed\];spin_on$')" 90 100
+
 # A page that the program's own handler is to fill is left alone.
 cat >handled.c <<'END'
 #include <linux/userfaultfd.h>

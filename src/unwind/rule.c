@@ -315,7 +315,7 @@ from_code (struct binary *binary, uint64_t vaddr, bool is_return,
       return RULE_ROOT;
     }
 
-  /* A stub has pushed nothing yet.  Not all linkers say so in CFI.  */
+  /* A PLT pushes nothing but for the lazy binder.  Not all linkers say so in CFI.  */
   if (!is_return && cfi_in_plt (binary_cfi (binary), vaddr))
     {
       unsigned char before[ARCH_PLT_WINDOW];

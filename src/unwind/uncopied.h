@@ -8,7 +8,7 @@
 #include "unwind/hint.h"
 
 /* The copy stops at a page that the program has never touched.  If that is short of
-   what RULE needs for STATE, let later copies pass.  */
+   the page where RULE ends the frame of STATE, let later copies pass.  */
 extern void uncopied_map_pages (const struct hints *hints,
 				const struct rule *rule,
 				const struct state *state);

@@ -1,9 +1,8 @@
-/* Known-answer CPU split; the base case for linker/ABI variants, line profiles and before/after.
+/* Known-answer CPU split; the base case for linker/ABI variants and line profiles.
  * Build: gcc -O2 -g split.c -o split   (variants: -no-pie, -static, -m32, -fuse-ld=lld, -fuse-ld=mold,
- *        -Wl,--build-id=none, -fno-asynchronous-unwind-tables; -DFAST makes heavy() 6x cheaper)
+ *        -Wl,--build-id=none, -fno-asynchronous-unwind-tables)
  * Run:   ./split [rounds=100]
- * Right answer: self time heavy 60%, medium 30%, light 10%, each called from main.
- *   With -DFAST: heavy loses 5/6 of its time; medium and light are UNCHANGED in seconds. */
+ * Right answer: self time heavy 60%, medium 30%, light 10%, each called from main. */
 #include <stdlib.h>
 #define SPIN(n, k)                  \
  for (unsigned i = 0; i < (n); i++) \
@@ -12,15 +11,10 @@
    x ^= x >> 7;                     \
    __asm__ volatile("" : "+r"(x));  \
   }
-#ifdef FAST
-# define H 1
-#else
-# define H 6
-#endif
 __attribute__ ((noinline)) unsigned
 heavy (unsigned x)
 {
-  SPIN (H * 500000u, 1103515245u) return x;
+  SPIN (3000000u, 1103515245u) return x;
 }
 __attribute__ ((noinline)) unsigned
 medium (unsigned x)

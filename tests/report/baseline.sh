@@ -100,10 +100,10 @@ equal "nameless code" "$(figures)" 'a.out+0x10010 2.000 2.000'
 # The program is rebuilt in place, as it would be.
 need_perf
 flagged() { rows | awk '$5 != "~noise" { print $5, $6 }' | sort | paste -s -d ' '; }
-compile split split.c
-profile -F 250 --pprof=before.pb -- ./split
-compile split split.c -DFAST
-profile -F 250 --pprof=after.pb --baseline=before.pb -- ./split
+compile faster faster.c
+profile -F 250 --pprof=before.pb -- ./faster
+compile faster faster.c -DFAST
+profile -F 250 --pprof=after.pb --baseline=before.pb -- ./faster
 equal "what changed" "$(flagged)" 'less heavy'
 has out '~noise +medium$'
 profile -i after.pb --baseline=before.pb --report=graph --only=main --only=light

@@ -88,7 +88,8 @@ measure (const struct recording *recording, uint64_t length_ns,
   struct loop loop = { .sink = collect_sink (collector) };
   for (; !loop.is_repeat || loop.samples * PERIOD < length_ns;
        loop.is_repeat = true)
-    recording_replay (recording, &(struct event_sink){ take, &loop });
+    recording_replay (recording,
+		      &(struct event_sink){ take, .context = &loop });
   collect_finish (collector);
   long kib = peak_kib () - start_kib;
   size_t size = pprof_size (profile);

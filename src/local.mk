@@ -82,6 +82,8 @@ libstackprof_a_SOURCES = \
   src/collect/interim.c src/collect/interim.h \
   src/collect/jit.c src/collect/jit.h \
   src/collect/ledger.c src/collect/ledger.h \
+  src/collect/locate.c src/collect/locate.h \
+  src/collect/preview.c src/collect/preview.h \
   src/collect/python.c src/collect/python.h \
   src/collect/sample.c src/collect/sample.h \
   src/collect/state.h \
@@ -279,7 +281,8 @@ libstackprof_a_SOURCES = \
   src/unwind/hint.h \
   src/unwind/recover.c src/unwind/recover.h \
   src/unwind/rule.c src/unwind/rule.h \
-  src/unwind/rulecache.h \
+  src/unwind/rulecache.c src/unwind/rulecache.h \
+  src/unwind/scout.c src/unwind/scout.h \
   src/unwind/sigframe.c src/unwind/sigframe.h \
   src/unwind/state.h \
   src/unwind/step.c src/unwind/step.h \

@@ -253,6 +253,12 @@ find_fde (struct cfi *cfi, uint64_t vaddr, struct fde *fde)
 					      : NULL;
 }
 
+void
+cfi_prefetch (const struct cfi *cfi, uint64_t vaddr, unsigned stage)
+{
+  fde_prefetch (&cfi->eh, vaddr, stage);
+}
+
 bool
 cfi_range (struct cfi *cfi, uint64_t vaddr, struct fde_range *range)
 {

@@ -54,4 +54,8 @@ extern bool cfi_frame_is_harmless (Dwarf_Frame *frame);
 /* Return the handle, or NULL.  Use it only where cfi_frame finds a state.  */
 extern Dwfl *cfi_dwfl (struct cfi *cfi);
 
+/* As fde_prefetch, for a VADDR that is soon to be looked up.  */
+extern void cfi_prefetch (const struct cfi *cfi, uint64_t vaddr,
+			  unsigned stage);
+
 #endif

@@ -15,6 +15,9 @@
 #define ENTRY_LIMIT (1 << 20)
 #define ROWS_PER_STRETCH 4
 
+/* Most entries end within so many bytes.  */
+#define ENTRY_PREFETCH 256
+
 /* Version 1, a 4-byte count and 4-byte entries: what all linkers write.  */
 #define TABLE_START 12
 #define TABLE_ENCODING (DW_EH_PE_datarel | DW_EH_PE_sdata4)
@@ -345,6 +348,14 @@ fde_clear (struct fde_section *section)
   free (section->starts.items);
 }
 
+/* Return the entry of BEFORE for VADDR, which is not below FIRST_VADDR.  */
+static inline const uint32_t *
+stretch_of (const struct fde_section *section, uint64_t vaddr)
+{
+  uint64_t stretch = (vaddr - section->first_vaddr) >> section->shift;
+  return &section->before.items[MIN (stretch, section->before.count - 2)];
+}
+
 /* Set *OFFSET to that of the last entry that starts at or before VADDR.  */
 static bool
 search (const struct fde_section *section, uint64_t vaddr, uint64_t *offset)
@@ -358,11 +369,9 @@ search (const struct fde_section *section, uint64_t vaddr, uint64_t *offset)
   if (vaddr < section->first_vaddr)
     return false;
 
-  uint64_t stretch = (vaddr - section->first_vaddr) >> section->shift;
-  if (stretch > section->before.count - 2)
-    stretch = section->before.count - 2;
-  size_t low = section->before.items[stretch];
-  for (size_t high = section->before.items[stretch + 1]; low < high;)
+  const uint32_t *before = stretch_of (section, vaddr);
+  size_t low = before[0];
+  for (size_t high = before[1]; low < high;)
     {
       size_t middle = low + (high - low) / 2;
       if (table_vaddr (section, middle, 0) <= vaddr)
@@ -374,6 +383,31 @@ search (const struct fde_section *section, uint64_t vaddr, uint64_t *offset)
   return true;
 }
 
+static void
+prefetch_entry (const struct fde_section *section, uint64_t offset)
+{
+  for (uint64_t at = 0; at < ENTRY_PREFETCH && offset + at < section->size;
+       at += CACHE_LINE)
+    prefetch (section->data + (offset + at));
+}
+
+void
+fde_prefetch (const struct fde_section *section, uint64_t vaddr,
+	      unsigned stage)
+{
+  uint64_t offset;
+  if (section->table_count == 0 || vaddr < section->first_vaddr)
+    return;
+  const uint32_t *before = stretch_of (section, vaddr);
+  if (stage == 0)
+    prefetch (before);
+  else if (stage == 1)
+    for (size_t i = 0; i < 2; i++)
+      prefetch (section->header + TABLE_START + 8 * (size_t) before[i] - 8);
+  else if (search (section, vaddr, &offset))
+    prefetch_entry (section, offset);
+}
+
 bool
 fde_find (struct fde_section *section, uint64_t vaddr, struct fde *fde)
 {
@@ -381,9 +415,7 @@ fde_find (struct fde_section *section, uint64_t vaddr, struct fde *fde)
   uint64_t cie_offset;
   if (!search (section, vaddr, &offset))
     return false;
-  /* Its instructions are wanted next.  */
-  for (uint64_t at = 64; at <= 192 && offset + at < section->size; at += 64)
-    __builtin_prefetch (section->data + (offset + at));
+  prefetch_entry (section, offset);
   struct cursor cursor = open_entry (section, offset, &cie_offset);
   return cie_offset != offset && read_fde (section, cursor, cie_offset, fde)
 	 && vaddr - fde->range.vaddr < fde->range.size;

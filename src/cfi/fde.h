@@ -81,6 +81,12 @@ extern void fde_clear (struct fde_section *section);
 extern bool fde_find (struct fde_section *section, uint64_t vaddr,
 		      struct fde *fde);
 
+/* A search waits for memory so many times.  For many addresses it pays to ask for what
+   each STAGE reads for all of them, and then for the next.  */
+#define FDE_STAGES 3
+extern void fde_prefetch (const struct fde_section *section, uint64_t vaddr,
+			  unsigned stage);
+
 /* Return whether FDE is safe to give to libdw.  */
 extern bool fde_is_harmless (const struct fde_section *section,
 			     const struct fde *fde);

@@ -9,6 +9,7 @@
 #include "collect/deep.h"
 #include "collect/fetched.h"
 #include "collect/jit.h"
+#include "collect/preview.h"
 #include "collect/python.h"
 #include "collect/sample.h"
 #include "collect/timeline.h"
@@ -150,6 +151,7 @@ collect_end (struct collector *collector)
 
   free (collector->frames);
   free (collector->locations);
+  preview_clear (&collector->preview);
   free (collector);
 }
 
@@ -180,7 +182,8 @@ reread (struct collector *collector, struct thread *thread,
 
   tracker->reread_time = MAX (collector->newest_time, event->time);
   bool is_there = collector->options.reread (
-      event->pid, event->tid, &(struct event_sink){ apply_reread, tracker });
+      event->pid, event->tid,
+      &(struct event_sink){ apply_reread, .context = tracker });
   process->is_doubtful = !is_there && (is_stale || process->is_doubtful);
   process->losses_seen = tracker->losses;
   process->reread_time = tracker->reread_time;
@@ -423,8 +426,14 @@ take (void *context, const struct event *event)
     }
 }
 
+static void
+preview (void *context, const struct event *samples, size_t count)
+{
+  preview_samples (context, samples, count);
+}
+
 struct event_sink
 collect_sink (struct collector *collector)
 {
-  return (struct event_sink){ take, collector };
+  return (struct event_sink){ take, collector, preview };
 }

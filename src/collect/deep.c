@@ -112,11 +112,10 @@ deep_learn (struct collector *collector, struct thread *thread,
   uint64_t limit = collector->options.stack_limit;
   if (limit == 0 || chain->count == chain->kernel_count)
     return;
-  uint64_t sp = chain->frames[chain->kernel_count].sp;
+  uint64_t sp = chain->sp;
   bool is_cut = chain->end == UNWIND_STACK_CUT;
   if (chain->end == UNWIND_WHOLE)
-    learn_from_whole (collector, thread, sp,
-		      chain->frames[chain->count - 1].sp, was_extended);
+    learn_from_whole (collector, thread, sp, chain->last_sp, was_extended);
   else if (was_extended && known->kind == TOP_GUESSED
 	   && (is_cut || chain->end == UNWIND_NO_STACK))
     set_top (collector, thread, 0, TOP_UNKNOWN);

@@ -9,6 +9,8 @@
 #include "collect/deep.h"
 #include "collect/fetched.h"
 #include "collect/jit.h"
+#include "collect/locate.h"
+#include "collect/preview.h"
 #include "collect/python.h"
 #include "collect/trace.h"
 #include "event/abi.h"
@@ -18,31 +20,6 @@
 /* Past this many tasks, new ones lose their ids; past twice as many, their
    names.  */
 #define TASK_LIMIT ((size_t) 500000)
-
-static uint32_t
-locate (struct collector *collector, struct process *process,
-	const struct frame *frame, bool is_kernel)
-{
-  struct profile *profile = collector->profile;
-  if (frame->kind == FRAME_UNKNOWN)
-    {
-      const char *name = frame->binary != NULL ? frame->binary->path
-			 : is_kernel	       ? "[kernel]"
-					       : "[unknown]";
-      return profile_unknown (profile, name);
-    }
-  if (frame->kind == FRAME_JIT)
-    return jit_location (collector, process, frame->vaddr);
-
-  uint32_t object = map_get_index (&collector->objects, frame->binary->key);
-  if (object == MAP_ABSENT)
-    object = map_intern (&collector->objects, frame->binary->key,
-			 binary_object (profile, frame->binary));
-  uint32_t location = profile_location (profile, object, frame->vaddr);
-  if (!is_kernel)
-    unwind_tag (collector->unwinder, frame, location);
-  return location;
-}
 
 static struct frame
 kernel_frame (struct collector *collector, uint64_t pc, bool is_return)
@@ -146,8 +123,8 @@ intern_frames (struct collector *collector, struct process *process,
       if (frame->tag != FRAME_LEFT_OUT)
 	*next++ = frame->tag != FRAME_NO_TAG
 		      ? frame->tag
-		      : locate (collector, process, frame,
-				i < chain->kernel_count);
+		      : locate_frame (collector, process, frame,
+				      i < chain->kernel_count);
     }
   if (chain->end != UNWIND_WHOLE)
     *next++ = profile_mark (collector->profile,
@@ -223,6 +200,10 @@ add_frames (struct collector *collector, struct thread *thread,
   event = is_extended ? &extended : event;
   add_user_frames (collector, thread, event, chain);
   python_add_frames (collector, thread->process, event, chain);
+  chain->sp = chain->count != chain->kernel_count
+		  ? chain->frames[chain->kernel_count].sp
+		  : 0;
+  chain->last_sp = chain->frames[chain->count - 1].sp;
   deep_learn (collector, thread, event, is_extended, chain);
 }
 
@@ -274,8 +255,25 @@ count_in_account (struct account *account, struct process *process,
   account->doubtful_samples
       += process->is_doubtful && chain->kernel_count == 0;
   process->samples++;
-  process->unplaced_samples += chain->frames[0].kind == FRAME_UNKNOWN;
   process->max_frames = MAX (process->max_frames, (uint32_t) chain->count);
+}
+
+/* Fill CHAIN from the sample EVENT of THREAD, and count what it lacks.  Return the number of the
+   collector's LOCATIONS that it has filled.  */
+static size_t
+walk_sample (struct collector *collector, struct thread *thread,
+	     const struct event *event, struct callchain *chain)
+{
+  struct process *process = thread->process;
+  add_frames (collector, thread, event,
+	      collector->sources[event->source].with_kernel, chain);
+  const struct frame *before_gap = NULL;
+  size_t depth = intern_frames (collector, process, chain, &before_gap);
+  chain->end = before_gap != NULL ? UNWIND_NO_CFI : end_of (chain);
+  blame (collector, process, before_gap ?: &chain->frames[chain->count - 1],
+	 chain->end);
+  process->unplaced_samples += chain->frames[0].kind == FRAME_UNKNOWN;
+  return depth;
 }
 
 struct sampled_stack
@@ -284,26 +282,28 @@ sample_add (struct collector *collector, struct thread *thread,
 {
   struct profile *profile = collector->profile;
   struct process *process = thread->process;
-  struct callchain chain;
-  add_frames (collector, thread, event,
-	      collector->sources[event->source].with_kernel, &chain);
-  const struct frame *before_gap = NULL;
-  size_t depth = intern_frames (collector, process, &chain, &before_gap);
-
-  bool was_folded;
   struct total total
       = { sample_task (collector, thread, false), .metric = event->source,
 	  .figure = { 1, profile->metrics.items[event->source].period
 			     ?: event->sample.period } };
-  total.stack = profile_stack (profile, total.task, collector->locations,
-			       depth, &was_folded);
+  struct callchain chain;
+  struct stack_path path;
+  bool was_folded;
+  if (preview_recall (collector, thread, event, &chain, &path))
+    {
+      jit_catch_up (collector, process, event->time);
+      deep_learn (collector, thread, event, false, &chain);
+      total.stack
+	  = profile_path_stack (profile, total.task, path, &was_folded);
+    }
+  else
+    total.stack = profile_stack (
+	profile, total.task, collector->locations,
+	walk_sample (collector, thread, event, &chain), &was_folded);
   profile_add_timed (profile, total, event->time, event->time);
   profile->folded_samples += was_folded;
 
   jit_count (process, &total);
-  chain.end = before_gap != NULL ? UNWIND_NO_CFI : end_of (&chain);
-  blame (collector, process, before_gap ?: &chain.frames[chain.count - 1],
-	 chain.end);
   count_in_account (&collector->account, process, &chain, was_folded);
   if (log_wants (LOG_SAMPLES))
     trace_sample (event, process, &chain);

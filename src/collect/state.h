@@ -60,8 +60,12 @@ struct python_frame
 /* The frames of the sample in hand, innermost first.  */
 struct callchain
 {
+  /* NULL if a preview has found them.  */
   struct frame *frames;
   size_t count;
+  /* Of the first of the user's, and of the last.  */
+  uint64_t sp;
+  uint64_t last_sp;
   /* How many of them are the kernel's, and why there are no more.  */
   size_t kernel_count;
   enum unwind_end end;
@@ -87,6 +91,18 @@ struct fetched
   bool owes_receipt;
   uint32_t ring;
   uint32_t serial;
+};
+
+/* For preview.h: the samples that have been scouted, and the first that is still to come.  */
+struct preview
+{
+  size_t count;
+  size_t next;
+  struct scout_task walks[EVENT_PREVIEW_LIMIT];
+  struct stack_path paths[EVENT_PREVIEW_LIMIT];
+  /* The task and the mappings that each had then.  */
+  uint32_t tasks[EVENT_PREVIEW_LIMIT];
+  struct maps maps[EVENT_PREVIEW_LIMIT];
 };
 
 struct collector
@@ -126,6 +142,7 @@ struct collector
   struct fetched fetched;
   struct frame *frames;
   uint32_t *locations;
+  struct preview preview;
   /* From the key of a binary to its object in the profile.  */
   struct map objects;
   /* For each ring: until when it is throttled at most, and since when it has been

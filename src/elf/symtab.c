@@ -200,7 +200,7 @@ sort_symbols (struct symtab *symtab,
   for (size_t i = 0; i < count;)
     {
       if (i + LOOK_AHEAD < count)
-	__builtin_prefetch (&raw[keys[i + LOOK_AHEAD].index]);
+	prefetch (&raw[keys[i + LOOK_AHEAD].index]);
       struct aliases aliases = { raw, &keys[i], 0 };
       for (; i < count && keys[i].key == aliases.keys->key; i++)
 	aliases.count++;

@@ -9,6 +9,7 @@
 
 #define EVENT_NAME_SIZE 16
 #define EVENT_BUILD_ID_LIMIT 20
+#define EVENT_PREVIEW_LIMIT 64
 
 enum event_type
 {
@@ -73,6 +74,15 @@ struct event_sample
   /* Whether the copy used all its room, so that the stack may go on.  */
   bool stack_is_full;
 };
+
+/* Return the word at INDEX among the registers of SAMPLE.  */
+static inline uint64_t
+event_register (const struct event_sample *sample, unsigned index)
+{
+  uint64_t value;
+  memcpy (&value, sample->registers + sizeof value * index, sizeof value);
+  return value;
+}
 
 enum probe_finding
 {
@@ -163,6 +173,9 @@ struct event_sink
 {
   void (*take) (void *context, const struct event *event);
   void *context;
+  /* Unless NULL, it is shown some of the samples that it is about to take: those very
+     structures, in their order, with no mapping among them.  */
+  void (*preview) (void *context, const struct event *samples, size_t count);
 };
 
 #endif

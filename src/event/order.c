@@ -16,11 +16,11 @@
 
 #define PEEK_LIMIT 8
 
-#define CACHE_LINE 64
-/* Most stacks have all their frames within so many bytes.  Of a short copy,
-   only the first frames are wanted.  */
-#define PREFETCH_SIZE 4096
-#define PREFETCH_SHARE 4
+/* Samples are of much the same size, which tells where to find those to come.  */
+#define SCAN_AHEAD 4
+
+/* What comes before the stack in most samples.  */
+#define HEAD_SIZE 256
 
 struct ring
 {
@@ -47,7 +47,8 @@ struct pending
   uint32_t fetched;
   /* Zero for the sign of a full ring.  */
   uint16_t size;
-  bool is_sample;
+  /* A PERF_RECORD_ value.  */
+  uint16_t type;
 };
 
 struct order
@@ -59,6 +60,9 @@ struct order
   uint64_t damaged;
   /* Room for a record that wraps round the end of its ring.  */
   unsigned char *joined;
+  /* The samples that the sink has been shown, and where in the queue each is.  */
+  struct event shown[EVENT_PREVIEW_LIMIT];
+  size_t shown_at[EVENT_PREVIEW_LIMIT];
 };
 
 struct order *
@@ -113,6 +117,12 @@ header_at (struct order *order, const struct ring *ring, uint64_t position)
   return header;
 }
 
+static inline void
+prefetch_at (const struct ring *ring, uint64_t position)
+{
+  prefetch (ring->data + (position & (ring->size - 1)));
+}
+
 static bool
 is_full (const struct ring *ring, uint64_t head)
 {
@@ -150,8 +160,9 @@ scan (struct order *order, uint32_t index)
 	      index,
 	      (uint32_t) (at - ring->scanned),
 	      header.size,
-	      header.type == PERF_RECORD_SAMPLE };
+	      (uint16_t) MIN (header.type, UINT16_MAX) };
       at += header.size;
+      prefetch_at (ring, at + (uint64_t) SCAN_AHEAD * header.size);
       if (decode_is_fetch (&order->layout, record, header.size)
 	  && (at != head || !is_full (ring, head)))
 	continue;
@@ -203,21 +214,6 @@ release (struct order *order, size_t first)
 			__ATOMIC_RELEASE);
 }
 
-/* Ask for what unwinding will read of PENDING, which the kernel wrote from
-   another CPU: else each frame would wait for memory in turn.  The end of a
-   sample tells how much stack it has.  */
-static void
-prefetch (const struct order *order, const struct pending *pending)
-{
-  const struct ring *ring = &order->rings.items[pending->ring];
-  uint64_t position = pending->position + pending->fetched;
-  size_t size = pending->size / PREFETCH_SHARE;
-  __builtin_prefetch (ring->data
-		      + ((position + pending->size - 1) & (ring->size - 1)));
-  for (size_t at = 0; at < size && at < PREFETCH_SIZE; at += CACHE_LINE)
-    __builtin_prefetch (ring->data + ((position + at) & (ring->size - 1)));
-}
-
 /* Decode the SIZE bytes at POSITION in ring INDEX.  */
 static bool
 decode_at (struct order *order, uint32_t index, uint64_t position, size_t size,
@@ -231,9 +227,46 @@ decode_at (struct order *order, uint32_t index, uint64_t position, size_t size,
   return ok;
 }
 
+/* Decode the samples among the queued records from FIRST to END, and show them to SINK.  Return
+   their number.  */
+static size_t
+preview (struct order *order, size_t first, size_t end,
+	 const struct event_sink *sink)
+{
+  size_t count = 0;
+  for (size_t i = first; i < end; i++)
+    {
+      const struct pending *pending = &order->queue.items[i];
+      const struct ring *ring = &order->rings.items[pending->ring];
+      uint64_t position = pending->position + pending->fetched;
+      if (pending->type != PERF_RECORD_SAMPLE
+	  || (position & (ring->size - 1)) + pending->size > ring->size)
+	continue;
+      for (size_t at = 0; at < HEAD_SIZE; at += CACHE_LINE)
+	prefetch_at (ring, position + at);
+      prefetch_at (ring, position + pending->size - 1);
+      order->shown_at[count++] = i;
+    }
+
+  size_t shown = 0;
+  for (size_t i = 0; i < count; i++)
+    {
+      const struct pending *pending = &order->queue.items[order->shown_at[i]];
+      if (decode_at (order, pending->ring,
+		     pending->position + pending->fetched, pending->size,
+		     &order->shown[shown])
+	  && order->shown[shown].type == EVENT_SAMPLE)
+	order->shown_at[shown++] = order->shown_at[i];
+    }
+  if (shown != 0 && sink->preview != NULL)
+    sink->preview (sink->context, order->shown, shown);
+  return shown;
+}
+
+/* DECODED is the record of PENDING, or NULL.  */
 static void
 deliver (struct order *order, const struct pending *pending,
-	 const struct event_sink *sink)
+	 const struct event *decoded, const struct event_sink *sink)
 {
   struct event event
       = { .type = EVENT_LOST, .time = pending->time, .ring = pending->ring };
@@ -246,12 +279,46 @@ deliver (struct order *order, const struct pending *pending,
 			      pending->position + at)
 		       .size
 		 : pending->size;
-      if (decode_at (order, pending->ring, pending->position + at, size,
-		     &event))
+      if (at == pending->fetched && decoded != NULL)
+	sink->take (sink->context, decoded);
+      else if (decode_at (order, pending->ring, pending->position + at, size,
+			  &event))
 	sink->take (sink->context, &event);
       else
 	order->damaged++;
     }
+}
+
+/* Return where a group of the queued records from FIRST to END stops.  A sample means nothing
+   until the mappings before it have been taken.  */
+static size_t
+group_end (const struct order *order, size_t first, size_t end)
+{
+  size_t groups
+      = (end - first + EVENT_PREVIEW_LIMIT - 1) / EVENT_PREVIEW_LIMIT;
+  end = first + (end - first) / groups;
+  for (size_t i = first; i < end; i++)
+    if (order->queue.items[i].type == PERF_RECORD_MMAP2
+	|| order->queue.items[i].type == PERF_RECORD_COMM)
+      return i + 1;
+  return end;
+}
+
+/* Deliver the queued records from FIRST to END, and return their bytes.  */
+static size_t
+deliver_group (struct order *order, size_t first, size_t end,
+	       const struct event_sink *sink)
+{
+  size_t shown = preview (order, first, end, sink);
+  size_t size = 0;
+  for (size_t i = first, next = 0; i < end; i++)
+    {
+      const struct pending *pending = &order->queue.items[i];
+      bool was_shown = next < shown && order->shown_at[next] == i;
+      deliver (order, pending, was_shown ? &order->shown[next++] : NULL, sink);
+      size += pending->fetched + pending->size;
+    }
+  return size;
 }
 
 void
@@ -270,8 +337,8 @@ order_deliver (struct order *order, bool is_last,
   size_t done = 0;
   size_t next_release = 0;
   size_t held = 0;
-  for (; done < order->queue.count && order->queue.items[done].time <= horizon;
-       done++)
+  size_t due = SORT_RANK_IN (&order->queue, horizon);
+  while (done < due)
     {
       if (held >= RELEASE_SIZE && done >= next_release)
 	{
@@ -279,10 +346,9 @@ order_deliver (struct order *order, bool is_last,
 	  next_release = done + order->queue.count / 8;
 	  held = 0;
 	}
-      if (done + 1 < order->queue.count)
-	prefetch (order, &order->queue.items[done + 1]);
-      deliver (order, &order->queue.items[done], sink);
-      held += order->queue.items[done].fetched + order->queue.items[done].size;
+      size_t end = group_end (order, done, due);
+      held += deliver_group (order, done, end, sink);
+      done = end;
     }
   release (order, done);
 
@@ -297,7 +363,7 @@ order_has_only_samples (struct order *order)
 {
   scan_all (order);
   VECTOR_FOREACH (pending, &order->queue)
-    if (!pending->is_sample)
+    if (pending->type != PERF_RECORD_SAMPLE)
       return false;
   return true;
 }

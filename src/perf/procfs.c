@@ -260,11 +260,25 @@ procfs_add_thread_time (uint32_t tid, struct cpu_time *time)
       true, "uk", time);
 }
 
+int
+procfs_open_schedstat (uint32_t tid)
+{
+  AUTO_FREE char *path = xasprintf ("/proc/%" PRIu32 "/schedstat", tid);
+  return open (path, O_RDONLY | O_CLOEXEC);
+}
+
 bool
 procfs_schedstat (uint32_t tid, struct schedstat *times)
 {
-  AUTO_FREE char *text = file_read_text ("/proc/%" PRIu32 "/schedstat", tid);
-  if (text == NULL)
+  AUTO_CLOSE int fd = procfs_open_schedstat (tid);
+  return procfs_read_schedstat (fd, times);
+}
+
+bool
+procfs_read_schedstat (int fd, struct schedstat *times)
+{
+  char text[3 * sizeof "18446744073709551615" + 1] = "";
+  if (pread (fd, text, sizeof text - 1, 0) <= 0)
     return false;
   char *rest;
   times->running_ns = strtoull (text, &rest, 10);

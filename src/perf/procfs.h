@@ -87,4 +87,8 @@ struct schedstat
 
 extern bool procfs_schedstat (uint32_t tid, struct schedstat *times);
 
+/* The same in two parts, as to open the file costs most.  The first returns a descriptor or -1.  */
+extern int procfs_open_schedstat (uint32_t tid);
+extern bool procfs_read_schedstat (int fd, struct schedstat *times);
+
 #endif

@@ -7,10 +7,31 @@
 #include "perf/runqueue.h"
 
 #include "util/clock.h"
+#include "util/file.h"
 
 #define LOOK_INTERVAL_NS (50 * NS_PER_MS)
 #define WINDOW_NS (100 * NS_PER_MS)
 #define THREAD_LIMIT 16384
+
+static void
+close_file (struct runqueue_watch *watch)
+{
+  if (watch->open_tid != 0)
+    file_close (watch->fd);
+  watch->open_tid = 0;
+}
+
+static bool
+read_times (struct runqueue_watch *watch, struct schedstat *times)
+{
+  if (watch->open_tid != watch->tid)
+    {
+      close_file (watch);
+      watch->fd = procfs_open_schedstat (watch->tid);
+      watch->open_tid = watch->tid;
+    }
+  return procfs_read_schedstat (watch->fd, times);
+}
 
 static void
 look (struct runqueue *runqueue, struct runqueue_watch *watch, uint64_t now)
@@ -18,8 +39,9 @@ look (struct runqueue *runqueue, struct runqueue_watch *watch, uint64_t now)
   struct schedstat times;
   if (watch->tid == 0 || now < watch->look_time + LOOK_INTERVAL_NS)
     return;
-  if (!procfs_schedstat (watch->tid, &times))
+  if (!read_times (watch, &times))
     {
+      close_file (watch);
       watch->tid = 0;
       return;
     }
@@ -127,6 +149,8 @@ runqueue_timeslice (const struct runqueue *runqueue)
 void
 runqueue_clear (struct runqueue *runqueue)
 {
+  close_file (&runqueue->first);
+  close_file (&runqueue->others);
   map_clear (&runqueue->windows);
   map_clear (&runqueue->tids);
   free (runqueue->readings.items);

@@ -17,6 +17,9 @@ struct runqueue_reading
 struct runqueue_watch
 {
   uint32_t tid;
+  /* Unless zero, the thread whose file FD is.  */
+  uint32_t open_tid;
+  int fd;
   uint64_t look_time;
   struct schedstat seen;
 };

@@ -356,6 +356,25 @@ extern uint32_t profile_stack (struct profile *profile, uint32_t task,
 extern struct series *profile_add_total (struct profile *profile,
 					 struct total total);
 
+/* COUNT LOCATIONS, innermost first, that lie inside STACK.  */
+struct stack_path
+{
+  uint32_t stack;
+  uint32_t count;
+  const uint32_t *locations;
+};
+
+#define PROFILE_PATH_LIMIT 64
+
+/* Move each of the COUNT PATHS, at most that many, inwards as far as the tree goes.  They are followed side by
+   side, so that their waits for memory overlap.  */
+extern void profile_follow_paths (const struct profile *profile,
+				  struct stack_path *paths, size_t count);
+
+/* As profile_stack, for a PATH in the tree of TASK.  */
+extern uint32_t profile_path_stack (struct profile *profile, uint32_t task,
+				    struct stack_path path, bool *is_folded);
+
 /* Add TOTAL, which came about between two readings of the clock.  */
 extern void profile_add_timed (struct profile *profile, struct total total,
 			       uint64_t from, uint64_t to);

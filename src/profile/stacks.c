@@ -161,34 +161,112 @@ profile_move_total (struct profile *profile, struct total *total,
   profile->window = window;
 }
 
+/* Move PATH one frame inwards, if it has one and the tree has that.  */
+static inline bool
+follow (const struct profile *profile, struct stack_path *path)
+{
+  uint32_t child = path->count != 0 ? find_child (
+		       profile, path->stack, path->locations[path->count - 1])
+				    : PROFILE_NONE;
+  if (child == PROFILE_NONE)
+    return false;
+  path->stack = child;
+  path->count--;
+  return true;
+}
+
+uint32_t
+profile_path_stack (struct profile *profile, uint32_t task,
+		    struct stack_path path, bool *is_folded)
+{
+  while (follow (profile, &path))
+    continue;
+  uint32_t stack = path.stack;
+  *is_folded
+      = path.count > 0
+	&& profile->stacks.count + path.count > profile->node_limit / 4 * 3;
+  if (*is_folded)
+    {
+      uint32_t mark = profile_mark (profile, MARK_TREE_FULL);
+      if (profile->stacks.count >= profile->node_limit)
+	stack = root_of (profile, task);
+      return profile_push (profile, profile_push (profile, stack, mark),
+			   path.locations[0]);
+    }
+  while (path.count > 0)
+    stack = add_child (profile, stack, path.locations[--path.count]);
+  return stack;
+}
+
 uint32_t
 profile_stack (struct profile *profile, uint32_t task,
 	       const uint32_t *locations, size_t count, bool *is_folded)
 {
-  uint32_t root = root_of (profile, task);
-  uint32_t stack = root;
-  for (; count > 0; count--)
-    {
-      uint32_t child = find_child (profile, stack, locations[count - 1]);
-      if (child == PROFILE_NONE)
-	break;
-      stack = child;
-    }
+  return profile_path_stack (profile, task,
+			     (struct stack_path){ root_of (profile, task),
+						  (uint32_t) count,
+						  locations },
+			     is_folded);
+}
 
-  *is_folded = count > 0
-	       && profile->stacks.count + count > profile->node_limit / 4 * 3;
-  if (*is_folded)
+/* Ask for what the next step on PATH reads, after its node.  */
+static inline void
+prefetch_step (const struct profile *profile, const struct stack_path *path)
+{
+  const struct stack_node *node = &profile->stacks.items[path->stack];
+  if (path->count == 0 && node->first_total != PROFILE_NONE)
+    prefetch (&profile->totals.items[node->first_total]);
+  if (path->count == 0 || node->first_child == PROFILE_NONE)
+    return;
+  prefetch (&profile->stacks.items[node->first_child]);
+  map_prefetch (&profile->later_children,
+		map_pair (path->stack, path->locations[path->count - 1]));
+}
+
+/* Return whether PATH has the same next step as OTHER.  */
+static inline bool
+goes_with (const struct stack_path *path, const struct stack_path *other)
+{
+  return path->stack == other->stack && path->count != 0 && other->count != 0
+	 && path->locations[path->count - 1]
+		== other->locations[other->count - 1];
+}
+
+void
+profile_follow_paths (const struct profile *profile, struct stack_path *paths,
+		      size_t count)
+{
+  struct stack_path *going[PROFILE_PATH_LIMIT];
+  bool is_led[PROFILE_PATH_LIMIT];
+  for (size_t i = 0; i < count; i++)
+    going[i] = &paths[i];
+  while (count != 0)
     {
-      uint32_t mark = profile_mark (profile, MARK_TREE_FULL);
-      stack = profile_push (
-	  profile, profile->stacks.count < profile->node_limit ? stack : root,
-	  mark);
-      stack = profile_push (profile, stack, locations[0]);
+      for (size_t i = 0; i < count; i++)
+	{
+	  is_led[i] = i != 0 && goes_with (going[i], going[i - 1]);
+	  if (!is_led[i])
+	    prefetch_step (profile, going[i]);
+	}
+
+      size_t kept = 0;
+      bool has_moved = false;
+      for (size_t i = 0; i < count; i++)
+	{
+	  struct stack_path *path = going[i];
+	  if (!is_led[i])
+	    has_moved = follow (profile, path);
+	  else if (has_moved)
+	    {
+	      path->stack = going[kept - 1]->stack;
+	      path->count--;
+	    }
+	  prefetch (&profile->stacks.items[path->stack]);
+	  going[kept] = path;
+	  kept += has_moved;
+	}
+      count = kept;
     }
-  else
-    for (; count > 0; count--)
-      stack = add_child (profile, stack, locations[count - 1]);
-  return stack;
 }
 
 struct series *

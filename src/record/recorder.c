@@ -33,6 +33,10 @@
 #define BUSY_WAIT_MS 10
 #define IDLE_WAIT_MS 100
 
+/* A busy CPU fills its ring to the mark in a little more than that.  So when a ring has woken
+   us, it is given the time to do so again, which halves our wakings.  */
+#define FILL_WAIT_MS 150
+
 /* Samples alone may wait for this long.  Between batches our tables fall out of
    the cache, so few large ones cost less.  But not while samples come in JIT
    code, which can be read only as long as its process lives.  */
@@ -123,13 +127,21 @@ take_event (void *context, const struct event *event)
 }
 
 static void
+preview_events (void *context, const struct event *samples, size_t count)
+{
+  struct event_sink sink
+      = collect_sink (((struct recorder *) context)->collector);
+  sink.preview (sink.context, samples, count);
+}
+
+static void
 read_rings (struct recorder *recorder, bool is_last)
 {
   if (recorder->prober != NULL)
     prober_prepare (recorder->prober);
   recorder->read_time = clock_ns (CLOCK_MONOTONIC);
   order_deliver (recorder->sampler->order, is_last,
-		 &(struct event_sink){ take_event, recorder });
+		 &(struct event_sink){ take_event, recorder, preview_events });
 }
 
 static void
@@ -294,7 +306,7 @@ collect_until_over (struct recorder *recorder)
 	if ((ring->revents & (POLLHUP | POLLERR)) != 0)
 	  ring->fd = -1;
 
-      if (!was_woken && wait_ms == IDLE_WAIT_MS
+      if (!was_woken && wait_ms >= IDLE_WAIT_MS
 	  && elapsed + wait_ms * NS_PER_MS < batch_end
 	  && order_has_only_samples (recorder->sampler->order)
 	  && !may_need_bpf (recorder))
@@ -315,7 +327,10 @@ collect_until_over (struct recorder *recorder)
 		      ? 0
 		      : MIN (elapsed + BATCH_NS, due);
       bool is_busy = collector->changes != changes || elapsed < alert_until;
-      wait_ms = MIN (2 * wait_ms, is_busy ? BUSY_WAIT_MS : IDLE_WAIT_MS);
+      wait_ms
+	  = MIN (2 * wait_ms, is_busy			    ? BUSY_WAIT_MS
+			      : was_woken && batch_end != 0 ? FILL_WAIT_MS
+							    : IDLE_WAIT_MS);
     }
 }
 

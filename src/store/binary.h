@@ -135,18 +135,25 @@ extern struct golang *binary_golang (struct binary *binary);
 /* Free what has been loaded on demand; it comes back when asked for.  */
 extern void binary_unload (struct binary *binary);
 
+/* Return the executable segment that holds OFFSET in the file, or NULL.  */
+static inline const struct segment *
+binary_segment_at (const struct binary *binary, uint64_t offset)
+{
+  VECTOR_FOREACH (segment, &binary->segments)
+    if (offset - segment->offset < segment->size)
+      return segment;
+  return NULL;
+}
+
 /* Set *VADDR to the address of the code at OFFSET in the file.  Return false
    if that is in no executable segment.  */
 static inline bool
 binary_vaddr (const struct binary *binary, uint64_t offset, uint64_t *vaddr)
 {
-  VECTOR_FOREACH (segment, &binary->segments)
-    if (offset - segment->offset < segment->size)
-      {
-	*vaddr = segment->vaddr + (offset - segment->offset);
-	return true;
-      }
-  return false;
+  const struct segment *segment = binary_segment_at (binary, offset);
+  if (segment != NULL)
+    *vaddr = segment->vaddr + (offset - segment->offset);
+  return segment != NULL;
 }
 
 /* Return the executable segment that holds VADDR, or NULL.  */

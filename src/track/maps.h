@@ -40,6 +40,13 @@ maps_is_empty (const struct maps *maps)
   return maps->root == NULL;
 }
 
+/* Return whether one is a copy of the other, and neither has changed since.  */
+static inline bool
+maps_are_same (const struct maps *a, const struct maps *b)
+{
+  return a->root == b->root;
+}
+
 /* Add MAPPING, which is not empty, in place of whatever it overlaps.  Return
    whether there was anything.  */
 extern bool maps_insert (struct maps *maps, const struct mapping *mapping);

@@ -422,6 +422,34 @@ rule_make (struct binary *binary, uint64_t vaddr, bool is_return,
     add_plt_frame (binary, vaddr, rule);
 }
 
+struct plain_step
+rule_plain_step (const struct arch *arch, const struct rule *rule)
+{
+  if (rule->kind == RULE_ROOT && !rule->is_signal && !rule->is_near_entry)
+    return (struct plain_step){ .kind = STEP_NONE };
+  bool is_in_link = arch->has_link_register
+		    && rule->return_register == arch->return_column;
+  if (rule->kind != RULE_SIMPLE || rule->is_signal
+      || (rule->cfa_register != arch->sp && rule->cfa_register != arch->fp)
+      || (rule->return_register != RULE_IN_MEMORY && !is_in_link))
+    return (struct plain_step){ .kind = STEP_NOT_PLAIN };
+
+  struct plain_step step = {
+    rule->cfa_offset,
+    rule->return_offset,
+    .kind = rule->cfa_register == arch->sp ? STEP_FROM_SP : STEP_FROM_FP,
+    .fp_fate = (rule->kept >> arch->fp & 1) != 0 ? FP_KEPT : FP_LOST,
+    .is_in_link = is_in_link,
+  };
+  for (unsigned i = 0; i < rule->saved_count; i++)
+    if (rule->saved_registers[i] == arch->fp)
+      {
+	step.fp_fate = FP_SAVED;
+	step.fp_offset = rule->saved_offsets[i];
+      }
+  return step;
+}
+
 enum unwind_end
 rule_apply_derived (const struct rule *rule, struct state *state)
 {

@@ -72,6 +72,47 @@ struct rule
   uint32_t entry_vaddr;
 };
 
+enum step_kind
+{
+  STEP_PENDING,
+  /* The CFA is at an offset from this register.  */
+  STEP_FROM_SP,
+  STEP_FROM_FP,
+  /* The frame is the outermost.  */
+  STEP_NONE,
+  STEP_NOT_PLAIN
+};
+
+enum fp_fate
+{
+  FP_KEPT,
+  FP_SAVED,
+  FP_LOST
+};
+
+/* What a rule says of sp, the frame pointer and the return address.  */
+struct plain_step
+{
+  int32_t cfa_offset;
+  /* From the CFA.  */
+  int32_t return_offset;
+  int16_t fp_offset;
+  uint8_t kind;
+  uint8_t fp_fate : 2;
+  bool is_in_link : 1;
+};
+
+extern struct plain_step rule_plain_step (const struct arch *arch,
+					  const struct rule *rule);
+
+/* Return whether a frame, which IS_LAST of LIMIT or not, must have its rule.  Whether a stack
+   of one or two frames is whole is not worth the CFI.  */
+static inline bool
+rule_is_needed (bool is_last, size_t limit)
+{
+  return !is_last || limit > 2;
+}
+
 /* Fill *RULE for VADDR in BINARY; with IS_RETURN that is one before a return
    address.  With FOR_LIBDWFL, leave all reading of CFI to libdw, and make sure
    that libdwfl can be trusted with it even if it is simple.  */

@@ -7,20 +7,24 @@
 
 #include "unwind/rule.h"
 #include "unwind/state.h"
-#include "util/intern.h"
+#include "util/map.h"
+#include "util/vector.h"
 
 /* The rule of an address that has none yet, and its number.  */
 static const struct rule rulecache_pending = { .kind = RULE_PENDING };
 #define RULECACHE_PENDING 0
 
-/* Start it with rulecache_begin, and release it with rulecache_end.  */
 struct rulecache
 {
   /* From a rulecache_key to a struct rulecache_entry, so that a frame costs one
      lookup.  */
   struct map addresses;
-  /* Few rules are distinct, so that they stay in the CPU's cache.  */
-  struct intern rules;
+  /* Few rules are distinct.  Each has its number under a hash with SEED, and what a scout
+     needs of it apart.  */
+  VECTOR (struct rule *) rules;
+  VECTOR (struct plain_step) steps;
+  struct map numbers;
+  uint64_t seed;
 };
 
 struct rulecache_entry
@@ -30,19 +34,13 @@ struct rulecache_entry
   uint32_t tag;
 };
 
-static inline void
-rulecache_begin (struct rulecache *cache)
-{
-  *cache = (struct rulecache){ 0 };
-  intern_add (&cache->rules, &rulecache_pending, sizeof rulecache_pending);
-}
+extern void rulecache_begin (struct rulecache *cache);
+extern void rulecache_end (struct rulecache *cache);
 
-static inline void
-rulecache_end (struct rulecache *cache)
-{
-  map_clear (&cache->addresses);
-  intern_clear (&cache->rules);
-}
+/* Return the number of RULE, which is for ARCH.  */
+extern uint32_t rulecache_number (struct rulecache *cache,
+				  const struct arch *arch,
+				  const struct rule *rule);
 
 static inline uint64_t
 rulecache_key (const struct frame *frame)
@@ -53,11 +51,17 @@ rulecache_key (const struct frame *frame)
 
 /* An address that is absent gives the pending rule and FRAME_NO_TAG.  */
 static inline struct rulecache_entry
-rulecache_get (const struct rulecache *cache, const struct frame *frame)
+rulecache_at (const struct rulecache *cache, uint64_t key)
 {
-  uint64_t value = map_get (&cache->addresses, rulecache_key (frame));
+  uint64_t value = map_get (&cache->addresses, key);
   return (struct rulecache_entry){ (uint32_t) (value >> 32),
 				   map_index_in (value) };
+}
+
+static inline struct rulecache_entry
+rulecache_get (const struct rulecache *cache, const struct frame *frame)
+{
+  return rulecache_at (cache, rulecache_key (frame));
 }
 
 static inline void
@@ -71,7 +75,7 @@ rulecache_put (struct rulecache *cache, const struct frame *frame,
 static inline const struct rule *
 rulecache_rule (const struct rulecache *cache, uint32_t number)
 {
-  return cache->rules.entries.items[number].bytes;
+  return cache->rules.items[number];
 }
 
 #endif

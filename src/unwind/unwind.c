@@ -15,6 +15,7 @@
 struct unwinder
 {
   struct walker walker;
+  struct scout *scout;
 };
 
 struct unwinder *
@@ -24,6 +25,7 @@ unwind_begin (struct tracker *tracker, bool always_libdwfl)
   unwinder->walker.hints.tracker = tracker;
   unwinder->walker.always_libdwfl = always_libdwfl;
   rulecache_begin (&unwinder->walker.cache);
+  unwinder->scout = scout_begin (&unwinder->walker.cache);
   return unwinder;
 }
 
@@ -32,6 +34,7 @@ unwind_end (struct unwinder *unwinder)
 {
   if (unwinder == NULL)
     return;
+  scout_end (unwinder->scout);
   rulecache_end (&unwinder->walker.cache);
   map_clear (&unwinder->walker.hints.of_binaries);
   derive_clear (&unwinder->walker.hints.deriver);
@@ -112,6 +115,16 @@ reconsider (struct walker *walker, struct walk *walk)
   else if ((rule->is_from_cfi || (rule->is_entry_known && last->is_return))
 	   && fiber_starts_at (hints, last, &walk->other_rule, &start))
     walk->end = UNWIND_WHOLE;
+}
+
+void
+unwind_scout (struct unwinder *unwinder, const struct scout_tagger *tagger,
+	      struct scout_task *tasks, size_t count, size_t limit)
+{
+  scout_walk (unwinder->scout, tagger, tasks, count, limit);
+  for (size_t i = 0; i < count; i++)
+    if (tasks[i].count != 0)
+      derive_count_sample (&unwinder->walker.hints.deriver);
 }
 
 size_t

@@ -5,6 +5,7 @@
 #ifndef UNWIND_UNWIND_H
 #define UNWIND_UNWIND_H 1
 
+#include "unwind/scout.h"
 #include "unwind/walk.h"
 
 struct unwinder;
@@ -19,6 +20,13 @@ extern void unwind_end (struct unwinder *unwinder);
 /* Have UNWINDER ask RULES before it guesses in code without a file.  */
 extern void unwind_use_rules (struct unwinder *unwinder,
 			      struct jit_rules rules);
+
+/* Do as scout_walk, which spares the samples that it does not give up on a call of
+   unwind_sample.  */
+extern void unwind_scout (struct unwinder *unwinder,
+			  const struct scout_tagger *tagger,
+			  struct scout_task *tasks, size_t count,
+			  size_t limit);
 
 /* Fill FRAMES, innermost first, with up to LIMIT user frames of the sample
    EVENT from PROCESS.  Return their number, and set *END.  For a sample in

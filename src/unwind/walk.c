@@ -72,7 +72,7 @@ learn (struct walker *walker, const struct mapping *mapping,
 	  || callsite_before (&walker->hints, arch, frame->pc).kind
 		 != CALL_NONE))
     derive_rule (&walker->hints.deriver, binary, frame->vaddr, &rule);
-  uint32_t number = intern_add (&walker->cache.rules, &rule, sizeof rule);
+  uint32_t number = rulecache_number (&walker->cache, arch, &rule);
   rulecache_put (&walker->cache, frame,
 		 (struct rulecache_entry){ number, frame->tag });
   return number;
@@ -181,17 +181,11 @@ walk_first_state (const struct event_sample *sample, struct state *state)
     }
   uint64_t mask = arch->word_size == 8 ? UINT64_MAX : UINT32_MAX;
   for (unsigned number = 0; number < arch->register_count; number++)
-    {
-      /* A fortified copy into the array would be a call.  */
-      uint64_t value;
-      memcpy (&value,
-	      sample->registers + (size_t) 8 * arch->perf_index[number],
-	      sizeof value);
-      state->registers[number] = value & mask;
-    }
+    state->registers[number]
+	= event_register (sample, arch->perf_index[number]) & mask;
   state->valid = (uint32_t) (((uint64_t) 1 << arch->register_count) - 1);
   state->stack_start = state->registers[arch->sp];
-  memcpy (&state->pc, sample->registers + (size_t) 8 * arch->perf_pc_index, 8);
+  state->pc = event_register (sample, arch->perf_pc_index);
 }
 
 /* Return the rule for FRAME, which may stay pending unless IS_NEEDED.  *ROOM
@@ -320,11 +314,11 @@ take_steps (struct walker *walker, struct walk *walk)
 	}
       locate_frame (walker, mapping, &state, frame);
 
-      /* Whether a stack of one or two frames is whole is not worth the CFI.  */
       struct rule room;
       bool is_last = ++walk->count == walk->limit;
-      const struct rule *rule = rule_for (walker, mapping, &state, frame,
-					  !is_last || walk->limit > 2, &room);
+      const struct rule *rule
+	  = rule_for (walker, mapping, &state, frame,
+		      rule_is_needed (is_last, walk->limit), &room);
       if (is_root (walker, rule, &state, frame->sp))
 	walk->end = UNWIND_WHOLE;
       else if (is_last)

@@ -65,6 +65,14 @@ map_probe (const struct map *map, uint64_t key)
   return &map->slots[at];
 }
 
+/* Have the CPU fetch the slot of KEY, which is wanted soon.  */
+static inline void
+map_prefetch (const struct map *map, uint64_t key)
+{
+  if (map->slots != NULL)
+    prefetch (&map->slots[map_home (map, key)]);
+}
+
 /* Return the value of KEY, or zero if it has none.  */
 static inline uint64_t
 map_get (const struct map *map, uint64_t key)

@@ -63,6 +63,17 @@ system_free_at (const void *variable)
 #define percent_of(part, whole) \
  ((whole) != 0 ? 100 * (double) (part) / (double) (whole) : 0)
 
+#define CACHE_LINE 64
+
+/* Have the CPU fetch what is at ADDRESS, which need not be valid.  gcc takes a function that
+   does nothing else for one without effect, and would drop the call.  */
+static inline void
+prefetch (const void *address)
+{
+  __builtin_prefetch (address);
+  __asm__ volatile("");
+}
+
 static inline bool
 startswith (const char *text, const char *prefix)
 {

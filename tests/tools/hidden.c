@@ -112,7 +112,7 @@ main (int argc UNUSED, char **argv)
   begin (&shown);
   begin (&hidden);
   hidden.tracker->binaries->debug_path = "";
-  recording_replay (&recording, &(struct event_sink){ take, NULL });
+  recording_replay (&recording, &(struct event_sink){ take, .context = NULL });
   recording_free (&recording);
   printf ("samples %zu\nwhole %zu\ndiffering %zu\nfalse_parts %zu\n", samples,
 	  whole, differing, false_parts);

@@ -273,7 +273,7 @@ main (int argc UNUSED, char **argv)
   recording_make (&recording, argv + 1);
   begin (&cached, false);
   begin (&uncached, true);
-  recording_replay (&recording, &(struct event_sink){ take, NULL });
+  recording_replay (&recording, &(struct event_sink){ take, .context = NULL });
   recording_free (&recording);
   printf ("samples %zu\nframes %zu\ndiffering %zu\npartial %zu\n", samples,
 	  frames, differing, partial);

@@ -245,10 +245,10 @@ merges_like_a_sort (void **unused __attribute__ ((unused)))
 	    dropped++;
 	  if (draw (&random, (uint32_t) seed) == 0)
 	    order_deliver (machine.order, false,
-			   &(struct event_sink){ take, &machine });
+			   &(struct event_sink){ take, .context = &machine });
 	}
       order_deliver (machine.order, true,
-		     &(struct event_sink){ take, &machine });
+		     &(struct event_sink){ take, .context = &machine });
 
       assert_int_equal (machine.seen.count, written);
       for (size_t i = 0; i < machine.seen.count; i++)
@@ -275,7 +275,8 @@ tells_samples_from_news (void **unused __attribute__ ((unused)))
   set_size (&news, news.size);
   put (&machine, 1, news);
   assert_false (order_has_only_samples (machine.order));
-  order_deliver (machine.order, false, &(struct event_sink){ take, &machine });
+  order_deliver (machine.order, false,
+		 &(struct event_sink){ take, .context = &machine });
   assert_int_equal (machine.seen.count, 1);
   assert_true (order_has_only_samples (machine.order));
 
@@ -310,9 +311,10 @@ sees_a_ring_fill_while_it_delivers (void **unused __attribute__ ((unused)))
   for (int i = 0; i < 4; i++)
     put (&machine, 1, make_sample (0, 1, 2, 128, 128));
   order_deliver (machine.order, false,
-		 &(struct event_sink){ take_and_fill, &machine });
+		 &(struct event_sink){ take_and_fill, .context = &machine });
   assert_int_equal (machine.warnings, 0);
-  order_deliver (machine.order, true, &(struct event_sink){ take, &machine });
+  order_deliver (machine.order, true,
+		 &(struct event_sink){ take, .context = &machine });
   /* The older loss, and the sign of the new one.  */
   assert_int_equal (machine.warnings, 2);
   order_end (machine.order);
@@ -332,9 +334,11 @@ survives_damaged_rings (void **unused __attribute__ ((unused)))
       put (&machine, i, make_sample (i, 1 + i, 0, 0, 0));
       put (&machine, i, bad);
     }
-  order_deliver (machine.order, false, &(struct event_sink){ take, &machine });
+  order_deliver (machine.order, false,
+		 &(struct event_sink){ take, .context = &machine });
   put (&machine, 0, make_sample (3, 9, 0, 0, 0));
-  order_deliver (machine.order, true, &(struct event_sink){ take, &machine });
+  order_deliver (machine.order, true,
+		 &(struct event_sink){ take, .context = &machine });
   assert_int_equal (machine.seen.count, 4);
   assert_int_equal (order_damaged (machine.order), 3);
   order_end (machine.order);
@@ -363,7 +367,7 @@ static void
 keeps_a_fetch_with_its_sample (void **unused __attribute__ ((unused)))
 {
   static struct machine machine;
-  const struct event_sink sink = { take_time, &machine };
+  const struct event_sink sink = { take_time, .context = &machine };
   const uint32_t type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP
 			| PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
   struct map sources = { 0 };

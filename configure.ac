@@ -31,6 +31,7 @@ AC_DEFUN([NEED], [
     missing_fedora="$missing_fedora $5"])])
 
 NEED([zlib.h], [z], [crc32], [zlib1g-dev], [zlib-devel])
+NEED([libdeflate.h], [deflate], [libdeflate_zlib_decompress_ex], [libdeflate-dev], [libdeflate-devel])
 NEED([lzma.h], [lzma], [lzma_code], [liblzma-dev], [xz-devel])
 NEED([zstd.h], [zstd], [ZSTD_decompress], [libzstd-dev], [libzstd-devel])
 NEED([gelf.h], [elf], [elf_compress], [libelf-dev], [elfutils-libelf-devel])

@@ -100,6 +100,7 @@ libstackprof_a_SOURCES = \
   src/elf/golang.c src/elf/golang.h \
   src/elf/gomodule.c src/elf/gomodule.h \
   src/elf/image.c src/elf/image.h \
+  src/elf/linerows.c src/elf/linerows.h \
   src/elf/linetable.c src/elf/linetable.h \
   src/elf/loaded.c src/elf/loaded.h \
   src/elf/mangling.c src/elf/mangling.h \
@@ -111,6 +112,7 @@ libstackprof_a_SOURCES = \
   src/elf/splitunit.c src/elf/splitunit.h \
   src/elf/srclines.c src/elf/srclines.h \
   src/elf/symtab.c src/elf/symtab.h \
+  src/elf/unitcopy.c src/elf/unitcopy.h \
   src/event/abi.h \
   src/event/decode.c src/event/decode.h \
   src/event/event.h \

@@ -36,15 +36,37 @@ part_of (const char *name, bool is_split)
 	     : DWARFFILE_PARTS;
 }
 
+/* Return the .debug_info of FILE, and fill *HEADER, if its units can be read one by one.  */
+static Elf_Scn *
+plain_units (const struct elffile *file, GElf_Shdr *header)
+{
+  Elf_Scn *found = NULL;
+  ELFFILE_FOREACH (at, file)
+    if (part_of (at.name, false) == DWARFFILE_INFO)
+      {
+	if (found != NULL || elffile_is_compressed (file, &at.header)
+	    || !elffile_is_sane (file, at.scn))
+	  return NULL;
+	found = at.scn;
+	*header = at.header;
+      }
+  return found;
+}
+
 /* Sections of one name are joined as a linker would join them: a .dwo file has
    one for each type unit.  */
 static enum dwarffile_status
-read_sections (const struct elffile *file, bool is_split,
-	       struct buffer contents[DWARFFILE_PARTS])
+read_sections (struct dwarffile *dwarf, const struct elffile *file,
+	       bool is_split, struct buffer contents[DWARFFILE_PARTS])
 {
+  GElf_Shdr header;
+  if (!is_split && plain_units (file, &header) != NULL)
+    dwarf->units = unitcopy_begin (file, &header, &contents[DWARFFILE_INFO]);
   ELFFILE_FOREACH (at, file)
     {
       size_t part = part_of (at.name, is_split);
+      if (part == DWARFFILE_INFO && dwarf->units != NULL)
+	continue;
       if (part != DWARFFILE_PARTS && at.header.sh_type != SHT_NOBITS
 	  && !elffile_append (file, at.scn, &contents[part]))
 	return elffile_has_odd_compression (file, at.scn)
@@ -61,7 +83,8 @@ dwarffile_read (struct dwarffile *dwarf, const struct elffile *file,
   *dwarf = (struct dwarffile){ .word_size = file->word_size,
 			       .big_endian = file->big_endian };
   struct buffer contents[DWARFFILE_PARTS] = { 0 };
-  enum dwarffile_status status = read_sections (file, is_split, contents);
+  enum dwarffile_status status
+      = read_sections (dwarf, file, is_split, contents);
   for (size_t i = 0; i < DWARFFILE_PARTS; i++)
     {
       size_t size = contents[i].size;
@@ -133,6 +156,7 @@ dwarffile_close (struct dwarffile *dwarf)
   dwarf_end (dwarf->dwarf);
   elf_end (dwarf->elf);
   free (dwarf->image);
+  unitcopy_end (dwarf->units);
   for (size_t i = 0; i < DWARFFILE_PARTS; i++)
     free (dwarf->copies[i]);
   *dwarf = (struct dwarffile){ 0 };

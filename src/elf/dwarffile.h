@@ -7,7 +7,7 @@
 
 #include <elfutils/libdw.h>
 
-#include "elf/elffile.h"
+#include "elf/unitcopy.h"
 
 /* The sections that libdw is shown.  None names a file that libdw would open,
    provided that it is never asked for the split unit of a skeleton.  */
@@ -33,6 +33,8 @@ struct dwarffile
   /* Each lies in COPIES, or in those of a file that outlives this one.  */
   struct cursor parts[DWARFFILE_PARTS];
   void *copies[DWARFFILE_PARTS];
+  /* Unless NULL, a unit must be fetched from this before any but its first DIE is read.  */
+  struct unitcopy *units;
   unsigned word_size;
   bool big_endian;
 

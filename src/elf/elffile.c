@@ -6,6 +6,7 @@
 
 #include "elf/elffile.h"
 
+#include <libdeflate.h>
 #include <zstd.h>
 
 #include "util/alloc.h"
@@ -33,9 +34,8 @@
 /* ELFCOMPRESS_ZSTD, which older headers lack.  */
 #define COMPRESSION_ZSTD 2
 
-/* From this size on, a second copy of a section costs more than opening its
-   file again.  */
-#define LARGE_SECTION (1 << 20)
+/* The header of a .zdebug section: "ZLIB", and its size.  */
+#define GNU_HEADER_SIZE 12
 
 struct elffile_inflated
 {
@@ -184,8 +184,8 @@ has_gnu_compression (const struct elffile *file, const GElf_Shdr *header)
   return name != NULL && startswith (name, ".zdebug");
 }
 
-static bool
-is_compressed (const struct elffile *file, const GElf_Shdr *header)
+bool
+elffile_is_compressed (const struct elffile *file, const GElf_Shdr *header)
 {
   return (header->sh_flags & SHF_COMPRESSED) != 0
 	 || has_gnu_compression (file, header);
@@ -198,15 +198,14 @@ inflated_size (const struct elffile *file, const GElf_Shdr *header)
 {
   unsigned char bytes[16];
   bool is_gnu = has_gnu_compression (file, header);
-  if (!is_compressed (file, header)
+  if (!elffile_is_compressed (file, header)
       || !file_read_at (file->fd, bytes, sizeof bytes, header->sh_offset))
     return header->sh_size;
 
   struct cursor cursor
       = cursor_over (bytes, sizeof bytes, is_gnu || file->big_endian);
   cursor_seek (&cursor, is_gnu ? 4 : file->word_size);
-  uint64_t size = cursor_uint (&cursor, is_gnu ? 8 : file->word_size);
-  return MAX (size, header->sh_size);
+  return cursor_uint (&cursor, is_gnu ? 8 : file->word_size);
 }
 
 static bool
@@ -226,7 +225,8 @@ elffile_is_sane (const struct elffile *file, Elf_Scn *section)
   if (gelf_getshdr (section, &header) == NULL || header.sh_type == SHT_NOBITS
       || header.sh_offset > end || header.sh_size > end - header.sh_offset)
     return false;
-  return size_is_sane (file, inflated_size (file, &header));
+  return size_is_sane (file,
+		       MAX (inflated_size (file, &header), header.sh_size));
 }
 
 /* libelf knows zstd from version 0.189 on, and only if it was built with it.  Put
@@ -304,6 +304,55 @@ extend_with_room (struct buffer *contents, size_t size)
   return alloc_populate (bytes, size);
 }
 
+/* libelf's zlib takes more than twice as long, and makes a copy of its own.  */
+static bool
+inflate_zlib (struct cursor packed, unsigned char *bytes, size_t size)
+{
+  struct libdeflate_decompressor *inflater
+      = alloc_checked (libdeflate_alloc_decompressor ());
+  size_t used;
+  size_t made;
+  /* A linker may have joined several streams.  */
+  while (size != 0
+	 && libdeflate_zlib_decompress_ex (inflater, packed.data + packed.at,
+					   cursor_left (&packed), bytes, size,
+					   &used, &made)
+		== LIBDEFLATE_SUCCESS)
+    {
+      cursor_take (&packed, used);
+      bytes += made;
+      size -= made;
+    }
+  libdeflate_free_decompressor (inflater);
+  return size == 0;
+}
+
+/* Inflate SECTION of FILE, which has HEADER, to the SIZE BYTES.  */
+static bool
+inflate_to (const struct elffile *file, Elf_Scn *section,
+	    const GElf_Shdr *header, unsigned char *bytes, size_t size)
+{
+  size_t raw_size = (size_t) header->sh_size;
+  AUTO_FREE void *raw = alloc_populate (xmalloc (raw_size), raw_size);
+  if (!file_read_at (file->fd, raw, raw_size, header->sh_offset))
+    return false;
+  struct cursor packed = cursor_over (raw, raw_size, file->big_endian);
+  bool is_gnu = (header->sh_flags & SHF_COMPRESSED) == 0;
+  uint32_t type = is_gnu ? ELFCOMPRESS_ZLIB : cursor_u32 (&packed);
+  cursor_seek (&packed,
+	       is_gnu ? GNU_HEADER_SIZE
+		      : gelf_fsize (file->elf, ELF_T_CHDR, 1, EV_CURRENT));
+  if (type == COMPRESSION_ZSTD)
+    return ZSTD_decompress (bytes, size, packed.data + packed.at,
+			    cursor_left (&packed))
+	   == size;
+  if (type == ELFCOMPRESS_ZLIB)
+    return inflate_zlib (packed, bytes, size);
+  const Elf_Data *data = elffile_data (file, section);
+  return data != NULL && data->d_size == size
+	 && memcpy (bytes, data->d_buf, size);
+}
+
 bool
 elffile_append (const struct elffile *file, Elf_Scn *section,
 		struct buffer *contents)
@@ -315,20 +364,10 @@ elffile_append (const struct elffile *file, Elf_Scn *section,
   uint64_t size = inflated_size (file, &header);
   if (!size_is_sane (file, contents->size + size))
     return false;
-  if (!is_compressed (file, &header))
-    return file_read_at (file->fd, extend_with_room (contents, (size_t) size),
-			 (size_t) size, header.sh_offset);
-
-  AUTO (elffile_close) struct elffile again = { 0 };
-  const Elf_Data *data
-      = size >= LARGE_SECTION && elffile_open (&again, file->fd)
-	    ? elffile_data (&again,
-			    elf_getscn (again.elf, elf_ndxscn (section)))
-	    : elffile_data (file, section);
-  if (data != NULL)
-    memcpy (extend_with_room (contents, data->d_size), data->d_buf,
-	    data->d_size);
-  return data != NULL;
+  void *bytes = extend_with_room (contents, (size_t) size);
+  return elffile_is_compressed (file, &header)
+	     ? inflate_to (file, section, &header, bytes, (size_t) size)
+	     : file_read_at (file->fd, bytes, (size_t) size, header.sh_offset);
 }
 
 Elf_Data *

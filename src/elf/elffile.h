@@ -102,6 +102,9 @@ extern struct cursor elffile_cursor (const struct elffile *file,
 extern bool elffile_append (const struct elffile *file, Elf_Scn *section,
 			    struct buffer *contents);
 
+extern bool elffile_is_compressed (const struct elffile *file,
+				   const GElf_Shdr *header);
+
 /* Return whether SECTION is compressed with something else than zlib or zstd.  */
 extern bool elffile_has_odd_compression (const struct elffile *file,
 					 Elf_Scn *section);

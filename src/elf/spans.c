@@ -85,22 +85,35 @@ spans_find (const struct spans *spans, uint64_t address)
   return NULL;
 }
 
-/* Add every function with code below PARENT.  They may be anywhere: the body
-   of a lambda is inside a class inside a function.  */
+/* Return whether DIE, which has TAG, may hold functions of this KIND.  They may be anywhere: the
+   body of a lambda is inside a class inside a function.  */
+static bool
+may_hold_functions (Dwarf_Die *die, int tag, enum spans_kind kind)
+{
+  if (kind == SPANS_OUTER_FUNCTIONS)
+    return tag == DW_TAG_namespace || tag == DW_TAG_module;
+  return tag != DW_TAG_inlined_subroutine && tag != DW_TAG_enumeration_type
+	 && dwarf_haschildren (die) > 0
+	 && !(tag == DW_TAG_subprogram
+	      && dwarf_hasattr (die, DW_AT_declaration));
+}
+
+/* Add the functions of this KIND with code below PARENT.  */
 static void
-add_functions (struct walk *walk, Dwarf_Die *parent, unsigned depth)
+add_functions (struct walk *walk, Dwarf_Die *parent, enum spans_kind kind,
+	       unsigned depth)
 {
   Dwarf_Die die;
   FOREACH_CHILD (&die, walk, parent)
   {
+    /* That takes only its abbreviation.  */
     int tag = dwarf_tag (&die);
-    if (tag == DW_TAG_subprogram)
+    if (tag == DW_TAG_subprogram
+	&& (dwarf_hasattr (&die, DW_AT_low_pc)
+	    || dwarf_hasattr (&die, DW_AT_ranges)))
       add_spans (walk, &die);
-    if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_enumeration_type
-	&& depth < SPANS_NESTING_LIMIT && dwarf_haschildren (&die) > 0
-	&& !(tag == DW_TAG_subprogram
-	     && dwarf_hasattr (&die, DW_AT_declaration)))
-      add_functions (walk, &die, depth + 1);
+    if (depth < SPANS_NESTING_LIMIT && may_hold_functions (&die, tag, kind))
+      add_functions (walk, &die, kind, depth + 1);
   }
 }
 
@@ -156,8 +169,8 @@ spans_of_scope (struct spans *spans, enum spans_kind kind, Dwarf_Die *scope,
 		const struct splitunit *split)
 {
   struct walk walk = { .spans = spans, .split = split };
-  if (kind == SPANS_FUNCTIONS)
-    add_functions (&walk, scope, 0);
+  if (kind == SPANS_FUNCTIONS || kind == SPANS_OUTER_FUNCTIONS)
+    add_functions (&walk, scope, kind, 0);
   else if (kind == SPANS_INLINED)
     add_inlined (&walk, scope, 0);
   else

@@ -28,6 +28,9 @@ struct spans
 
 enum spans_kind
 {
+  /* The code of the functions that are in no type or other function.  That is most of them, in
+     a small part of the DIEs.  */
+  SPANS_OUTER_FUNCTIONS,
   /* The code of every function, at any depth.  */
   SPANS_FUNCTIONS,
   /* The code of the calls that are inlined directly in a scope.  */

@@ -51,9 +51,11 @@ struct srclines
   struct map split_units;
   /* .debug_aranges is often missing, so units are indexed here.  */
   struct spans units;
-  /* From the address of a unit's DIE to the spans of its functions, and from
+  /* From the address of a unit's DIE to the spans of its outer functions, and from
      that of a function's to the spans of the calls inlined in it.  */
   struct map scopes;
+  /* To the spans of all its functions, once those have not been enough.  */
+  struct map nested;
   /* From the address of a DIE to the spans of its children that have any.  */
   struct map children;
   /* From the address of a function's DIE to its name.  */
@@ -68,6 +70,15 @@ report_damage (const struct srclines *lines, const struct unit *unit)
 {
   lines->owner.on_trouble (lines->owner.context, SPLITFILE_DAMAGED,
 			   unit != NULL ? unit->split_path : NULL);
+}
+
+/* Have all of the unit of DIE read.  */
+static void
+fetch_unit (const struct srclines *lines, const Dwarf_Die *die)
+{
+  if (!unitcopy_fetch (lines->file.units, die->addr)
+      || !unitcopy_fetch (lines->shared.units, die->addr))
+    report_damage (lines, NULL);
 }
 
 struct srclines *
@@ -129,7 +140,7 @@ clear_cache (struct map *cache)
 
 /* Move *DIE to the one that its attribute NAME refers to, if it has that.  */
 static bool
-follow (Dwarf_Die *die, unsigned name)
+follow (const struct srclines *lines, Dwarf_Die *die, unsigned name)
 {
   Dwarf_Attribute attribute;
   Dwarf_Die target;
@@ -142,32 +153,35 @@ follow (Dwarf_Die *die, unsigned name)
     attribute.form = DW_FORM_GNU_ref_alt;
   if (dwarf_formref_die (&attribute, &target) == NULL)
     return false;
+  if (target.cu != die->cu)
+    fetch_unit (lines, &target);
   *die = target;
   return true;
 }
 
 static bool
-follow_origin (Dwarf_Die *die)
+follow_origin (const struct srclines *lines, Dwarf_Die *die)
 {
-  return follow (die, DW_AT_abstract_origin)
-	 || follow (die, DW_AT_specification);
+  return follow (lines, die, DW_AT_abstract_origin)
+	 || follow (lines, die, DW_AT_specification);
 }
 
 /* Fill and return *ATTRIBUTE from DIE or its origins, or return NULL.  */
 static Dwarf_Attribute *
-attribute_of (Dwarf_Die die, unsigned name, Dwarf_Attribute *attribute)
+attribute_of (const struct srclines *lines, Dwarf_Die die, unsigned name,
+	      Dwarf_Attribute *attribute)
 {
   for (int hops = 0; dwarf_attr (&die, name, attribute) == NULL; hops++)
-    if (hops == ORIGIN_LIMIT || !follow_origin (&die))
+    if (hops == ORIGIN_LIMIT || !follow_origin (lines, &die))
       return NULL;
   return attribute;
 }
 
 static const char *
-string_of (Dwarf_Die *die, unsigned name)
+string_of (const struct srclines *lines, Dwarf_Die *die, unsigned name)
 {
   Dwarf_Attribute attribute;
-  return dwarf_formstring (attribute_of (*die, name, &attribute));
+  return dwarf_formstring (attribute_of (lines, *die, name, &attribute));
 }
 
 /* The same for a name.  No compiler points at an empty one, so that is damage.  */
@@ -175,7 +189,7 @@ static const char *
 name_of (const struct srclines *lines, Dwarf_Die *die, unsigned name)
 {
   Dwarf_Attribute attribute;
-  if (attribute_of (*die, name, &attribute) == NULL)
+  if (attribute_of (lines, *die, name, &attribute) == NULL)
     return NULL;
   const char *text = dwarf_formstring (&attribute);
   if (text != NULL && text[0] != '\0')
@@ -187,11 +201,12 @@ name_of (const struct srclines *lines, Dwarf_Die *die, unsigned name)
 }
 
 static uint32_t
-number_of (Dwarf_Die *die, unsigned name)
+number_of (const struct srclines *lines, Dwarf_Die *die, unsigned name)
 {
   Dwarf_Attribute attribute;
   Dwarf_Word value;
-  return dwarf_formudata (attribute_of (*die, name, &attribute), &value) == 0
+  return dwarf_formudata (attribute_of (lines, *die, name, &attribute), &value)
+		 == 0
 	     ? (uint32_t) value
 	     : 0;
 }
@@ -258,12 +273,13 @@ unit_of (struct srclines *lines, Dwarf_CU *cu)
   unit = xcalloc (1, sizeof *unit);
   map_put_pointer (&lines->read_units, (uintptr_t) cu, unit);
   dwarf_cu_die (cu, &unit->die, NULL, NULL, NULL, NULL, NULL, NULL);
-  unit->folder = string_of (&unit->die, DW_AT_comp_dir);
-  if (!linetable_read (&unit->table, &lines->file, &unit->die))
+  fetch_unit (lines, &unit->die);
+  unit->folder = string_of (lines, &unit->die, DW_AT_comp_dir);
+  bool is_shared = dwarf_cu_getdwarf (cu) != lines->file.dwarf;
+  if (!linetable_read (&unit->table, is_shared ? &lines->shared : &lines->file,
+		       &unit->die))
     report_damage (lines, NULL);
-  const char *name = dwarf_cu_getdwarf (cu) == lines->file.dwarf
-			 ? splitunit_name (&unit->die)
-			 : NULL;
+  const char *name = is_shared ? NULL : splitunit_name (&unit->die);
   if (name != NULL)
     find_split_unit (lines, unit, name);
   return unit;
@@ -275,7 +291,8 @@ file_of (struct srclines *lines, Dwarf_Die *die, unsigned name)
 {
   Dwarf_Attribute attribute;
   Dwarf_Word index;
-  if (dwarf_formudata (attribute_of (*die, name, &attribute), &index) != 0)
+  if (dwarf_formudata (attribute_of (lines, *die, name, &attribute), &index)
+      != 0)
     return NULL;
   const struct unit *unit = unit_of (lines, attribute.cu);
   return whole_path (lines, unit, linetable_file (&unit->table, index));
@@ -286,7 +303,8 @@ file_of (struct srclines *lines, Dwarf_Die *die, unsigned name)
 static char *
 qualify (struct srclines *lines, Dwarf_Die die, const char *name)
 {
-  for (int hops = 0; hops < ORIGIN_LIMIT && follow_origin (&die); hops++)
+  for (int hops = 0; hops < ORIGIN_LIMIT && follow_origin (lines, &die);
+       hops++)
     continue;
 
   char *whole = NULL;
@@ -299,7 +317,7 @@ qualify (struct srclines *lines, Dwarf_Die die, const char *name)
 	      != NULL;
        depth++)
     {
-      const char *part = string_of (scope, DW_AT_name);
+      const char *part = string_of (lines, scope, DW_AT_name);
       if (part == NULL && dwarf_tag (scope) == DW_TAG_namespace)
 	part = "(anonymous namespace)";
       if (part != NULL)
@@ -346,7 +364,7 @@ describe_function (struct srclines *lines, Dwarf_Die *die,
 
   /* Inlined copies share the string that names them, but not its scope.  */
   Dwarf_Die origin = *die;
-  follow (&origin, DW_AT_abstract_origin);
+  follow (lines, &origin, DW_AT_abstract_origin);
   frame->name = map_get_pointer (&lines->names, (uintptr_t) origin.addr);
   if (frame->name == NULL && (linkage_name != NULL || plain != NULL))
     {
@@ -364,23 +382,22 @@ describe_function (struct srclines *lines, Dwarf_Die *die,
     frame->name
 	= ada_name (lines, &origin, plain ?: linkage_name) ?: frame->name;
   frame->function_file = file_of (lines, die, DW_AT_decl_file);
-  frame->function_line = number_of (die, DW_AT_decl_line);
+  frame->function_line = number_of (lines, die, DW_AT_decl_line);
 }
 
 static void
-describe_line (struct srclines *lines, const struct unit *unit, uint64_t vaddr,
+describe_line (struct srclines *lines, struct unit *unit, uint64_t vaddr,
 	       struct line_frame *frame)
 {
-  Dwarf_Line *line = linetable_find (&unit->table, vaddr);
-  int number = 0;
-  unsigned discriminator = 0;
-  if (line == NULL)
+  const struct line_row *row;
+  if (!linetable_find (&unit->table, vaddr, &row))
+    report_damage (lines, NULL);
+  if (row == NULL)
     return;
-  dwarf_lineno (line, &number);
-  dwarf_linediscriminator (line, &discriminator);
-  frame->file = whole_path (lines, unit, dwarf_linesrc (line, NULL, NULL));
-  frame->line = (uint32_t) number;
-  frame->discriminator = discriminator;
+  frame->file
+      = whole_path (lines, unit, linetable_file (&unit->table, row->file));
+  frame->line = row->line;
+  frame->discriminator = row->discriminator;
 }
 
 size_t
@@ -399,7 +416,9 @@ srclines_find (struct srclines *lines, uint64_t vaddr,
   Dwarf_Die *chain[LINES_DEPTH_LIMIT];
   size_t count = 0;
   for (Dwarf_Die *scope
-       = find_inner (lines, &lines->scopes, top, vaddr, SPANS_FUNCTIONS);
+       = find_inner (lines, &lines->scopes, top, vaddr, SPANS_OUTER_FUNCTIONS)
+	     ?: find_inner (lines, &lines->nested, top, vaddr,
+			    SPANS_FUNCTIONS);
        scope != NULL && count < LINES_DEPTH_LIMIT;
        scope = find_inner (lines, &lines->scopes, scope, vaddr, SPANS_INLINED))
     chain[count++] = scope;
@@ -413,8 +432,8 @@ srclines_find (struct srclines *lines, uint64_t vaddr,
 	  Dwarf_Die *call = chain[count - i];
 	  frames[i] = (struct line_frame){
 	    .file = file_of (lines, call, DW_AT_call_file),
-	    .line = number_of (call, DW_AT_call_line),
-	    .discriminator = number_of (call, AT_GNU_DISCRIMINATOR),
+	    .line = number_of (lines, call, DW_AT_call_line),
+	    .discriminator = number_of (lines, call, AT_GNU_DISCRIMINATOR),
 	    .folder = frames[0].folder
 	  };
 	}
@@ -429,6 +448,7 @@ srclines_end (struct srclines *lines)
   if (lines == NULL)
     return;
   clear_cache (&lines->scopes);
+  clear_cache (&lines->nested);
   clear_cache (&lines->children);
   map_clear (&lines->names);
   map_clear (&lines->paths);
@@ -437,6 +457,7 @@ srclines_end (struct srclines *lines)
   MAP_FOREACH (slot, &lines->read_units)
     {
       AUTO_FREE struct unit *unit = map_pointer_in (slot);
+      linetable_clear (&unit->table);
       splitunit_close (&unit->split);
     }
   map_clear (&lines->read_units);

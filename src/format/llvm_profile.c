@@ -421,8 +421,8 @@ const struct output_format llvm_profile_output = {
   .argument = N_ ("FILE"),
   .doc = N_ ("Write a sample profile for clang"),
   .target = TO_FILE,
-  .needs
-  = NEED_SYMBOLS | NEED_LINES | NEED_ADDRESSES | NEED_EXECUTION | NEED_NATIVE,
+  .needs = NEED_SYMBOLS | NEED_LINES | NEED_ADDRESSES | NEED_EXECUTION
+	   | NEED_NATIVE | NEED_DWARF,
   .check = program_check,
   .write = llvm_profile_write,
 };

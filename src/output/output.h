@@ -103,7 +103,9 @@ enum output_needs
   /* Gmon files keep their processes apart, where their names tell.  */
   NEED_PIDS = 1024,
   /* It reads source files, as annotation does.  */
-  NEED_SOURCES = 2048
+  NEED_SOURCES = 2048,
+  /* It looks up lines by itself.  */
+  NEED_DWARF = 4096
 };
 
 /* The options that a format heeds.  Where none that was chosen heeds one that

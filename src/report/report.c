@@ -91,7 +91,8 @@ argument_needs (const char *argument)
   bool has_tasks
       = (sections & (BIT (REPORT_PROCESSES) | BIT (REPORT_THREADS))) != 0;
   return (has_tasks ? NEED_IDS | NEED_PIDS : 0)
-	 | ((sections & BIT (REPORT_LINES)) != 0 ? NEED_SOURCES : 0);
+	 | ((sections & BIT (REPORT_LINES)) != 0 ? NEED_SOURCES | NEED_DWARF
+						 : 0);
 }
 
 static unsigned

@@ -475,3 +475,10 @@ binaries_sweep (struct binaries *binaries)
     }
   binaries->all.count = kept;
 }
+
+void
+binaries_release (struct binary *binary)
+{
+  if (binary->srclines == NULL || !binary->table->keeps_dwarf)
+    binary_unload (binary);
+}

@@ -19,6 +19,8 @@ struct binaries
   /* The folders of separate debug files, with colons between; borrowed.  */
   const char *debug_path;
   struct debuginfod debuginfod;
+  /* Whether DWARF is wanted again after locations have been named.  */
+  bool keeps_dwarf;
 
   VECTOR (struct binary *) all;
   /* From hashes of the ways in which binaries are known.  */
@@ -39,6 +41,10 @@ struct binaries
    and all its binaries, with binaries_end, which accepts NULL.  */
 extern struct binaries *binaries_begin (const struct access *access);
 extern void binaries_end (struct binaries *binaries);
+
+/* Unload BINARY after a use, so that memory goes with the largest binary and not with all of
+   them; but not if its DWARF would have to be read again.  */
+extern void binaries_release (struct binary *binary);
 
 /* Return the binary of MAPPED, which is BINARY_MISSING unless a file of that
    very build was found.  Return NULL for code that is in no ELF file.  Set

@@ -58,7 +58,7 @@ struct binary_debug
   bool has_asked_servers;
   /* Whether its symbols were read before downloads were allowed.  */
   bool was_offline;
-  /* DWARF is opened anew for each output, but only the first trouble is told.  */
+  /* DWARF may be opened anew, but only the first trouble is told.  */
   unsigned warnings;
 };
 

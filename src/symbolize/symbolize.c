@@ -6,6 +6,7 @@
 
 #include "symbolize/symbolize.h"
 
+#include "store/binaries.h"
 #include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/log.h"
@@ -101,9 +102,7 @@ name_from_binary (struct profile *profile, uint32_t object,
 	  || !name_by_lines (profile, binary, &list[i], frame.function))
 	profile_name (profile, list[i].location, &frame, 1);
     }
-
-  /* So that memory goes with the largest binary, not with all of them.  */
-  binary_unload (binary);
+  binaries_release (binary);
 }
 
 size_t
@@ -179,7 +178,7 @@ trace_symbols (const struct object *object)
     log_trace (TRACE_SYMBOLS, "0x%" PRIx64 "-0x%" PRIx64 " %s%s",
 	       symbol->vaddr, symbol->vaddr + symbol->size, symbol->name,
 	       symbol->kind == SYMBOL_STUB ? "@plt" : "");
-  binary_unload (object->binary);
+  binaries_release (object->binary);
 }
 
 void

@@ -57,8 +57,10 @@ gzip_open (FILE *target)
 {
   struct gzip *gzip = xcalloc (1, sizeof *gzip);
   gzip->target = target;
-  if (deflateInit2 (&gzip->zip, Z_DEFAULT_COMPRESSION, Z_DEFLATED,
-		    MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY)
+
+  /* The usual level takes three times as long, to save a tenth.  */
+  if (deflateInit2 (&gzip->zip, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, 8,
+		    Z_DEFAULT_STRATEGY)
       != Z_OK)
     alloc_failed ();
   return alloc_checked (fopencookie (

@@ -8,6 +8,7 @@
 
 #include "cfi/cfi.h"
 #include "elf/demangle.h"
+#include "store/binaries.h"
 #include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/text.h"
@@ -117,5 +118,5 @@ gmon_list_symbols (FILE *stream, struct binary *binary)
 
   /* gprof gives the last symbol no code.  */
   put_line (stream, binary, end + end % 2, 'T', xstrdup ("<end>"));
-  binary_unload (binary);
+  binaries_release (binary);
 }

@@ -11,6 +11,7 @@
 #include "output/layout.h"
 #include "output/program.h"
 #include "profile/metric.h"
+#include "store/binaries.h"
 #include "store/symbols.h"
 #include "util/alloc.h"
 #include "util/buffer.h"
@@ -217,7 +218,7 @@ place_in_file (struct writer *writer, const struct layout *layout,
 	writer->pcs[location] = at->vaddr + layout->objects[index].bias;
     }
   map_clear (&starts);
-  binary_unload (object->binary);
+  binaries_release (object->binary);
 }
 
 /* Give each location an address.  Those that gprofng cannot name from a file,

@@ -16,7 +16,7 @@
   echo '  if (depth > 0) all[(next >> 33) % 2000](depth - 1); else for (volatile int i = 0; i < 3000; i++); }'
   repeat 2000 'void f@ (int depth) { step (depth); state++; }'
   echo "void (*const all[]) (int) = { $(repeat 2000 'f@,') };"
-  echo 'void outer (int depth) { if (depth > 0) outer (depth - 1); else for (int i = 0; i < 1000; i++) step (4); state++; }'
+  echo 'void outer (int depth) { if (depth > 0) outer (depth - 1); else for (int i = 0; i < 1000; i++) step (3); state++; }'
   echo 'int main (int argc, char **argv) { while (clock () < atol (argv[1]) * CLOCKS_PER_SEC) outer (8); }'
 } >maze.c
 gcc -g -O1 maze.c -o maze

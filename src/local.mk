@@ -15,6 +15,7 @@ libstackprof_a_SOURCES = \
   src/analysis/graph.c src/analysis/graph.h \
   src/analysis/groups.c src/analysis/groups.h \
   src/analysis/hottest.c src/analysis/hottest.h \
+  src/analysis/leaders.c src/analysis/leaders.h \
   src/analysis/outline.c src/analysis/outline.h \
   src/analysis/paths.c src/analysis/paths.h \
   src/analysis/propagate.c src/analysis/propagate.h \

@@ -7,6 +7,11 @@
 #include "analysis/calltree.h"
 
 #include "util/alloc.h"
+#include "util/sort.h"
+
+/* A parent may lie anywhere before its child.  So each pass over the nodes asks for what it will
+   read so many steps later, and twice as early for what tells where that is.  */
+#define AHEAD 16
 
 /* A function or a task, to be sorted.  */
 struct label
@@ -30,13 +35,31 @@ struct sketch
   uint32_t parent;
   /* The place of its label among all.  */
   uint32_t order;
-  /* Its first child, and later the next node of its ORDER; or zero.  */
-  uint32_t link;
-  /* The nodes of its subtree, and how many of those have no place yet.  */
+  /* The nodes of its subtree.  */
   uint32_t size;
-  uint32_t room;
-  /* How far it lies after its parent, and in the end its index in the tree.  */
-  uint32_t place;
+  union
+  {
+    /* While the tree grows: its first child, or zero, and the order of that.  */
+    struct
+    {
+      uint32_t first_child;
+      uint32_t first_order;
+    };
+    /* Then: how many of its subtree have no place yet; and how far it lies after its parent,
+       and in the end its index in the tree.  */
+    struct
+    {
+      uint32_t room;
+      uint32_t place;
+    };
+  };
+};
+
+/* The real function of a location.  */
+struct step
+{
+  uint32_t function;
+  uint32_t order;
 };
 
 struct builder
@@ -45,6 +68,7 @@ struct builder
   struct calltree_options options;
   /* For each function and then each task; equal for those that are one.  */
   uint32_t *orders;
+  struct step *steps;
   VECTOR (struct sketch) nodes;
   struct map later_children;
 };
@@ -116,7 +140,20 @@ order_labels (const struct profile *profile, struct calltree_options options)
   return orders;
 }
 
-static uint32_t
+static struct step *
+list_steps (const struct profile *profile, const uint32_t *orders)
+{
+  struct step *steps = xcalloc (profile->locations.count, sizeof *steps);
+  for (uint32_t i = 0; i < profile->locations.count; i++)
+    if (profile->locations.items[i].frame_count != 0)
+      {
+	uint32_t function = profile_real_function (profile, i);
+	steps[i] = (struct step){ function, orders[function] };
+      }
+  return steps;
+}
+
+static inline uint32_t
 add_node (struct builder *builder, uint32_t parent, uint32_t label,
 	  uint32_t order)
 {
@@ -125,26 +162,26 @@ add_node (struct builder *builder, uint32_t parent, uint32_t label,
 }
 
 /* Return the child of PARENT with ORDER, adding it for LABEL if it is new.  */
-static uint32_t
+static inline uint32_t
 descend (struct builder *builder, uint32_t parent, uint32_t label,
 	 uint32_t order)
 {
-  struct sketch *nodes = builder->nodes.items;
+  struct sketch *node = &builder->nodes.items[parent];
   uint32_t next = (uint32_t) builder->nodes.count;
-  if (nodes[parent].link == 0)
+  if (node->first_child == 0)
     {
-      nodes[parent].link = next;
-      return add_node (builder, parent, label, order);
+      node->first_child = next;
+      node->first_order = order;
     }
-  if (nodes[nodes[parent].link].order == order)
-    return nodes[parent].link;
-  uint32_t child
-      = map_intern (&builder->later_children, map_pair (parent, order), next);
+  uint32_t child = node->first_order == order
+		       ? node->first_child
+		       : map_intern (&builder->later_children,
+				     map_pair (parent, order), next);
   return child != next ? child : add_node (builder, parent, label, order);
 }
 
 /* Return the node of STACK, which TASK has, given that of its PARENT.  */
-static uint32_t
+static inline uint32_t
 add_stack (struct builder *builder, uint32_t stack, uint32_t task,
 	   uint32_t parent)
 {
@@ -157,14 +194,54 @@ add_stack (struct builder *builder, uint32_t stack, uint32_t task,
     return descend (builder, parent, task,
 		    builder->orders[profile->functions.count + task]);
 
+  struct step step = builder->steps[location];
+  parent = descend (builder, parent, step.function, step.order);
   const struct location *at = &profile->locations.items[location];
-  for (uint32_t i = at->frame_count; i > 0;
-       i = builder->options.inlines ? i - 1 : 0)
+  for (uint32_t i = builder->options.inlines ? at->frame_count : 0; i > 1; i--)
     {
-      uint32_t function = profile_frames (profile, at)[i - 1].function;
+      uint32_t function = profile_frames (profile, at)[i - 2].function;
       parent = descend (builder, parent, function, builder->orders[function]);
     }
   return parent;
+}
+
+/* Return for each stack of PROFILE its task if it is in use, or else PROFILE_NONE.  */
+static uint32_t *
+find_tasks (const struct profile *profile)
+{
+  const struct stack_node *stacks = profile->stacks.items;
+  size_t size = profile->stacks.count * sizeof (uint32_t);
+  uint32_t *tasks = memset (alloc_populate (xmalloc (size), size), 0xff, size);
+  VECTOR_FOREACH (total, &profile->totals)
+    tasks[total->stack] = total->task;
+  for (size_t i = profile->stacks.count; i-- > 0;)
+    {
+      if (i >= AHEAD && stacks[i - AHEAD].parent != PROFILE_NONE)
+	prefetch (&tasks[stacks[i - AHEAD].parent]);
+      if (tasks[i] != PROFILE_NONE && stacks[i].parent != PROFILE_NONE)
+	tasks[stacks[i].parent] = tasks[i];
+    }
+  return tasks;
+}
+
+/* NODES has those of the stacks before DONE.  */
+static inline void
+prefetch_parents (const struct builder *builder, const uint32_t *nodes,
+		  uint32_t done)
+{
+  const struct stack_node *next = &builder->profile->stacks.items[done];
+  if (builder->profile->stacks.count - done <= 2 * AHEAD)
+    return;
+  if (next[2 * AHEAD].parent < done)
+    prefetch (&nodes[next[2 * AHEAD].parent]);
+  next += AHEAD;
+  if (builder->steps == NULL || next->parent >= done
+      || nodes[next->parent] == PROFILE_NONE)
+    return;
+  prefetch (&builder->nodes.items[nodes[next->parent]]);
+  map_prefetch (
+      &builder->later_children,
+      map_pair (nodes[next->parent], builder->steps[next->location].order));
 }
 
 /* Add the stacks that have totals, and return an array with the node of
@@ -174,87 +251,122 @@ add_stacks (struct builder *builder)
 {
   const struct profile *profile = builder->profile;
   const struct stack_node *stacks = profile->stacks.items;
-
-  /* Until a stack has its node, this holds its task if it is in use.  */
-  uint32_t *nodes = xmalloc (profile->stacks.count * sizeof *nodes);
-  for (size_t i = 0; i < profile->stacks.count; i++)
-    nodes[i] = PROFILE_NONE;
-  VECTOR_FOREACH (total, &profile->totals)
-    for (uint32_t at = total->stack;
-	 at != PROFILE_NONE && nodes[at] == PROFILE_NONE;
-	 at = stacks[at].parent)
-      nodes[at] = total->task;
-
+  uint32_t *nodes = find_tasks (profile);
   for (uint32_t i = 0; i < profile->stacks.count; i++)
-    if (nodes[i] != PROFILE_NONE)
-      nodes[i] = add_stack (
-	  builder, i, nodes[i],
-	  stacks[i].parent != PROFILE_NONE ? nodes[stacks[i].parent] : 0);
+    {
+      prefetch_parents (builder, nodes, i);
+      if (nodes[i] != PROFILE_NONE)
+	nodes[i] = add_stack (
+	    builder, i, nodes[i],
+	    stacks[i].parent != PROFILE_NONE ? nodes[stacks[i].parent] : 0);
+    }
   return nodes;
 }
 
-/* Give each node its place in a preorder that has children by rising ORDER.  */
+/* Give each node its size, and its distance from its parent in a preorder that has children by
+   rising ORDER.  */
 static void
 place_nodes (struct builder *builder)
 {
   struct sketch *nodes = builder->nodes.items;
-  size_t order_count
-      = builder->profile->functions.count + builder->profile->tasks.count + 1;
-  AUTO_FREE uint32_t *with_order = xcalloc (order_count, sizeof *with_order);
   for (size_t i = builder->nodes.count; --i > 0;)
-    nodes[nodes[i].parent].room = nodes[nodes[i].parent].size += nodes[i].size;
-  for (uint32_t i = 1; i < builder->nodes.count; i++)
     {
-      nodes[i].link = with_order[nodes[i].order];
-      with_order[nodes[i].order] = i;
+      prefetch (&nodes[nodes[i - MIN (i, AHEAD)].parent]);
+      nodes[nodes[i].parent].size += nodes[i].size;
     }
 
+  AUTO_FREE VECTOR (struct sort_pair) siblings = { 0 };
+  for (size_t i = 0; i < builder->nodes.count; i++)
+    {
+      /* Most are the one child of the node before.  */
+      nodes[i].room = nodes[i].size;
+      nodes[i].place = i != 0;
+      if (i != 0
+	  && (nodes[i].parent != i - 1
+	      || nodes[i - 1].size != nodes[i].size + 1))
+	VECTOR_ADD (&siblings, nodes[i].order,
+		    map_pair (nodes[i].parent, (uint32_t) i));
+    }
+  SORT_VECTOR (&siblings);
+
   /* A subtree is filled from its end.  */
-  for (size_t order = order_count; order-- > 0;)
-    for (uint32_t i = with_order[order]; i != 0; i = nodes[i].link)
-      nodes[i].place = nodes[nodes[i].parent].room -= nodes[i].size;
-  for (size_t i = 1; i < builder->nodes.count; i++)
-    nodes[i].place += nodes[nodes[i].parent].place;
+  for (size_t i = siblings.count; i-- > 0;)
+    {
+      uint64_t later = siblings.items[i - MIN (i, AHEAD)].index;
+      prefetch (&nodes[later >> 32]);
+      prefetch (&nodes[(uint32_t) later]);
+      struct sketch *node = &nodes[(uint32_t) siblings.items[i].index];
+      node->place = nodes[node->parent].room -= node->size;
+    }
+}
+
+/* Return the nodes of the tree, without figures.  */
+static struct call_node *
+lay_out (struct builder *builder)
+{
+  struct sketch *sketches = builder->nodes.items;
+  size_t count = builder->nodes.count;
+  struct call_node *nodes = alloc_populate (xmalloc (count * sizeof *nodes),
+					    count * sizeof *nodes);
+  for (size_t i = 0; i < count + AHEAD; i++)
+    {
+      prefetch (&sketches[sketches[MIN (i + AHEAD, count - 1)].parent]);
+      if (i < count)
+	{
+	  sketches[i].parent = sketches[sketches[i].parent].place;
+	  sketches[i].place += sketches[i].parent;
+	  prefetch (&nodes[sketches[i].place]);
+	}
+      if (i < AHEAD)
+	continue;
+      const struct sketch *sketch = &sketches[i - AHEAD];
+      nodes[sketch->place]
+	  = (struct call_node){ sketch->label, sketch->parent,
+				.end = sketch->place + sketch->size };
+    }
+  return nodes;
 }
 
 struct calltree
 calltree_make (const struct profile *profile, struct calltree_options options)
 {
-  struct builder builder
-      = { profile, options,
-	  .orders
-	  = options.by_location ? NULL : order_labels (profile, options) };
+  struct builder builder = { profile, .options = options };
+  if (!options.by_location)
+    {
+      builder.orders = order_labels (profile, options);
+      builder.steps = list_steps (profile, builder.orders);
+    }
+  VECTOR_RESERVE (&builder.nodes, profile->stacks.count + 1);
   add_node (&builder, 0, PROFILE_NONE, 0);
   AUTO_FREE uint32_t *of_stack = add_stacks (&builder);
   map_clear (&builder.later_children);
+  free (builder.steps);
+  free (builder.orders);
   place_nodes (&builder);
 
-  const struct sketch *sketches = builder.nodes.items;
+  struct call_node *nodes = lay_out (&builder);
   uint32_t count = (uint32_t) builder.nodes.count;
-  struct call_node *nodes = xcalloc (count, sizeof *nodes);
-  for (size_t i = 0; i < count; i++)
+  const struct total *totals = profile->totals.items;
+  for (size_t i = 0; i < profile->totals.count; i++)
     {
-      uint32_t parent = sketches[sketches[i].parent].place;
-      nodes[sketches[i].place]
-	  = (struct call_node){ sketches[i].label, parent,
-				i != 0 ? nodes[parent].depth + 1 : 0,
-				.end = sketches[i].place + sketches[i].size };
-    }
-  VECTOR_FOREACH (total, &profile->totals)
-    {
-      uint32_t leaf = sketches[of_stack[total->stack]].place;
-      figure_add (&nodes[leaf].self, total->figure);
+      size_t later = MIN (i + AHEAD, profile->totals.count - 1);
+      prefetch (
+	  &nodes[builder.nodes.items[of_stack[totals[later].stack]].place]
+	       .self);
+      uint32_t leaf = builder.nodes.items[of_stack[totals[i].stack]].place;
+      figure_add (&nodes[leaf].self, totals[i].figure);
       if (options.leaves != NULL)
-	options.leaves[total - profile->totals.items] = leaf;
+	options.leaves[i] = leaf;
     }
+  free (builder.nodes.items);
+
   for (size_t i = count; --i > 0;)
     {
       figure_add (&nodes[i].total, nodes[i].self);
       figure_add (&nodes[nodes[i].parent].total, nodes[i].total);
     }
-
-  free (builder.orders);
-  free (builder.nodes.items);
+  for (size_t i = 1; i < count; i++)
+    nodes[i].depth = nodes[nodes[i].parent].depth + 1;
   return (struct calltree){ nodes, count, profile, options };
 }
 

@@ -6,16 +6,14 @@
 
 #include "cli/digest.h"
 
-#include "analysis/hottest.h"
+#include "analysis/leaders.h"
 #include "analysis/paths.h"
-#include "analysis/ranking.h"
 #include "output/labels.h"
 #include "output/sheet.h"
 #include "util/clock.h"
 #include "util/log.h"
 #include "util/text.h"
 
-#define HOTTEST_ROWS 10
 #define PATH_ROWS 6
 
 /* The columns before a function's name, and about those that its object takes.  */
@@ -28,8 +26,8 @@
 struct digest
 {
   const struct profile *profile;
-  struct hottest hottest;
-  struct ranking ranking;
+  struct leader leaders[LEADERS_LIMIT];
+  size_t count;
   struct labels labels;
   /* For the names; and the columns before a caller, or zero if each has a line of its own.  */
   int room;
@@ -50,15 +48,13 @@ amount_of (const struct metric *metric, uint64_t weight)
 static const struct function *
 function_at (const struct digest *digest, size_t row)
 {
-  return &digest->profile->functions
-	      .items[digest->ranking.rows.items[row].number];
+  return &digest->profile->functions.items[digest->leaders[row].function];
 }
 
 static struct favourite
 caller_at (const struct digest *digest, size_t row)
 {
-  return favourites_of (&digest->hottest.callers,
-			digest->ranking.rows.items[row].number);
+  return digest->leaders[row].caller;
 }
 
 static char *
@@ -79,16 +75,14 @@ call_at (const struct digest *digest, size_t row)
       "  <- %s (%.0f%%)",
       labels_text (&digest->labels,
 		   &digest->profile->functions.items[caller.thing]),
-      percent_of (caller.weight,
-		  digest->ranking.rows.items[row].weights[AFTER]));
+      percent_of (caller.weight, digest->leaders[row].self));
 }
 
 static void
 print_row (const struct digest *digest, size_t row)
 {
   const struct profile *profile = digest->profile;
-  const struct calltree_sum *sum
-      = &digest->hottest.sums[digest->ranking.rows.items[row].number];
+  const struct leader *sum = &digest->leaders[row];
   AUTO_FREE char *name = name_at (digest, row);
   AUTO_FREE char *call = call_at (digest, row);
   bool is_beside = call[0] != '\0' && digest->width != 0;
@@ -113,7 +107,7 @@ print_functions (struct digest *digest)
   const struct profile *profile = digest->profile;
   const struct metric *metric = profile->metric;
   bool has_callers = false;
-  for (size_t i = 0; i < digest->ranking.shown; i++)
+  for (size_t i = 0; i < digest->count; i++)
     {
       uint32_t caller = caller_at (digest, i).thing;
       labels_add (&digest->labels, profile, function_at (digest, i));
@@ -128,7 +122,7 @@ print_functions (struct digest *digest)
   const char *head = _ ("function (object)");
   int call_width = 0;
   digest->width = sheet_columns (head);
-  for (size_t i = 0; i < digest->ranking.shown; i++)
+  for (size_t i = 0; i < digest->count; i++)
     {
       AUTO_FREE char *name = name_at (digest, i);
       AUTO_FREE char *call = call_at (digest, i);
@@ -151,7 +145,7 @@ print_functions (struct digest *digest)
 	    has_callers ? MAX (digest->width - sheet_columns (head), 0) + 2
 			: 0,
 	    "", has_callers ? _ ("hottest caller") : "");
-  for (size_t i = 0; i < digest->ranking.shown; i++)
+  for (size_t i = 0; i < digest->count; i++)
     print_row (digest, i);
 }
 
@@ -179,25 +173,18 @@ digest_print (const struct profile *profile, bool inlines, double *share)
   sheet_begin (&sheet, stderr, profile);
   struct digest digest
       = { profile, .room = sheet_room (&sheet) - FIGURES_WIDTH };
-  hottest_begin (&digest.hottest, profile, inlines);
-  for (uint32_t i = 0; i < profile->functions.count; i++)
-    VECTOR_ADD (&digest.ranking.rows,
-		.weights[AFTER] = digest.hottest.sums[i].self, .number = i);
-  ranking_cut (&digest.ranking, 0, HOTTEST_ROWS);
+  digest.count = leaders_find (profile, inlines, digest.leaders);
   uint32_t first = PROFILE_NONE;
-  if (digest.ranking.shown != 0)
+  if (digest.count != 0)
     {
       print_functions (&digest);
       print_paths (profile, inlines);
-      first = digest.ranking.rows.items->number;
-      *share = percent_of (digest.hottest.sums[first].self,
-			   profile->metric->weight);
+      first = digest.leaders->function;
+      *share = percent_of (digest.leaders->self, profile->metric->weight);
     }
   AUTO_FREE char *idle = paths_describe_idle (profile);
   if (idle != NULL)
     log_line (LOG_NORMAL, "%s %s", _ ("Not counted:"), idle);
   labels_clear (&digest.labels);
-  ranking_clear (&digest.ranking);
-  hottest_end (&digest.hottest);
   return first;
 }

@@ -290,14 +290,6 @@ sum_profile (struct sum *sum, const char *path, struct profile *part,
     flat_drop_stacks (part, sum->options->per_process);
   take_account (sum, path, part);
   sum_run (sum, &part->run, 0);
-
-  /* The copy can have the room of the tables that only adding needs.  */
-  profile_seal (part);
-  VECTOR_FOREACH (object, &part->objects)
-    map_clear (&object->locations);
-  const struct profile *selected
-      = select_begin (part, &(struct selection){ 0 });
-  copy_into (sum->profile, indices, selected, true);
-  select_end (selected);
+  copy_absorb (sum->profile, indices, part);
   return true;
 }

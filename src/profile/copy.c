@@ -185,6 +185,28 @@ copy_totals (struct copier *copier, bool of_anyone)
       (copier->is_selection ? copy_other : copy_total) (copier, total);
 }
 
+/* Some formats give the first object a meaning, and outputs may break ties by
+   index, so the order is kept.  */
+static void
+copy_code (struct copier *copier)
+{
+  for (uint32_t i = 0; i < copier->from->objects.count; i++)
+    object_for (copier, i);
+  for (uint32_t i = 0; i < copier->from->functions.count; i++)
+    function_for (copier, i);
+}
+
+static void
+clear (struct copier *copier)
+{
+  map_clear (&copier->objects);
+  map_clear (&copier->functions);
+  map_clear (&copier->locations);
+  map_clear (&copier->tasks);
+  free (copier->stack.items);
+  free (copier->frames.items);
+}
+
 static void
 copy (struct copier copier, bool with_all_code)
 {
@@ -196,12 +218,9 @@ copy (struct copier copier, bool with_all_code)
   else if (to->times != NULL)
     copy_gaps (to->times, from);
 
-  /* Some formats give the first object a meaning, and outputs may break ties by
-     index, so the order is kept.  */
-  for (uint32_t i = 0; with_all_code && i < from->objects.count; i++)
-    object_for (&copier, i);
-  for (uint32_t i = 0; with_all_code && i < from->functions.count; i++)
-    function_for (&copier, i);
+  if (with_all_code)
+    copy_code (&copier);
+  profile_unseal (to);
 
   /* A tree that is near its limit by itself must not be shortened again.  */
   size_t limit = to->node_limit;
@@ -226,12 +245,7 @@ copy (struct copier copier, bool with_all_code)
 		       (struct block){ location_for (&copier, block->location),
 				       block->count });
 
-  map_clear (&copier.objects);
-  map_clear (&copier.functions);
-  map_clear (&copier.locations);
-  map_clear (&copier.tasks);
-  free (copier.stack.items);
-  free (copier.frames.items);
+  clear (&copier);
 }
 
 void
@@ -239,6 +253,77 @@ copy_into (struct profile *to, const uint32_t *metrics,
 	   const struct profile *from, bool with_all_code)
 {
   copy ((struct copier){ from, to, .metrics = metrics }, with_all_code);
+}
+
+/* Give the copier's TO the tasks and locations of the stacks of FROM, in the order in which a copy
+   would.  Return whether none of them have become one.  */
+static bool
+translate_all (struct copier *copier)
+{
+  const struct profile *from = copier->from;
+  size_t locations = copier->to->locations.count;
+  size_t tasks = copier->to->tasks.count;
+  uint32_t done = 0;
+  for (uint32_t stack = 0; stack < from->stacks.count; stack++)
+    {
+      uint32_t total = from->stacks.items[stack].first_total;
+      if (total == PROFILE_NONE && stack + 1 < from->stacks.count)
+	continue;
+      for (uint32_t at = stack + 1; at-- > done;)
+	if (from->stacks.items[at].parent != PROFILE_NONE)
+	  location_for (copier, from->stacks.items[at].location);
+      if (total != PROFILE_NONE)
+	task_for (copier, from->totals.items[total].task);
+      done = stack + 1;
+    }
+  return copier->to->locations.count - locations == copier->locations.count
+	 && copier->to->tasks.count - tasks == copier->tasks.count;
+}
+
+/* Move the stacks, totals and times of FROM to the copier's TO, which has none.  */
+static void
+move_stacks (struct copier *copier, struct profile *from)
+{
+  struct profile *to = copier->to;
+  VECTOR_FOREACH (node, &from->stacks)
+    if (node->parent != PROFILE_NONE)
+      node->location = map_get_index (&copier->locations, node->location);
+  VECTOR_FOREACH (total, &from->totals)
+    {
+      uint32_t root = from->tasks.items[total->task].root;
+      total->task = task_for (copier, total->task);
+      total->metric = copier->metrics[total->metric];
+      to->tasks.items[total->task].root = root;
+      to->metrics.items[total->metric].samples += total->figure.samples;
+      to->metrics.items[total->metric].weight += total->figure.weight;
+    }
+  SWAP (to->stacks, from->stacks);
+  SWAP (to->totals, from->totals);
+  if (to->times != NULL)
+    SWAP (to->times, from->times);
+  to->folded_samples += from->folded_samples;
+}
+
+void
+copy_absorb (struct profile *to, const uint32_t *metrics, struct profile *from)
+{
+  /* The copy can have the room of the tables that only adding needs.  */
+  profile_seal (from);
+  VECTOR_FOREACH (object, &from->objects)
+    map_clear (&object->locations);
+  struct copier copier = { from, to, .metrics = metrics };
+  copy_code (&copier);
+  if (to->stacks.count == 0 && !from->is_flat
+      && (to->times == NULL || to->times->length_ns == 0)
+      && translate_all (&copier))
+    {
+      move_stacks (&copier, from);
+      clear (&copier);
+      return;
+    }
+  copier.from = select_begin (from, &(struct selection){ 0 });
+  copy (copier, false);
+  select_end (copier.from);
 }
 
 struct profile *

@@ -13,7 +13,12 @@
 extern void copy_into (struct profile *to, const uint32_t *metrics,
 		       const struct profile *from, bool with_all_code);
 
-/* The same for a new profile, which may be added to and serves as a selection
+/* The same, with all code, for FROM, which is no selection and is good only for profile_end
+   afterwards.  If TO has no stacks yet, that costs little time and no memory.  */
+extern void copy_absorb (struct profile *to, const uint32_t *metrics,
+			 struct profile *from);
+
+/* As copy_into, for a new profile, which may be added to and serves as a selection
    too, without times.  Release it with profile_end.  */
 extern struct profile *copy_profile (const struct profile *from,
 				     bool with_all_code);

@@ -294,6 +294,9 @@ extern void profile_end (struct profile *profile);
 /* Free the memory that only adding stacks, bins, arcs and blocks needs.  */
 extern void profile_seal (struct profile *profile);
 
+/* Let stacks be added again, after that or after they have been moved there.  */
+extern void profile_unseal (struct profile *profile);
+
 /* Return PROFILE's own copy of TEXT, or NULL for NULL.  */
 extern const char *profile_string (struct profile *profile, const char *text);
 
@@ -355,6 +358,9 @@ extern uint32_t profile_stack (struct profile *profile, uint32_t task,
 			       bool *is_folded);
 extern struct series *profile_add_total (struct profile *profile,
 					 struct total total);
+
+/* Return the empty stack of TASK.  */
+extern uint32_t profile_root (struct profile *profile, uint32_t task);
 
 /* COUNT LOCATIONS, innermost first, that lie inside STACK.  */
 struct stack_path

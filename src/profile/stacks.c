@@ -30,8 +30,8 @@ add_node (struct profile *profile, uint32_t parent, uint32_t location)
   return (uint32_t) (profile->stacks.count - 1);
 }
 
-static uint32_t
-root_of (struct profile *profile, uint32_t task)
+uint32_t
+profile_root (struct profile *profile, uint32_t task)
 {
   uint32_t *root = &profile->tasks.items[task].root;
   if (*root == PROFILE_NONE)
@@ -60,6 +60,19 @@ add_child (struct profile *profile, uint32_t parent, uint32_t location)
     map_put_index (&profile->later_children, map_pair (parent, location),
 		   child);
   return child;
+}
+
+void
+profile_unseal (struct profile *profile)
+{
+  if (profile->later_children.count != 0)
+    return;
+  const struct stack_node *nodes = profile->stacks.items;
+  for (uint32_t i = 0; i < profile->stacks.count; i++)
+    if (nodes[i].parent != PROFILE_NONE
+	&& nodes[nodes[i].parent].first_child != i)
+      map_put_index (&profile->later_children,
+		     map_pair (nodes[i].parent, nodes[i].location), i);
 }
 
 uint32_t
@@ -189,7 +202,7 @@ profile_path_stack (struct profile *profile, uint32_t task,
     {
       uint32_t mark = profile_mark (profile, MARK_TREE_FULL);
       if (profile->stacks.count >= profile->node_limit)
-	stack = root_of (profile, task);
+	stack = profile_root (profile, task);
       return profile_push (profile, profile_push (profile, stack, mark),
 			   path.locations[0]);
     }
@@ -203,7 +216,7 @@ profile_stack (struct profile *profile, uint32_t task,
 	       const uint32_t *locations, size_t count, bool *is_folded)
 {
   return profile_path_stack (profile, task,
-			     (struct stack_path){ root_of (profile, task),
+			     (struct stack_path){ profile_root (profile, task),
 						  (uint32_t) count,
 						  locations },
 			     is_folded);
@@ -285,7 +298,8 @@ void
 profile_add_bin (struct profile *profile, uint32_t task, uint32_t metric,
 		 uint32_t location, struct figure figure)
 {
-  uint32_t stack = profile_push (profile, root_of (profile, task), location);
+  uint32_t stack
+      = profile_push (profile, profile_root (profile, task), location);
   profile_add_total (profile,
 		     (struct total){ task, stack, metric, .figure = figure });
   profile->is_flat = true;

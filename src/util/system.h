@@ -30,6 +30,15 @@
 /* The result of a qsort comparison of two numbers.  */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+#define SWAP(a, b)             \
+ do                            \
+  {                            \
+   __typeof__ (a) held_ = (a); \
+   (a) = (b);                  \
+   (b) = held_;                \
+  }                            \
+ while (0)
+
 #define UNUSED __attribute__ ((unused))
 
 /* Marks a variable, whose address is passed to

@@ -6,6 +6,17 @@
 
 #include "format/pprof/reader.h"
 
+/* A sample whose stack is to be found along with others.  */
+struct pending
+{
+  uint32_t task;
+  /* A bit for each metric of which it has a figure.  */
+  unsigned metrics;
+  struct figure figures[PROFILE_METRIC_LIMIT];
+  /* Where its locations start.  */
+  size_t first;
+};
+
 struct sampler
 {
   struct pprof_reader *reader;
@@ -27,6 +38,13 @@ struct sampler
   /* Our own counts, for the metrics after the first.  */
   struct cursor counts;
   bool is_flat;
+
+  /* Of each metric, all that has been read.  */
+  struct figure sums[PROFILE_METRIC_LIMIT];
+  struct pending pending[PROFILE_PATH_LIMIT];
+  struct stack_path paths[PROFILE_PATH_LIMIT];
+  size_t pending_count;
+  struct locations locations;
 };
 
 static uint32_t
@@ -168,9 +186,10 @@ convert_figure (struct sampler *sampler, size_t index)
     figure->samples
 	= figure->weight / metric->period
 	  + (figure->weight != 0 && figure->weight < metric->period);
-  column->is_spoilt |= is_negative || !fits
-		       || figure->weight > INT64_MAX - metric->weight
-		       || figure->samples > INT64_MAX - metric->samples;
+  column->is_spoilt
+      |= is_negative || !fits
+	 || figure->weight > INT64_MAX - sampler->sums[index].weight
+	 || figure->samples > INT64_MAX - sampler->sums[index].samples;
   if (column->is_spoilt && index == sampler->profile->default_metric)
     {
       if (is_negative)
@@ -186,18 +205,72 @@ convert_figure (struct sampler *sampler, size_t index)
 }
 
 static void
+add_pending (struct sampler *sampler)
+{
+  struct profile *profile = sampler->profile;
+  for (size_t i = 0; i < sampler->pending_count; i++)
+    sampler->paths[i].locations
+	= sampler->locations.items + sampler->pending[i].first;
+  profile_follow_paths (profile, sampler->paths, sampler->pending_count);
+  for (size_t i = 0; i < sampler->pending_count; i++)
+    {
+      const struct pending *sample = &sampler->pending[i];
+      bool is_folded;
+      struct total total
+	  = { sample->task,
+	      .stack = profile_path_stack (profile, sample->task,
+					   sampler->paths[i], &is_folded) };
+      profile->folded_samples
+	  += is_folded
+		 ? sample->figures[__builtin_ctz (sample->metrics)].samples
+		 : 0;
+      for (unsigned left = sample->metrics; left != 0; left &= left - 1)
+	{
+	  total.metric = (uint32_t) __builtin_ctz (left);
+	  total.figure = sample->figures[total.metric];
+	  pprof_read_moments (sampler->reader, &total,
+			      profile_add_total (profile, total));
+	}
+    }
+  sampler->pending_count = sampler->locations.count = 0;
+}
+
+/* Have the sample at hand added, with the figures of METRICS and without its first DROPPED
+   locations.  */
+static void
+defer (struct sampler *sampler, unsigned metrics, size_t dropped)
+{
+  struct pending *sample = &sampler->pending[sampler->pending_count];
+  sample->task = task_of (sampler);
+  sample->metrics = metrics;
+  sample->first = sampler->locations.count;
+  memcpy (sample->figures, sampler->figures,
+	  sampler->profile->metrics.count * sizeof *sample->figures);
+  for (size_t i = dropped; i < sampler->stack.count; i++)
+    VECTOR_PUSH (&sampler->locations, sampler->stack.items[i]);
+  sampler->paths[sampler->pending_count++]
+      = (struct stack_path){ profile_root (sampler->profile, sample->task),
+			     .count
+			     = (uint32_t) (sampler->stack.count - dropped) };
+  if (sampler->pending_count == PROFILE_PATH_LIMIT)
+    add_pending (sampler);
+}
+
+static void
 read_sample (struct sampler *sampler, struct cursor message)
 {
   struct pprof_reader *reader = sampler->reader;
   struct profile *profile = sampler->profile;
   if (!decode_sample (sampler, message))
     return;
-  uint32_t metrics[PROFILE_METRIC_LIMIT];
-  size_t count = 0;
+  unsigned metrics = 0;
   for (uint32_t i = 0; i < profile->metrics.count; i++)
     if (convert_figure (sampler, i))
-      metrics[count++] = i;
-  if (count == 0 || reader->has_failed)
+      {
+	metrics |= 1U << i;
+	figure_add (&sampler->sums[i], sampler->figures[i]);
+      }
+  if (metrics == 0 || reader->has_failed)
     return;
   size_t dropped = pprof_count_dropped (reader, sampler->stack.items,
 					sampler->stack.count);
@@ -205,7 +278,7 @@ read_sample (struct sampler *sampler, struct cursor message)
     VECTOR_PUSH (&sampler->stack, profile_unknown (profile, "[unknown]"));
   if (!pprof_require (
 	  reader,
-	  (profile->totals.count == 0 || sampler->is_flat == profile->is_flat)
+	  (profile->stacks.count == 0 || sampler->is_flat == profile->is_flat)
 	      && (!sampler->is_flat || profile->metrics.count == 1),
 	  N_ ("only some of its samples have stacks")))
     return;
@@ -214,22 +287,7 @@ read_sample (struct sampler *sampler, struct cursor message)
     profile_add_bin (profile, task_of (sampler), 0, sampler->stack.items[0],
 		     sampler->figures[0]);
   else
-    {
-      bool is_folded;
-      uint32_t task = task_of (sampler);
-      uint32_t stack
-	  = profile_stack (profile, task, sampler->stack.items + dropped,
-			   sampler->stack.count - dropped, &is_folded);
-      profile->folded_samples
-	  += is_folded ? sampler->figures[metrics[0]].samples : 0;
-      for (size_t i = 0; i < count; i++)
-	{
-	  struct total total = { task, stack, metrics[i],
-				 .figure = sampler->figures[metrics[i]] };
-	  pprof_read_moments (reader, &total,
-			      profile_add_total (profile, total));
-	}
-    }
+    defer (sampler, metrics, dropped);
   /* Each task has a node, which no limit on stacks holds back.  */
   pprof_require (reader, profile->tasks.count <= PROFILE_NODE_LIMIT / 4,
 		 N_ ("it has more than 1,500,000 threads"));
@@ -297,6 +355,7 @@ pprof_read_samples (struct pprof_reader *reader, struct pprof_stream *stream)
 	 && pprof_stream_next (stream, &field, reader->why))
     if (field.number == PPROF_SAMPLE)
       read_sample (&sampler, field.bytes);
+  add_pending (&sampler);
   reader->has_failed |= stream->has_failed;
   profile->node_limit = limit;
   bool is_kept[PROFILE_METRIC_LIMIT];
@@ -311,6 +370,7 @@ pprof_read_samples (struct pprof_reader *reader, struct pprof_stream *stream)
   pprof_end_times (reader);
 
   free (sampler.stack.items);
+  free (sampler.locations.items);
   free (sampler.labels.data);
   free (sampler.last_labels.data);
 }

@@ -37,6 +37,7 @@ shell_tests = \
   tests/core/paused.sh \
   tests/core/postgres.sh \
   tests/core/prepared.sh \
+  tests/core/previews.sh \
   tests/core/processes.sh \
   tests/core/roots.sh \
   tests/core/rules.sh \
@@ -77,6 +78,7 @@ shell_tests = \
   tests/annotate/oracles.sh \
   tests/annotate/scopes.sh \
   tests/annotate/sources.sh \
+  tests/annotate/units.sh \
   tests/export/binaries.sh \
   tests/export/build.sh \
   tests/export/firefox.sh \
@@ -140,6 +142,7 @@ check_PROGRAMS = \
   tests/tools/gmondump \
   tests/tools/hidden \
   tests/tools/oracle \
+  tests/tools/previews \
   tests/tools/rules \
   tests/tools/scenario
 tests_tools_oracle_SOURCES = tests/tools/oracle.c \
@@ -148,6 +151,9 @@ tests_tools_oracle_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests
 tests_tools_hidden_SOURCES = tests/tools/hidden.c \
   tests/tools/recording.c tests/tools/recording.h
 tests_tools_hidden_CPPFLAGS = $(tests_tools_oracle_CPPFLAGS)
+tests_tools_previews_SOURCES = tests/tools/previews.c \
+  tests/tools/recording.c tests/tools/recording.h
+tests_tools_previews_CPPFLAGS = $(tests_tools_oracle_CPPFLAGS)
 tests_golden_replay_SOURCES = tests/golden/replay.c \
   tests/tools/recording.c tests/tools/recording.h
 tests_golden_replay_CPPFLAGS = $(tests_tools_oracle_CPPFLAGS)

@@ -11,7 +11,6 @@
 #include "cli/recount.h"
 #include "cli/signals.h"
 #include "cli/watch.h"
-#include "output/symspec.h"
 #include "perf/libpfm.h"
 #include "perf/tracepoint.h"
 #include "util/alloc.h"
@@ -74,9 +73,6 @@ main (int argc, char **argv)
   struct profile *profile = profile_begin ();
   struct binaries *binaries = binaries_begin (&access_live);
   binaries->debug_path = options.debug_path;
-  binaries->keeps_dwarf
-      = (options.plan.needs & NEED_DWARF) != 0
-	|| symspec_options_need_lines (&options.plan.options);
   struct results results
       = { .options = &options, .profile = profile, .binaries = binaries };
   int status = options.list_events	   ? list_events ()

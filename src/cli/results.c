@@ -103,6 +103,9 @@ results_open (struct results *results, struct failure *why)
 {
   const struct options *options = results->options;
   const struct plan *plan = &options->plan;
+  results->binaries->keeps_dwarf
+      = (plan->needs & NEED_DWARF) != 0
+	|| symspec_options_need_lines (&plan->options);
   if (!choose_metric (results, why))
     return false;
   if (plan->baseline != NULL)

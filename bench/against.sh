@@ -33,7 +33,7 @@ compare() {
 # It prints two figures.
 pairs() {
   local round side sides=(old new old)
-  if [ -n "${WORKLOADS:-}" ] && [[ " $WORKLOADS " != *" $1 "* ]]; then return; fi
+  is_wanted "$1" || return 0
   for round in $(seq "$rounds"); do
     for side in "${sides[@]:round%2:2}"; do build=${builds[$side]} "${@:2}" >>"$1.$side"; done
   done
@@ -70,6 +70,9 @@ for output in output=results folded=folded pprof=pprof; do
   pairs "cc1plus-${output%=*}" own "--$output" "${inner[@]}" "${cc1plus[@]}"
   pairs "python3-${output%=*}" own "--$output" "${inner[@]}" /usr/bin/python3 "$programs/hot.py"
   pairs "sqlite3-${output%=*}" own "--$output" "${inner[@]}" sqlite3 :memory: ".read $programs/work.sql"
+done
+for output in output=results folded=folded pprof=pprof; do
+  rounds=$(((rounds + 2) / 3)) pairs "cc1plus-long-${output%=*}" own "--$output" "${inner[@]}" "${long_cc1plus[@]}"
 done
 pairs cc1plus-10kHz own -F 10000 --folded=folded "${inner[@]}" "${cc1plus[@]}"
 pairs threads own --folded=folded "${inner[@]}" ./tasks threads 1000 1

@@ -36,12 +36,18 @@ ratio() {
     "$(calc "$(median "$2" "$4") / $(median "$3" "$4")")" "$5"
 }
 
+# is_wanted WORKLOAD: unless WORKLOADS lists others.
+is_wanted() { [ -z "${WORKLOADS:-}" ] || [[ " $WORKLOADS " == *" $1 "* ]]; }
+
 # Set the array cc1plus to a command that runs the compiler proper, for some
-# seconds, on a file full of templates.
+# seconds, on a file full of templates; and long_cc1plus to one that repeats it for 20 seconds.
+# shellcheck disable=SC2034,SC2016 # They are for the caller, and for the other shell.
 use_cc1plus() {
   g++ -E "$programs/templates.cc" -o templates.ii
-  # shellcheck disable=SC2034 # It is for the caller.
   cc1plus=("$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed -O2 templates.ii -o /dev/null)
+  timed cc1plus.once "${cc1plus[@]}"
+  long_cc1plus=(sh -c 'for _ in $(seq "$0"); do "$@"; done'
+    "$(calc "int(20000 / $(median cc1plus.once 2) + 0.5)")" "${cc1plus[@]}")
 }
 
 echo "$rounds rounds; medians, and half their range in percent"

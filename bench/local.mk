@@ -10,7 +10,8 @@ bench_replay_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tests
 # The floor must not pay for loading our libraries.
 bench_discard_LDFLAGS = -Wl,--as-needed
 
-BENCH_PARTS = cost whole switches wall python scale report answers annotate export times
+BENCH_PARTS = total cost whole switches wall python scale stacks dwarf report answers annotate \
+  export times
 
 bench: all $(EXTRA_PROGRAMS) tests/tools/scenario
 	@for part in $(BENCH_PARTS); do \
@@ -20,6 +21,6 @@ bench: all $(EXTRA_PROGRAMS) tests/tools/scenario
 .PHONY: bench
 
 CLEANFILES += $(EXTRA_PROGRAMS)
-EXTRA_DIST += bench/lib.sh bench/workloads.sh bench/against.sh bench/soak.sh \
-  bench/arena.c bench/job.py bench/page.js bench/pause.c bench/steps.c bench/steps.h \
+EXTRA_DIST += bench/lib.sh bench/rivals.sh bench/workloads.sh bench/against.sh bench/soak.sh \
+  bench/arena.c bench/job.py bench/page.js bench/loop.c bench/steps.c bench/steps.h \
   $(BENCH_PARTS:%=bench/%.sh)

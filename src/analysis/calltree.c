@@ -11,7 +11,7 @@
 
 /* A parent may lie anywhere before its child.  So each pass over the nodes asks for what it will
    read so many steps later, and twice as early for what tells where that is.  */
-#define AHEAD 16
+#define AHEAD ((size_t) 16)
 
 /* A function or a task, to be sorted.  */
 struct label

@@ -81,19 +81,12 @@ walk (const struct profile *profile, uint32_t stack, struct edges *edges)
   return entries;
 }
 
-static int
-compare_arcs (const void *first, const void *second)
-{
-  const struct flat_arc *a = first;
-  const struct flat_arc *b = second;
-  return COMPARE (a->from_vaddr, b->from_vaddr)
-	     ?: COMPARE (a->to_vaddr, b->to_vaddr);
-}
-
 static void
 add_arcs (const struct profile *profile, struct flat_object *flat)
 {
   AUTO (edges_clear) struct edges edges = { 0 };
+  map_reserve (&edges.by_ends,
+	       MIN (profile->totals.count, profile->locations.count));
   VECTOR_FOREACH (total, &profile->totals)
     {
       if (total->figure.weight == 0)
@@ -122,7 +115,7 @@ add_arcs (const struct profile *profile, struct flat_object *flat)
 }
 
 struct flat_object *
-flat_begin (const struct profile *profile)
+flat_begin_unsorted (const struct profile *profile)
 {
   struct flat_object *flat = xcalloc (profile->objects.count, sizeof *flat);
   struct figure *self = self_figures (profile, SELF_BY_LOCATION);
@@ -141,12 +134,25 @@ flat_begin (const struct profile *profile)
       const struct location *at = &profile->locations.items[block->location];
       VECTOR_ADD (&flat[at->object].blocks, at->vaddr, block->count);
     }
+  return flat;
+}
 
+struct flat_object *
+flat_begin (const struct profile *profile)
+{
+  struct flat_object *flat = flat_begin_unsorted (profile);
   for (size_t i = 0; i < profile->objects.count; i++)
     {
       SORT_VECTOR (&flat[i].bins);
       SORT_VECTOR (&flat[i].blocks);
-      VECTOR_SORT (&flat[i].arcs, compare_arcs);
+
+      /* By callees, and then by callers, which keeps that order among equals.  */
+      for (int pass = 0; pass < 2; pass++)
+	{
+	  VECTOR_FOREACH (arc, &flat[i].arcs)
+	    SWAP (arc->from_vaddr, arc->to_vaddr);
+	  SORT_VECTOR (&flat[i].arcs);
+	}
     }
   return flat;
 }

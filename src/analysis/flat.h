@@ -50,6 +50,9 @@ struct flat_object
 extern struct flat_object *flat_begin (const struct profile *profile);
 extern void flat_end (struct flat_object *flat, const struct profile *profile);
 
+/* As flat_begin, but in no order.  */
+extern struct flat_object *flat_begin_unsorted (const struct profile *profile);
+
 /* Make PROFILE flat, with such arcs in place of its stacks.  Pids are kept only
    with KEEP_PIDS.  */
 extern void flat_drop_stacks (struct profile *profile, bool keep_pids);

@@ -71,7 +71,7 @@ tables_build_ids (const struct results *results)
 {
   const struct profile *profile
       = results_select (results, NEED_ADDRESSES | NEED_NATIVE);
-  struct flat_object *flat = flat_begin (profile);
+  struct flat_object *flat = flat_begin_unsorted (profile);
   AUTO_FREE struct sort_pair *order
       = xcalloc (profile->objects.count, sizeof *order);
   size_t count = 0;

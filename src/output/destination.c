@@ -13,8 +13,6 @@
 #include "util/file.h"
 #include "util/log.h"
 
-#define STREAM_BUFFER_SIZE 65536
-
 bool
 destination_is_stdout (const struct destination *destination)
 {
@@ -186,7 +184,6 @@ write_file (const struct destination *destination, struct output_job job,
 	    struct failure *why)
 {
   const char *name = basename (destination->argument);
-  AUTO_FREE char *room = xmalloc (STREAM_BUFFER_SIZE);
   struct atomic_file file;
   sigset_t usual;
   hold_signals (&usual);
@@ -196,7 +193,6 @@ write_file (const struct destination *destination, struct output_job job,
       if (file.temporary.text[0] == '\0')
 	sigprocmask (SIG_SETMASK, &usual, NULL);
       job.stream = file.stream;
-      setvbuf (job.stream, room, _IOFBF, STREAM_BUFFER_SIZE);
       ok = destination->format->write (&job, why);
       hold_signals (NULL);
       ok = ok && atomic_file_finish (&file, name, why)

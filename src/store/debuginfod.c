@@ -138,9 +138,8 @@ load_client (void)
 bool
 debuginfod_is_usable (const struct debuginfod *servers)
 {
-  const char *urls = getenv ("DEBUGINFOD_URLS");
-  return servers->is_allowed && urls != NULL
-	 && urls[strspn (urls, " ")] != '\0'
+  const char *urls = servers->is_allowed ? getenv ("DEBUGINFOD_URLS") : NULL;
+  return urls != NULL && urls[strspn (urls, " ")] != '\0'
 	 && (servers->state == NULL || !servers->state->has_given_up);
 }
 

@@ -161,7 +161,9 @@ size_t
 lines_find (struct binary *binary, uint64_t vaddr,
 	    struct line_frame frames[LINES_DEPTH_LIMIT])
 {
-  return srclines_find (lines_of (binary), vaddr, frames)
-	     ?: golang_lines (binary_golang (binary), binary_fd (binary),
-			      vaddr, frames);
+  size_t count = srclines_find (lines_of (binary), vaddr, frames);
+  if (count != 0 || golang_count (binary_golang (binary)) == 0)
+    return count;
+  return golang_lines (binary_golang (binary), binary_fd (binary), vaddr,
+		       frames);
 }

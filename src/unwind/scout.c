@@ -14,7 +14,18 @@ struct region
   uint64_t start_pc;
   uint64_t size;
   uint64_t bias;
+  uint64_t valid_from;
   struct binary *binary;
+};
+
+/* Nearly every stack passes through the same few regions.  */
+#define RECENT_REGIONS 4
+
+/* A region, and the task of the walk that entered it.  */
+struct visit
+{
+  struct region region;
+  const struct scout_task *task;
 };
 
 enum fp_place
@@ -52,10 +63,10 @@ struct lanes
   size_t count;
 };
 
-#define FOREACH_LANE(each, lanes)                                         \
- for (struct lane *const *each = (lanes)->items, *const *end_             \
-						 = each + (lanes)->count; \
-      each < end_; each++)
+#define FOREACH_LANE(each, lanes)                                             \
+ for (struct lane *const *(each) = (lanes)->items, *const *end_               \
+						   = (each) + (lanes)->count; \
+      (each) < end_; (each)++)
 
 struct scout
 {
@@ -66,6 +77,8 @@ struct scout
   struct lanes looking;
   struct lanes reading;
   struct lanes waiting;
+  struct visit visits[RECENT_REGIONS];
+  size_t visit_count;
   struct lane lanes[EVENT_PREVIEW_LIMIT];
 };
 
@@ -107,15 +120,13 @@ frame_of (const struct lane *lane)
 			 .is_return = lane->tags.count != 0 };
 }
 
-/* Move LANE to the region that holds PC, if that is of a file in use.  */
+/* Fill *REGION with the one of MAPS that holds PC, if that is of a file in use.  */
 static bool
-enter_region (struct lane *lane, uint64_t pc)
+find_region (const struct maps *maps, uint64_t pc, struct region *region)
 {
-  const struct event *event = lane->task->event;
-  const struct mapping *mapping = maps_find (lane->task->maps, pc);
-  if (mapping == NULL || event->time < mapping->valid_from
-      || mapping->binary == NULL || !mapping->binary->file.is_used
-      || mapping->binary->arch != event->sample.arch)
+  const struct mapping *mapping = maps_find (maps, pc);
+  if (mapping == NULL || mapping->binary == NULL
+      || !mapping->binary->file.is_used)
     return false;
   uint64_t offset = pc - mapping->start_pc + mapping->offset;
   const struct segment *segment = binary_segment_at (mapping->binary, offset);
@@ -125,10 +136,32 @@ enter_region (struct lane *lane, uint64_t pc)
   uint64_t into = offset - segment->offset;
   uint64_t below = MIN (into, pc - mapping->start_pc);
   uint64_t above = MIN (segment->size - into, mapping->end_pc - pc);
-  lane->region
-      = (struct region){ pc - below, below + above,
-			 pc - (segment->vaddr + into), mapping->binary };
+  *region = (struct region){ pc - below, below + above,
+			     pc - (segment->vaddr + into), mapping->valid_from,
+			     mapping->binary };
   return true;
+}
+
+/* Move LANE to the region that holds PC, if it has one that it can follow.  */
+static bool
+enter_region (struct scout *scout, struct lane *lane, uint64_t pc)
+{
+  const struct scout_task *task = lane->task;
+  const struct visit *visit = scout->visits;
+  const struct visit *end = visit + MIN (scout->visit_count, RECENT_REGIONS);
+  while (visit < end
+	 && (pc - visit->region.start_pc >= visit->region.size
+	     || !maps_are_same (visit->task->maps, task->maps)))
+    visit++;
+  if (visit < end)
+    lane->region = visit->region;
+  else if (find_region (task->maps, pc, &lane->region))
+    scout->visits[scout->visit_count++ % RECENT_REGIONS]
+	= (struct visit){ lane->region, task };
+  else
+    return false;
+  return task->event->time >= lane->region.valid_from
+	 && lane->region.binary->arch == task->event->sample.arch;
 }
 
 /* Put LANE at PC, which for a caller is one before its return address.  */
@@ -136,7 +169,7 @@ static inline void
 arrive (struct scout *scout, struct lane *lane, uint64_t pc)
 {
   if (pc - lane->region.start_pc >= lane->region.size
-      && !enter_region (lane, pc))
+      && !enter_region (scout, lane, pc))
     return;
   lane->vaddr = pc - lane->region.bias;
   struct frame frame = frame_of (lane);
@@ -156,7 +189,8 @@ start (struct scout *scout, struct lane *lane, struct scout_task *task)
     return;
 
   lane->task = task;
-  lane->tags.count = lane->region.size = 0;
+  lane->tags.count = 0;
+  lane->region.size = 0;
   lane->sp = lane->stack_start = task->sp
       = event_register (sample, arch->perf_index[arch->sp]);
   lane->fp = event_register (sample, arch->perf_index[arch->fp]);
@@ -340,6 +374,7 @@ scout_walk (struct scout *scout, const struct scout_tagger *tagger,
 	    struct scout_task *tasks, size_t count, size_t limit)
 {
   scout->limit = limit;
+  scout->visit_count = 0;
   for (size_t i = 0; i < count; i++)
     start (scout, &scout->lanes[i], &tasks[i]);
   while (scout->looking.count + scout->waiting.count != 0)

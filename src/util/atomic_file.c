@@ -13,6 +13,8 @@
 #include "util/hash.h"
 #include "util/text.h"
 
+#define STREAM_BUFFER_SIZE 65536
+
 #define ACL_NAME "system.posix_acl_access"
 #define ACL_LIMIT 4096
 
@@ -187,7 +189,18 @@ atomic_file_begin (struct atomic_file *file, const struct folder *folder,
   if ((mode & 077) != 0 && fstat (fd, &status) == 0)
     file->inode = status.st_ino;
   file->stream = alloc_checked (fdopen (fd, "w"));
+  file->room = xmalloc (STREAM_BUFFER_SIZE);
+  setvbuf (file->stream, file->room, _IOFBF, STREAM_BUFFER_SIZE);
   return true;
+}
+
+static int
+close_stream (struct atomic_file *file)
+{
+  int result = fclose (file->stream);
+  free (file->room);
+  file->stream = NULL;
+  return result;
 }
 
 bool
@@ -213,9 +226,8 @@ atomic_file_finish (struct atomic_file *file, const char *name,
 	return fail_unnamed (file, name, why);
     }
 
-  if (fclose (file->stream) != 0 && error == 0)
+  if (close_stream (file) != 0 && error == 0)
     error = errno;
-  file->stream = NULL;
   return error == 0 || folder_fail (folder, name, error, why);
 }
 
@@ -313,9 +325,8 @@ void
 atomic_file_discard (struct atomic_file *file)
 {
   if (file->stream != NULL)
-    fclose (file->stream);
+    close_stream (file);
   if (file->temporary.text[0] != '\0')
     unlinkat (file->folder->fd, file->temporary.text, 0);
-  file->stream = NULL;
   file->temporary.text[0] = '\0';
 }

@@ -57,8 +57,9 @@ extern struct hidden_name atomic_file_hidden_name (void);
 struct atomic_file
 {
   const struct folder *folder;
-  /* Open from atomic_file_begin until atomic_file_finish.  */
+  /* Open from atomic_file_begin until atomic_file_finish, and its buffer.  */
   FILE *stream;
+  char *room;
   /* Empty while it has none.  */
   struct hidden_name temporary;
   /* Its inode; zero for a link, or a file that is to be private in any case.  */

@@ -6,25 +6,6 @@
 
 #include "util/buffer.h"
 
-#include "util/alloc.h"
-
-unsigned char *
-buffer_extend (struct buffer *buffer, size_t size)
-{
-  if (buffer->data == NULL || size > buffer->capacity - buffer->size)
-    buffer->data
-	= alloc_grow (buffer->data, &buffer->capacity, buffer->size + size, 1);
-  buffer->size += size;
-  return buffer->data + buffer->size - size;
-}
-
-void
-buffer_add (struct buffer *buffer, const void *bytes, size_t size)
-{
-  if (size != 0)
-    memcpy (buffer_extend (buffer, size), bytes, size);
-}
-
 void
 buffer_zeros (struct buffer *buffer, size_t count)
 {

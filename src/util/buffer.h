@@ -5,7 +5,7 @@
 #ifndef UTIL_BUFFER_H
 #define UTIL_BUFFER_H 1
 
-#include "util/system.h"
+#include "util/alloc.h"
 
 /* All zeros is an empty, little-endian buffer.  Free DATA to release it.  */
 struct buffer
@@ -18,9 +18,23 @@ struct buffer
 
 /* Append SIZE bytes for the caller to fill, and return them.  They move
    when the buffer next grows.  */
-extern unsigned char *buffer_extend (struct buffer *buffer, size_t size);
+static inline unsigned char *
+buffer_extend (struct buffer *buffer, size_t size)
+{
+  if (buffer->data == NULL || size > buffer->capacity - buffer->size)
+    buffer->data
+	= alloc_grow (buffer->data, &buffer->capacity, buffer->size + size, 1);
+  buffer->size += size;
+  return buffer->data + buffer->size - size;
+}
 
-extern void buffer_add (struct buffer *buffer, const void *bytes, size_t size);
+static inline void
+buffer_add (struct buffer *buffer, const void *bytes, size_t size)
+{
+  if (size != 0)
+    memcpy (buffer_extend (buffer, size), bytes, size);
+}
+
 extern void buffer_zeros (struct buffer *buffer, size_t count);
 
 /* Write the low WIDTH bytes of VALUE over BYTES.  */

@@ -9,12 +9,12 @@
 #include "util/alloc.h"
 
 static void
-grow (struct map *map)
+grow (struct map *map, size_t capacity)
 {
   /* Two maps with one seed would make copying between them quadratic.  */
   static uint16_t made;
   struct map old = *map;
-  map->capacity = old.capacity != 0 ? old.capacity * 2 : 16;
+  map->capacity = capacity;
   size_t size = map->capacity * sizeof *map->slots;
   map->slots = memset (alloc_populate (xmalloc (size), size), 0, size);
   if (old.capacity == 0)
@@ -25,11 +25,27 @@ grow (struct map *map)
   free (old.slots);
 }
 
+static inline bool
+is_crowded (size_t count, size_t capacity)
+{
+  return count * 3 >= capacity * 2;
+}
+
+void
+map_reserve (struct map *map, size_t count)
+{
+  size_t capacity = map->capacity ?: 16;
+  while (is_crowded (count, capacity))
+    capacity *= 2;
+  if (capacity != map->capacity)
+    grow (map, capacity);
+}
+
 uint64_t *
 map_at (struct map *map, uint64_t key)
 {
-  if (map->count * 3 >= map->capacity * 2)
-    grow (map);
+  if (is_crowded (map->count, map->capacity))
+    map_reserve (map, map->count);
   struct map_slot *slot = map_probe (map, key);
   if (slot->value == 0)
     {

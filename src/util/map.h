@@ -85,6 +85,9 @@ map_get (const struct map *map, uint64_t key)
    is not zero.  */
 extern uint64_t *map_at (struct map *map, uint64_t key);
 
+/* Make room for COUNT keys in all, which spares MAP growing step by step.  */
+extern void map_reserve (struct map *map, size_t count);
+
 extern void map_remove (struct map *map, uint64_t key);
 
 /* Free the slots, leaving MAP empty and usable.  */

@@ -24,6 +24,8 @@ struct writer
   struct intern strings;
   /* From a function and a file to the id of their entry.  */
   struct map function_ids;
+  /* The encoded labels of each task, once it has had a sample.  */
+  struct buffer *labels;
   /* What has not been compressed yet.  */
   struct buffer out;
   /* The moments that are not in OUT yet, and for each metric the last.  */
@@ -323,6 +325,23 @@ put_label (struct writer *writer, const char *key, uint32_t field,
   protobuf_close (&writer->out, start);
 }
 
+static void
+put_labels (struct writer *writer, const struct task *task)
+{
+  put_label (writer, PPROF_KEY_PROCESS, PPROF_LABEL_STRING,
+	     string_index (writer, task->process_name), NULL);
+  put_label (writer, PPROF_KEY_THREAD, PPROF_LABEL_STRING,
+	     string_index (writer, task->thread_name), NULL);
+  put_label (writer, PPROF_KEY_PID, PPROF_LABEL_NUMBER, task->pid, NULL);
+  put_label (writer, PPROF_KEY_TID, PPROF_LABEL_NUMBER, task->tid, NULL);
+  if (task->rank != RANK_NONE)
+    put_label (writer, PPROF_KEY_RANK, PPROF_LABEL_NUMBER,
+	       (uint64_t) task->rank, PPROF_KEY_RANK);
+  if (task->is_idle)
+    put_label (writer, PPROF_KEY_IDLE, PPROF_LABEL_STRING,
+	       string_index (writer, "true"), NULL);
+}
+
 /* Put the stack of TOTAL, with the FIGURES of each metric.  */
 static void
 put_sample (struct writer *writer, const struct total *total,
@@ -357,19 +376,15 @@ put_sample (struct writer *writer, const struct total *total,
       protobuf_close (&writer->out, counts);
     }
 
-  const struct task *task = &profile->tasks.items[total->task];
-  put_label (writer, PPROF_KEY_PROCESS, PPROF_LABEL_STRING,
-	     string_index (writer, task->process_name), NULL);
-  put_label (writer, PPROF_KEY_THREAD, PPROF_LABEL_STRING,
-	     string_index (writer, task->thread_name), NULL);
-  put_label (writer, PPROF_KEY_PID, PPROF_LABEL_NUMBER, task->pid, NULL);
-  put_label (writer, PPROF_KEY_TID, PPROF_LABEL_NUMBER, task->tid, NULL);
-  if (task->rank != RANK_NONE)
-    put_label (writer, PPROF_KEY_RANK, PPROF_LABEL_NUMBER,
-	       (uint64_t) task->rank, PPROF_KEY_RANK);
-  if (task->is_idle)
-    put_label (writer, PPROF_KEY_IDLE, PPROF_LABEL_STRING,
-	       string_index (writer, "true"), NULL);
+  struct buffer *labels = &writer->labels[total->task];
+  size_t first_label = writer->out.size;
+  buffer_add (&writer->out, labels->data, labels->size);
+  if (labels->size == 0)
+    {
+      put_labels (writer, &profile->tasks.items[total->task]);
+      buffer_add (labels, writer->out.data + first_label,
+		  writer->out.size - first_label);
+    }
   put_number (writer, PPROF_SAMPLE_IS_FLAT, profile->is_flat);
   finish_field (writer, start);
 }
@@ -467,7 +482,11 @@ static void
 put_samples (struct writer *writer)
 {
   const struct profile *profile = writer->profile;
+  writer->labels = xcalloc (profile->tasks.count, sizeof *writer->labels);
   put_totals (writer);
+  for (size_t i = 0; i < profile->tasks.count; i++)
+    free (writer->labels[i].data);
+  free (writer->labels);
   if (profile->times != NULL)
     put_times (writer);
   VECTOR_FOREACH (arc, &profile->arcs)

@@ -27,6 +27,10 @@ for seconds in 5 50; do
   "$stackprof" -q -i "$seconds.gz" --folded=- | wc -l >"stacks.$seconds"
 done
 
+# The host of a virtual machine may take back free pages, which then cost several times as much.
+# A small run gets those that the last one has freed, so the large one must find some too.
+touch_memory() { dd if=/dev/zero of=/dev/null bs=1G count=1 status=none; }
+
 # row NAME: the ratio is for exactly ten times the stacks.
 row() {
   paste -d ' ' own.5 own.50 | awk -v small="$(cat stacks.5)" -v large="$(cat stacks.50)" \
@@ -43,6 +47,7 @@ for output in output=results folded=folded report annotate flamegraph=page pprof
   for _ in $(seq "$rounds"); do
     for seconds in 5 50; do
       rm -rf results folded page pprof firefox a.er order llvm
+      touch_memory
       timed "own.$seconds" "$stackprof" "--$output" -i "$seconds.gz"
     done
   done

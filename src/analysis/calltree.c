@@ -335,6 +335,7 @@ calltree_make (const struct profile *profile, struct calltree_options options)
     {
       builder.orders = order_labels (profile, options);
       builder.steps = list_steps (profile, builder.orders);
+      map_reserve (&builder.later_children, profile->totals.count);
     }
   VECTOR_RESERVE (&builder.nodes, profile->stacks.count + 1);
   add_node (&builder, 0, PROFILE_NONE, 0);

@@ -9,6 +9,9 @@
 #include "analysis/favourites.h"
 #include "analysis/startup.h"
 
+/* How many stacks ahead of its turn a parent is fetched from memory.  */
+#define AHEAD ((size_t) 16)
+
 struct builder
 {
   struct outline *outline;
@@ -144,6 +147,28 @@ add_stack (struct builder *builder, int side, const unsigned char *roles,
   return parent;
 }
 
+/* Ask for what the stacks of PROFILE will read that come a little after the first DONE, which
+   have their nodes.  */
+static inline void
+prefetch_parents (const struct builder *builder, int side,
+		  const struct stack *stacks, size_t done)
+{
+  const struct profile *profile = builder->source->profiles[side];
+  const struct stack_node *next = &profile->stacks.items[done];
+  if (profile->stacks.count - done <= 2 * AHEAD)
+    return;
+  if (next[2 * AHEAD].parent < done)
+    prefetch (&stacks[next[2 * AHEAD].parent].index);
+  next += AHEAD;
+  if (next->parent >= done || stacks[done + AHEAD].total == 0)
+    return;
+  uint32_t parent = stacks[next->parent].index;
+  uint32_t function = profile_real_function (profile, next->location);
+  prefetch (&builder->outline->nodes.items[parent].label);
+  map_prefetch (&builder->calls,
+		map_pair (parent, builder->source->numbers[side][function]));
+}
+
 static void
 add_side (struct builder *builder, int side)
 {
@@ -154,9 +179,11 @@ add_side (struct builder *builder, int side)
   AUTO_FREE struct stack *stacks = weigh_stacks (profile, roles);
   VECTOR_RESERVE (&builder->outline->nodes,
 		  builder->outline->nodes.count + profile->stacks.count);
+  map_reserve (&builder->calls, profile->totals.count);
   for (size_t i = 0; i < profile->stacks.count; i++)
     {
       const struct stack_node *node = &profile->stacks.items[i];
+      prefetch_parents (builder, side, stacks, i);
       if (stacks[i].total == 0)
 	continue;
       stacks[i].index

@@ -5,13 +5,13 @@
 
 # shellcheck source=rivals.sh
 . "$(dirname "$0")/rivals.sh"
-need setsid taskset shuf
+need setsid taskset setarch shuf
 cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
 racers=(none gmon perf-top folded no-callchain perf-dwarf perf-whole)
 
 # The machine's speed varies by far more than a profiler costs.  So a copy of the program runs
 # under each tool, all at one time on one CPU, and their CPU times are compared.  Sessions of
-# their own give them equal turns.
+# their own give them equal turns, and fixed addresses equal luck.
 # race NAME COMMAND...: add to NAME.race the percent by which each racer was slower than the first.
 race() {
   local tool jobs=()
@@ -21,7 +21,7 @@ race() {
   for tool in $(shuf -e "${racers[@]}"); do
     use_tool "$tool"
     # shellcheck disable=SC2016 # It is for the other shell.
-    "${recorder[@]}" setsid -w taskset -c "$cpu" sh -c '{ echo yes >"$0"; cat; } <gate; exec "$@"' \
+    "${recorder[@]}" setsid -w taskset -c "$cpu" setarch -R sh -c '{ echo yes >"$0"; cat; } <gate; exec "$@"' \
       "$tool.ready" "$measure" "$tool.lap" "${@:2}" >/dev/null 2>>err 9>&- &
     jobs+=($!)
   done
@@ -35,7 +35,7 @@ race() {
 # slower NAME COMMAND...
 slower() {
   is_wanted "$1" || return 0
-  for _ in $(seq $((2 * rounds + 1))); do race "$@"; done
+  for _ in $(seq "$rounds"); do race "$@"; done
   awk '{ print $3 - $5, $3 - $6 }' "$1.race" >points
   printf '%-14s' "$1"
   for column in 1 2 3 4 5 6; do printf ' %12.1f' "$(median "$1.race" $column)"; done
@@ -72,16 +72,21 @@ loops() {
   perf_stack=65528 "$1" 60-KiB-fp ./loop-fp 120 $(($2 * second))
 }
 
+# These vary more than the loops.
+real_programs() {
+  slower cc1plus "${cc1plus[@]}"
+  bpf=off PYTHONHASHSEED=0 slower python3 /usr/bin/python3 -c 'for _ in range(1000): sum(i * i % 7 for i in range(20000))'
+  slower sqlite3 sqlite3 :memory: ".read $programs/work.sql"
+  slower build env MAKEFLAGS= make -s
+  slower threads ./tasks threads 1000 0
+}
+
 echo "percent by which the program is slower, and the points of --folded over perf (goal: none)"
 printf '%-14s' ''
 printf ' %12s' "${racers[@]:1}"
 printf ' %11s %11s\n' 'over dwarf' 'over whole'
 loops slower 1
-slower cc1plus "${cc1plus[@]}"
-bpf=off slower python3 /usr/bin/python3 -c 'for _ in range(2000): sum(i * i % 7 for i in range(20000))'
-slower sqlite3 sqlite3 :memory: ".read $programs/work.sql"
-slower build env MAKEFLAGS= make -s
-slower threads ./tasks threads 1000 0
+rounds=$((4 * rounds - 1)) real_programs
 
 printf '\n%-27s %8s %10s %8s %8s\n' "percent of the program's time" seconds 'in it' own 'in all'
 shown=(folded:3 perf-whole:6)

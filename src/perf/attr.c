@@ -34,6 +34,17 @@ follow_tasks (struct perf_event_attr *attr, bool is_wanted)
       = is_wanted;
 }
 
+/* Return how many entries of the user's call chain are of use, or zero for all that the kernel
+   allows.  The program pays for each.  After the pc, a frame takes at most one, and one more
+   tells whether the stack goes on.  */
+static uint16_t
+chain_limit (const struct sampler_request *request)
+{
+  long allowed = file_read_number ("/proc/sys/kernel/perf_event_max_stack", 0);
+  int64_t wanted = (int64_t) request->max_frames + 2;
+  return wanted < MIN (allowed, UINT16_MAX) ? (uint16_t) wanted : 0;
+}
+
 void
 attr_make (const struct sampler_request *request, size_t source,
 	   struct perf_event_attr *attr)
@@ -80,13 +91,16 @@ attr_make (const struct sampler_request *request, size_t source,
 	|| (request->has_switch_stacks && source == request->spec_count - 1);
   bool wants_user_frames
       = attr->sample_stack_user != 0 && (!skips_walk || attr->precise_ip != 0);
-  bool wants_kernel_frames = spec->has_kernel_frames && request->wants_callers;
+  bool wants_kernel_frames
+      = spec->has_kernel_frames && request->max_frames != 0;
   if (wants_kernel_frames || wants_user_frames)
     {
       attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
       attr->exclude_callchain_user = !wants_user_frames;
       attr->exclude_callchain_kernel = !wants_kernel_frames;
-      attr->sample_max_stack = skips_walk && !wants_kernel_frames;
+      attr->sample_max_stack = wants_kernel_frames ? 0
+			       : skips_walk	   ? 1
+						   : chain_limit (request);
     }
 }
 

@@ -37,7 +37,8 @@ struct sampler_request
   uint32_t stack_limit;
   bool may_fetch;
   const int *programs;
-  bool wants_callers;
+  /* The most callers that are wanted.  */
+  uint32_t max_frames;
   /* Whether the kernel is not to follow the frame pointers of user code.  */
   bool skips_user_chain;
   /* Whether to have a record of each context switch; and whether the last of SPECS takes

@@ -141,7 +141,7 @@ setup_sampling (struct recorder *recorder, struct failure *why)
     .cgroup = target->cgroup,
     .stack_size = settings->stack_size,
     .stack_limit = settings->stack_limit,
-    .wants_callers = settings->max_frames != 0,
+    .max_frames = settings->max_frames,
     .skips_user_chain = settings->skips_user_chain,
     .wants_switches = settings->with_wall,
     .starts_off = run_starts_off (settings),

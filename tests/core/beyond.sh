@@ -17,6 +17,10 @@ for unwinder in '' --unwinder=libdwfl; do
   done
 done
 
+# The kernel is asked for no more of the chain than -n can use.
+profile --bpf=off -n 3 --folded=folded ./beyond
+near "with -n 3" "$(share folded '^beyond;\[truncated\];main;via_huge;huge;leaf$')" 20 2.5
+
 profile --bpf=off --no-callchain --folded=folded ./beyond
 near "with --no-callchain" "$(share folded '^beyond;\[truncated\];huge;leaf$')" 40 3
 

@@ -53,7 +53,8 @@ recording_make (struct recording *recording, char *const *command)
 				     .pids = &pid,
 				     .pid_count = 1,
 				     .cgroup = -1,
-				     .stack_size = 32768 };
+				     .stack_size = 32768,
+				     .max_frames = UINT32_MAX };
   struct sampler *sampler = sampler_begin (&request, &why);
   if (sampler == NULL || !launch_release (&launch, &why))
     {

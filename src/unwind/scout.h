@@ -5,8 +5,7 @@
 #ifndef UNWIND_SCOUT_H
 #define UNWIND_SCOUT_H 1
 
-#include "event/event.h"
-#include "track/maps.h"
+#include "track/tracker.h"
 #include "unwind/rulecache.h"
 
 /* Between two batches our tables leave the CPU's caches, and each step of a walk needs

@@ -35,7 +35,7 @@ bytes_read() {
 }
 
 flags=(-O2 -g -shared -nostdlib -fcf-protection=none -fno-semantic-interposition -fPIC)
-gcc "${flags[@]}" ?.c -o plain
+gcc "${flags[@]}" ./?.c -o plain
 for name in a d h; do inlined plain $name $name; done
 
 if part "counting what is read" test -r /proc/self/io; then

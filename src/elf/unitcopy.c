@@ -10,8 +10,13 @@
 #include "util/sort.h"
 #include "util/vector.h"
 
-/* Enough for a unit's header and first DIE, even with two paths of the greatest length in it.  */
+/* So much is read of each unit at first.  Only strings make its first DIE longer than that, and
+   they have just one zero each.  So that DIE ends before so many zeros do.  */
 #define HEAD_SIZE 16384
+#define HEAD_ZEROS 512
+
+/* Many copies may be in use, so they leave all but this part of the descriptors alone.  */
+#define DESCRIPTOR_PARTS 8
 
 /* A unit that has been read only up to FROM.  */
 struct remainder
@@ -24,6 +29,7 @@ struct remainder
 struct unitcopy
 {
   int fd;
+  struct timespec changed;
   uint64_t offset;
   unsigned char *bytes;
   VECTOR (struct remainder) remainders;
@@ -35,6 +41,15 @@ read_range (const struct unitcopy *copy, uint64_t from, uint64_t end)
   size_t size = (size_t) (end - from);
   return file_read_at (copy->fd, alloc_populate (copy->bytes + from, size),
 		       size, copy->offset + from);
+}
+
+static bool
+has_first_die (const unsigned char *head)
+{
+  size_t zeros = 0;
+  for (size_t at = 0; at < HEAD_SIZE && zeros < HEAD_ZEROS; at++)
+    zeros += head[at] == 0;
+  return zeros == HEAD_ZEROS;
 }
 
 static bool
@@ -57,8 +72,12 @@ read_heads (struct unitcopy *copy, size_t size, bool big_endian)
       uint64_t length = cursor_u32 (&units);
       cursor_take (&units,
 		   length == UINT32_MAX ? cursor_u64 (&units) : length);
-      if (units.at > from)
+      if (units.at <= from)
+	continue;
+      if (has_first_die (copy->bytes + start))
 	VECTOR_ADD (&copy->remainders, start, from, units.at);
+      else if (!read_range (copy, from, units.at))
+	return false;
     }
   return true;
 }
@@ -70,9 +89,10 @@ unitcopy_begin (const struct elffile *file, const GElf_Shdr *header,
   size_t size = (size_t) header->sh_size;
   struct unitcopy *copy = xmalloc (sizeof *copy);
   *copy = (struct unitcopy){ fcntl (file->fd, F_DUPFD_CLOEXEC, 0),
-			     header->sh_offset,
+			     file->status.st_mtim, header->sh_offset,
 			     .bytes = xcalloc (size + ELFFILE_ROOM, 1) };
-  if (!read_heads (copy, size, file->big_endian))
+  if (copy->fd >= sysconf (_SC_OPEN_MAX) / DESCRIPTOR_PARTS
+      || !read_heads (copy, size, file->big_endian))
     {
       free (copy->bytes);
       unitcopy_end (copy);
@@ -112,5 +132,9 @@ unitcopy_fetch (struct unitcopy *copy, const void *address)
   if (at >= unit->end || from == unit->end)
     return true;
   unit->from = unit->end;
-  return read_range (copy, from, unit->end);
+  struct stat status;
+  return fstat (copy->fd, &status) == 0
+	 && status.st_mtim.tv_sec == copy->changed.tv_sec
+	 && status.st_mtim.tv_nsec == copy->changed.tv_nsec
+	 && read_range (copy, from, unit->end);
 }

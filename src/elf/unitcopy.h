@@ -12,15 +12,15 @@
 struct unitcopy;
 
 /* Return a copy of the section of FILE with HEADER, which is sane and not compressed, or NULL
-   if it cannot be read.  FILE may then be closed.  Its bytes are those of the empty CONTENTS,
-   with room as elffile_append leaves it.  Release it with unitcopy_end, which accepts NULL.  */
+   if it cannot be read or descriptors are scarce.  FILE may then be closed.  Its bytes are those of
+   the empty CONTENTS, with room as elffile_append leaves it.  Release it with unitcopy_end, which accepts NULL.  */
 extern struct unitcopy *unitcopy_begin (const struct elffile *file,
 					const GElf_Shdr *header,
 					struct buffer *contents);
 extern void unitcopy_end (struct unitcopy *copy);
 
 /* Read all of the unit that holds ADDRESS, if that lies in COPY, which may be NULL.  Return false
-   if the file has been cut short meanwhile.  */
+   if the file has changed meanwhile.  */
 extern bool unitcopy_fetch (struct unitcopy *copy, const void *address);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "store/binaries.h"
 
+#include "elf/srclines.h"
 #include "store/inode.h"
 #include "store/zip.h"
 #include "util/alloc.h"
@@ -479,6 +480,7 @@ binaries_sweep (struct binaries *binaries)
 void
 binaries_release (struct binary *binary)
 {
-  if (binary->srclines == NULL || !binary->table->keeps_dwarf)
+  if (binary->srclines == NULL || srclines_is_empty (binary->srclines)
+      || !binary->table->keeps_dwarf)
     binary_unload (binary);
 }

@@ -49,6 +49,19 @@ if part "counting what is read" test -r /proc/self/io; then
     "$(calc "($(bytes_read --annotate --inlines --folded=folded --pprof=pprof --report=lines) - $alone) / $size")" 0 0.3
 fi
 
+# The first DIE of a unit has the command line, before the addresses of its code.
+gcc "${flags[@]}" -fno-merge-debug-strings -frandom-seed="$(printf %040000d 0)" a.c b.c -o wordy
+inlined wordy b b
+
+# There are more files than descriptors.
+gcc "${flags[@]}" -Wl,--build-id=0x4040404040404040 a.c -o small
+for number in $(seq 60); do
+  LC_ALL=C sed "s/@@@@/$(printf %04d "$number")/" small >"small$number"
+  printf 'file %s\nuser 1 %s\n' "small$number" "$(address small a)"
+done >script
+(ulimit -n 64 && play --annotate -l 0)
+equal "files with lines" "$(grep -c '^  1 sample, .*/a\.c:4001' out)" 60
+
 objcopy --compress-debug-sections plain compressed
 inlined compressed d d
 

@@ -72,7 +72,7 @@ for output in output=results folded=folded pprof=pprof; do
   pairs "sqlite3-${output%=*}" own "--$output" "${inner[@]}" sqlite3 :memory: ".read $programs/work.sql"
 done
 for output in output=results folded=folded pprof=pprof; do
-  rounds=$(((rounds + 2) / 3)) pairs "cc1plus-long-${output%=*}" own "--$output" "${inner[@]}" "${long_cc1plus[@]}"
+  rounds=7 pairs "cc1plus-long-${output%=*}" own "--$output" "${inner[@]}" "${long_cc1plus[@]}"
 done
 pairs cc1plus-10kHz own -F 10000 --folded=folded "${inner[@]}" "${cc1plus[@]}"
 pairs threads own --folded=folded "${inner[@]}" ./tasks threads 1000 1

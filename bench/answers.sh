@@ -62,6 +62,7 @@ for options in --pprof=/dev/null --report={tree,callers,lines,processes,threads,
   for _ in $(seq "$rounds"); do
     for size in 30000 300000; do
       read -r -a words <<<"${options/SIZE/$size}"
+      touch_memory
       timed $size "$stackprof" -q -i $size-1.gz "${words[@]}"
     done
   done

@@ -30,7 +30,7 @@ for _ in $(seq "$rounds"); do
   timed compressed.ours "$stackprof" -i "$jvm.out" --pprof=pprof
   timed compressed.llvm llvm-symbolizer --obj="$compressed" <addresses
   timed plain.ours "$stackprof" -i "$jvm.out" --debuginfo-path=plain --pprof=pprof
-  timed plain.llvm llvm-symbolizer --obj="$plain" <addresses
+  timed plain.llvm llvm-symbolizer --debug-file-directory=plain --obj="$plain" <addresses
   timed compressed.annotate "$stackprof" -i "$jvm.out" --annotate
 done
 

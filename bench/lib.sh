@@ -36,6 +36,10 @@ ratio() {
     "$(calc "$(median "$2" "$4") / $(median "$3" "$4")")" "$5"
 }
 
+# The host of a virtual machine may take back free pages, which then cost several times as much.
+# A small run gets those that the last one has freed, so a large one must find some too.
+touch_memory() { dd if=/dev/zero of=/dev/null bs=1G count=1 status=none; }
+
 # is_wanted WORKLOAD: unless WORKLOADS lists others.
 is_wanted() { [ -z "${WORKLOADS:-}" ] || [[ " $WORKLOADS " == *" $1 "* ]]; }
 

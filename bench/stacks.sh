@@ -27,10 +27,6 @@ for seconds in 5 50; do
   "$stackprof" -q -i "$seconds.gz" --folded=- | wc -l >"stacks.$seconds"
 done
 
-# The host of a virtual machine may take back free pages, which then cost several times as much.
-# A small run gets those that the last one has freed, so the large one must find some too.
-touch_memory() { dd if=/dev/zero of=/dev/null bs=1G count=1 status=none; }
-
 # row NAME: the ratio is for exactly ten times the stacks.
 row() {
   paste -d ' ' own.5 own.50 | awk -v small="$(cat stacks.5)" -v large="$(cat stacks.50)" \

@@ -11,7 +11,7 @@ racers=(none gmon perf-top folded no-callchain perf-dwarf perf-whole)
 
 # The machine's speed varies by far more than a profiler costs.  So a copy of the program runs
 # under each tool, all at one time on one CPU, and their CPU times are compared.  Sessions of
-# their own give them equal turns, and fixed addresses equal luck.
+# their own give them equal turns, and fixed addresses and variables equal luck.
 # race NAME COMMAND...: add to NAME.race the percent by which each racer was slower than the first.
 race() {
   local tool jobs=()
@@ -21,7 +21,8 @@ race() {
   for tool in $(shuf -e "${racers[@]}"); do
     use_tool "$tool"
     # shellcheck disable=SC2016 # It is for the other shell.
-    "${recorder[@]}" setsid -w taskset -c "$cpu" setarch -R sh -c '{ echo yes >"$0"; cat; } <gate; exec "$@"' \
+    "${recorder[@]}" setsid -w taskset -c "$cpu" setarch -R env -i PATH=/usr/bin:/bin PYTHONHASHSEED=0 \
+      sh -c '{ echo yes >"$0"; cat; } <gate; exec "$@"' \
       "$tool.ready" "$measure" "$tool.lap" "${@:2}" >/dev/null 2>>err 9>&- &
     jobs+=($!)
   done
@@ -75,9 +76,9 @@ loops() {
 # These vary more than the loops.
 real_programs() {
   slower cc1plus "${cc1plus[@]}"
-  bpf=off PYTHONHASHSEED=0 slower python3 /usr/bin/python3 -c 'for _ in range(1000): sum(i * i % 7 for i in range(20000))'
+  bpf=off slower python3 /usr/bin/python3 -c 'for _ in range(1000): sum(i * i % 7 for i in range(20000))'
   slower sqlite3 sqlite3 :memory: ".read $programs/work.sql"
-  slower build env MAKEFLAGS= make -s
+  slower build make -s
   slower threads ./tasks threads 1000 0
 }
 

@@ -49,7 +49,7 @@ from_gfortran (const char *name)
   do
     {
       size_t length = strspn (++at, FORTRAN_LETTERS);
-      if (!is_among (*at, LOWER))
+      if (length == 0 || !is_among (*at, LOWER))
 	return NULL;
       add_part (&text, "::", at, length);
       at += length;

@@ -75,6 +75,7 @@ END
   equal "its output" "$(cat out)" 2
 fi
 
+# Its rounds are long, as short ones could fall in step with the samples.
 if part Erlang need erl erlc; then
   cat >hot.erl <<'END'
 -module(hot).
@@ -84,8 +85,8 @@ heavy(N, X) -> heavy(N - 1, (X * X + N) rem 65521).
 light(0, X) -> X;
 light(N, X) -> light(N - 1, (X * X + N) rem 65521).
 loop(0, X) -> X;
-loop(N, X) -> loop(N - 1, light(100000, heavy(300000, X))).
-main() -> loop(300, 1), halt().
+loop(N, X) -> loop(N - 1, light(1000000, heavy(3000000, X))).
+main() -> loop(30, 1), halt().
 END
   erlc hot.erl
   is_split '[^[]*normal_exit[^[]*;hot:main/0;hot:loop/2;' 70 erl -noshell -pa .. -s hot main

@@ -14,18 +14,7 @@ struct region
   uint64_t start_pc;
   uint64_t size;
   uint64_t bias;
-  uint64_t valid_from;
   struct binary *binary;
-};
-
-/* Nearly every stack passes through the same few regions.  */
-#define RECENT_REGIONS 4
-
-/* A region, and the task of the walk that entered it.  */
-struct visit
-{
-  struct region region;
-  const struct scout_task *task;
 };
 
 enum fp_place
@@ -77,8 +66,6 @@ struct scout
   struct lanes looking;
   struct lanes reading;
   struct lanes waiting;
-  struct visit visits[RECENT_REGIONS];
-  size_t visit_count;
   struct lane lanes[EVENT_PREVIEW_LIMIT];
 };
 
@@ -120,13 +107,15 @@ frame_of (const struct lane *lane)
 			 .is_return = lane->tags.count != 0 };
 }
 
-/* Fill *REGION with the one of MAPS that holds PC, if that is of a file in use.  */
+/* Move LANE to the region that holds PC, if that is of a file in use.  */
 static bool
-find_region (const struct maps *maps, uint64_t pc, struct region *region)
+enter_region (struct lane *lane, uint64_t pc)
 {
-  const struct mapping *mapping = maps_find (maps, pc);
-  if (mapping == NULL || mapping->binary == NULL
-      || !mapping->binary->file.is_used)
+  const struct event *event = lane->task->event;
+  const struct mapping *mapping = maps_find (lane->task->maps, pc);
+  if (mapping == NULL || event->time < mapping->valid_from
+      || mapping->binary == NULL || !mapping->binary->file.is_used
+      || mapping->binary->arch != event->sample.arch)
     return false;
   uint64_t offset = pc - mapping->start_pc + mapping->offset;
   const struct segment *segment = binary_segment_at (mapping->binary, offset);
@@ -136,32 +125,10 @@ find_region (const struct maps *maps, uint64_t pc, struct region *region)
   uint64_t into = offset - segment->offset;
   uint64_t below = MIN (into, pc - mapping->start_pc);
   uint64_t above = MIN (segment->size - into, mapping->end_pc - pc);
-  *region = (struct region){ pc - below, below + above,
-			     pc - (segment->vaddr + into), mapping->valid_from,
-			     mapping->binary };
+  lane->region
+      = (struct region){ pc - below, below + above,
+			 pc - (segment->vaddr + into), mapping->binary };
   return true;
-}
-
-/* Move LANE to the region that holds PC, if it has one that it can follow.  */
-static bool
-enter_region (struct scout *scout, struct lane *lane, uint64_t pc)
-{
-  const struct scout_task *task = lane->task;
-  const struct visit *visit = scout->visits;
-  const struct visit *end = visit + MIN (scout->visit_count, RECENT_REGIONS);
-  while (visit < end
-	 && (pc - visit->region.start_pc >= visit->region.size
-	     || !maps_are_same (visit->task->maps, task->maps)))
-    visit++;
-  if (visit < end)
-    lane->region = visit->region;
-  else if (find_region (task->maps, pc, &lane->region))
-    scout->visits[scout->visit_count++ % RECENT_REGIONS]
-	= (struct visit){ lane->region, task };
-  else
-    return false;
-  return task->event->time >= lane->region.valid_from
-	 && lane->region.binary->arch == task->event->sample.arch;
 }
 
 /* Put LANE at PC, which for a caller is one before its return address.  */
@@ -169,7 +136,7 @@ static inline void
 arrive (struct scout *scout, struct lane *lane, uint64_t pc)
 {
   if (pc - lane->region.start_pc >= lane->region.size
-      && !enter_region (scout, lane, pc))
+      && !enter_region (lane, pc))
     return;
   lane->vaddr = pc - lane->region.bias;
   struct frame frame = frame_of (lane);
@@ -374,7 +341,6 @@ scout_walk (struct scout *scout, const struct scout_tagger *tagger,
 	    struct scout_task *tasks, size_t count, size_t limit)
 {
   scout->limit = limit;
-  scout->visit_count = 0;
   for (size_t i = 0; i < count; i++)
     start (scout, &scout->lanes[i], &tasks[i]);
   while (scout->looking.count + scout->waiting.count != 0)

@@ -6,6 +6,7 @@
 
 #include "elf/unitcopy.h"
 
+#include "util/clock.h"
 #include "util/file.h"
 #include "util/sort.h"
 #include "util/vector.h"
@@ -29,7 +30,7 @@ struct remainder
 struct unitcopy
 {
   int fd;
-  struct timespec changed;
+  uint64_t written_ns;
   uint64_t offset;
   unsigned char *bytes;
   VECTOR (struct remainder) remainders;
@@ -89,7 +90,8 @@ unitcopy_begin (const struct elffile *file, const GElf_Shdr *header,
   size_t size = (size_t) header->sh_size;
   struct unitcopy *copy = xmalloc (sizeof *copy);
   *copy = (struct unitcopy){ fcntl (file->fd, F_DUPFD_CLOEXEC, 0),
-			     file->status.st_mtim, header->sh_offset,
+			     clock_ns_of (file->status.st_mtim),
+			     header->sh_offset,
 			     .bytes = xcalloc (size + ELFFILE_ROOM, 1) };
   if (copy->fd >= sysconf (_SC_OPEN_MAX) / DESCRIPTOR_PARTS
       || !read_heads (copy, size, file->big_endian))
@@ -134,7 +136,6 @@ unitcopy_fetch (struct unitcopy *copy, const void *address)
   unit->from = unit->end;
   struct stat status;
   return fstat (copy->fd, &status) == 0
-	 && status.st_mtim.tv_sec == copy->changed.tv_sec
-	 && status.st_mtim.tv_nsec == copy->changed.tv_nsec
+	 && clock_ns_of (status.st_mtim) == copy->written_ns
 	 && read_range (copy, from, unit->end);
 }

@@ -55,7 +55,7 @@ replay() {
   echo "$(median replays 1) $(median replays 3)"
 }
 
-use_cc1plus
+use_long_cc1plus
 compile tasks tasks.c -pthread
 gcc -O2 "$bench_dir/arena.c" -o arena
 for kind in "${code[@]}"; do make_code "$kind" 10; done

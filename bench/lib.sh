@@ -43,12 +43,19 @@ touch_memory() { dd if=/dev/zero of=/dev/null bs=1G count=1 status=none; }
 # is_wanted WORKLOAD: unless WORKLOADS lists others.
 is_wanted() { [ -z "${WORKLOADS:-}" ] || [[ " $WORKLOADS " == *" $1 "* ]]; }
 
+first_cpu() { awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status; }
+
 # Set the array cc1plus to a command that runs the compiler proper, for some
-# seconds, on a file full of templates; and long_cc1plus to one that repeats it for 20 seconds.
-# shellcheck disable=SC2034,SC2016 # They are for the caller, and for the other shell.
+# seconds, on a file full of templates.
 use_cc1plus() {
   g++ -E "$programs/templates.cc" -o templates.ii
   cc1plus=("$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed -O2 templates.ii -o /dev/null)
+}
+
+# The same, and set long_cc1plus to one that repeats it for 20 seconds.
+# shellcheck disable=SC2034,SC2016 # They are for the caller, and for the other shell.
+use_long_cc1plus() {
+  use_cc1plus
   timed cc1plus.once "${cc1plus[@]}"
   long_cc1plus=(sh -c 'for _ in $(seq "$0"); do "$@"; done'
     "$(calc "int(20000 / $(median cc1plus.once 2) + 0.5)")" "${cc1plus[@]}")

@@ -11,7 +11,7 @@ python=${PYTHON:-/usr/bin/python3}
 need py-spy taskset "$python"
 job=("$python" "$bench_dir/job.py")
 spy=(py-spy record -r 997 -f raw -o spied)
-cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
+cpu=$(first_cpu)
 
 # once NAME PROFILER...: add to NAME its own CPU ms, and the percent of the time that the job was off the CPU.
 once() {

@@ -48,6 +48,6 @@ once() {
     END { own = cpu - program; print own, 1000 * own / program, peak, program, rest }' outer >>"$name"
 }
 
-use_cc1plus
+use_long_cc1plus
 compile tasks tasks.c -pthread
 printf '.PHONY: all\nall: %s\n%%.o:\n\tgcc -O1 -c %s -o /dev/null\n' "$(seq -s ' ' -f %g.o 60)" "$programs/known.c" >Makefile

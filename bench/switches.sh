@@ -13,7 +13,7 @@ chmod 777 .
 rounds=$((2 * rounds + 1))
 
 # Each program shares one CPU with its partner.
-pin="taskset -c $(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)"
+pin="taskset -c $(first_cpu)"
 server="$pin redis-server --port 0 --unixsocket socket --save '' --logfile /dev/null"
 await='until redis-cli -s socket ping >/dev/null 2>&1; do sleep 0.02; done'
 load="$pin redis-benchmark -s socket -c 1 -n 60000 -t get --csv | tail -n 1 | cut -d '\"' -f 4"

@@ -6,7 +6,7 @@
 # shellcheck source=rivals.sh
 . "$(dirname "$0")/rivals.sh"
 need setsid taskset setarch shuf
-cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
+cpu=$(first_cpu)
 racers=(none gmon perf-top folded no-callchain perf-dwarf perf-whole)
 
 # The machine's speed varies by far more than a profiler costs.  So a copy of the program runs

@@ -10,7 +10,7 @@ compile rally rally.c
 compile stalls stalls.c -pthread
 cp "$stackprof" eu-stackprof
 chmod 777 .
-cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
+cpu=$(first_cpu)
 
 # switch_us PROFILER...: the microseconds from one switch to the next.
 switch_us() {
